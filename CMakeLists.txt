@@ -1,0 +1,30 @@
+cmake_minimum_required(VERSION 3.25)
+project(Lowerscope VERSION 0.1.0 LANGUAGES C CXX)
+
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+# libstdc++ 12 calls a function of its own that it has deprecated, from std::stable_sort.
+add_compile_options(-Wall -Wextra -Wno-sign-compare -Wno-missing-field-initializers -Wno-deprecated-declarations)
+include_directories(${PROJECT_SOURCE_DIR})
+
+include(CTest)
+find_package(Qt6 6.4 REQUIRED COMPONENTS Core Widgets Svg)
+find_package(nlohmann_json REQUIRED)
+
+# Every .cpp below the current folder, so that adding an explainer or a test is adding one file.
+function(lowerscope_sources result)
+  file(GLOB_RECURSE files CONFIGURE_DEPENDS ${ARGN})
+  set(${result} ${files} PARENT_SCOPE)
+endfunction()
+
+add_subdirectory(core)
+add_subdirectory(passes)
+add_subdirectory(resources)
+add_subdirectory(views)
+add_subdirectory(app)
+if(BUILD_TESTING)
+  add_subdirectory(test)
+endif()

@@ -1,0 +1,120 @@
+#include "app/Options.h"
+#include "core/support/Error.h"
+#include "core/support/Text.h"
+
+#include <CLI/CLI.hpp>
+
+namespace lowerscope {
+namespace {
+
+constexpr const char *stepHelp = "A number, 'failed', 'last', or a pass; 'canonicalize#2' is its second run";
+
+void addSource(CLI::App &app, Options &options, int mostFiles = 1) {
+  app.add_option("SOURCE", options.sources, "The .mlir file")->expected(0, mostFiles)->type_name("");
+  app.add_option("--tool", options.tool, "The opt tool, by name or path (default: lowerscope-opt)")
+      ->type_name("TOOL");
+  CLI::Option *pipeline = app.add_option("--pipeline,--pass-pipeline", options.pipeline,
+                                         "The passes, with or without the builtin.module(...) wrapper")
+                              ->type_name("PIPELINE");
+  app.add_option(
+         "--preset", options.preset,
+         "A ready-made tool and pipeline: torch-to-linalg, torch-to-tosa, tosa-to-llvm, linalg-to-llvm, "
+         "loops-to-llvm, clean-up, or auto to choose by the input's dialects")
+      ->type_name("NAME")
+      ->excludes(pipeline);
+  app.add_option("--example", options.example,
+                 "A bundled example in place of SOURCE: mismatched-matmul, attention or blur")
+      ->type_name("NAME");
+  app.add_option("--pass-timeout", options.passTimeout,
+                 "End the run if one pass takes longer (default: no limit)")
+      ->type_name("SECONDS")
+      ->check(CLI::PositiveNumber.description(""));
+}
+
+CLI::App &addCommand(CLI::App &app, Options &options, const std::string &name, const std::string &summary,
+                     const std::string &examples) {
+  CLI::App &command = *app.add_subcommand(name, summary);
+  addSource(command, options, name == "diff" ? 2 : 1);
+  command.add_flag("--json", options.json, "Print one JSON document");
+  command.footer("Examples:\n" + examples);
+  return command;
+}
+
+void addCommands(CLI::App &app, Options &options) {
+  CLI::App &run = addCommand(
+      app, options, "run", "Record a pipeline pass by pass, and explain what failed",
+      "  lowerscope run model.mlir --preset auto\n"
+      "  lowerscope run in.mlir --tool mlir-opt-22 --pipeline 'func.func(cse,tosa-to-linalg)' --json");
+  run.add_option("--fail-on", options.failOn, "What makes the exit status 1 (default: error)")
+      ->check(CLI::IsMember({"error", "warning"}));
+
+  CLI::App &show = addCommand(app, options, "show", "Print the report, or one step's IR",
+                              "  lowerscope show in.mlir --preset auto --step 'canonicalize#2'");
+  show.add_option("--step", options.step, stepHelp)->type_name("STEP");
+
+  CLI::App &diff = addCommand(app, options, "diff",
+                              "List the ops and types that a step changed, or that differ between two files",
+                              "  lowerscope diff in.mlir --preset auto --step tosa-to-linalg\n"
+                              "  lowerscope diff before.mlir after.mlir");
+  diff.add_option("--step", options.step, stepHelp)->type_name("STEP");
+  diff.add_option("--from", options.from, "The step to compare with (default: the one before)")
+      ->type_name("STEP");
+
+  CLI::App &output =
+      addCommand(app, options, "export", "Write a reproducer of a step, or its graph",
+                 "  lowerscope export in.mlir --pipeline 'canonicalize' --format reproducer -o bug.mlir\n"
+                 "  lowerscope export in.mlir --preset auto --step 3 --format svg -o step3.svg");
+  output.add_option("--format", options.format, "What to write")
+      ->required()
+      ->check(CLI::IsMember({"reproducer", "svg", "png"}));
+  output.add_option("-o,--output", options.output, "The file to write")->required()->type_name("FILE");
+  output.add_option("--step", options.step, concat(stepHelp, " (default: the failed one)"))
+      ->type_name("STEP");
+  output.add_option("--mode", options.mode, "Of a graph (default: both)")
+      ->check(CLI::IsMember({"before", "after", "both", "changes"}));
+  output.add_option("--function", options.function, "Of a graph (default: the one that failed or changed)")
+      ->type_name("NAME");
+  output.add_option("--part", options.part, "Of a large graph, from 1 (default: all that fit)")
+      ->type_name("N");
+  output.add_option("--theme", options.theme, "Of a graph (default: light)")
+      ->check(CLI::IsMember({"light", "dark"}));
+}
+
+} // namespace
+
+bool parseFlags(int argc, char **argv, Options &options) {
+  CLI::App app("Lowerscope shows what each pass of an MLIR lowering did, and why it failed.\n"
+               "Without a command it opens the window.",
+               "lowerscope");
+  app.set_version_flag("--version", "Lowerscope " LOWERSCOPE_VERSION);
+  app.require_subcommand(0, 1);
+  app.get_formatter()->column_width(38);
+  app.get_formatter()->label("SUBCOMMAND", "COMMAND");
+  addCommands(app, options);
+  addSource(app, options);
+  app.add_option("--theme", options.theme, "Of the window")->check(CLI::IsMember({"light", "dark"}));
+  app.footer(
+      "'lowerscope COMMAND --help' describes a command.\n\n"
+      "Exit status: 0 done; 1 the program under study failed (run only); 2 Lowerscope could not do the job.");
+
+  // Read by hand as well, so that an error in the flags is still reported as JSON.
+  std::vector<std::string_view> words(argv + 1, argv + argc);
+  options.json = std::ranges::count(words, "--json") > 0;
+  for (const CLI::App *command : app.get_subcommands({}))
+    if (!words.empty() && words[0] == command->get_name())
+      options.command = command->get_name();
+  try {
+    app.parse(argc, argv);
+  } catch (const CLI::Success &request) {
+    app.exit(request);
+    return false;
+  } catch (const CLI::ParseError &error) {
+    throw UserError(concat(error.what(), ". See 'lowerscope ", options.command,
+                           options.command.empty() ? "" : " ", "--help'."));
+  }
+  for (const CLI::App *command : app.get_subcommands())
+    options.command = command->get_name();
+  return true;
+}
+
+} // namespace lowerscope

@@ -1,0 +1,29 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace lowerscope {
+
+/// The command line, parsed.
+struct Options {
+  std::string command; ///< Empty for the window.
+  std::vector<std::string> sources;
+  std::string tool, preset, example;
+  std::optional<std::string> pipeline;
+  std::optional<double> passTimeout;
+  bool json = false;
+  std::string failOn = "error";
+  std::string step, from;
+  std::string format, output, function;
+  std::string mode = "both";
+  std::optional<int> part;
+  std::string theme;
+};
+
+/// Fills `options`. False if help or the version was asked for, and has been printed. Throws
+/// UserError, by when `command` and `json` are set as far as they could be read.
+bool parseFlags(int argc, char **argv, Options &options);
+
+} // namespace lowerscope

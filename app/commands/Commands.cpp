@@ -1,0 +1,73 @@
+#include "app/commands/Commands.h"
+
+#include "app/commands/Export.h"
+#include "app/commands/Source.h"
+#include "core/report/Json.h"
+#include "core/report/PlainText.h"
+#include "core/support/Error.h"
+#include "core/trace/InputFile.h"
+
+#include <iostream>
+
+namespace lowerscope {
+namespace {
+
+int report(const Options &options, const Analysis &analysis, const std::stop_token &stop) {
+  // An interrupted run is still reported: which pass was running is often why it was interrupted.
+  Report found = examine(analysis, stop.stop_requested() ? std::stop_token() : stop);
+  std::cout << (options.json ? reportJson(options.command, analysis, found) : reportText(analysis, found));
+  bool failed = found.outcome != Outcome::Ok || (options.failOn == "warning" && !found.findings.empty());
+  return options.command == "run" && failed ? 1 : 0;
+}
+
+StepDiffPtr diffFiles(const Options &options, const std::stop_token &stop) {
+  if (!options.step.empty() || !options.from.empty() || options.pipeline || !options.preset.empty())
+    throw UserError("Two files are compared as they are. Leave out --step, --from, --pipeline and --preset, "
+                    "or give one file.");
+  Trace trace = traceOfFile(options.sources[0]);
+  Step second = traceOfFile(options.sources[1]).steps[0];
+  second.number = 1;
+  second.before = 0;
+  second.changed = true;
+  trace.steps.push_back(std::move(second));
+  return Analysis(std::make_shared<const Trace>(std::move(trace)), nullptr).diff(1, stop);
+}
+
+StepDiffPtr diffRecording(const Options &options, const std::stop_token &stop) {
+  if (options.step.empty())
+    throw UserError("Say which step to compare with --step, such as --step last, or give two files.");
+  Analysis analysis = recordSource(options, stop);
+  int step = analysis.trace().findStep(options.step);
+  return options.from.empty() ? analysis.diff(step, stop)
+                              : analysis.diff(analysis.trace().findStep(options.from), step, stop);
+}
+
+int dispatch(const Options &options, const std::stop_token &stop) {
+  if (options.command == "diff") {
+    StepDiffPtr diff = options.sources.size() == 2 ? diffFiles(options, stop) : diffRecording(options, stop);
+    std::cout << (options.json ? diffJson(*diff) : diffText(*diff));
+    return 0;
+  }
+  Analysis analysis = recordSource(options, stop);
+  if (options.command == "export") {
+    std::cout << exportStep(options, analysis, stop);
+    return 0;
+  }
+  if (options.step.empty())
+    return report(options, analysis, stop);
+  throwIfStopped(stop);
+  int step = analysis.trace().findStep(options.step);
+  std::cout << (options.json ? stepJson(analysis.trace(), step) : analysis.trace().steps[step].ir->text);
+  return 0;
+}
+
+} // namespace
+
+int runCommand(const Options &options, const std::stop_token &stop) {
+  int status = dispatch(options, stop);
+  if (!std::cout.flush())
+    throw UserError("The result could not be written. Check the space where the output goes.");
+  return status;
+}
+
+} // namespace lowerscope

@@ -1,0 +1,11 @@
+#pragma once
+
+#include "app/Options.h"
+#include "core/analysis/Analysis.h"
+
+namespace lowerscope {
+
+/// Writes the file of `lowerscope export`, and returns what to print. Throws UserError.
+std::string exportStep(const Options &options, const Analysis &analysis, const std::stop_token &stop);
+
+} // namespace lowerscope

@@ -1,0 +1,121 @@
+#include "app/window/Exporter.h"
+
+#include "core/support/Files.h"
+#include "core/support/Shell.h"
+#include "core/support/Text.h"
+#include "passes/analysis/Reproduce.h"
+#include "passes/driver/Tool.h"
+
+#include <QApplication>
+#include <QClipboard>
+#include <QFileDialog>
+#include <QMessageBox>
+#include <QPushButton>
+#include <QStatusBar>
+
+namespace lowerscope {
+
+constexpr int messageMilliseconds = 8000;
+
+Exporter::Exporter(QMainWindow &window, Session &session, const GraphPanel &graph)
+    : QObject(&window), window(window), session(session), graph(graph), lane(new JobLane(this)) {
+  connect(lane, &JobLane::failed, this, [this](const QString &message) {
+    this->window.statusBar()->clearMessage();
+    emit this->session.problem(message);
+  });
+}
+
+std::string Exporter::askForFile(const QString &title, const QString &stem, const QString &suffix) {
+  QFileDialog dialog(&window, title, {}, QString("%1 files (*.%2)").arg(suffix.toUpper(), suffix));
+  dialog.setAcceptMode(QFileDialog::AcceptSave);
+  dialog.setDefaultSuffix(suffix);
+  dialog.selectFile(QFileInfo(qstr(session.trace()->recipe.input)).completeBaseName() + '-' + stem + '.' +
+                    suffix);
+  return dialog.exec() == QDialog::Accepted ? dialog.selectedFiles().constFirst().toStdString() : "";
+}
+
+void Exporter::announce(const QString &headline, const QString &detail, const QString &command) {
+  window.statusBar()->clearMessage();
+  auto *box = new QMessageBox(&window);
+  box->setAttribute(Qt::WA_DeleteOnClose);
+  box->setWindowTitle("Reproducer");
+  box->setTextFormat(Qt::PlainText);
+  box->setTextInteractionFlags(Qt::TextSelectableByMouse);
+  box->setText(headline + "\n\n" + detail + "\n\n" + command);
+  connect(box->addButton("Copy command", QMessageBox::AcceptRole), &QPushButton::clicked, this,
+          [command] { QApplication::clipboard()->setText(command); });
+  box->addButton(QMessageBox::Close);
+  box->open();
+}
+
+void Exporter::exportReproducer(bool ofShownStep) {
+  if (!session.trace())
+    return;
+  TracePtr trace = session.analysis()->tracePtr();
+  int step = ofShownStep || trace->failedStep() == none ? session.step()
+             : session.finding()                        ? session.finding()->step
+                                                        : trace->failedStep();
+  std::string path = askForFile("Export reproducer", "reproducer", "mlir");
+  if (path.empty())
+    return;
+  window.statusBar()->showMessage("Running the reproducer, to see that it reproduces…");
+  lane->start(
+      [trace, step, path, limit = session.passTimeout](const std::stop_token &stop) {
+        requireNotTheInput(*trace, path);
+        Reproducer reproducer = makeReproducer(*trace, step, limit, stop);
+        writeFile(path, reproducerText(reproducer, std::filesystem::path(path).filename().string()));
+        reproducer.ir.clear();
+        return reproducer;
+      },
+      [this, path](const Reproducer &reproducer) {
+        announce(qstr("Wrote " + path), qstr(describeVerification(reproducer)),
+                 qstr(reproducerCommand(reproducer, path)));
+      });
+}
+
+void Exporter::exportGraph(PictureFormat format) {
+  if (!session.shown())
+    return;
+  StepDiffPtr diff = session.shown()->diff;
+  TracePtr trace = session.analysis()->tracePtr();
+  PictureRequest request{format, graph.options(), {}, graph.part(), &theme()};
+  std::string path = askForFile("Export graph", QString("step%1").arg(diff->to),
+                                format == PictureFormat::Svg ? "svg" : "png");
+  if (path.empty())
+    return;
+  window.statusBar()->showMessage("Drawing the graph…");
+  lane->start(
+      [diff, trace, request, path](const std::stop_token &stop) {
+        requireNotTheInput(*trace, path);
+        ExportedPicture picture = exportPicture(*diff, request, stop);
+        writeFile(path, picture.bytes);
+        return concat("Wrote ", path,
+                      picture.part > 0 && picture.parts > 1
+                          ? concat(": part ", picture.part, " only. An SVG holds all ", picture.parts, '.')
+                          : "");
+      },
+      [this](const std::string &message) {
+        window.statusBar()->showMessage(qstr(message), messageMilliseconds);
+      });
+}
+
+void Exporter::copyCommand() {
+  if (session.recipe().input.empty())
+    return;
+  lane->start(
+      [recipe = session.recipe()](const std::stop_token &stop) {
+        const Stage &stage = recipe.stages[0];
+        ToolPtr tool = probeTool(stage.tool, stop);
+        std::vector<std::string> words =
+            tool->command(recipe.input, stage, {"--pass-pipeline=" + tool->spell(stage.pipeline)}).arguments;
+        words.insert(words.begin(), tool->name);
+        return shellCommand(words);
+      },
+      [this](const std::string &command) {
+        QApplication::clipboard()->setText(qstr(command));
+        window.statusBar()->showMessage("Copied the command that runs the whole pipeline.",
+                                        messageMilliseconds);
+      });
+}
+
+} // namespace lowerscope

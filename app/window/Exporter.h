@@ -1,0 +1,32 @@
+#pragma once
+
+#include "views/graph/GraphExport.h"
+#include "views/graph/GraphPanel.h"
+
+#include <QMainWindow>
+
+namespace lowerscope {
+
+/// The window's exports: it asks for a file, does the work in the background and says how it went.
+class Exporter : public QObject {
+public:
+  Exporter(QMainWindow &window, Session &session, const GraphPanel &graph);
+
+  /// Of the finding that is in front, or with `ofShownStep` or without a failure, of the shown step.
+  void exportReproducer(bool ofShownStep);
+  void exportGraph(PictureFormat format);
+  /// The command that runs the whole recipe outside Lowerscope.
+  void copyCommand();
+
+private:
+  /// Empty if the user declined.
+  std::string askForFile(const QString &title, const QString &stem, const QString &suffix);
+  void announce(const QString &headline, const QString &detail, const QString &command);
+
+  QMainWindow &window;
+  Session &session;
+  const GraphPanel &graph;
+  JobLane *lane;
+};
+
+} // namespace lowerscope

@@ -1,0 +1,187 @@
+#include "app/window/MainWindow.h"
+
+#include "app/commands/Source.h"
+#include "app/window/Exporter.h"
+#include "app/window/Settings.h"
+#include "core/report/PlainText.h"
+#include "core/support/Error.h"
+#include "core/support/Text.h"
+#include "passes/driver/Bundle.h"
+#include "views/common/Banner.h"
+#include "views/findings/FindingsPanel.h"
+#include "views/inspector/InspectorPanel.h"
+#include "views/recipe/RecipeBar.h"
+#include "views/recipe/WelcomePage.h"
+#include "views/steps/StepsPanel.h"
+#include "views/text/TextPanel.h"
+#include "views/types/TypesView.h"
+
+#include <QApplication>
+#include <QDragEnterEvent>
+#include <QFileDialog>
+#include <QMenu>
+#include <QMimeData>
+#include <QProgressBar>
+#include <QScreen>
+#include <QSplitter>
+#include <QStatusBar>
+
+namespace lowerscope {
+
+static QSplitter *split(Qt::Orientation orientation, std::initializer_list<std::pair<QWidget *, int>> parts) {
+  auto *splitter = new QSplitter(orientation);
+  splitter->setHandleWidth(5);
+  splitter->setChildrenCollapsible(false);
+  QList<int> sizes;
+  for (auto [widget, share] : parts) {
+    splitter->addWidget(widget);
+    sizes << share * 100;
+  }
+  splitter->setSizes(sizes);
+  return splitter;
+}
+
+static QString droppedFile(const QMimeData *data) {
+  return data->urls().isEmpty() ? QString() : data->urls().constFirst().toLocalFile();
+}
+
+MainWindow::MainWindow()
+    : desktopIsDark(palette().window().color().lightness() < 128), current(new Session(this)),
+      openMenu(new QMenu(this)), exportMenu(new QMenu("&Export", this)),
+      recipeBar(new RecipeBar(*current, openMenu, exportMenu)), banner(new Banner), pages(new QStackedWidget),
+      steps(new StepsPanel(*current)), graph(new GraphPanel(*current)),
+      text(new TextPanel(*current, new TypesView(*current))), findings(new FindingsPanel(*current)),
+      inspector(new InspectorPanel(*current)), exporter(new Exporter(*this, *current, *graph)) {
+  setWindowTitle("Lowerscope");
+  setWindowIcon(QIcon(qstr(bundledFile("lowerscope.svg").string())));
+  setAcceptDrops(true);
+
+  auto *welcome = new WelcomePage(settings::recentFiles());
+  pages->addWidget(welcome);
+  pages->addWidget(arrangePanels());
+  setCentralWidget(new QWidget);
+  auto *column = new QVBoxLayout(centralWidget());
+  column->setContentsMargins(0, 0, 0, 0);
+  column->setSpacing(0);
+  column->addWidget(recipeBar);
+  auto *notices = new QVBoxLayout;
+  notices->setContentsMargins(8, 0, 8, 3);
+  notices->addWidget(banner);
+  column->addLayout(notices);
+  column->addWidget(pages, 1);
+  buildMenus();
+  buildStatusBar();
+
+  connect(welcome, &WelcomePage::browseRequested, this, &MainWindow::browse);
+  connect(welcome, &WelcomePage::exampleChosen, this, &MainWindow::openExample);
+  connect(welcome, &WelcomePage::fileChosen, this,
+          [this](const QString &path) { current->open(path.toStdString()); });
+  connect(findings, &FindingsPanel::exportRequested, this, [this] { exporter->exportReproducer(false); });
+  connect(findings, &FindingsPanel::copyCommandRequested, exporter, &Exporter::copyCommand);
+  connect(findings, &FindingsPanel::sourceRequested, this, [this] { text->showTab(TextPanel::Source); });
+  connect(inspector, &InspectorPanel::sourceRequested, this, [this] { text->showTab(TextPanel::Source); });
+  connect(current, &Session::problem, banner, &Banner::showProblem);
+  connect(current, &Session::traceChanged, this, [this] {
+    if (current->trace()->steps.size() == 1) {
+      QString input = qstr(current->trace()->recipe.input);
+      setWindowTitle(QFileInfo(input).fileName() + " — Lowerscope");
+      if (!input.startsWith(qstr(bundledFile("").string())))
+        settings::addRecentFile(input);
+    }
+    if (pages->currentIndex() == 0) {
+      pages->setCurrentIndex(1);
+      steps->setFocus();
+    }
+  });
+  welcome->findChild<QPushButton *>()->setFocus();
+}
+
+QWidget *MainWindow::arrangePanels() {
+  return split(Qt::Horizontal, {{steps, 18},
+                                {split(Qt::Vertical, {{graph, 62}, {text, 38}}), 53},
+                                {split(Qt::Vertical, {{findings, 58}, {inspector, 42}}), 29}});
+}
+
+void MainWindow::buildStatusBar() {
+  status = plainLabel({}, true);
+  status->setAccessibleName("Status");
+  status->setContentsMargins(8, 0, 8, 0);
+  progress = new QProgressBar;
+  progress->setTextVisible(false);
+  progress->setFixedWidth(140);
+  statusBar()->setSizeGripEnabled(false);
+  statusBar()->addWidget(status);
+  statusBar()->addWidget(progress);
+  statusBar()->addPermanentWidget(
+      plainLabel("↑ ↓ step     N next change     E next finding     O origin     F1 all keys  ", true));
+  for (auto signal :
+       {&Session::traceChanged, &Session::runStateChanged, &Session::stepRequested, &Session::stepShown})
+    connect(current, signal, this, &MainWindow::showStatus);
+  showStatus();
+}
+
+void MainWindow::showStatus() {
+  const Trace *trace = current->trace();
+  bool recording = current->isRunning() && trace && trace->ending == Ending::Running;
+  progress->setVisible(current->isRunning());
+  progress->setRange(0, recording && !trace->notRun.empty() ? trace->steps.size() - 1 + trace->notRun.size()
+                                                            : 0);
+  if (recording)
+    progress->setValue(int(trace->steps.size()) - 1);
+  if (current->isRunning())
+    return status->setText(current->runningPass().isEmpty() ? "Running"
+                                                            : "Running " + current->runningPass());
+  if (!trace)
+    return status->clear();
+  bool isShown = current->shown() && current->shown()->diff->to == current->step();
+  status->setText(qstr(concat(describeOutcome(*trace), "   ·   ",
+                              isShown ? counted(trace->steps[current->step()].counts.total, "op")
+                                      : concat("comparing step ", current->step(), "…"))));
+}
+
+void MainWindow::start(const Options &options) {
+  chooseTheme(options.theme.empty() ? settings::theme() : qstr(options.theme));
+  resize(QSize(1600, 960).boundedTo(screen()->availableSize()));
+  show();
+  current->passTimeout = passTimeoutFrom(options);
+  bool saysWhatToRun = options.pipeline || !options.preset.empty() || !options.example.empty();
+  try {
+    if (saysWhatToRun)
+      current->run(recipeFrom(options));
+    else if (!options.sources.empty())
+      current->open(options.sources[0], options.tool);
+  } catch (const UserError &error) {
+    banner->showProblem(error.what());
+  }
+}
+
+void MainWindow::chooseTheme(const QString &name) {
+  applyTheme(name == "dark" || (name.isEmpty() && desktopIsDark) ? Theme::dark() : Theme::light());
+}
+
+void MainWindow::browse() {
+  QString near =
+      current->recipe().input.empty() ? QString() : QFileInfo(qstr(current->recipe().input)).path();
+  if (QString path = QFileDialog::getOpenFileName(this, "Open", near, "MLIR files (*.mlir);;All files (*)");
+      !path.isEmpty())
+    current->open(path.toStdString());
+}
+
+void MainWindow::openExample(const QString &name) {
+  try {
+    current->run(exampleRecipe(name.toStdString()));
+  } catch (const UserError &error) {
+    banner->showProblem(error.what());
+  }
+}
+
+void MainWindow::dragEnterEvent(QDragEnterEvent *event) {
+  if (!droppedFile(event->mimeData()).isEmpty())
+    event->acceptProposedAction();
+}
+
+void MainWindow::dropEvent(QDropEvent *event) {
+  current->open(droppedFile(event->mimeData()).toStdString());
+}
+
+} // namespace lowerscope

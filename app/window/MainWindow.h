@@ -1,0 +1,70 @@
+#pragma once
+
+#include "app/Options.h"
+#include "views/session/Session.h"
+
+#include <QMainWindow>
+
+class QProgressBar;
+class QLabel;
+class QStackedWidget;
+
+namespace lowerscope {
+
+class Banner;
+class Exporter;
+class FindingsPanel;
+class GraphPanel;
+class InspectorPanel;
+class RecipeBar;
+class StepsPanel;
+class TextPanel;
+
+/// Puts the views around one session, and gives them their menus and keys.
+class MainWindow : public QMainWindow {
+public:
+  MainWindow();
+
+  /// Shows the window with what the command line asks for.
+  void start(const Options &options);
+
+  Session &session() { return *current; }
+
+protected:
+  void dragEnterEvent(QDragEnterEvent *event) override;
+  void dropEvent(QDropEvent *event) override;
+  void keyPressEvent(QKeyEvent *event) override;
+
+private:
+  QWidget *arrangePanels();
+  void buildStatusBar();
+  void showStatus();
+  void browse();
+  void openExample(const QString &name);
+  void chooseTheme(const QString &name);
+
+  // In Menus.cpp.
+  void buildMenus();
+  void fillOpenMenu(QMenu *menu);
+  void buildExportMenu();
+  void buildGoMenu(QMenu *menu);
+  void buildViewMenu(QMenu *menu);
+  void showKeys();
+
+  bool desktopIsDark;
+  Session *current;
+  QMenu *openMenu, *exportMenu;
+  RecipeBar *recipeBar;
+  Banner *banner;
+  QStackedWidget *pages;
+  StepsPanel *steps;
+  GraphPanel *graph;
+  TextPanel *text;
+  FindingsPanel *findings;
+  InspectorPanel *inspector;
+  Exporter *exporter;
+  QLabel *status = nullptr;
+  QProgressBar *progress = nullptr;
+};
+
+} // namespace lowerscope

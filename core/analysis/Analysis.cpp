@@ -1,0 +1,168 @@
+#include "core/analysis/Analysis.h"
+
+#include "core/diff/Linking.h"
+#include "core/ir/GenericForm.h"
+#include "core/ir/Reader.h"
+#include "core/support/Error.h"
+#include "core/support/Memo.h"
+#include "core/support/Sequence.h"
+#include "core/support/Text.h"
+
+namespace lowerscope {
+namespace {
+
+constexpr size_t megabyte = 1 << 20;
+
+size_t costOf(const Snapshot &snapshot) {
+  return 1024 + snapshot.ops.size() * 400;
+}
+
+/// The user's file, and for each op of step 0 the op of that file.
+struct SourceMap {
+  SnapshotPtr source;
+  std::vector<OpId> written;
+};
+
+SourceMap mapToSource(const Trace &trace, const Snapshot &input) {
+  SourceMap map{readIr(trace.source), std::vector<OpId>(input.ops.size(), none)};
+  auto names = [](const Snapshot &snapshot) {
+    std::vector<uint64_t> keys;
+    keys.reserve(snapshot.ops.size());
+    for (const Op &op : snapshot.ops)
+      keys.push_back(hashText(op.mnemonic()));
+    return keys;
+  };
+  for (auto [op, written] : alignSequences(names(input), names(*map.source)))
+    map.written[op] = written;
+  // An op that was written without a location got its place in the file as one, which is certain.
+  for (OpId op = 0; op < input.ops.size(); ++op) {
+    std::vector<SourcePoint> points = pointsIn(input.ops[op].location);
+    OpId written = points.size() == 1 ? map.source->opAt(points[0].line, points[0].column) : none;
+    if (written != none && map.source->ops[written].location.empty() &&
+        map.source->ops[written].mnemonic() == input.ops[op].mnemonic())
+      map.written[op] = written;
+  }
+  return map;
+}
+
+} // namespace
+
+/// Keyed by text and not by step number: steps that changed nothing share their entries, and a
+/// recording that starts over cannot meet stale ones.
+struct Analysis::Caches {
+  using Pair = std::pair<IrTextPtr, IrTextPtr>;
+  Memo<IrTextPtr, Snapshot> plain{24 * megabyte, costOf};
+  Memo<IrTextPtr, Snapshot> exact{96 * megabyte, costOf};
+  Memo<Pair, Lineage> lineages{128 * megabyte,
+                               [](const Lineage &l) { return 256 + 2 * l.links().size_bytes(); }};
+  Memo<Pair, ReplayedFailure> failures{4, [](const ReplayedFailure &) { return 1; }};
+  Memo<IrTextPtr, SourceMap> sourceMaps{1, [](const SourceMap &) { return 1; }};
+};
+
+Analysis::Analysis(TracePtr trace, std::shared_ptr<const Replayer> replayer)
+    : current(std::move(trace)), replayer(std::move(replayer)), caches(std::make_shared<Caches>()) {}
+
+Analysis Analysis::withTrace(TracePtr later) const {
+  Analysis copy = *this;
+  copy.current = std::move(later);
+  return copy;
+}
+
+SnapshotPtr Analysis::plainSnapshot(int step) const {
+  const IrTextPtr &ir = current->steps[step].ir;
+  return caches->plain.get(ir, [&] { return readIr(ir); });
+}
+
+SnapshotPtr Analysis::snapshot(int number, const std::stop_token &stop) const {
+  const Step &step = current->steps[number];
+  return caches->exact.get(step.ir, [&] {
+    throwIfStopped(stop);
+    std::shared_ptr<Snapshot> snapshot = readIr(step.ir);
+    if (std::optional<IrText> generic = replayer ? replayer->genericForm(*current, step, stop) : std::nullopt)
+      adoptGenericForm(*snapshot, *readIr(std::make_shared<const IrText>(std::move(*generic))));
+    return snapshot;
+  });
+}
+
+ReplayedFailure Analysis::replay(int step, const std::stop_token &stop) const {
+  std::optional<Replay> again =
+      replayer ? replayer->replay(*current, current->steps[step], stop) : std::nullopt;
+  if (!again)
+    return {};
+  std::optional<IrText> located = trustedLocations(*plainSnapshot(step), std::move(again->after));
+  return {located ? std::make_shared<const IrText>(std::move(*located)) : nullptr,
+          std::move(again->diagnostics)};
+}
+
+std::shared_ptr<const ReplayedFailure> Analysis::replayedFailure(int number,
+                                                                 const std::stop_token &stop) const {
+  const Step &step = current->steps[number];
+  return caches->failures.get({current->steps[step.before].ir, step.ir},
+                              [&] { return std::make_shared<const ReplayedFailure>(replay(number, stop)); });
+}
+
+LineagePtr Analysis::lineage(int number, const std::stop_token &stop) const {
+  const Step &step = current->steps[number];
+  const IrTextPtr &earlier = step.before == none ? step.ir : current->steps[step.before].ir;
+  return caches->lineages.get({earlier, step.ir}, [&] {
+    if (earlier == step.ir)
+      return std::make_shared<const Lineage>(Lineage::identity(plainSnapshot(number)->ops.size()));
+    IrTextPtr located = step.status == StepStatus::Done ? replay(number, stop).located
+                                                        : replayedFailure(number, stop)->located;
+    throwIfStopped(stop);
+    // The generic form costs a run of the tool, and matters only for comparing across forms.
+    bool sameForm = step.status == StepStatus::Done && step.stage == current->steps[step.before].stage;
+    auto read = [&](int which) { return sameForm ? plainSnapshot(which) : snapshot(which, stop); };
+    return std::make_shared<const Lineage>(linkSteps(*read(step.before), *read(number), located.get()));
+  });
+}
+
+LineagePtr Analysis::lineage(int from, int to, const std::stop_token &stop) const {
+  const IrTextPtr &earlier = current->steps[from].ir, &later = current->steps[to].ir;
+  if (earlier == later)
+    return caches->lineages.get({earlier, later}, [&] {
+      return std::make_shared<const Lineage>(Lineage::identity(plainSnapshot(to)->ops.size()));
+    });
+  std::vector<int> route = current->route(std::min(from, to), std::max(from, to));
+  if (route.empty()) // One is within a pass, on a way that does not lead to the other.
+    return std::make_shared<const Lineage>(linkSteps(*plainSnapshot(from), *plainSnapshot(to), nullptr));
+
+  LineagePtr across;
+  for (int hop : route)
+    if (current->steps[hop].changed)
+      across =
+          across ? std::make_shared<const Lineage>(across->then(*lineage(hop, stop))) : lineage(hop, stop);
+  if (from < to)
+    return across;
+  std::vector<Link> reversed;
+  for (const Link &link : across->links())
+    reversed.push_back({link.after, link.before, link.kind, link.evidence});
+  return std::make_shared<const Lineage>(std::move(reversed));
+}
+
+StepDiffPtr Analysis::diff(int from, int to, const std::stop_token &stop) const {
+  return std::make_shared<const StepDiff>(
+      diffSteps(from, snapshot(from, stop), to, snapshot(to, stop), lineage(from, to, stop)));
+}
+
+StepDiffPtr Analysis::diff(int step, const std::stop_token &stop) const {
+  int before = current->steps[step].before;
+  return diff(before == none ? step : before, step, stop);
+}
+
+std::optional<InputOp> Analysis::inputOp(OpId op) const {
+  if (!current->source)
+    return std::nullopt;
+  SnapshotPtr input = plainSnapshot(0);
+  auto map = caches->sourceMaps.get(
+      input->ir, [&] { return std::make_shared<const SourceMap>(mapToSource(*current, *input)); });
+  if (map->written[op] == none)
+    return std::nullopt;
+  const Op &written = map->source->ops[map->written[op]];
+  return InputOp{std::string(input->ops[op].name),
+                 {current->recipe.input, written.nameLine, written.nameColumn},
+                 pointsIn(map->source->aliases.expand(written.location)),
+                 op};
+}
+
+} // namespace lowerscope

@@ -1,0 +1,63 @@
+#pragma once
+
+#include "core/analysis/Replayer.h"
+#include "core/diff/StepDiff.h"
+
+namespace lowerscope {
+
+/// An op of the user's input file.
+struct InputOp {
+  std::string name;
+  SourcePoint where;
+  std::vector<SourcePoint> stack; ///< The frames in its location, innermost first.
+  OpId op = none;                 ///< In step 0.
+};
+
+/// What a replay showed of a step that failed.
+struct ReplayedFailure {
+  IrTextPtr located; ///< The step's text with locations in the step before. Null if the replay differed.
+  std::vector<Diagnostic> diagnostics;
+};
+
+/// A trace, and all that is worked out from it on demand. Copies are cheap and share their caches.
+/// Calls block, may run the compiler, throw Cancelled when stopped, and are safe from any thread.
+class Analysis {
+public:
+  /// Without a replayer, types are those that the text shows and all links are inferred.
+  Analysis(TracePtr trace, std::shared_ptr<const Replayer> replayer);
+
+  /// For a later state of the same recording. What was worked out stays.
+  Analysis withTrace(TracePtr later) const;
+
+  const Trace &trace() const { return *current; }
+  const TracePtr &tracePtr() const { return current; }
+
+  /// As read from the text alone, which is quick. Ids are the same as in `snapshot`.
+  SnapshotPtr plainSnapshot(int step) const;
+  /// With the types, attributes and operand order of the tool's generic form.
+  SnapshotPtr snapshot(int step, const std::stop_token &stop) const;
+
+  /// From the step that this one started from.
+  LineagePtr lineage(int step, const std::stop_token &stop) const;
+  /// Between any two steps, in either order.
+  LineagePtr lineage(int from, int to, const std::stop_token &stop) const;
+
+  StepDiffPtr diff(int from, int to, const std::stop_token &stop) const;
+  /// Against the step that this one started from. Step 0 is compared with itself.
+  StepDiffPtr diff(int step, const std::stop_token &stop) const;
+
+  std::shared_ptr<const ReplayedFailure> replayedFailure(int step, const std::stop_token &stop) const;
+
+  /// Where an op of step 0 stands in the user's file. Nothing for an op that the file leaves implicit.
+  std::optional<InputOp> inputOp(OpId op) const;
+
+private:
+  struct Caches;
+  ReplayedFailure replay(int step, const std::stop_token &stop) const;
+
+  TracePtr current;
+  std::shared_ptr<const Replayer> replayer;
+  std::shared_ptr<Caches> caches;
+};
+
+} // namespace lowerscope

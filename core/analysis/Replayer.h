@@ -1,0 +1,33 @@
+#pragma once
+
+#include "core/trace/Trace.h"
+
+#include <stop_token>
+
+namespace lowerscope {
+
+/// What one pass did when it was run again on the text of the step before.
+struct Replay {
+  IrText after; ///< Its locations, and those of the diagnostics, point into that text.
+  std::vector<Diagnostic> diagnostics;
+};
+
+/// The part of analysis that needs the compiler. Called from any thread.
+class Replayer {
+public:
+  virtual ~Replayer() = default;
+
+  /// Nothing where the tool cannot run the step's pass by itself.
+  virtual std::optional<Replay> replay(const Trace &trace, const Step &step,
+                                       const std::stop_token &stop) const = 0;
+
+  /// The step in generic form, with locations that point into its text. Nothing for invalid IR.
+  virtual std::optional<IrText> genericForm(const Trace &trace, const Step &step,
+                                            const std::stop_token &stop) const = 0;
+};
+
+/// The recorded text with the replay's locations, in each function that the replay reproduced to
+/// the letter. Nothing where it reproduced none.
+std::optional<IrText> trustedLocations(const Snapshot &recorded, IrText replayed);
+
+} // namespace lowerscope

@@ -1,0 +1,174 @@
+#include "core/diff/LinkDraft.h"
+#include "core/diff/Linking.h"
+#include "core/ir/OpTraits.h"
+
+#include <algorithm>
+
+namespace lowerscope {
+namespace {
+
+/// The op that supplies the same operand in the other step, where the two users line up.
+OpId counterpart(const Snapshot &here, Use use, const Snapshot &there, OpId otherUser) {
+  if (otherUser == none || here.ops[use.op].operands.size() != there.ops[otherUser].operands.size())
+    return none;
+  return there.definer(there.operands(otherUser)[use.operand].value);
+}
+
+template <typename Visit> void forEachUse(const Snapshot &snapshot, OpId op, Visit visit) {
+  for (ValueId result : snapshot.ops[op].results.ids())
+    for (Use use : snapshot.uses(result))
+      visit(use);
+}
+
+class RewriteLinker {
+public:
+  explicit RewriteLinker(LinkDraft &draft) : draft(draft), before(draft.before), after(draft.after) {
+    for (OpId from = 0; from < before.ops.size(); ++from)
+      if (!draft.hasTarget(from) && !before.ops[from].location.empty())
+        vanishedAt[before.ops[from].location].push_back(from);
+  }
+
+  void run() {
+    // Users first: a value's place in its user says whose value it used to be.
+    for (OpId to = int(after.ops.size()) - 1; to >= 0; --to)
+      if (!draft.hasSource(to) && !hasNewParent(to))
+        link(firstOf({byOwnLocation(to), byUsers(to)}), to);
+    for (OpId to = 0; to < after.ops.size(); ++to)
+      if (!draft.hasSource(to) && !isConstant(after.ops[to]))
+        link(firstOf({byOwnLocation(to), byParent(to), byOperands(to)}), to);
+    for (OpId to = int(after.ops.size()) - 1; to >= 0; --to)
+      if (!draft.hasSource(to))
+        link(firstOf({byUsers(to), byParent(to)}), to);
+  }
+
+private:
+  static OpId firstOf(std::initializer_list<OpId> candidates) {
+    const OpId *found = std::ranges::find_if(candidates, [](OpId op) { return op != none; });
+    return found == candidates.end() ? none : *found;
+  }
+
+  void link(OpId from, OpId to) {
+    if (from != none)
+      draft.link(from, to, LinkKind::Derived, Evidence::Inferred);
+  }
+
+  bool hasNewParent(OpId to) const {
+    return after.ops[to].parent != none && !draft.hasSource(after.ops[to].parent);
+  }
+
+  bool vanished(OpId from) const { return from != none && draft.survivor[from] == none; }
+
+  /// The recorded location is good evidence where only one vanished op had it.
+  OpId byOwnLocation(OpId to) const {
+    auto found = vanishedAt.find(after.ops[to].location);
+    return found != vanishedAt.end() && found->second.size() == 1 ? found->second[0] : none;
+  }
+
+  OpId byParent(OpId to) const {
+    OpId parent = after.ops[to].parent;
+    OpId from = parent == none ? none : draft.mainSource(parent);
+    return vanished(from) && before.ops[from].symbol.empty() ? from : none;
+  }
+
+  OpId byUsers(OpId to) const {
+    OpId replaced = none, served = none;
+    bool shared = false;
+    forEachUse(after, to, [&](Use use) {
+      OpId source = draft.mainSource(use.op);
+      if (source == none)
+        return;
+      if (draft.survivor[source] == use.op) {
+        if (OpId from = counterpart(after, use, before, source); vanished(from)) {
+          replaced = from;
+          return;
+        }
+        if (isTerminator(before, source))
+          return;
+      } else if (OpId from = replacedOperand(to, source); from != none) {
+        replaced = from;
+        return;
+      }
+      shared |= served != none && served != source;
+      served = source;
+    });
+    // A constant that serves several ops belongs to none of them.
+    return replaced != none ? replaced : shared && isConstant(after.ops[to]) ? none : served;
+  }
+
+  /// `to` feeds something that was made from `user`. It may be a part of that, or else stand for
+  /// one of `user`'s operands: then it has that operand's location, and not `user`'s.
+  OpId replacedOperand(OpId to, OpId user) const {
+    std::string_view location = after.ops[to].location;
+    if (location.empty() || location == before.ops[user].location)
+      return none;
+    for (const Operand &operand : before.operands(user))
+      if (OpId from = before.definer(operand.value); vanished(from) && before.ops[from].location == location)
+        return from;
+    return none;
+  }
+
+  /// For an op without users, such as a store: the one vanished user of its operands.
+  OpId byOperands(OpId to) const {
+    for (const Operand &operand : after.operands(to)) {
+      OpId definer = after.definer(operand.value);
+      OpId source = definer == none || isConstant(after.ops[definer]) ? none : draft.mainSource(definer);
+      if (source == none)
+        continue;
+      if (vanished(source))
+        return source;
+      std::vector<OpId> users;
+      forEachUse(before, source, [&](Use use) {
+        if (vanished(use.op) && (users.empty() || users.back() != use.op))
+          users.push_back(use.op);
+      });
+      if (users.size() == 1)
+        return users[0];
+    }
+    return none;
+  }
+
+  LinkDraft &draft;
+  const Snapshot &before, &after;
+  std::unordered_map<std::string_view, std::vector<OpId>> vanishedAt;
+};
+
+} // namespace
+
+void linkRewritesByDataflow(LinkDraft &draft) {
+  RewriteLinker(draft).run();
+}
+
+void linkMerges(LinkDraft &draft) {
+  const Snapshot &before = draft.before, &after = draft.after;
+  std::vector<OpId> standIn = draft.survivor;
+  for (OpId from = int(before.ops.size()) - 1; from >= 0; --from) {
+    if (draft.hasTarget(from))
+      continue;
+
+    // Fusion moves a body into another op.
+    for (OpId inner = from + 1; inner < before.ops[from].end && !draft.hasTarget(from);
+         inner = before.ops[inner].end) {
+      OpId host = draft.survivor[inner] == none ? none : after.ops[draft.survivor[inner]].parent;
+      if (host != none && after.ops[host].name == before.ops[from].name && before.ops[from].symbol.empty())
+        draft.link(from, host, LinkKind::Derived, Evidence::Inferred);
+    }
+
+    forEachUse(before, from, [&](Use use) {
+      OpId to = counterpart(before, use, after, standIn[use.op]);
+      if (to == none || draft.hasTarget(from))
+        return;
+      draft.link(from, to, LinkKind::Merged, Evidence::Inferred);
+      if (sameContent(before, from, after, to))
+        standIn[from] = to;
+    });
+
+    // The body of a merged twin went the same way.
+    OpId twin = standIn[from];
+    if (twin != none && before.ops[from].end - from == after.ops[twin].end - twin)
+      for (int offset = 1; from + offset < before.ops[from].end; ++offset)
+        if (!draft.hasTarget(from + offset))
+          draft.link(from + offset, twin + offset, LinkKind::Merged, Evidence::Inferred);
+  }
+}
+
+} // namespace lowerscope

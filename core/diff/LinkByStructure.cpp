@@ -1,0 +1,221 @@
+#include "core/diff/LinkDraft.h"
+#include "core/diff/Linking.h"
+#include "core/ir/OpTraits.h"
+#include "core/support/Sequence.h"
+#include "core/support/Text.h"
+
+#include <algorithm>
+#include <deque>
+
+namespace lowerscope {
+namespace {
+
+uint64_t mix(uint64_t a, uint64_t b) {
+  return hashText({reinterpret_cast<const char *>(&b), sizeof b}, a);
+}
+
+/// Keys under which an op of one step can be looked for in the other.
+struct Keys {
+  std::vector<uint64_t> name;    ///< What the op is.
+  std::vector<uint64_t> content; ///< All that its text says.
+  std::vector<uint64_t> lineage; ///< That, its body, and the same of all that it is computed from.
+
+  /// Where the steps are printed in different forms, attributes cannot be compared.
+  Keys(const Snapshot &snapshot, uint64_t Op::*hash) {
+    for (OpId op = 0; op < snapshot.ops.size(); ++op) {
+      name.push_back(hashText(snapshot.ops[op].name));
+      uint64_t key = hash ? snapshot.ops[op].*hash : hashText(snapshot.ops[op].symbol, name.back());
+      for (const Value &result : snapshot.results(op))
+        key = hash ? key : hashText(result.type, key);
+      content.push_back(key);
+    }
+    for (OpId op = 0; op < snapshot.ops.size(); ++op) {
+      uint64_t key = content[op];
+      for (OpId inner = op + 1; inner < snapshot.ops[op].end; inner = snapshot.ops[inner].end)
+        key = mix(key, content[inner]);
+      for (const Operand &operand : snapshot.operands(op)) {
+        OpId definer = snapshot.definer(operand.value);
+        key = mix(key, definer != none && definer < op ? lineage[definer] : 0);
+        key = mix(key, operand.value == none ? 0 : snapshot.values[operand.value].index);
+      }
+      lineage.push_back(key);
+    }
+  }
+};
+
+uint64_t Op::*sharedHash(const LinkDraft &draft) {
+  for (uint64_t Op::*hash : {&Op::customHash, &Op::genericHash}) {
+    auto allHave = [&](const Snapshot &snapshot) {
+      return std::ranges::all_of(snapshot.ops, [&](const Op &op) { return op.*hash != 0; });
+    };
+    if (allHave(draft.before) && allHave(draft.after))
+      return hash;
+  }
+  return nullptr;
+}
+
+class Matcher {
+public:
+  explicit Matcher(LinkDraft &draft)
+      : draft(draft), beforeKeys(draft.before, sharedHash(draft)), afterKeys(draft.after, sharedHash(draft)) {
+  }
+
+  void run() {
+    std::vector<OpId> tops = draft.before.children(none), laterTops = draft.after.children(none);
+    // A file that a person wrote may leave out the module that a tool prints.
+    bool wrapped = !tops.empty() && draft.before.isRoot(0),
+         laterWrapped = !laterTops.empty() && draft.after.isRoot(0);
+    if (wrapped && laterWrapped && !draft.hasSource(0))
+      pair(0, 0);
+    scopes.emplace_back(wrapped ? 0 : none, laterWrapped ? 0 : none);
+    for (OpId from = wrapped; from < draft.before.ops.size(); ++from)
+      if (draft.survivor[from] != none && draft.before.ops[from].hasRegions())
+        scopes.emplace_back(from, draft.survivor[from]);
+    for (; !scopes.empty(); scopes.pop_front())
+      matchChildren(scopes.front().first, scopes.front().second);
+    matchMoved();
+  }
+
+private:
+  bool isFree(OpId from, OpId to) const { return draft.survivor[from] == none && !draft.hasSource(to); }
+
+  void pair(OpId from, OpId to) {
+    draft.link(from, to, LinkKind::Same, Evidence::Inferred);
+    if (draft.before.ops[from].hasRegions() && !draft.before.isRoot(from))
+      scopes.emplace_back(from, to);
+  }
+
+  void matchChildren(OpId parent, OpId laterParent) {
+    earlier = draft.before.children(parent);
+    later = draft.after.children(laterParent);
+    if (std::ranges::all_of(later, [&](OpId to) { return draft.hasSource(to); }))
+      return;
+    auto symbolKey = [](const Op &op) {
+      return op.symbol.empty() ? 0 : hashText(op.symbol, op.hasRegions());
+    };
+    matchAnywhere([&](OpId from) { return symbolKey(draft.before.ops[from]); },
+                  [&](OpId to) { return symbolKey(draft.after.ops[to]); });
+    // Twins, such as equal constants, are told apart by their users before they are by position.
+    matchAnywhere([&](OpId from) { return beforeKeys.lineage[from]; },
+                  [&](OpId to) { return afterKeys.lineage[to]; });
+    followOperands();
+    matchInOrder(beforeKeys.lineage, afterKeys.lineage, false);
+    followOperands();
+    matchInOrder(beforeKeys.content, afterKeys.content, false);
+    followOperands();
+    matchInOrder(beforeKeys.name, afterKeys.name, true);
+    followOperands();
+  }
+
+  /// Pairs ops whose key no other free op has, in any order.
+  void matchAnywhere(auto beforeKey, auto afterKey) {
+    constexpr OpId several = -2;
+    std::unordered_map<uint64_t, std::pair<OpId, OpId>> holders;
+    auto note = [&](uint64_t key, OpId std::pair<OpId, OpId>::*side, OpId op) {
+      OpId &holder = holders.try_emplace(key, none, none).first->second.*side;
+      holder = holder == none ? op : several;
+    };
+    for (OpId from : earlier)
+      if (draft.survivor[from] == none)
+        note(beforeKey(from), &std::pair<OpId, OpId>::first, from);
+    for (OpId to : later)
+      if (!draft.hasSource(to))
+        note(afterKey(to), &std::pair<OpId, OpId>::second, to);
+    for (OpId to : later) {
+      auto found = holders.find(afterKey(to));
+      if (found == holders.end() || found->first == 0 || found->second.second != to ||
+          found->second.first < 0)
+        continue;
+      OpId from = found->second.first;
+      if (beforeKeys.name[from] == afterKeys.name[to])
+        pair(from, to);
+      else if (!draft.before.ops[from].symbol.empty()) { // A function in another dialect.
+        draft.link(from, to, LinkKind::Derived, Evidence::Inferred);
+        scopes.emplace_back(from, to);
+      }
+    }
+  }
+
+  /// Aligns the two lists of siblings. Ops that are paired already keep the others in place.
+  void matchInOrder(const std::vector<uint64_t> &beforeKey, const std::vector<uint64_t> &afterKey,
+                    bool loose) {
+    std::vector<uint64_t> a, b;
+    a.reserve(earlier.size());
+    b.reserve(later.size());
+    for (OpId from : earlier)
+      a.push_back(draft.survivor[from] != none ? draft.survivor[from] : beforeKey[from]);
+    for (OpId to : later)
+      b.push_back(draft.hasSource(to) ? to : afterKey[to]);
+    for (auto [i, j] : alignSequences(a, b))
+      if (isFree(earlier[i], later[j]) && (!loose || plausiblySame(earlier[i], later[j])))
+        pair(earlier[i], later[j]);
+  }
+
+  /// For two ops that share only their name and place.
+  bool plausiblySame(OpId from, OpId to) const {
+    if (draft.hasTarget(from))
+      return false;
+    if (!isConstant(draft.before.ops[from]))
+      return true;
+    // A constant with another value is another constant, unless it is used in the same place.
+    return std::ranges::any_of(draft.before.uses(draft.before.ops[from].results.begin), [&](Use use) {
+      OpId user = draft.survivor[use.op];
+      return user != none && use.operand < draft.after.ops[user].operands.size() &&
+             draft.after.definer(draft.after.operands(user)[use.operand].value) == to;
+    });
+  }
+
+  /// The same operand of the same op is made by the same op, if that reads the same.
+  void followOperands() {
+    for (OpId user : earlier | std::views::reverse) {
+      OpId laterUser = draft.survivor[user];
+      if (laterUser == none ||
+          draft.before.ops[user].operands.size() != draft.after.ops[laterUser].operands.size())
+        continue;
+      for (int i = 0; i < draft.before.ops[user].operands.size(); ++i) {
+        OpId from = draft.before.definer(draft.before.operands(user)[i].value);
+        OpId to = draft.after.definer(draft.after.operands(laterUser)[i].value);
+        if (from != none && to != none && isFree(from, to) &&
+            beforeKeys.content[from] == afterKeys.content[to])
+          pair(from, to);
+      }
+    }
+  }
+
+  /// Ops that changed their parent: hoisted constants, and bodies that were inlined or fused.
+  void matchMoved() {
+    std::unordered_map<uint64_t, std::deque<OpId>> waiting;
+    auto keyOf = [](const Snapshot &snapshot, const std::vector<OpId> &functions, const Keys &keys, OpId op) {
+      auto next = std::ranges::upper_bound(functions, op);
+      std::string_view function = next == functions.begin() ? "" : snapshot.ops[*std::prev(next)].symbol;
+      return hashText(function, keys.lineage[op]);
+    };
+    std::vector<OpId> functions = functionsOf(draft.before), laterFunctions = functionsOf(draft.after);
+    for (OpId from = 0; from < draft.before.ops.size(); ++from)
+      if (!draft.hasTarget(from) && isConstant(draft.before.ops[from]))
+        waiting[keyOf(draft.before, functions, beforeKeys, from)].push_back(from);
+    for (OpId to = 0; to < draft.after.ops.size(); ++to) {
+      if (draft.hasSource(to) || !isConstant(draft.after.ops[to]))
+        continue;
+      if (std::deque<OpId> &twins = waiting[keyOf(draft.after, laterFunctions, afterKeys, to)];
+          !twins.empty()) {
+        pair(twins.front(), to);
+        twins.pop_front();
+      }
+    }
+  }
+
+  LinkDraft &draft;
+  Keys beforeKeys, afterKeys;
+  std::deque<std::pair<OpId, OpId>> scopes; ///< Paired ops whose children are still to be matched.
+  std::vector<OpId> earlier, later;         ///< The children of the current pair.
+};
+
+} // namespace
+
+void linkByStructure(LinkDraft &draft) {
+  if (std::ranges::any_of(draft.sources, &std::vector<Link>::empty))
+    Matcher(draft).run();
+}
+
+} // namespace lowerscope

@@ -1,0 +1,46 @@
+#pragma once
+
+#include "core/diff/Lineage.h"
+
+namespace lowerscope {
+
+/// The links of two steps while they are being found. Each phase adds what it can to what the
+/// phases before it found.
+class LinkDraft {
+public:
+  LinkDraft(const Snapshot &before, const Snapshot &after);
+
+  void link(OpId from, OpId to, LinkKind kind, Evidence evidence);
+  /// Forgets where a later op came from.
+  void unlink(OpId to);
+
+  /// The first earlier op that `to` was linked to, or none.
+  OpId mainSource(OpId to) const { return sources[to].empty() ? none : sources[to][0].before; }
+  bool hasSource(OpId to) const { return !sources[to].empty(); }
+  bool hasTarget(OpId from) const { return !targets[from].empty(); }
+
+  Lineage finish() const;
+
+  const Snapshot &before;
+  const Snapshot &after;
+  std::vector<std::vector<Link>> sources; ///< By later op.
+  std::vector<std::vector<OpId>> targets; ///< By earlier op.
+  std::vector<OpId> survivor;             ///< By earlier op.
+};
+
+/// Links each later op to the earlier ops that its replayed location names.
+void linkByReplay(LinkDraft &draft, const IrText &replayed);
+
+/// Takes back links to an op that only lent its location to a new op beside it.
+void returnBorrowedLocations(LinkDraft &draft);
+
+/// Pairs unlinked ops that are alike and stand in the same place.
+void linkByStructure(LinkDraft &draft);
+
+/// Links new ops to the vanished ops whose values they now supply or consume.
+void linkRewritesByDataflow(LinkDraft &draft);
+
+/// Links vanished ops to the ops that absorbed them: by `cse`, folding or fusion.
+void linkMerges(LinkDraft &draft);
+
+} // namespace lowerscope

@@ -1,0 +1,17 @@
+#pragma once
+
+#include "core/diff/Lineage.h"
+
+namespace lowerscope {
+
+/// Links the ops of two steps.
+///
+/// `replayed` is the later step's text with locations that point into the earlier step's text, where
+/// a replay gave them. Ops that it does not place, and all ops without it, are linked by structure
+/// and dataflow.
+Lineage linkSteps(const Snapshot &before, const Snapshot &after, const IrText *replayed);
+
+/// Whether two ops read the same, apart from value names, regions and locations.
+bool sameContent(const Snapshot &before, OpId a, const Snapshot &after, OpId b);
+
+} // namespace lowerscope

@@ -1,0 +1,222 @@
+#include "core/diff/StepDiff.h"
+
+#include "core/diff/Linking.h"
+#include "core/diff/ValuePairing.h"
+#include "core/ir/OpTraits.h"
+#include "core/support/Sequence.h"
+
+#include <algorithm>
+#include <array>
+#include <numeric>
+
+namespace lowerscope {
+namespace {
+
+/// Sets of earlier ops that were rewritten together.
+class Groups {
+public:
+  explicit Groups(size_t size) : leader(size) { std::iota(leader.begin(), leader.end(), 0); }
+
+  int find(int member) {
+    while (leader[member] != member)
+      member = leader[member] = leader[leader[member]];
+    return member;
+  }
+  void unite(int a, int b) {
+    a = find(a);
+    b = find(b);
+    leader[std::max(a, b)] = std::min(a, b);
+  }
+
+private:
+  std::vector<int> leader;
+};
+
+class Differ {
+public:
+  explicit Differ(StepDiff &diff)
+      : diff(diff), before(*diff.before), after(*diff.after), lineage(*diff.lineage) {}
+
+  void run() {
+    diff.changeOfBefore.assign(before.ops.size(), none);
+    diff.changeOfAfter.assign(after.ops.size(), none);
+    collectRewrites();
+    std::vector<bool> moved = findMoved();
+    for (OpId from = 0; from < before.ops.size(); ++from) {
+      OpId to = lineage.survivorOf(from);
+      diff.removed += to == none && !before.isRoot(from);
+      if (diff.changeOfBefore[from] != none || (to == none && before.isRoot(from)))
+        continue;
+      std::span<const Link> targets = lineage.targetsOf(from);
+      Evidence evidence = targets.empty() ? overallEvidence : targets[0].evidence;
+      if (to == none)
+        add({ChangeStatus::Removed, {from}, {}, evidence});
+      else if (!sameContent(before, from, after, to) || !sameOperands(from, to))
+        add({ChangeStatus::Changed, {from}, {to}, evidence});
+      else if (moved[to])
+        add({ChangeStatus::Moved, {from}, {to}, evidence});
+    }
+    for (OpId to = 0; to < after.ops.size(); ++to) {
+      if (lineage.formerSelfOf(to) != none || after.isRoot(to))
+        continue;
+      ++diff.added;
+      if (diff.changeOfAfter[to] == none)
+        add({ChangeStatus::Added, {}, {to}, overallEvidence});
+    }
+  }
+
+private:
+  void add(OpChange change) {
+    for (OpId from : change.before)
+      diff.changeOfBefore[from] = diff.changes.size();
+    for (OpId to : change.after)
+      diff.changeOfAfter[to] = diff.changes.size();
+    diff.changes.push_back(std::move(change));
+  }
+
+  /// Whether a link puts its two ops into one rewrite.
+  bool joins(const Link &link) const {
+    if (link.kind != LinkKind::Derived)
+      return false;
+    // An op that is shared by several rewrites, such as a constant, is listed with the first.
+    return !isConstant(after.ops[link.after]) || link == lineage.sourcesOf(link.after)[0];
+  }
+
+  void collectRewrites() {
+    Groups groups(before.ops.size());
+    std::vector<bool> rewritten(before.ops.size());
+    for (const Link &link : lineage.links()) {
+      if (link.evidence == Evidence::Exact)
+        overallEvidence = Evidence::Exact;
+      if (!joins(link))
+        continue;
+      OpId main = lineage.sourcesOf(link.after)[0].before;
+      groups.unite(link.before, main);
+      rewritten[link.before] = rewritten[main] = true;
+    }
+    std::unordered_map<int, int> changeOfGroup;
+    std::vector<OpChange> rewrites;
+    for (OpId from = 0; from < before.ops.size(); ++from) {
+      if (!rewritten[from])
+        continue;
+      auto [entry, isNew] = changeOfGroup.try_emplace(groups.find(from), rewrites.size());
+      OpChange &change =
+          isNew ? rewrites.emplace_back(OpChange{ChangeStatus::Rewritten}) : rewrites[entry->second];
+      change.before.push_back(from);
+      for (const Link &link : lineage.targetsOf(from))
+        if (link.kind == LinkKind::Same || joins(link))
+          change.after.push_back(link.after);
+    }
+    for (OpChange &change : rewrites) {
+      std::ranges::sort(change.after);
+      change.after.erase(std::ranges::unique(change.after).begin(), change.after.end());
+      // Helpers whose place was inferred do not put the rewrite itself in doubt.
+      for (const Link &link : lineage.sourcesOf(principalOp(after, change.after)))
+        if (link.kind != LinkKind::Merged)
+          change.evidence = std::max(change.evidence, link.evidence);
+      add(std::move(change));
+    }
+  }
+
+  bool linked(OpId from, OpId to) const {
+    return std::ranges::count(lineage.targetsOf(from), to, &Link::after) > 0;
+  }
+
+  /// Whether the op still gets the same values, or what became of them.
+  bool sameOperands(OpId from, OpId to) const {
+    return std::ranges::equal(
+        before.operands(from), after.operands(to), [&](const Operand &a, const Operand &b) {
+          if (a.value == none || b.value == none)
+            return a.value == b.value;
+          const Value &old = before.values[a.value], &now = after.values[b.value];
+          if (old.op == none || now.op == none)
+            return old.op == now.op && old.index == now.index && sameOwner(old.block, now.block);
+          for (const Link &link : lineage.targetsOf(old.op))
+            if (link.after == now.op)
+              return link.kind == LinkKind::Derived ||
+                     (old.index == now.index &&
+                      (link.kind == LinkKind::Same || sameContent(before, old.op, after, now.op)));
+          return false;
+        });
+  }
+
+  bool sameOwner(BlockId old, BlockId now) const {
+    OpId from = before.blocks[old].parent, to = after.blocks[now].parent;
+    return from == none || to == none || linked(from, to);
+  }
+
+  /// By later op: whether it left its parent, or the longest run of siblings that kept their order.
+  std::vector<bool> findMoved() const {
+    std::vector<bool> moved(after.ops.size());
+    for (OpId parent = none; parent < int(after.ops.size()); ++parent) {
+      std::vector<int> stayers, oldPlaces;
+      for (OpId to : after.children(parent)) {
+        OpId from = lineage.formerSelfOf(to);
+        if (from == none)
+          continue;
+        moved[to] = true;
+        OpId oldParent = before.ops[from].parent;
+        bool top = parent == none || after.isRoot(parent),
+             wasTop = oldParent == none || before.isRoot(oldParent);
+        if (top || wasTop ? top == wasTop : linked(oldParent, parent)) {
+          stayers.push_back(to);
+          oldPlaces.push_back(from);
+        }
+      }
+      for (int kept : longestIncreasing(oldPlaces))
+        moved[stayers[kept]] = false;
+    }
+    return moved;
+  }
+
+  StepDiff &diff;
+  const Snapshot &before, &after;
+  const Lineage &lineage;
+  /// That an op is gone or new is certain only where the compiler's word was had at all.
+  Evidence overallEvidence = Evidence::Inferred;
+};
+
+} // namespace
+
+std::string_view statusName(ChangeStatus status) {
+  constexpr std::array<std::string_view, 5> names{"added", "removed", "changed", "moved", "rewritten"};
+  return names[size_t(status)];
+}
+
+std::string_view StepDiff::formerType(ValueId value) const {
+  return value == none || formerValue[value] == none ? std::string_view()
+                                                     : before->values[formerValue[value]].type;
+}
+
+StepDiff diffSteps(int from, SnapshotPtr before, int to, SnapshotPtr after, LineagePtr lineage) {
+  StepDiff diff{from, to, std::move(before), std::move(after), std::move(lineage)};
+  Differ(diff).run();
+  pairValues(diff);
+  return diff;
+}
+
+OpId principalOp(const Snapshot &snapshot, std::span<const OpId> ops) {
+  OpId best = none, outer = none;
+  int bestWeight = -1;
+  for (OpId id : ops) {
+    if (outer != none && id > outer && snapshot.encloses(outer, id))
+      continue;
+    outer = id;
+    const Op &op = snapshot.ops[id];
+    bool shaped =
+        std::ranges::any_of(snapshot.operands(id), [](const Operand &use) { return looksShaped(use.type); });
+    int weight = isConstant(op)                                      ? 0
+                 : isCast(op) || isAllocation(op)                    ? 1
+                 : op.mnemonic() == "fill" || op.mnemonic() == "dim" ? 2
+                 : op.hasRegions() || op.dialect() == "linalg"       ? 5
+                 : shaped                                            ? 4
+                                                                     : 3;
+    if (weight >= bestWeight) {
+      best = id;
+      bestWeight = weight;
+    }
+  }
+  return best;
+}
+
+} // namespace lowerscope

@@ -1,0 +1,10 @@
+#pragma once
+
+#include "core/diff/StepDiff.h"
+
+namespace lowerscope {
+
+/// Fills `formerValue` and `types` of a diff whose changes are known.
+void pairValues(StepDiff &diff);
+
+} // namespace lowerscope

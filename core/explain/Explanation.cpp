@@ -1,0 +1,17 @@
+#include "core/explain/Explanation.h"
+
+#include "core/explain/IndexingMaps.h"
+
+#include <array>
+
+namespace lowerscope {
+
+std::optional<Explanation> explainInvalidOp(const Snapshot &snapshot, OpId op) {
+  constexpr std::array explainers{explainIndexingMaps};
+  for (auto explainer : explainers)
+    if (std::optional<Explanation> explanation = explainer(snapshot, op))
+      return explanation;
+  return std::nullopt;
+}
+
+} // namespace lowerscope

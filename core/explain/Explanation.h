@@ -1,0 +1,34 @@
+#pragma once
+
+#include "core/ir/Snapshot.h"
+
+namespace lowerscope {
+
+struct TableRow {
+  std::vector<std::string> cells;
+  bool isFaulty = false;
+};
+
+struct Table {
+  std::vector<std::string> header;
+  std::vector<TableRow> rows;
+};
+
+/// What is wrong with an op, worked out from the IR and not from the compiler's words. All of it
+/// is plain text.
+struct Explanation {
+  std::string kind;
+  std::string headline; ///< One sentence.
+  Table table;
+  std::string advice; ///< What would be right.
+  /// The faulty piece of the op's text, and what should stand there. Either may be empty.
+  std::string wrong, right;
+  std::vector<int> operands; ///< To be marked in the graph.
+  /// Which of the op's `affine_map`s is at fault, counted in the order of the text; or none.
+  int markedMap = none;
+};
+
+/// Why an op does not verify, if an explainer knows.
+std::optional<Explanation> explainInvalidOp(const Snapshot &snapshot, OpId op);
+
+} // namespace lowerscope

@@ -1,0 +1,52 @@
+#include "core/explain/FailingOp.h"
+
+#include "core/ir/Reader.h"
+#include "core/support/Text.h"
+
+#include <algorithm>
+
+namespace lowerscope {
+
+/// The name in `'linalg.generic' op ...` or `failed to legalize operation 'tosa.matmul'`.
+static std::string_view quotedOpName(std::string_view message) {
+  size_t open = message.find('\''), close = open == npos ? npos : message.find('\'', open + 1);
+  return close == npos ? std::string_view() : message.substr(open + 1, close - open - 1);
+}
+
+FailingOpFinder::FailingOpFinder(const Snapshot &snapshot, const IrText &located) : snapshot(snapshot) {
+  for (OpId op = 0; op < snapshot.ops.size(); ++op)
+    if (std::vector<SourcePoint> points = pointsIn(located.locationAt(snapshot.ops[op].lastLine));
+        !points.empty())
+      opsAt[{points[0].file, points[0].line, points[0].column}].push_back(op);
+}
+
+OpId FailingOpFinder::find(const Diagnostic &diagnostic) const {
+  SnapshotPtr note = readIr(verbatim(diagnostic.currentOperation()));
+  const Op *noted = note->ops.empty() ? nullptr : note->ops.data();
+  std::string_view name = noted ? noted->name : quotedOpName(diagnostic.message);
+  auto likeness = [&](OpId op) {
+    if (snapshot.ops[op].name != name)
+      return 0;
+    if (!noted)
+      return 1;
+    return 1 + 2 * (snapshot.ops[op].genericHash == noted->genericHash) +
+           std::ranges::equal(snapshot.results(op), note->results(0), {}, &Value::name, &Value::name) +
+           std::ranges::equal(snapshot.operands(op), note->operands(0), {}, &Operand::name, &Operand::name);
+  };
+  // A conversion that fails is rolled back, so the op that it names may be gone: the location stands.
+  const SourcePoint &where = diagnostic.where;
+  if (auto found = opsAt.find({where.file, where.line, where.column}); found != opsAt.end())
+    return *std::ranges::max_element(found->second, {}, likeness);
+
+  OpId best = none;
+  int bestLikeness = 0;
+  for (OpId op = 0; op < snapshot.ops.size(); ++op) {
+    int value = likeness(op);
+    if (value >= bestLikeness)
+      best = value > bestLikeness ? op : none;
+    bestLikeness = std::max(bestLikeness, value);
+  }
+  return best;
+}
+
+} // namespace lowerscope

@@ -1,0 +1,25 @@
+#pragma once
+
+#include "core/ir/Snapshot.h"
+#include "core/trace/Diagnostic.h"
+
+#include <map>
+
+namespace lowerscope {
+
+/// Finds the ops that diagnostics speak of. Many ops share a location, so the op in the "see current
+/// operation" note decides between them.
+class FailingOpFinder {
+public:
+  /// `located` is the snapshot's text, with the locations that the diagnostics use.
+  FailingOpFinder(const Snapshot &snapshot, const IrText &located);
+
+  /// None where nothing points at one op.
+  OpId find(const Diagnostic &diagnostic) const;
+
+private:
+  const Snapshot &snapshot;
+  std::map<std::tuple<std::string, int, int>, std::vector<OpId>> opsAt;
+};
+
+} // namespace lowerscope

@@ -1,0 +1,166 @@
+#include "core/graph/Graph.h"
+
+#include "core/graph/SideGraph.h"
+#include "core/ir/OpTraits.h"
+
+#include <algorithm>
+#include <numeric>
+
+namespace lowerscope {
+namespace {
+
+/// The function on the other side of the diff.
+OpId otherSide(const StepDiff &diff, OpId function, bool fromLater) {
+  std::span<const Link> links =
+      fromLater ? diff.lineage->sourcesOf(function) : diff.lineage->targetsOf(function);
+  if (links.empty())
+    return none;
+  return fromLater ? enclosingFunction(*diff.before, links[0].before)
+                   : enclosingFunction(*diff.after, links[0].after);
+}
+
+/// Keeps the nodes listed in `order`, in that order.
+void rearrange(Graph &graph, const std::vector<int> &order) {
+  std::vector<int> place(graph.nodes.size(), none);
+  std::vector<GraphNode> nodes;
+  for (int old : order) {
+    nodes.push_back(std::move(graph.nodes[old]));
+    place[old] = nodes.back().id = int(nodes.size()) - 1;
+  }
+  graph.nodes = std::move(nodes);
+  for (GraphEdge &edge : graph.edges) {
+    edge.from = place[edge.from];
+    edge.to = place[edge.to];
+  }
+  std::erase_if(graph.edges, [](const GraphEdge &edge) { return edge.from == none || edge.to == none; });
+  for (std::vector<int> *table : {&graph.nodeOfBefore, &graph.nodeOfAfter})
+    for (int &node : *table)
+      node = node == none ? none : place[node];
+}
+
+/// Lets an op of the side that is not drawn be found at the node of what it was or became.
+void findAcross(Graph &graph, const StepDiff &diff, bool drawsLater) {
+  if (!drawsLater) {
+    for (OpId to = 0; to < diff.after->ops.size(); ++to)
+      if (std::span<const Link> sources = diff.lineage->sourcesOf(to); !sources.empty())
+        graph.nodeOfAfter[to] = graph.nodeOfBefore[sources[0].before];
+    return;
+  }
+  std::vector<OpId> heirs;
+  for (OpId from = 0; from < diff.before->ops.size(); ++from) {
+    std::span<const Link> targets = diff.lineage->targetsOf(from);
+    heirs.clear();
+    for (const Link &link : targets)
+      if (link.kind == targets[0].kind)
+        heirs.push_back(link.after);
+    if (!heirs.empty())
+      graph.nodeOfBefore[from] = graph.nodeOfAfter[principalOp(*diff.after, heirs)];
+  }
+}
+
+/// Adds the nodes of `earlier` whose ops are gone, each after the node that preceded it.
+void addRemovedOps(Graph &graph, const Graph &earlier, const StepDiff &diff) {
+  std::vector<int> counterpart(earlier.nodes.size(), none);
+  std::vector<int> follows(graph.nodes.size());
+  std::iota(follows.begin(), follows.end(), 0);
+  std::vector<int> arguments;
+  for (const GraphNode &node : graph.nodes)
+    if (node.kind == NodeKind::Argument)
+      arguments.push_back(node.id);
+
+  int kept = graph.nodes.size(), previous = none;
+  for (const GraphNode &node : earlier.nodes) {
+    int change = node.kind == NodeKind::Op ? diff.changeOfBefore[node.op.op] : none;
+    if (change != none && diff.changes[change].status == ChangeStatus::Removed) {
+      counterpart[node.id] = graph.nodeOfBefore[node.op.op] = graph.nodes.size();
+      GraphNode &ghost = graph.nodes.emplace_back(node);
+      ghost.cluster = none;
+      ghost.folding = Folding::None;
+      follows.push_back(previous);
+    } else if (node.kind == NodeKind::Argument) {
+      auto same = std::ranges::find_if(
+          arguments, [&](int id) { return graph.nodes[id].lines[0][0].text == node.lines[0][0].text; });
+      counterpart[node.id] = same == arguments.end() ? none : *same;
+      previous = std::max(previous, counterpart[node.id]);
+    } else if ((counterpart[node.id] = graph.nodeOfBefore[node.op.op]) != none &&
+               counterpart[node.id] < kept) {
+      previous = counterpart[node.id];
+    }
+  }
+  for (OpId from = 0; from < earlier.nodeOfBefore.size(); ++from)
+    if (graph.nodeOfBefore[from] == none && earlier.nodeOfBefore[from] != none)
+      graph.nodeOfBefore[from] = counterpart[earlier.nodeOfBefore[from]];
+  for (const GraphEdge &edge : earlier.edges) {
+    int from = counterpart[edge.from], to = counterpart[edge.to];
+    if (from != none && to != none && from != to && std::max(from, to) >= kept)
+      graph.edges.push_back({from, to, EdgeKind::Former});
+  }
+  std::vector<int> order(graph.nodes.size());
+  std::iota(order.begin(), order.end(), 0);
+  std::ranges::stable_sort(order, {}, [&](int node) { return follows[node]; });
+  rearrange(graph, order);
+}
+
+/// Keeps what changed, and its direct neighbours for context.
+void keepChanges(Graph &graph) {
+  auto changed = [&](int id) {
+    const GraphNode &node = graph.nodes[id];
+    return node.mark != NodeMark::Same || node.isFailing ||
+           std::ranges::any_of(node.lines, [](const LabelLine &line) {
+             return std::ranges::count(line, TextRole::ChangedType, &LabelPiece::role) > 0;
+           });
+  };
+  std::vector<bool> shown(graph.nodes.size());
+  for (const GraphEdge &edge : graph.edges)
+    if (changed(edge.from) || changed(edge.to))
+      shown[edge.from] = shown[edge.to] = true;
+  std::vector<int> order;
+  for (int id = 0; id < graph.nodes.size(); ++id)
+    if (shown[id] || changed(id))
+      order.push_back(id);
+  rearrange(graph, order);
+}
+
+} // namespace
+
+int Graph::nodeOf(OpRef op) const {
+  return !op ? none : op.step == to ? nodeOfAfter[op.op] : op.step == from ? nodeOfBefore[op.op] : none;
+}
+
+Graph buildGraph(const StepDiff &diff, const GraphOptions &options) {
+  bool givenLater = options.function.step == diff.to;
+  OpId given = options.function.op, other = given == none ? none : otherSide(diff, given, givenLater);
+  OpId earlier = givenLater ? other : given, later = givenLater ? given : other;
+
+  bool drawsLater = options.mode != GraphMode::Before || diff.from == diff.to;
+  Graph graph = buildSideGraph(diff, drawsLater, drawsLater ? later : earlier, options);
+  findAcross(graph, diff, drawsLater);
+  if (options.mode == GraphMode::Before || options.mode == GraphMode::After)
+    return graph;
+  if (std::ranges::count(diff.changes, ChangeStatus::Removed, &OpChange::status) > 0)
+    addRemovedOps(graph, buildSideGraph(diff, false, earlier, options), diff);
+  if (options.mode != GraphMode::Changes)
+    return graph;
+  keepChanges(graph);
+  if (!graph.nodes.empty() || !options.foldsHelpers || diff.changes.empty())
+    return graph;
+  GraphOptions unfolded = options; // Only helpers changed, so they are what there is to show.
+  unfolded.foldsHelpers = false;
+  return buildGraph(diff, unfolded);
+}
+
+OpRef chooseFunction(const StepDiff &diff, OpRef focus) {
+  if (focus && (focus.step == diff.to || focus.step == diff.from))
+    if (OpId around = enclosingFunction(focus.step == diff.to ? *diff.after : *diff.before, focus.op);
+        around != none)
+      return {focus.step, around};
+  std::vector<OpId> functions = functionsOf(*diff.after);
+  auto interest = [&](OpId function) {
+    Span ops{function, diff.after->ops[function].end};
+    bool changed = std::ranges::any_of(ops.ids(), [&](OpId op) { return diff.changeOfAfter[op] != none; });
+    return std::pair(changed, changed ? 0 : ops.size());
+  };
+  return {diff.to, functions.empty() ? none : *std::ranges::max_element(functions, {}, interest)};
+}
+
+} // namespace lowerscope

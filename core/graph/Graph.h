@@ -1,0 +1,109 @@
+#pragma once
+
+#include "core/diff/StepDiff.h"
+
+#include <set>
+
+namespace lowerscope {
+
+struct Point {
+  double x = 0, y = 0;
+};
+
+struct Box {
+  double x = 0, y = 0, width = 0, height = 0;
+};
+
+/// Labels are set in a fixed-width font, so their size is known without a font engine.
+namespace metrics {
+inline constexpr double charWidth = 7.25, lineHeight = 17, padX = 14, padY = 6;
+} // namespace metrics
+
+enum class TextRole { Title, Detail, Type, ChangedType };
+
+struct LabelPiece {
+  std::string text;
+  TextRole role = TextRole::Detail;
+};
+using LabelLine = std::vector<LabelPiece>;
+
+enum class NodeKind { Op, Argument, Block, Stub };
+enum class NodeMark { Same, Added, Removed, Changed, Moved };
+enum class Folding { None, Folded, Open };
+
+/// What can be folded: an op with regions, or a block of a region that has several.
+struct FoldKey {
+  int step = none;
+  OpId op = none; ///< For a block, its first op.
+  bool isBlock = false;
+  auto operator<=>(const FoldKey &) const = default;
+};
+
+struct GraphNode {
+  NodeKind kind = NodeKind::Op;
+  NodeMark mark = NodeMark::Same;
+  bool isFailing = false;
+  Folding folding = Folding::None;
+  OpRef op; ///< What a click selects.
+  std::string dialect;
+  std::vector<LabelLine> lines;
+  int cluster = none;
+  int id = none; ///< In the whole graph. For a stub, the node that it jumps to.
+  Box box;
+
+  FoldKey foldKey() const { return {op.step, op.op, kind == NodeKind::Block}; }
+  std::string text() const;
+};
+
+enum class EdgeKind {
+  Value,
+  Buffer,  ///< From the op that wrote a buffer to one that uses it next.
+  Control, ///< From a branch to its block.
+  Former,  ///< Of the earlier step, to or from an op that is gone.
+};
+
+struct GraphEdge {
+  int from = none, to = none;
+  EdgeKind kind = EdgeKind::Value;
+  std::string fault;         ///< The label of an edge that a finding blames.
+  std::vector<Point> spline; ///< A start and cubic segments.
+  Point tip, labelCentre;
+};
+
+struct GraphCluster {
+  int parent = none;
+  std::string label; ///< The ops that were rewritten to its nodes; empty for an open region.
+  OpRef op;
+  Box box;
+};
+
+enum class GraphMode { Before, After, Both, Changes };
+
+struct GraphOptions {
+  GraphMode mode = GraphMode::Both;
+  OpRef function;            ///< In either step of the diff.
+  std::set<FoldKey> toggled; ///< Folded where they would be open, or the reverse.
+  OpRef failing;
+  std::vector<int> faultyOperands;
+  bool foldsHelpers = true;
+};
+
+/// The picture of one function, before layout. Nodes are in the order of the text.
+struct Graph {
+  std::vector<GraphNode> nodes;
+  std::vector<GraphEdge> edges;
+  std::vector<GraphCluster> clusters;
+  int from = none, to = none;
+  /// By op: the node that shows it, is folded around it, or shows what it became.
+  std::vector<int> nodeOfBefore, nodeOfAfter;
+
+  int nodeOf(OpRef op) const;
+};
+
+Graph buildGraph(const StepDiff &diff, const GraphOptions &options);
+
+/// The function in which a step is best shown: the one with `focus`, or else the first that
+/// changed, or else the largest. None if there is no op with a body.
+OpRef chooseFunction(const StepDiff &diff, OpRef focus);
+
+} // namespace lowerscope

@@ -1,0 +1,19 @@
+#pragma once
+
+#include "core/graph/Graph.h"
+
+namespace lowerscope {
+
+/// A type in short form. Pieces that differ from `other` are marked; with `showOther`, it is named too.
+LabelLine typeLine(std::string_view type, std::string_view other, bool showOther);
+
+/// What the ops in a range compute, such as "3 loops: arith.mulf arith.addf".
+std::string summarizeBody(const Snapshot &snapshot, Span ops);
+
+/// The helpers that are folded into an op, and its short attributes. May be empty.
+std::string summarizeDetails(const Snapshot &snapshot, OpId op, const std::vector<bool> &helpers);
+
+/// Sets the node's width and height from its label.
+void measure(GraphNode &node);
+
+} // namespace lowerscope

@@ -1,0 +1,11 @@
+#pragma once
+
+#include "core/graph/Graph.h"
+
+namespace lowerscope {
+
+/// The graph of `function` in the earlier or the later step of a diff, marked with what changed.
+/// Only that side's `nodeOf` table is filled.
+Graph buildSideGraph(const StepDiff &diff, bool later, OpId function, const GraphOptions &options);
+
+} // namespace lowerscope

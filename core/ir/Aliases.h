@@ -1,0 +1,29 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <unordered_map>
+
+namespace lowerscope {
+
+/// The `#name = ...` and `!name = ...` definitions of one text, which must outlive this.
+class Aliases {
+public:
+  /// Takes in a definition. False if `text` is something else.
+  bool define(std::string_view text);
+
+  bool empty() const { return definitions.empty(); }
+
+  /// `text` with every alias written out. Throws UserError where that would be absurdly long.
+  std::string expand(std::string_view text) const;
+
+  /// The position of the `=` if a definition starts `text`, or npos.
+  static size_t findDefinition(std::string_view text);
+
+private:
+  void expandInto(std::string &out, std::string_view text, int depth, size_t &budget) const;
+
+  std::unordered_map<std::string_view, std::string_view> definitions;
+};
+
+} // namespace lowerscope

@@ -1,0 +1,12 @@
+#pragma once
+
+#include "core/ir/Snapshot.h"
+
+namespace lowerscope {
+
+/// Replaces what the reader guessed from custom form by what the tool says: full names, the order
+/// of operands, types and attributes. `generic` is the tool's generic print of `snapshot`'s text,
+/// with locations that point into that text. Ops that custom form leaves out stay out.
+void adoptGenericForm(Snapshot &snapshot, const Snapshot &generic);
+
+} // namespace lowerscope

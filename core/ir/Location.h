@@ -1,0 +1,20 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace lowerscope {
+
+/// Lines and columns count from 1; 0 is unknown.
+struct SourcePoint {
+  std::string file;
+  int line = 0;
+  int column = 0;
+  bool operator==(const SourcePoint &) const = default;
+};
+
+/// Every `"file":line:column` in a location without aliases. For a call stack, innermost first.
+std::vector<SourcePoint> pointsIn(std::string_view location);
+
+} // namespace lowerscope

@@ -1,0 +1,129 @@
+#include "core/ir/OpSignature.h"
+
+#include "core/ir/Scan.h"
+#include "core/ir/Type.h"
+
+namespace lowerscope {
+namespace {
+
+size_t findLastTopLevel(std::string_view text, std::string_view needle) {
+  size_t last = npos;
+  for (size_t at = findTopLevel(text, needle); at != npos;
+       at = findTopLevel(text, needle, at + needle.size()))
+    last = at;
+  return last;
+}
+
+/// The types in `(a, b)` or `a, b`, whatever follows them.
+std::vector<std::string_view> typeList(std::string_view text) {
+  text = trim(text);
+  if (text.starts_with('('))
+    text = unwrap(text.substr(0, skipBrackets(text, 0)), '(');
+  std::vector<std::string_view> types = splitTopLevel(text);
+  for (std::string_view &type : types)
+    type = leadingType(type);
+  return types;
+}
+
+/// Result types that follow from the op's name, since the custom form never prints them.
+std::string_view impliedType(std::string_view name, std::string_view ownText) {
+  std::string_view mnemonic = name.substr(name.find('.') + 1);
+  if (name == "torch.constant.int")
+    return "!torch.int";
+  if (name == "torch.constant.float")
+    return "!torch.float";
+  if (name == "torch.constant.bool")
+    return "!torch.bool";
+  if (name == "torch.constant.none")
+    return "!torch.none";
+  if (name == "torch.constant.str")
+    return "!torch.str";
+  if (name == "torch.constant.device")
+    return "!torch.Device";
+  if (mnemonic == "constant" && (trim(ownText) == "true" || trim(ownText) == "false"))
+    return "i1";
+  if (mnemonic == "dim" || mnemonic == "rank" || name == "affine.apply" || name == "affine.min" ||
+      name == "affine.max")
+    return "index";
+  return {};
+}
+
+} // namespace
+
+std::string_view leadingType(std::string_view text) {
+  text = trim(text);
+  if (text.starts_with('(')) { // A function type.
+    size_t arrow = skipBrackets(text, 0);
+    if (arrow == npos || !text.substr(arrow).starts_with(" -> "))
+      return text.substr(0, arrow);
+    size_t result = arrow + 4;
+    if (text.substr(result).starts_with('('))
+      return text.substr(0, skipBrackets(text, result));
+    return text.substr(0, result + leadingType(text.substr(result)).size());
+  }
+  size_t end = skipIdentifier(text, text.starts_with('!') ? 1 : 0);
+  if (end < text.size() && text[end] == '<')
+    end = skipBrackets(text, end);
+  return text.substr(0, end);
+}
+
+GenericSignature readGenericSignature(std::string_view ownText) {
+  GenericSignature signature;
+  size_t at = 0;
+  while (at < ownText.size() && ownText[at] != ':') {
+    char c = ownText[at];
+    if (c != '(' && c != '[' && c != '{' && c != '<') {
+      ++at;
+      continue;
+    }
+    size_t end = skipBrackets(ownText, at);
+    std::string_view group = ownText.substr(at, end == npos ? 0 : end - at);
+    if (group.size() > 2 && (c == '{' || c == '<'))
+      signature.dictionaries.push_back(unwrap(unwrap(group, '<'), '{'));
+    at = end;
+  }
+  if (at >= ownText.size())
+    return signature;
+  std::string_view type = ownText.substr(at + 1);
+  if (size_t arrow = findTopLevel(type, "->"); arrow != npos) {
+    signature.operandTypes = splitTopLevel(unwrap(type.substr(0, arrow), '('));
+    signature.resultTypes = splitTopLevel(unwrap(type.substr(arrow + 2), '('));
+  }
+  return signature;
+}
+
+std::vector<std::string_view> guessResultTypes(std::string_view name, std::string_view ownText,
+                                               int resultCount) {
+  if (std::string_view implied = impliedType(name, ownText); !implied.empty())
+    return {implied};
+  size_t colon = findLastTopLevel(ownText, ":");
+  std::string_view tail = ownText.substr(colon == npos ? 0 : colon + 1);
+  size_t arrow = findLastTopLevel(tail, "->");
+  // In `scf.for ... -> (f32) : i32` the colon gives the counter's type.
+  if (arrow == npos && name.ends_with(".for"))
+    arrow = findLastTopLevel(tail = ownText, "->");
+  if (arrow != npos)
+    return typeList(tail.substr(arrow + 2));
+  if (colon == npos) {
+    // Ops such as linalg.transpose return what they were given in `outs`.
+    size_t outs = findTopLevel(ownText, "outs(");
+    size_t types = outs == npos ? npos : findTopLevel(ownText, ":", outs + 5);
+    return types == npos ? std::vector<std::string_view>() : typeList(ownText.substr(types + 1));
+  }
+  for (std::string_view word : {" to ", " into "})
+    if (size_t at = findLastTopLevel(tail, word); at != npos)
+      return typeList(tail.substr(at + word.size()));
+
+  std::vector<std::string_view> types = typeList(tail);
+  if (types.size() > resultCount)
+    types.erase(types.begin(), types.end() - resultCount);
+  if (types.size() != 1)
+    return types;
+  if (name == "tensor.extract" || name == "memref.load" || name == "affine.load")
+    return {parseType(types[0]).element};
+  if (name.ends_with("cmpi") || name.ends_with("cmpf") || name.ends_with("cmp"))
+    return {looksShaped(types[0]) ? "" : "i1"};
+  return types;
+}
+
+} // namespace lowerscope

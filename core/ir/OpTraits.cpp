@@ -1,0 +1,98 @@
+#include "core/ir/OpTraits.h"
+
+#include "core/ir/Scan.h"
+
+#include <algorithm>
+
+namespace lowerscope {
+
+bool isConstant(const Op &op) {
+  std::string_view mnemonic = op.mnemonic();
+  return op.operands.size() == 0 && op.results.size() == 1 && !op.hasRegions() &&
+         (contains(mnemonic, "const") || mnemonic.ends_with("literal") || mnemonic.ends_with("poison") ||
+          mnemonic.ends_with("undef") || mnemonic.ends_with("zero"));
+}
+
+bool isCast(const Op &op) {
+  return op.name == "tensor.cast" || op.name == "memref.cast" || op.dialect() == "torch_c" ||
+         op.name == "builtin.unrealized_conversion_cast" || op.name == "torch.tensor_static_info_cast" ||
+         op.name == "bufferization.to_tensor" || op.name == "bufferization.to_memref" ||
+         op.name == "bufferization.to_buffer";
+}
+
+bool isAllocation(const Op &op) {
+  std::string_view mnemonic = op.mnemonic();
+  return op.results.size() == 1 &&
+         (mnemonic == "empty" || mnemonic == "init_tensor" || mnemonic.starts_with("alloc"));
+}
+
+bool isTerminator(const Snapshot &snapshot, OpId op) {
+  const Op &candidate = snapshot.ops[op];
+  std::string_view mnemonic = candidate.mnemonic();
+  return candidate.end == snapshot.blocks[candidate.block].ops.end && candidate.results.size() == 0 &&
+         (candidate.successors.size() > 0 || mnemonic.ends_with("return") || mnemonic.ends_with("yield") ||
+          mnemonic == "condition" || mnemonic == "terminator");
+}
+
+/// A module, or something like it: it holds definitions and nothing that computes.
+static bool holdsSymbols(const Snapshot &snapshot, OpId id) {
+  const Op &op = snapshot.ops[id];
+  if (!op.hasRegions() || op.results.size() > 0 || op.name.ends_with("func"))
+    return false;
+  for (OpId child = id + 1; child < op.end; child = snapshot.ops[child].end)
+    if (const Op &inner = snapshot.ops[child];
+        inner.hasRegions() && (!inner.symbol.empty() || inner.name.ends_with("module")))
+      return true;
+  return false;
+}
+
+OpId enclosingFunction(const Snapshot &snapshot, OpId op) {
+  std::vector<OpId> chain;
+  for (; op != none; op = snapshot.ops[op].parent)
+    chain.push_back(op);
+  for (OpId outer : chain | std::views::reverse)
+    if (!holdsSymbols(snapshot, outer))
+      return snapshot.ops[outer].hasRegions() ? outer : none;
+  return none;
+}
+
+std::vector<OpId> functionsOf(const Snapshot &snapshot) {
+  std::vector<OpId> functions;
+  for (OpId op = 0; op < snapshot.ops.size();) {
+    if (holdsSymbols(snapshot, op)) {
+      ++op;
+      continue;
+    }
+    if (snapshot.ops[op].end > op + 1)
+      functions.push_back(op);
+    op = snapshot.ops[op].end;
+  }
+  return functions;
+}
+
+int countOutputs(const Snapshot &snapshot, OpId op) {
+  const Op &target = snapshot.ops[op];
+  if (!target.isGeneric) {
+    std::string own = snapshot.ownText(op);
+    size_t outs = findTopLevel(own, "outs");
+    size_t open = outs == npos ? npos : own.find('(', outs);
+    if (open == npos)
+      return 0;
+    int named = std::ranges::count(std::string_view(own).substr(open, own.find(':', open) - open), '%');
+    return std::min(named, target.operands.size());
+  }
+  if (!contains(target.dialect(), "linalg") && target.dialect() != "tm_tensor")
+    return 0;
+  for (const Attribute &attribute : snapshot.attributes(op)) {
+    if (attribute.name != "operandSegmentSizes" && attribute.name != "operand_segment_sizes")
+      continue;
+    // `array<i32: 2, 1>`, `dense<[2, 1]> : ...`, or `dense<1> : ...` when both are equal.
+    std::string_view sizes = std::string_view(attribute.value).substr(0, attribute.value.find_first_of("]>"));
+    int64_t last = parseInteger(sizes.substr(sizes.find_last_not_of("0123456789") + 1)).value_or(0);
+    return std::min<int64_t>(last, target.operands.size());
+  }
+  return isTerminator(snapshot, op) ? 0
+                                    : std::min(std::max(1, target.results.size()), target.operands.size());
+}
+
+} // namespace lowerscope

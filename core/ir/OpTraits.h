@@ -1,0 +1,29 @@
+#pragma once
+
+#include "core/ir/Snapshot.h"
+
+/// What an op is for, by the naming conventions that dialects share.
+namespace lowerscope {
+
+bool isConstant(const Op &op);
+
+/// The same data under another type. Conversions of numbers, such as `arith.index_cast`, are not.
+bool isCast(const Op &op);
+
+/// Makes a tensor or buffer whose content does not matter yet.
+bool isAllocation(const Op &op);
+
+/// Whether the op ends its block and hands values or control on.
+bool isTerminator(const Snapshot &snapshot, OpId op);
+
+/// The outermost op with a body that `op` is, or is in, and that is not merely a holder of symbols.
+/// None for the holders themselves.
+OpId enclosingFunction(const Snapshot &snapshot, OpId op);
+
+/// Every such op, in the order of the text.
+std::vector<OpId> functionsOf(const Snapshot &snapshot);
+
+/// How many of the op's last operands are its `outs`, or 0.
+int countOutputs(const Snapshot &snapshot, OpId op);
+
+} // namespace lowerscope

@@ -1,0 +1,12 @@
+#pragma once
+
+#include "core/ir/Snapshot.h"
+
+namespace lowerscope {
+
+/// Reads IR in generic or custom form, of any dialect, valid or not. It knows no op's syntax, only
+/// what all ops share, so what it cannot place stays part of the op before it. Throws UserError only
+/// beyond the limits.
+std::shared_ptr<Snapshot> readIr(IrTextPtr ir);
+
+} // namespace lowerscope

@@ -1,0 +1,53 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace lowerscope {
+
+enum class Container { None, Tensor, MemRef, Vector, TorchValueTensor, TorchTensor };
+
+struct Dim {
+  static constexpr int64_t dynamic = -1;
+  int64_t size = dynamic;
+  bool scalable = false;
+
+  bool isStatic() const { return size != dynamic; }
+  std::string text() const;
+  bool operator==(const Dim &) const = default;
+};
+
+/// A type, by dimension where it has a shape. Its views point into the text that it was read from.
+struct Type {
+  std::string_view text;
+  Container container = Container::None;
+  bool ranked = false;
+  std::vector<Dim> dims;
+  std::string_view element; ///< Empty where torch does not know it.
+  std::string_view layout;  ///< A memref's layout or a tensor's encoding.
+  std::string_view memorySpace;
+
+  bool isShaped() const { return container != Container::None; }
+  int rank() const { return dims.size(); }
+};
+
+/// Never fails: what is not understood is a type without a shape.
+Type parseType(std::string_view text);
+
+/// Whether `parseType` could find a shape, decided without parsing.
+bool looksShaped(std::string_view type);
+
+/// One piece of a type's short form.
+struct TypePiece {
+  std::string text;
+  static constexpr int other = -1, element = -2, rank = -3;
+  int dim = other; ///< The dimension that the piece shows, or one of the roles above.
+};
+
+/// The short form for graphs and tables, such as `1×?×7 f32`, in pieces that can be marked.
+std::vector<TypePiece> shortTypePieces(const Type &type);
+std::string shortType(std::string_view type);
+
+} // namespace lowerscope

@@ -1,0 +1,152 @@
+#include "core/report/Json.h"
+
+#include <nlohmann/json.hpp>
+
+namespace lowerscope {
+namespace {
+
+using Json = nlohmann::ordered_json;
+
+std::string document(std::string_view command, const Json &body) {
+  Json all{{"schema", 1}, {"command", command}};
+  all.update(body);
+  return all.dump(2, ' ', false, Json::error_handler_t::replace) + '\n';
+}
+
+Json opJson(const Snapshot &snapshot, int step, OpId op) {
+  if (op == none)
+    return nullptr;
+  return {{"id", op}, {"step", step}, {"name", snapshot.ops[op].name}, {"line", snapshot.ops[op].line}};
+}
+
+Json opsJson(const Snapshot &snapshot, int step, const std::vector<OpId> &ops) {
+  Json list = Json::array();
+  for (OpId op : ops)
+    list.push_back(opJson(snapshot, step, op));
+  return list;
+}
+
+Json originJson(const std::optional<Origin> &origin) {
+  if (!origin)
+    return nullptr;
+  const InputOp &input = origin->input;
+  Json stack = Json::array();
+  for (const SourcePoint &frame : input.stack)
+    stack.push_back({{"file", frame.file}, {"line", frame.line}});
+  return {{"name", input.name},       {"file", input.where.file},
+          {"line", input.where.line}, {"column", input.where.column},
+          {"stack", stack},           {"evidence", evidenceName(origin->evidence)}};
+}
+
+Json passJson(const Trace &trace, int step) {
+  return step == 0 ? Json() : Json(trace.steps[step].pass);
+}
+
+Json stepEntry(const Step &step) {
+  const char *status = step.status == StepStatus::Done     ? "done"
+                       : step.status == StepStatus::Failed ? "failed"
+                                                           : "interrupted";
+  return {{"step", step.number},
+          {"stage", step.stage},
+          {"parent", step.parent == none ? Json() : Json(step.parent)},
+          {"pass", step.pass},
+          {"options", step.options},
+          {"changed", step.changed},
+          {"ops", step.counts.total},
+          {"status", status}};
+}
+
+Json findingJson(const Analysis &analysis, const Finding &finding) {
+  const Explanation &explanation = finding.explanation;
+  Json entry{{"severity", finding.severity == Severity::Error ? "error" : "warning"},
+             {"kind", explanation.kind},
+             {"step", finding.step},
+             {"pass", passJson(analysis.trace(), finding.step)},
+             {"op", opJson(*analysis.plainSnapshot(finding.step), finding.step, finding.op)},
+             {"origin", originJson(finding.origin)}};
+  if (finding.cause)
+    entry["cause"] = {{"step", finding.cause->step},
+                      {"pass", passJson(analysis.trace(), finding.cause->step)},
+                      {"origin", originJson(finding.cause->origin)}};
+  entry["message"] = finding.message;
+  std::string prose = explanation.headline;
+  for (const std::string *part :
+       {&explanation.advice, explanation.right.empty() ? &explanation.wrong : &explanation.right})
+    if (!part->empty() && (part == &explanation.advice || prose.ends_with(':')))
+      prose += (prose.ends_with('.') || prose.ends_with(':') ? " " : ". ") + *part;
+  entry["explanation"] = prose;
+  entry["line"] = finding.line == 0 ? Json() : Json(finding.line);
+  entry["operands"] = explanation.operands;
+  if (!explanation.table.rows.empty()) {
+    Json rows = Json::array();
+    for (const TableRow &row : explanation.table.rows)
+      rows.push_back({{"cells", row.cells}, {"faulty", row.isFaulty}});
+    entry["table"] = {{"header", explanation.table.header}, {"rows", rows}};
+  }
+  return entry;
+}
+
+} // namespace
+
+std::string reportJson(std::string_view command, const Analysis &analysis, const Report &report) {
+  const Trace &trace = analysis.trace();
+  Json steps = Json::array(), notRun = Json::array(), findings = Json::array();
+  for (const Step &step : trace.steps)
+    steps.push_back(stepEntry(step));
+  for (const PlannedPass &pass : trace.notRun)
+    notRun.push_back({{"stage", pass.stage}, {"pass", pass.name}, {"options", pass.options}});
+  for (const Finding &finding : report.findings)
+    findings.push_back(findingJson(analysis, finding));
+  return document(command, {{"outcome", outcomeName(report.outcome)},
+                            {"steps", steps},
+                            {"not_run", notRun},
+                            {"findings", findings}});
+}
+
+std::string stepJson(const Trace &trace, int step) {
+  Json body = stepEntry(trace.steps[step]);
+  body["ir"] = trace.steps[step].ir->text;
+  return document("show", body);
+}
+
+std::string diffJson(const StepDiff &diff) {
+  Json ops = Json::array(), types = Json::array();
+  for (const OpChange &change : diff.changes)
+    ops.push_back({{"status", statusName(change.status)},
+                   {"before", opsJson(*diff.before, diff.from, change.before)},
+                   {"after", opsJson(*diff.after, diff.to, change.after)},
+                   {"evidence", evidenceName(change.evidence)}});
+  for (const TypeChange &change : diff.types) {
+    const Value &value = diff.after->values[change.after];
+    bool isResult = value.op != none;
+    Json entry{{"op", opJson(*diff.after, diff.to, change.op)},
+               {"result", isResult ? Json(value.index) : Json()},
+               {"before", diff.before->values[change.before].type},
+               {"after", value.type},
+               {"verdict", verdictName(change.verdict)}};
+    if (!isResult)
+      entry["argument"] = value.index;
+    types.push_back(std::move(entry));
+  }
+  return document("diff", {{"from", diff.from}, {"step", diff.to}, {"ops", ops}, {"types", types}});
+}
+
+std::string reproducerJson(const Reproducer &reproducer, int step, std::string_view output) {
+  return document("export", {{"format", "reproducer"},
+                             {"output", output},
+                             {"step", step},
+                             {"pipeline", reproducer.pipeline},
+                             {"run", reproducerCommand(reproducer, output)},
+                             {"verified", reproducer.verified}});
+}
+
+std::string pictureJson(std::string_view format, int step, std::string_view output, int part, int parts) {
+  return document("export",
+                  {{"format", format}, {"output", output}, {"step", step}, {"part", part}, {"parts", parts}});
+}
+
+std::string errorJson(std::string_view command, std::string_view message) {
+  return document(command, {{"error", {{"message", message}}}});
+}
+
+} // namespace lowerscope

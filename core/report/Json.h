@@ -1,0 +1,16 @@
+#pragma once
+
+#include "core/explain/Findings.h"
+#include "core/export/Reproducer.h"
+
+/// The documents that `--json` prints. Scripts depend on every key: add, but never rename or remove.
+namespace lowerscope {
+
+std::string reportJson(std::string_view command, const Analysis &analysis, const Report &report);
+std::string stepJson(const Trace &trace, int step);
+std::string diffJson(const StepDiff &diff);
+std::string reproducerJson(const Reproducer &reproducer, int step, std::string_view output);
+std::string pictureJson(std::string_view format, int step, std::string_view output, int part, int parts);
+std::string errorJson(std::string_view command, std::string_view message);
+
+} // namespace lowerscope

@@ -1,0 +1,176 @@
+#include "core/report/PlainText.h"
+
+#include "core/support/Text.h"
+
+#include <algorithm>
+
+namespace lowerscope {
+namespace {
+
+using Rows = std::vector<std::vector<std::string>>;
+
+std::string columns(const Rows &rows, std::string_view indent) {
+  std::vector<int> widths;
+  for (const std::vector<std::string> &row : rows) {
+    widths.resize(std::max(widths.size(), row.size()));
+    for (size_t i = 0; i < row.size(); ++i)
+      widths[i] = std::max(widths[i], displayWidth(row[i]));
+  }
+  std::string out;
+  for (const std::vector<std::string> &row : rows) {
+    std::string line(indent);
+    for (size_t i = 0; i < row.size(); ++i)
+      line += row[i] + std::string(widths[i] - displayWidth(row[i]) + 2, ' ');
+    out.append(line, 0, line.find_last_not_of(' ') + 1).push_back('\n');
+  }
+  return out;
+}
+
+std::string stepsText(const Trace &trace) {
+  Rows rows{{"step", "pass", "ops", ""}};
+  for (const Step &step : trace.steps) {
+    std::string note = step.status == StepStatus::Failed        ? "FAILED"
+                       : step.status == StepStatus::Interrupted ? "INTERRUPTED"
+                       : step.number > 0 && !step.changed       ? "no change"
+                                                                : "";
+    int depth = 0;
+    for (int parent = step.parent; parent != none; parent = trace.steps[parent].parent)
+      ++depth;
+    if (step.parent != none)
+      note += concat(note.empty() ? "" : ", ", "run by step ", step.parent);
+    rows.push_back({concat(step.number), std::string(size_t(2) * depth, ' ') + step.pass,
+                    concat(step.counts.total), note});
+  }
+  for (const PlannedPass &pass : trace.notRun)
+    rows.push_back({"-", pass.name, "", "not run"});
+  return columns(rows, "");
+}
+
+std::string quoteLine(const Snapshot &snapshot, int line) {
+  std::vector<std::string_view> lines = splitLines(snapshot.text());
+  return line > lines.size() ? "" : concat("  ", line, " | ", shorten(trim(lines[line - 1]), 150), '\n');
+}
+
+std::string findingText(const Analysis &analysis, const Finding &finding) {
+  const Explanation &explanation = finding.explanation;
+  std::string out =
+      concat(finding.severity == Severity::Error ? "error" : "warning", " in step ", finding.step, ", ",
+             analysis.trace().steps[finding.step].pass, ": ", explanation.headline, '\n');
+  if (finding.line > 0)
+    out += quoteLine(*analysis.plainSnapshot(finding.step), finding.line);
+  if (std::string provenance = describeProvenance(analysis.trace(), finding); !provenance.empty())
+    out += concat("  ", provenance,
+                  finding.origin
+                      ? concat(", ", finding.origin->input.where.file, ':', finding.origin->input.where.line)
+                      : "",
+                  '\n');
+  if (finding.origin)
+    for (const SourcePoint &frame : finding.origin->input.stack)
+      out += concat("    at ", frame.file, ':', frame.line, '\n');
+  if (!explanation.table.rows.empty()) {
+    Rows rows{explanation.table.header};
+    for (const TableRow &row : explanation.table.rows) {
+      rows.push_back(row.cells);
+      if (row.isFaulty)
+        rows.back().emplace_back("<--");
+    }
+    out += concat('\n', columns(rows, "  "));
+  }
+  if (!explanation.advice.empty())
+    out += concat("\n  ", explanation.advice, '\n');
+  if (!explanation.wrong.empty())
+    out += concat("    - ", explanation.wrong, '\n');
+  if (!explanation.right.empty())
+    out += concat("    + ", explanation.right, '\n');
+  if (explanation.kind == "crash") {
+    constexpr size_t mostLines = 24;
+    out += '\n';
+    for (std::string_view line : splitLines(finding.fullMessage) | std::views::take(mostLines))
+      out += concat("  ", shorten(line, 160), '\n');
+  } else if (!contains(explanation.headline, finding.message)) {
+    out += concat("\n  The compiler's message: ", shorten(finding.message, 600), '\n');
+  }
+  return out;
+}
+
+/// "linalg.fill, 2 tensor.cast (lines 4-9)", without what is nested in others.
+std::string listOps(const Snapshot &snapshot, const std::vector<OpId> &ops) {
+  std::vector<std::pair<std::string_view, int>> names;
+  OpId outer = none;
+  for (OpId op : ops) {
+    if (outer != none && snapshot.encloses(outer, op))
+      continue;
+    outer = op;
+    auto known = std::ranges::find(names, snapshot.ops[op].name, &std::pair<std::string_view, int>::first);
+    ++(known == names.end() ? names.emplace_back(snapshot.ops[op].name, 0) : *known).second;
+  }
+  std::vector<std::string> parts;
+  parts.reserve(names.size());
+  for (auto [name, count] : names)
+    parts.push_back(count == 1 ? std::string(name) : concat(count, ' ', name));
+  int first = snapshot.ops[ops.front()].line, last = snapshot.ops[outer].line;
+  return concat(join(parts, ", "),
+                first == last ? concat(" (line ", first, ')') : concat(" (lines ", first, '-', last, ')'));
+}
+
+} // namespace
+
+std::string describeOutcome(const Trace &trace) {
+  int ran = int(trace.steps.size()) - 1, total = ran + trace.notRun.size();
+  std::string where = trace.failedStep() > 0 ? concat(" in step ", trace.failedStep(), " of ", total)
+                                             : concat(" after step ", ran);
+  switch (trace.ending) {
+  case Ending::Running:
+    return concat("Running: ", counted(ran, "step"), " so far");
+  case Ending::Finished:
+    return ran == 0 ? "No pass has run" : concat("Finished ", counted(ran, "step"));
+  case Ending::Failed:
+    return "Failed" + where;
+  case Ending::BadInput:
+    return "The input was refused";
+  case Ending::Crashed:
+    return "Crashed" + where;
+  case Ending::TimedOut:
+    return "Timed out" + where;
+  case Ending::Stopped:
+    return "Stopped" + where;
+  }
+  return {};
+}
+
+std::string reportText(const Analysis &analysis, const Report &report) {
+  std::string out = stepsText(analysis.trace());
+  for (const Finding &finding : report.findings)
+    out += concat('\n', findingText(analysis, finding));
+  return concat(out, '\n', outcomeName(report.outcome), ": ", describeOutcome(analysis.trace()), ".\n");
+}
+
+std::string diffText(const StepDiff &diff) {
+  std::string out =
+      concat("Step ", diff.from, " -> ", diff.to, ": +", diff.added, " -", diff.removed, " ops\n");
+  if (diff.changes.empty() && diff.types.empty())
+    return out + "Nothing changed.\n";
+  Rows rows;
+  for (const OpChange &change : diff.changes) {
+    std::vector<std::string> sides;
+    if (!change.before.empty())
+      sides.push_back(listOps(*diff.before, change.before));
+    if (!change.after.empty())
+      sides.push_back(listOps(*diff.after, change.after));
+    rows.push_back({std::string(statusName(change.status)), std::string(evidenceName(change.evidence)),
+                    join(sides, " -> ")});
+  }
+  out += concat('\n', columns(rows, ""));
+  rows.clear();
+  for (const TypeChange &change : diff.types) {
+    const Value &value = diff.after->values[change.after];
+    std::string_view old = diff.before->values[change.before].type;
+    rows.push_back({std::string(verdictName(change.verdict)),
+                    concat("line ", diff.after->ops[change.op].line),
+                    concat(value.name, " of ", diff.after->ops[change.op].name),
+                    concat(old, " -> ", value.type, "  (", describeTypeChange(old, value.type), ')')});
+  }
+  return rows.empty() ? out : concat(out, "\nTypes\n", columns(rows, ""));
+}
+
+} // namespace lowerscope

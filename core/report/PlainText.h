@@ -1,0 +1,14 @@
+#pragma once
+
+#include "core/explain/Findings.h"
+
+/// What the commands print for people.
+namespace lowerscope {
+
+/// Such as "Failed in step 3 of 5".
+std::string describeOutcome(const Trace &trace);
+
+std::string reportText(const Analysis &analysis, const Report &report);
+std::string diffText(const StepDiff &diff);
+
+} // namespace lowerscope

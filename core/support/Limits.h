@@ -1,0 +1,16 @@
+#pragma once
+
+#include <cstddef>
+
+/// What Lowerscope refuses. docs/commands.md states these figures to users.
+namespace lowerscope::limits {
+
+/// Regions within regions, pass managers within pass managers, passes run by passes.
+inline constexpr int nesting = 256;
+
+/// One step's text, without weights. Positions in it are ints.
+inline constexpr size_t stepBytes = size_t(1) << 30;
+
+inline constexpr int steps = 100'000;
+
+} // namespace lowerscope::limits

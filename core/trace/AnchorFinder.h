@@ -1,0 +1,28 @@
+#pragma once
+
+#include "core/trace/DumpLog.h"
+#include "core/trace/Outline.h"
+
+namespace lowerscope {
+
+/// Follows the module through its dumps, and tells which op each dump shows. A dump names only the
+/// op's kind and symbol, and nested modules often share both.
+class AnchorFinder {
+public:
+  explicit AnchorFinder(IrTextPtr module) : outline(std::move(module)) {}
+
+  /// Where the op is. One that the module does not hold yet is added to it.
+  Outline::Path locate(const std::string &pass, const IrTextPtr &op);
+
+  /// The module with every dump so far in it. The caller splices them in.
+  Outline outline;
+
+private:
+  Outline::Path choose(const std::string &pass, std::string_view op,
+                       const std::vector<Outline::Path> &candidates);
+
+  std::optional<Outline::Path> previous;
+  std::string firstPassOnPrevious;
+};
+
+} // namespace lowerscope

@@ -1,0 +1,166 @@
+#include "core/trace/Pipeline.h"
+
+#include "core/support/Error.h"
+#include "core/support/Limits.h"
+#include "core/support/Text.h"
+
+namespace lowerscope {
+namespace {
+
+struct Element {
+  std::string name;
+  std::string options;
+  bool isNest = false;
+  std::vector<Element> nested;
+};
+
+class Parser {
+public:
+  explicit Parser(std::string_view text) : text(text) {}
+
+  std::vector<Element> run() {
+    std::vector<Element> elements = list(0);
+    if (at < text.size())
+      fail(at, concat("'", text[at],
+                      "' is not expected. Separate passes with commas, as in func.func(cse,canonicalize)"));
+    return elements;
+  }
+
+private:
+  [[noreturn]] static void fail(size_t position, std::string_view problem) {
+    throw UserError(concat("The pipeline is not valid at character ", position + 1, ": ", problem, '.'));
+  }
+
+  bool take(char c) {
+    while (at < text.size() && isSpace(text[at]))
+      ++at;
+    bool found = at < text.size() && text[at] == c;
+    at += found;
+    return found;
+  }
+
+  /// Moves past the `close` that matches the opener just taken.
+  std::string_view enclosed(char open, char close) {
+    size_t start = at;
+    for (int depth = 1; at < text.size(); ++at) {
+      char c = text[at];
+      if (size_t end = c == '"' || c == '\'' ? text.find(c, at + 1) : npos; end != npos)
+        at = end;
+      depth += (c == open) - (c == close);
+      if (depth == 0)
+        return text.substr(start, at++ - start);
+    }
+    fail(start - 1, concat("this '", open, "' is never closed"));
+  }
+
+  std::vector<Element> list(int depth) {
+    if (depth > limits::nesting)
+      fail(at, concat("it nests more than ", limits::nesting, " deep"));
+    std::vector<Element> elements;
+    do {
+      if (Element next = element(depth); !next.name.empty())
+        elements.push_back(std::move(next));
+    } while (take(','));
+    return elements;
+  }
+
+  Element element(int depth) {
+    while (at < text.size() && isSpace(text[at]))
+      ++at;
+    size_t start = at;
+    at = std::min(text.find_first_of(",(){}< \t\r\n", at), text.size());
+    if (text.substr(at).starts_with('<')) { // How a tool prints a pass that has no name.
+      ++at;
+      enclosed('<', '>');
+    }
+    Element result{.name = std::string(text.substr(start, at - start))};
+    if (result.name.empty())
+      return result;
+    if (result.name.starts_with('-'))
+      fail(start,
+           concat("'", result.name, "' is a flag. Write passes without dashes, as in cse,canonicalize"));
+    if (take('{')) {
+      result.options = trim(enclosed('{', '}'));
+    } else if (take('(')) {
+      size_t open = at - 1;
+      result.isNest = true;
+      result.nested = list(depth + 1);
+      if (at == text.size())
+        fail(open, "this '(' is never closed");
+      if (!take(')'))
+        fail(at, "a comma or ')' is missing");
+    }
+    return result;
+  }
+
+  std::string_view text;
+  size_t at = 0;
+};
+
+bool isWrapper(const std::vector<Element> &elements, std::string_view name) {
+  return elements.size() == 1 && elements[0].isNest && elements[0].name == name;
+}
+
+std::vector<Element> parseUnwrapped(std::string_view pipeline) {
+  std::vector<Element> elements = Parser(pipeline).run();
+  return isWrapper(elements, "builtin.module") ? std::move(elements[0].nested) : std::move(elements);
+}
+
+std::string withOptions(std::string_view name, std::string_view options) {
+  return options.empty() ? std::string(name) : concat(name, '{', options, '}');
+}
+
+std::string print(const std::vector<Element> &elements) {
+  std::vector<std::string> parts;
+  parts.reserve(elements.size());
+  for (const Element &element : elements)
+    parts.push_back(element.isNest ? concat(element.name, '(', print(element.nested), ')')
+                                   : withOptions(element.name, element.options));
+  return join(parts, ",");
+}
+
+void flatten(const std::vector<Element> &elements, Anchor &anchor, std::vector<PlannedPass> &passes) {
+  for (const Element &element : elements) {
+    if (!element.isNest) {
+      passes.push_back({element.name, element.options, anchor});
+      continue;
+    }
+    anchor.push_back(element.name);
+    flatten(element.nested, anchor, passes);
+    anchor.pop_back();
+  }
+}
+
+} // namespace
+
+std::vector<PlannedPass> listPasses(std::string_view pipeline) {
+  std::vector<PlannedPass> passes;
+  Anchor anchor;
+  flatten(parseUnwrapped(pipeline), anchor, passes);
+  return passes;
+}
+
+std::string spellPipeline(std::string_view pipeline, bool wrapped) {
+  std::vector<Element> elements = Parser(pipeline).run();
+  if (isWrapper(elements, "any")) // A wrapper in its own right, and one that every version takes.
+    return print(elements);
+  std::string inner = print(isWrapper(elements, "builtin.module") ? elements[0].nested : elements);
+  return wrapped ? concat("builtin.module(", inner, ')') : inner;
+}
+
+std::string singlePassPipeline(std::string_view pass, std::string_view options,
+                               const std::vector<Anchor> &anchors) {
+  std::vector<std::string> parts;
+  for (const Anchor &anchor : anchors) {
+    std::string part;
+    for (const std::string &op : anchor)
+      part += op + '(';
+    parts.push_back(part + withOptions(pass, options) + std::string(anchor.size(), ')'));
+  }
+  std::string pipeline = join(parts, ",");
+  // A pass on inner modules alone would be taken for a pass on the top one.
+  bool looksWrapped = anchors.size() == 1 && !anchors[0].empty() && anchors[0][0] == "builtin.module";
+  return looksWrapped ? concat("builtin.module(", pipeline, ')') : pipeline;
+}
+
+} // namespace lowerscope

@@ -1,0 +1,31 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace lowerscope {
+
+/// The ops that a pass is nested under, outermost first, without the top module.
+using Anchor = std::vector<std::string>;
+
+struct PlannedPass {
+  std::string name;
+  std::string options; ///< Without the braces.
+  Anchor anchor;
+  int stage = 0;
+  bool operator==(const PlannedPass &) const = default;
+};
+
+/// The passes of a textual pipeline in order, whether or not it has the wrapper. Throws UserError.
+std::vector<PlannedPass> listPasses(std::string_view pipeline);
+
+/// The pipeline with its `builtin.module(...)` wrapper, or without. MLIR 16 and later need it;
+/// given it, MLIR 15 silently runs nothing. Throws UserError.
+std::string spellPipeline(std::string_view pipeline, bool wrapped);
+
+/// A pipeline without wrapper that runs one pass under each of `anchors`.
+std::string singlePassPipeline(std::string_view pass, std::string_view options,
+                               const std::vector<Anchor> &anchors);
+
+} // namespace lowerscope

@@ -1,0 +1,204 @@
+#include "core/trace/StepAssembler.h"
+
+#include "core/ir/Reader.h"
+#include "core/support/Error.h"
+#include "core/support/Limits.h"
+#include "core/support/Text.h"
+
+#include <algorithm>
+
+#include <utility>
+
+namespace lowerscope {
+
+static bool isPrefix(const Outline::Path &prefix, const Outline::Path &path) {
+  return prefix.size() <= path.size() && std::equal(prefix.begin(), prefix.end(), path.begin());
+}
+
+int StepAssembler::Level::place(Run run) {
+  // The run comes after everything that happened to its op, to the ops around it and to those in it.
+  int after = published - 1;
+  for (Outline::Path outer = run.path; !outer.empty();) {
+    outer.pop_back();
+    if (auto found = reached.find(outer); found != reached.end())
+      after = std::max(after, found->second);
+  }
+  for (auto inner = reached.lower_bound(run.path);
+       inner != reached.end() && isPrefix(run.path, inner->first);) {
+    after = std::max(after, inner->second);
+    inner = reached.erase(inner);
+  }
+
+  auto slot = std::find_if(passes.begin() + after + 1, passes.end(), [&](const Slot &candidate) {
+    const Run &first = candidate.runs[0];
+    return first.pass == run.pass && first.options == run.options && first.path.size() == run.path.size();
+  });
+  int index = slot - passes.begin();
+  if (slot == passes.end()) {
+    // An op's first pass may as well come last. That keeps the order in which the passes ran.
+    index = after < published ? passes.size() : after + 1;
+    if (index < passes.size())
+      for (auto &[path, position] : reached)
+        position += position >= index;
+    passes.emplace(passes.begin() + index);
+  }
+  reached[run.path] = index;
+  passes[index].runs.push_back(std::move(run));
+  return index;
+}
+
+StepAssembler::StepAssembler(Trace &trace, int stage, IrTextPtr base)
+    : trace(trace), stage(stage), finder(base), published(std::move(base)) {}
+
+void StepAssembler::plan(std::vector<PlannedPass> passes) {
+  std::erase_if(trace.notRun, [&](const PlannedPass &pass) { return pass.stage == stage; });
+  for (PlannedPass &pass : passes)
+    pass.stage = stage;
+  trace.notRun.insert(std::ranges::lower_bound(trace.notRun, stage, {}, &PlannedPass::stage), passes.begin(),
+                      passes.end());
+}
+
+void StepAssembler::add(Diagnostic diagnostic) {
+  unplaced.push_back(std::move(diagnostic));
+}
+
+void StepAssembler::add(const Dump &dump) {
+  std::string_view body = dump.body;
+  if (dump.isBefore) {
+    if (running.size() > limits::nesting)
+      throw UserError(concat("Passes run passes more than ", limits::nesting,
+                             " deep, which is more than Lowerscope records."));
+    running.push_back({dump.pass, dump.options, verbatim(concat(takeLine(body), '\n'))});
+    return;
+  }
+  Run run{dump.pass, dump.options};
+  if (!running.empty() && running.back().pass == dump.pass) {
+    run = std::move(running.back());
+    running.pop_back();
+  }
+  run.ir = std::make_shared<const IrText>(normalizePrinted(body, locations));
+  run.status = dump.failed ? StepStatus::Failed : StepStatus::Done;
+  finishRun(std::move(run));
+}
+
+void StepAssembler::finishRun(Run run) {
+  run.path = finder.locate(run.pass, run.ir);
+  if (run.status != StepStatus::Interrupted)
+    finder.outline.replace(run.path, run.ir);
+  run.anchor = finder.outline.anchorAt(run.path);
+  run.diagnostics = std::exchange(unplaced, {});
+  sawFailure |= run.status != StepStatus::Done;
+  if (!running.empty()) {
+    running.back().children.push_back(std::move(run));
+    return;
+  }
+  bool completesSlot = run.path.empty() || finder.outline.isLastFunction(run.path);
+  int slot = top.place(std::move(run));
+  if (completesSlot && !sawFailure)
+    publishThrough(slot);
+}
+
+void StepAssembler::finish() {
+  while (!running.empty()) {
+    Run run = std::move(running.back());
+    running.pop_back();
+    run.status = StepStatus::Interrupted;
+    finishRun(std::move(run));
+  }
+  // Passes after a failure ran on other functions only, which makes no step of the whole module.
+  int last = int(top.passes.size()) - 1;
+  auto endedWell = [](const Run &run) { return run.status == StepStatus::Done; };
+  int lastFailure = last;
+  while (lastFailure >= top.published && std::ranges::all_of(top.passes[lastFailure].runs, endedWell))
+    --lastFailure;
+  publishThrough(lastFailure >= top.published ? lastFailure : last);
+  trace.diagnostics.insert(trace.diagnostics.end(), unplaced.begin(), unplaced.end());
+  unplaced.clear();
+}
+
+std::string_view StepAssembler::runningPass() const {
+  return running.empty() ? std::string_view() : running.back().pass;
+}
+
+void StepAssembler::publishThrough(int lastSlot) {
+  for (; top.published <= lastSlot; ++top.published) {
+    matchPlan(trace.steps[publish(top.passes[top.published], int(trace.steps.size()) - 1)]);
+    top.passes[top.published].runs.clear();
+  }
+}
+
+int StepAssembler::publish(Slot &slot, int before) {
+  Level level;
+  for (Run &run : slot.runs)
+    for (Run &child : run.children)
+      level.place(std::move(child));
+  std::vector<int> children;
+  children.reserve(level.passes.size());
+  for (Slot &child : level.passes)
+    children.push_back(publish(child, children.empty() ? before : children.back()));
+
+  if (trace.steps.size() >= limits::steps)
+    throw UserError(
+        concat("The run has more than ", limits::steps, " steps, which is more than Lowerscope records."));
+  Step step{.number = int(trace.steps.size()),
+            .stage = stage,
+            .before = before,
+            .pass = slot.runs[0].pass,
+            .options = slot.runs[0].options};
+  for (Run &run : slot.runs) {
+    if (run.status != StepStatus::Interrupted)
+      published.replace(run.path, run.ir);
+    step.status = std::max(step.status, run.status);
+    if (std::ranges::find(step.anchors, run.anchor) == step.anchors.end())
+      step.anchors.push_back(run.anchor);
+    for (Diagnostic &diagnostic : run.diagnostics) {
+      diagnostic.step = step.number;
+      trace.diagnostics.push_back(std::move(diagnostic));
+    }
+  }
+  for (int child : children)
+    trace.steps[child].parent = step.number;
+
+  IrText module = published.render();
+  const Step &previous = trace.steps[before], &latest = trace.steps.back();
+  step.changed = module.text != previous.ir->text;
+  if (const Step &twin = step.changed ? latest : previous; !step.changed || module.text == twin.ir->text) {
+    step.ir = twin.ir;
+    step.counts = twin.counts;
+  } else {
+    step.ir = std::make_shared<const IrText>(std::move(module));
+    step.counts = countOps(*readIr(step.ir));
+  }
+  trace.steps.push_back(std::move(step));
+  return trace.steps.back().number;
+}
+
+void StepAssembler::matchPlan(Step &step) {
+  auto named = [&](const PlannedPass &planned) {
+    return planned.stage == stage && (planned.name == step.pass || (planned.name.starts_with("unknown<") &&
+                                                                    contains(planned.name, step.pass)));
+  };
+  bool matched = false;
+  for (const Anchor &anchor : step.anchors) {
+    auto planned = std::ranges::find_if(trace.notRun, [&](const PlannedPass &candidate) {
+      return named(candidate) &&
+             std::ranges::equal(candidate.anchor, anchor, [&](auto &wanted, auto &actual) {
+               return wanted == actual || (wanted == "any" && !matched);
+             });
+    });
+    // Flags such as --cse are nested by the tool itself.
+    if (planned == trace.notRun.end() && !matched)
+      planned = std::ranges::find_if(trace.notRun, named);
+    if (planned == trace.notRun.end())
+      continue;
+    if (!matched)
+      step.options = planned->options;
+    matched = true;
+    bool coversAll = std::ranges::count(planned->anchor, "any") > 0;
+    trace.notRun.erase(planned);
+    if (coversAll)
+      return;
+  }
+}
+
+} // namespace lowerscope

@@ -1,0 +1,81 @@
+#pragma once
+
+#include "core/ir/Snapshot.h"
+#include "core/trace/Diagnostic.h"
+#include "core/trace/Pipeline.h"
+#include "core/trace/Recipe.h"
+
+#include <map>
+
+namespace lowerscope {
+
+struct OpCounts {
+  int total = 0;
+  std::map<std::string, int> byDialect;
+};
+
+OpCounts countOps(const Snapshot &snapshot);
+
+enum class StepStatus {
+  Done,
+  Failed,      ///< The pass or the verifier after it reported failure.
+  Interrupted, ///< The tool died or was stopped during the pass.
+};
+
+/// The whole module after one pass. Steps are numbered in the order in which they ended, so child
+/// steps come before their parent.
+struct Step {
+  int number = 0;
+  int stage = 0;
+  int parent = none;
+  int before = none; ///< The step whose IR the pass started from.
+  std::string pass = "input";
+  std::string options;
+  std::vector<Anchor> anchors; ///< The kinds of op that it ran on.
+  StepStatus status = StepStatus::Done;
+  bool changed = false;
+  IrTextPtr ir; ///< Shared with the step before when nothing changed.
+  OpCounts counts;
+};
+
+enum class Ending {
+  Running,
+  Finished,
+  Failed,
+  BadInput, ///< The tool refused the input. Step 0 is the file as written.
+  Crashed,
+  TimedOut,
+  Stopped,
+};
+
+struct Trace {
+  Recipe recipe;
+  std::vector<std::string> toolVersions; ///< By stage.
+  IrTextPtr source;                      ///< The input as the user wrote it.
+  std::vector<Step> steps;
+  std::vector<PlannedPass> notRun;
+  std::vector<Diagnostic> diagnostics;
+  Ending ending = Ending::Running;
+  std::string endingDetail; ///< The signal, the time limit or the exit status.
+  std::string output;       ///< What the tools printed, without the dumps.
+
+  /// The first step that did not end well, or none.
+  int failedStep() const;
+
+  /// Takes a number, `failed`, `last`, a pass, or `pass#2` for its second run. Throws UserError.
+  int findStep(std::string_view selector) const;
+
+  /// The steps that lead from `from` to `to`, without `from` and without entering child steps
+  /// needlessly. Empty if `to` does not descend from `from`.
+  std::vector<int> route(int from, int to) const;
+
+  /// The step that goes on from `step` without entering child steps, or none.
+  int next(int step) const;
+};
+
+using TracePtr = std::shared_ptr<const Trace>;
+
+/// Step 0.
+Step inputStep(IrTextPtr ir);
+
+} // namespace lowerscope

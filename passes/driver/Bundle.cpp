@@ -1,0 +1,54 @@
+#include "passes/driver/Bundle.h"
+
+#include "core/support/Error.h"
+#include "core/support/Files.h"
+#include "core/support/Text.h"
+#include "core/trace/InputFile.h"
+
+#include <algorithm>
+
+namespace lowerscope {
+
+template <typename Item>
+static const Item &named(const std::vector<Item> &items, std::string_view name, std::string_view kind) {
+  if (auto found = std::ranges::find(items, name, &Item::name); found != items.end())
+    return *found;
+  throw UserError(concat("There is no ", kind, " '", name,
+                         "'. Choose one of: ", join(items | std::views::transform(&Item::name), ", "), '.'));
+}
+
+std::filesystem::path bundledFile(std::string_view name) {
+  return std::filesystem::read_symlink("/proc/self/exe").parent_path().parent_path() / "share/lowerscope" /
+         name;
+}
+
+const std::vector<Preset> &bundledPresets() {
+  static const std::vector<Preset> presets = parsePresets(readFile(bundledFile("presets.json")));
+  return presets;
+}
+
+const std::vector<Example> &bundledExamples() {
+  static const std::vector<Example> examples = parseExamples(readFile(bundledFile("examples.json")));
+  return examples;
+}
+
+const Preset &presetNamed(std::string_view name) {
+  return named(bundledPresets(), name, "preset");
+}
+
+const Preset &presetFor(const Trace &unrun) {
+  const Preset *preset = suggestPreset(bundledPresets(), unrun.steps[0].counts);
+  if (!preset)
+    throw UserError("No preset suits this input. Give a pipeline.");
+  return *preset;
+}
+
+Recipe exampleRecipe(std::string_view name) {
+  const Example &example = named(bundledExamples(), name, "example");
+  std::string input = bundledFile(concat("examples/", name, ".mlir"));
+  return {
+      input,
+      {example.pipeline.empty() ? presetFor(traceOfFile(input)).stage : Stage{.pipeline = example.pipeline}}};
+}
+
+} // namespace lowerscope

@@ -1,0 +1,113 @@
+#include "passes/driver/PassRun.h"
+
+#include "core/support/Text.h"
+
+using namespace std::chrono_literals;
+
+#include <utility>
+
+namespace lowerscope {
+
+PassRun::Logged::Logged(const Command &command, const std::filesystem::path &log)
+    : process(command, "/dev/null", log), file(log, std::ios::binary) {}
+
+void PassRun::Logged::catchUp() {
+  if (hasEnded)
+    return;
+  bool ended = process.wait(0ms); // Asked first, so that nothing is written after the last read.
+  std::string chunk(1 << 18, '\0');
+  // A few chunks at a time, so that a fast tool cannot keep the caller from showing steps or stopping.
+  for (int round = 0; round < 16; ++round) {
+    file.clear();
+    file.read(chunk.data(), chunk.size());
+    reader.feed(std::string_view(chunk).substr(0, file.gcount()));
+    if (!file.eof())
+      continue;
+    if ((hasEnded = ended))
+      reader.finish();
+    return;
+  }
+}
+
+PassRun::PassRun(const Tool &tool, const std::string &input, const Stage &stage, Options options) {
+  std::vector<std::string> common{"--pass-pipeline=" + tool.spell(stage.pipeline),
+                                  "--mlir-print-ir-after-all",
+                                  "--mlir-print-local-scope",
+                                  "--mlir-disable-threading",
+                                  "-o",
+                                  "/dev/null"};
+  if (tool.has("emit-bytecode")) // The result is thrown away, and this is the cheapest way to print it.
+    common.emplace_back("--emit-bytecode");
+  std::vector<std::string> ordering{"--mlir-print-ir-before-all"}, printing = common;
+  if (tool.has("dump-pass-pipeline"))
+    ordering.emplace_back("--dump-pass-pipeline");
+
+  if (options.channel != Channel::OneLog && tool.has("mlir-print-skip-regions")) {
+    ordering.insert(ordering.end(), common.begin(), common.end());
+    ordering.emplace_back("--mlir-print-skip-regions");
+    journal = std::make_unique<Logged>(tool.command(input, stage, ordering), folder.path() / "journal");
+    if (options.channel == Channel::Tree && tool.has("mlir-print-ir-tree-dir")) {
+      tree.emplace(folder.path() / "tree");
+      printing.push_back(concat("--mlir-print-ir-tree-dir=", (folder.path() / "tree").string()));
+    }
+  } else {
+    printing.insert(printing.end(), ordering.begin(), ordering.end());
+  }
+  if (tree || options.locationsAreShort)
+    printing.emplace_back("--mlir-print-debuginfo");
+  printer = std::make_unique<Logged>(tool.command(input, stage, printing), folder.path() / "log");
+}
+
+std::string PassRun::output() const {
+  return stripLocations(printer->reader.output);
+}
+
+DumpTree::Taken PassRun::takeBody(const Dump &heading) {
+  if (tree)
+    return tree->take(readHeading(heading.body), heading.pass);
+  if (printedDumps.empty())
+    return {};
+  DumpTree::Taken taken{std::move(printedDumps.front().body), printedDumps.front().pass != heading.pass};
+  printedDumps.pop_front();
+  return taken;
+}
+
+PassRun::State PassRun::poll(std::vector<LogEvent> &events) {
+  size_t had = events.size();
+  printer->catchUp();
+  for (LogEvent &event : std::exchange(printer->reader.events, {})) {
+    if (auto *diagnostic = std::get_if<Diagnostic>(&event)) {
+      diagnostic->message = stripLocations(diagnostic->message);
+      diagnostic->text = stripLocations(diagnostic->text);
+      printedDiagnostics.push_back(*diagnostic);
+    }
+    if (!journal)
+      events.push_back(std::move(event));
+    else if (auto *dump = std::get_if<Dump>(&event))
+      printedDumps.push_back(std::move(*dump));
+  }
+  if (journal) {
+    journal->catchUp();
+    constexpr size_t batch = 8;
+    for (std::deque<LogEvent> &waiting = journal->reader.events; !waiting.empty(); waiting.pop_front()) {
+      if (events.size() - had >= batch)
+        return State::Running;
+      if (auto *dump = std::get_if<Dump>(&waiting.front()); dump && !dump->isBefore) {
+        DumpTree::Taken taken = takeBody(*dump);
+        if (taken.isLost || (taken.body.empty() && printer->hasEnded))
+          return State::LostDump;
+        if (taken.body.empty())
+          break;
+        dump->body = std::move(taken.body);
+      }
+      events.push_back(std::move(waiting.front()));
+    }
+  }
+  if (printer->hasEnded && (!journal || (journal->hasEnded && journal->reader.events.empty())))
+    return printedDumps.empty() && (!tree || tree->isExhausted()) ? State::Ended : State::LostDump;
+  if (events.size() == had)
+    (printer->hasEnded ? journal : printer)->process.wait(5ms);
+  return State::Running;
+}
+
+} // namespace lowerscope

@@ -1,0 +1,63 @@
+#pragma once
+
+#include "core/support/Files.h"
+#include "core/trace/DumpLog.h"
+#include "passes/driver/DumpTree.h"
+#include "passes/driver/Tool.h"
+
+#include <fstream>
+
+namespace lowerscope {
+
+/// One run of a pipeline, as a stream of dumps and diagnostics in the order in which they happened.
+///
+/// Where the tool can, that is two processes side by side. A journal prints a heading before and
+/// after each pass, which gives order, nesting and the pass that is running. The other prints the IR,
+/// into a dump tree or, many times more slowly, to stderr. Older tools print it all to stderr at once.
+class PassRun {
+public:
+  /// From the fastest to the surest. A tool that lacks one gets the next.
+  enum class Channel { Tree, TwoLogs, OneLog };
+  struct Options {
+    Channel channel = Channel::Tree;
+    /// Printing a model's call stacks to stderr takes ten times as long as all the rest.
+    bool locationsAreShort = true;
+  };
+  PassRun(const Tool &tool, const std::string &input, const Stage &stage, Options options);
+
+  enum class State {
+    Running,
+    Ended,
+    LostDump, ///< The tree dropped a dump, or the two processes differed. Try the next channel.
+  };
+  /// Waits briefly, and appends the events that have become complete.
+  State poll(std::vector<LogEvent> &events);
+
+  /// These hold what there is so far, and all once it has ended.
+  ExitStatus status() const { return printer->process.status(); }
+  std::string output() const;
+  /// With their notes in full, which those of the journal lack.
+  const std::vector<Diagnostic> &fullDiagnostics() const { return printedDiagnostics; }
+
+private:
+  /// A process and the reader of its stderr.
+  struct Logged {
+    Logged(const Command &command, const std::filesystem::path &log);
+    void catchUp();
+
+    Process process;
+    std::ifstream file;
+    DumpLogReader reader;
+    bool hasEnded = false;
+  };
+
+  DumpTree::Taken takeBody(const Dump &heading);
+
+  TempFolder folder;
+  std::optional<DumpTree> tree;
+  std::unique_ptr<Logged> journal, printer;
+  std::deque<Dump> printedDumps;
+  std::vector<Diagnostic> printedDiagnostics;
+};
+
+} // namespace lowerscope

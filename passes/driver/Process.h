@@ -1,0 +1,61 @@
+#pragma once
+
+#include <chrono>
+#include <memory>
+#include <optional>
+#include <stop_token>
+#include <string>
+#include <vector>
+
+class QProcess;
+
+namespace lowerscope {
+
+using Seconds = std::chrono::duration<double>;
+
+struct Command {
+  std::string program;
+  std::vector<std::string> arguments;
+};
+
+struct ExitStatus {
+  int code = 0;
+  int signal = 0; ///< Not 0 if a signal ended it.
+
+  bool succeeded() const { return code == 0 && signal == 0; }
+  /// "SIGSEGV" or "exit status 1".
+  std::string text() const;
+};
+
+/// A child in a process group of its own, never started through a shell. Its output goes to files,
+/// since compilers write stderr a few bytes at a time and a pipe would wake us for each. It belongs
+/// to the thread that made it, and its whole group ends with it.
+class Process {
+public:
+  /// Throws UserError if it cannot start.
+  Process(const Command &command, const std::string &outputFile, const std::string &errorFile);
+  ~Process();
+  Process(const Process &) = delete;
+  Process &operator=(const Process &) = delete;
+
+  /// Waits at most this long, and says whether it has ended.
+  bool wait(std::chrono::milliseconds patience);
+  /// Once it has ended.
+  ExitStatus status() const;
+
+private:
+  std::unique_ptr<QProcess> process;
+  int group = 0;
+};
+
+struct ProcessResult {
+  ExitStatus status;
+  bool timedOut = false;
+  std::string output, errors;
+};
+
+/// Throws Cancelled when stopped.
+ProcessResult runToEnd(const Command &command, const std::stop_token &stop,
+                       std::optional<Seconds> limit = {});
+
+} // namespace lowerscope

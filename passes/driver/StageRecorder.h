@@ -1,0 +1,39 @@
+#pragma once
+
+#include "core/trace/Trace.h"
+#include "passes/driver/PassRun.h"
+
+#include <functional>
+
+namespace lowerscope {
+
+struct RecordOptions {
+  std::optional<Seconds> passTimeout;
+  /// Called on the recording thread when a step has been added or another pass has started.
+  std::function<void(const Trace &, std::string_view runningPass)> onProgress;
+};
+
+/// Runs one stage's pipeline on a file. The tool starts at once, so that the caller can work out
+/// the base meanwhile.
+class StageRecorder {
+public:
+  StageRecorder(ToolPtr tool, std::string input, Stage stage, bool locationsAreShort);
+
+  /// Appends the steps and diagnostics to the trace, and returns how the stage ended. `base` is the
+  /// tool's print of the input. Throws UserError if the tool refuses the pipeline.
+  Ending record(Trace &trace, int stageNumber, const IrTextPtr &base, const RecordOptions &options,
+                const std::stop_token &stop);
+
+private:
+  /// Nothing if a dump was lost.
+  std::optional<Ending> follow(Trace &trace, int stageNumber, const IrTextPtr &base,
+                               const RecordOptions &options, const std::stop_token &stop);
+
+  ToolPtr tool;
+  std::string input;
+  Stage stage;
+  PassRun::Options runOptions;
+  std::unique_ptr<PassRun> run;
+};
+
+} // namespace lowerscope

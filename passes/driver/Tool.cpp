@@ -1,0 +1,124 @@
+#include "passes/driver/Tool.h"
+
+#include "core/ir/Scan.h"
+#include "core/support/Error.h"
+#include "core/support/Memo.h"
+#include "core/trace/Pipeline.h"
+
+#include <QDir>
+#include <QRegularExpression>
+#include <QStandardPaths>
+#include <filesystem>
+#include <future>
+
+namespace fs = std::filesystem;
+
+namespace lowerscope {
+namespace {
+
+constexpr Seconds probeLimit{60};
+
+QString ownFolder() {
+  return QString::fromStdString(fs::read_symlink("/proc/self/exe").parent_path());
+}
+
+void readHelp(Tool &tool, std::string_view help) {
+  Tool::Names *section = nullptr;
+  for (std::string_view line : splitLines(help)) {
+    std::string_view text = trim(line);
+    size_t indent = line.find_first_not_of(' ');
+    if (consume(text, "Available Dialects:")) {
+      for (std::string_view dialect : splitTopLevel(text))
+        tool.dialects.emplace(dialect);
+    } else if (text == "Passes:" || text == "Pass Pipelines:") {
+      section = text == "Passes:" ? &tool.passes : &tool.pipelines;
+    } else if (consume(text, "-")) {
+      consume(text, "-");
+      std::string_view name = text.substr(0, text.find_first_of(" =[<"));
+      if (indent == 2) {
+        tool.flags.emplace(name);
+        section = nullptr;
+      } else if (indent == 6 && section) {
+        section->emplace(name);
+      }
+    }
+  }
+}
+
+std::string readVersion(std::string_view output) {
+  for (std::string_view line : splitLines(output))
+    if (contains(line, "version"))
+      return std::string(trim(line));
+  return "version unknown";
+}
+
+ToolPtr probe(const std::string &name, const std::string &path, const std::stop_token &stop) {
+  auto version =
+      std::async(std::launch::async, [&] { return runToEnd({path, {"--version"}}, stop, probeLimit); });
+  ProcessResult help = runToEnd({path, {"--help-hidden"}}, stop, probeLimit);
+  Tool tool{.name = name, .path = path, .version = readVersion(version.get().output)};
+  readHelp(tool, help.output);
+  if (!tool.has("mlir-print-ir-after-all")) {
+    std::string_view said = help.errors;
+    throw UserError(concat(
+        "'", name, "' does not look like an MLIR tool: its --help lists no --mlir-print-ir-after-all. ",
+        "Choose an opt tool of MLIR 15 or later, such as mlir-opt.",
+        said.empty() ? "" : concat(" It said: ", shorten(takeLine(said), 300))));
+  }
+  return std::make_shared<const Tool>(std::move(tool));
+}
+
+} // namespace
+
+std::string Tool::spell(std::string_view pipeline) const {
+  // The flag and the need for the wrapper both came with MLIR 16.
+  return spellPipeline(pipeline, has("dump-pass-pipeline"));
+}
+
+Command Tool::command(const std::string &input, const Stage &stage,
+                      const std::vector<std::string> &more) const {
+  Command result{path, {input.starts_with('-') ? "./" + input : input}};
+  result.arguments.insert(result.arguments.end(), stage.flags.begin(), stage.flags.end());
+  result.arguments.insert(result.arguments.end(), more.begin(), more.end());
+  return result;
+}
+
+std::string findProgram(const std::string &name) {
+  QString wanted = QString::fromStdString(name);
+  if (contains(name, "/"))
+    return QStandardPaths::findExecutable(QFileInfo(wanted).absoluteFilePath()).toStdString();
+  QString beside = QStandardPaths::findExecutable(wanted, {ownFolder()}),
+          onPath = QStandardPaths::findExecutable(wanted);
+  return ((name == embeddedTool && !beside.isEmpty()) || onPath.isEmpty() ? beside : onPath).toStdString();
+}
+
+ToolPtr probeTool(const std::string &name, const std::stop_token &stop) {
+  std::string path = findProgram(name);
+  if (path.empty())
+    throw UserError(
+        contains(name, "/")
+            ? concat("There is no program at '", name, "'. Check the path, and that the file is executable.")
+            : concat("The tool '", name, "' is not on PATH. Install it, give its full path, or use ",
+                     embeddedTool, '.'));
+  // Keyed by time too: people rebuild their compiler while Lowerscope stays open.
+  static Memo<std::tuple<std::string, std::string, fs::file_time_type>, Tool> probed(
+      32, [](const Tool &) { return 1; });
+  std::error_code ignored;
+  return probed.get({name, path, fs::last_write_time(path, ignored)},
+                    [&] { return probe(name, path, stop); });
+}
+
+std::vector<std::string> installedTools() {
+  static const QRegularExpression pattern(
+      R"(^(.*mlir|iree|stablehlo|triton|circt|heir|onnx.*|hlo)-opt(-\d+)?$)");
+  std::set<std::string> names;
+  for (const QString &folder : qEnvironmentVariable("PATH").split(':', Qt::SkipEmptyParts) << ownFolder())
+    for (const QString &name : QDir(folder).entryList({"*-opt", "*-opt-*"}, QDir::Files | QDir::Executable))
+      if (pattern.match(name).hasMatch())
+        names.insert(name.toStdString());
+  std::vector<std::string> tools{std::string(embeddedTool)};
+  tools.insert(tools.end(), names.begin(), names.end());
+  return tools;
+}
+
+} // namespace lowerscope

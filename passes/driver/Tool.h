@@ -1,0 +1,40 @@
+#pragma once
+
+#include "core/trace/Recipe.h"
+#include "passes/driver/Process.h"
+
+#include <set>
+
+namespace lowerscope {
+
+/// An opt-style driver, and what its `--help` says it can do.
+struct Tool {
+  using Names = std::set<std::string, std::less<>>;
+
+  std::string name; ///< As the user gave it.
+  std::string path;
+  std::string version;
+  Names flags; ///< Without their dashes.
+  Names passes, pipelines, dialects;
+
+  bool has(std::string_view flag) const { return flags.contains(flag); }
+
+  /// The pipeline as this version needs it. Throws UserError.
+  std::string spell(std::string_view pipeline) const;
+
+  /// The tool on a file with the stage's own flags, but not its pipeline, and then `more`.
+  Command command(const std::string &input, const Stage &stage, const std::vector<std::string> &more) const;
+};
+
+using ToolPtr = std::shared_ptr<const Tool>;
+
+/// A path, or a name on PATH or beside this program. Empty if there is none.
+std::string findProgram(const std::string &name);
+
+/// Throws UserError for a tool that is missing or is no MLIR driver. Each binary is probed once.
+ToolPtr probeTool(const std::string &name, const std::stop_token &stop);
+
+/// The names of the opt tools that `findProgram` would find, the embedded one first.
+std::vector<std::string> installedTools();
+
+} // namespace lowerscope

@@ -1,0 +1,5 @@
+lowerscope_sources(sources *.cpp *.h)
+add_library(views STATIC ${sources})
+set_target_properties(views PROPERTIES AUTOMOC ON)
+target_link_libraries(views PUBLIC passes Qt6::Widgets Qt6::Svg)
+target_precompile_headers(views PRIVATE <QtWidgets> <filesystem> <ranges> <span> <stop_token> <thread>)

@@ -1,0 +1,73 @@
+#include "views/common/Page.h"
+
+#include "views/common/Theme.h"
+
+#include <QEvent>
+#include <QScrollBar>
+
+namespace lowerscope {
+
+Page::Page(const QString &name, std::function<QString()> compose) : compose(std::move(compose)) {
+  setAccessibleName(name);
+  setFrameShape(QFrame::NoFrame);
+  setOpenLinks(false);
+  document()->setDocumentMargin(12);
+}
+
+void Page::refresh() {
+  int place = verticalScrollBar()->value();
+  setHtml(compose());
+  verticalScrollBar()->setValue(place);
+}
+
+void Page::changeEvent(QEvent *event) {
+  QTextBrowser::changeEvent(event);
+  if (event->type() == QEvent::PaletteChange && isVisible())
+    refresh();
+}
+
+namespace html {
+
+QString text(std::string_view plain) {
+  return qstr(plain).toHtmlEscaped();
+}
+
+QString code(std::string_view plain) {
+  return "<span style=\"font-family:'DejaVu Sans Mono',monospace; font-size:12px\">" + text(plain) +
+         "</span>";
+}
+
+QString coloured(const QString &markup, const QColor &colour) {
+  return "<span style='color:" + colour.name() + "'>" + markup + "</span>";
+}
+
+QString muted(std::string_view plain) {
+  return coloured(text(plain), theme().muted);
+}
+
+QString link(const QString &target, const QString &markup) {
+  return "<a href='" + target + "' style='text-decoration:none; color:" + theme().accent.ink.name() + "'>" +
+         markup + "</a>";
+}
+
+QString heading(std::string_view plain) {
+  return "<p style='margin-top:10px; margin-bottom:3px; font-weight:600'>" + muted(plain) + "</p>";
+}
+
+QString paragraph(const QString &markup) {
+  return "<p style='margin-top:7px; margin-bottom:7px'>" + markup + "</p>";
+}
+
+QString type(const LabelLine &line) {
+  QString markup;
+  for (const LabelPiece &piece : line)
+    markup += piece.role == TextRole::ChangedType
+                  ? "<b style='text-decoration:underline; background:" + theme().changed.fill.name() + "'>" +
+                        coloured(code(piece.text), theme().changed.ink) + "</b>"
+                  : code(piece.text);
+  return markup;
+}
+
+} // namespace html
+
+} // namespace lowerscope

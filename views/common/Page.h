@@ -1,0 +1,39 @@
+#pragma once
+
+#include "core/graph/Graph.h"
+
+#include <QTextBrowser>
+#include <functional>
+
+namespace lowerscope {
+
+/// Rich text that is made afresh whenever its content or the theme changes. It follows no link itself.
+class Page : public QTextBrowser {
+public:
+  Page(const QString &name, std::function<QString()> compose);
+  void refresh();
+
+protected:
+  void changeEvent(QEvent *event) override;
+
+private:
+  std::function<QString()> compose;
+};
+
+/// Pieces of a page. Whatever takes plain text escapes it.
+namespace html {
+
+QString text(std::string_view plain);
+QString code(std::string_view plain);
+QString coloured(const QString &markup, const QColor &colour);
+QString muted(std::string_view plain);
+QString link(const QString &target, const QString &markup);
+QString heading(std::string_view plain);
+QString paragraph(const QString &markup);
+
+/// A short type with its changed pieces marked.
+QString type(const LabelLine &line);
+
+} // namespace html
+
+} // namespace lowerscope

@@ -1,0 +1,39 @@
+#pragma once
+
+#include <QBoxLayout>
+#include <QFrame>
+#include <QLabel>
+#include <QToolButton>
+
+namespace lowerscope {
+
+/// A card with a header row, in which every view sits.
+class Panel : public QFrame {
+public:
+  explicit Panel(const QString &titleText);
+
+protected:
+  QLabel *title;
+  QHBoxLayout *header;
+  QVBoxLayout *body;
+};
+
+/// A label that never reads its text as markup, since that often comes from the user's IR.
+QLabel *plainLabel(const QString &text = {}, bool muted = false);
+
+/// The same, which gives up width when there is little and then ends in an ellipsis.
+class ElidedLabel : public QLabel {
+public:
+  ElidedLabel();
+  QSize minimumSizeHint() const override { return {0, QLabel::minimumSizeHint().height()}; }
+
+protected:
+  void paintEvent(QPaintEvent *) override;
+};
+
+QToolButton *smallButton(const QString &text, const QString &tip);
+
+/// Text for a tooltip, which Qt would otherwise read as markup if it looked like that.
+QString plainTip(const QString &text);
+
+} // namespace lowerscope

@@ -1,0 +1,34 @@
+#pragma once
+
+#include "views/common/Page.h"
+#include "views/common/Panel.h"
+#include "views/session/Session.h"
+
+namespace lowerscope {
+
+/// The finding that is in front, or else how the run went.
+class FindingsPanel : public Panel {
+  Q_OBJECT
+public:
+  explicit FindingsPanel(Session &session);
+
+signals:
+  void exportRequested();
+  void copyCommandRequested();
+  /// The user wants to see the selected op's line in the input file.
+  void sourceRequested();
+
+private:
+  void refresh();
+  void follow(const QUrl &link);
+  QString compose() const;
+  QString composeFinding(const Finding &finding) const;
+
+  Session &session;
+  Page *page;
+  QLabel *tally;
+  QWidget *pager, *buttons;
+  bool showsMessage = false;
+};
+
+} // namespace lowerscope

@@ -1,0 +1,235 @@
+#include "views/graph/GraphCanvas.h"
+
+#include <QApplication>
+#include <QMouseEvent>
+
+namespace lowerscope {
+
+constexpr double smallestScale = 0.04, largestScale = 3;
+/// Text is 12 pixels at scale 1.
+constexpr double readableScale = 0.72, browsingScale = 0.86;
+
+GraphCanvas::GraphCanvas() {
+  setAccessibleName("Graph");
+  setFocusPolicy(Qt::StrongFocus);
+  setMouseTracking(true);
+  setMinimumSize(200, 100);
+}
+
+void GraphCanvas::setSlice(std::shared_ptr<const GraphSlice> fresh, const QString &message) {
+  shown = std::move(fresh);
+  emptyMessage = message;
+  marks.selectedNode = marks.selectedCluster = none;
+  framedNode.reset();
+  update();
+}
+
+void GraphCanvas::setHighlights(GraphHighlights fresh) {
+  marks = std::move(fresh);
+  update();
+}
+
+QRectF GraphCanvas::nodeRect(int node) const {
+  QRectF box = toRect(shown->nodes[node].box);
+  return {origin + box.topLeft() * scale, box.size() * scale};
+}
+
+double GraphCanvas::fittingScale() const {
+  return std::clamp(std::min(width() / shown->width, height() / shown->height), smallestScale, 1.0);
+}
+
+void GraphCanvas::moveTo(QPointF newOrigin) {
+  // Some of the graph always stays in sight.
+  constexpr double kept = 60;
+  origin = {std::clamp(newOrigin.x(), std::min(0.0, kept - shown->width * scale), width() - kept),
+            std::clamp(newOrigin.y(), std::min(0.0, kept - shown->height * scale), height() - kept)};
+  framedNode.reset();
+  update();
+}
+
+void GraphCanvas::fit() {
+  if (!shown)
+    return;
+  scale = fittingScale();
+  moveTo(QPointF(width() - shown->width * scale, height() - shown->height * scale) / 2);
+}
+
+void GraphCanvas::frame(int node) {
+  if (!shown)
+    return;
+  if (fittingScale() >= readableScale) {
+    fit();
+  } else {
+    scale = browsingScale;
+    QPointF wanted = QRectF(rect()).center() - toRect(shown->nodes[std::max(node, 0)].box).center() * scale;
+    // Centred on the node, as far as that leaves no side of the view empty.
+    auto settle = [](double at, double content, double view) {
+      return content <= view ? (view - content) / 2 : std::clamp(at, view - content, 0.0);
+    };
+    moveTo({settle(wanted.x(), shown->width * scale, width()),
+            settle(wanted.y(), shown->height * scale, height())});
+  }
+  framedNode = node;
+}
+
+void GraphCanvas::pin(int node, QPointF point) {
+  moveTo(origin + point - nodeRect(node).center());
+}
+
+void GraphCanvas::reveal(int node) {
+  if (!QRectF(rect()).contains(nodeRect(node)))
+    pin(node, QRectF(rect()).center());
+}
+
+void GraphCanvas::zoomAround(QPointF point, double factor) {
+  if (!shown)
+    return;
+  QPointF fixed = toScene(point);
+  scale = std::clamp(scale * factor, smallestScale, largestScale);
+  moveTo(point - fixed * scale);
+}
+
+void GraphCanvas::zoomBy(double factor) {
+  bool onNode = marks.selectedNode != none && QRectF(rect()).contains(nodeRect(marks.selectedNode).center());
+  zoomAround(onNode ? nodeRect(marks.selectedNode).center() : QRectF(rect()).center(), factor);
+}
+
+QRectF GraphCanvas::minimapRect() const {
+  if (!shown || QRectF(rect())
+                    .adjusted(-20, -20, 20, 20)
+                    .contains(QRectF(origin, QSizeF(shown->width, shown->height) * scale)))
+    return {};
+  QSizeF size = QSizeF(shown->width, shown->height)
+                    .scaled(120, std::min(190, height() - 24), Qt::KeepAspectRatio)
+                    .expandedTo({44, 36});
+  return {QPointF(width() - size.width() - 12, height() - size.height() - 12), size};
+}
+
+void GraphCanvas::paintMinimap(QPainter &painter) const {
+  QRectF map = minimapRect();
+  if (map.isEmpty())
+    return;
+  const Theme &colours = theme();
+  painter.setPen(colours.border);
+  painter.setBrush(colours.sunken);
+  painter.drawRoundedRect(map.adjusted(-4, -4, 4, 4), 5, 5);
+  QTransform shrink = QTransform::fromTranslate(map.x(), map.y())
+                          .scale(map.width() / shown->width, map.height() / shown->height);
+  for (int i = 0; i < shown->nodes.size(); ++i) {
+    QRectF box = shrink.mapRect(toRect(shown->nodes[i].box));
+    box.setSize(box.size().expandedTo({2, 1.2}));
+    painter.fillRect(box, i == marks.selectedNode && !shown->nodes[i].isFailing
+                              ? colours.accent.ink
+                              : toneOf(shown->nodes[i], colours).ink);
+  }
+  painter.setPen(QPen(colours.accent.ink, 1.2));
+  painter.setBrush(Qt::NoBrush);
+  painter.drawRect(shrink.mapRect(QRectF(toScene({0, 0}), QSizeF(size()) / scale)) & map);
+}
+
+void GraphCanvas::paintEvent(QPaintEvent *) {
+  QPainter painter(this);
+  painter.fillRect(rect(), theme().panel);
+  if (!shown) {
+    painter.setPen(theme().muted);
+    painter.drawText(rect().adjusted(20, 0, -20, 0), Qt::AlignCenter | Qt::TextWordWrap, emptyMessage);
+    return;
+  }
+  painter.translate(origin);
+  painter.scale(scale, scale);
+  paintSlice(painter, *shown, QRectF(toScene({0, 0}), QSizeF(size()) / scale), theme(), marks);
+  painter.resetTransform();
+  paintMinimap(painter);
+}
+
+void GraphCanvas::resizeEvent(QResizeEvent *event) {
+  if (framedNode)
+    frame(*framedNode);
+  else if (shown && event->oldSize().isValid())
+    moveTo(origin + QPointF(width() - event->oldSize().width(), 0) / 2);
+}
+
+int GraphCanvas::nodeAt(QPointF point) const {
+  for (int i = 0; shown && i < shown->nodes.size(); ++i)
+    if (nodeRect(i).contains(point))
+      return i;
+  return none;
+}
+
+bool GraphCanvas::isOnFoldMark(int node, QPointF point) const {
+  const Box &box = shown->nodes[node].box;
+  QRectF mark(box.x, box.y + metrics::padY + metrics::lineHeight, metrics::padX + 2 * metrics::charWidth,
+              metrics::lineHeight);
+  return shown->nodes[node].folding != Folding::None && mark.contains(toScene(point));
+}
+
+void GraphCanvas::followMinimap(QPointF point) {
+  QRectF map = minimapRect();
+  if (map.isEmpty())
+    return;
+  QPointF target((point.x() - map.x()) / map.width() * shown->width,
+                 (point.y() - map.y()) / map.height() * shown->height);
+  moveTo(QRectF(rect()).center() - target * scale);
+}
+
+void GraphCanvas::mousePressEvent(QMouseEvent *event) {
+  lastMouse = event->position();
+  drag = !shown ? Drag::None : minimapRect().contains(lastMouse) ? Drag::Minimap : Drag::Pending;
+  if (drag == Drag::Minimap)
+    followMinimap(lastMouse);
+}
+
+void GraphCanvas::mouseMoveEvent(QMouseEvent *event) {
+  QPointF point = event->position();
+  if (!shown)
+    return;
+  if (drag == Drag::Pending &&
+      (point - lastMouse).manhattanLength() >= QApplication::startDragDistance() / 2.0)
+    drag = Drag::Panning;
+  if (drag == Drag::Minimap)
+    followMinimap(point);
+  if (drag == Drag::Panning)
+    moveTo(origin + point - std::exchange(lastMouse, point));
+  int node = nodeAt(point);
+  bool isLink = node != none && (shown->nodes[node].kind == NodeKind::Stub || isOnFoldMark(node, point));
+  setCursor(drag == Drag::Panning ? Qt::ClosedHandCursor : isLink ? Qt::PointingHandCursor : Qt::ArrowCursor);
+}
+
+void GraphCanvas::mouseReleaseEvent(QMouseEvent *event) {
+  unsetCursor();
+  if (std::exchange(drag, Drag::None) != Drag::Pending || event->button() != Qt::LeftButton || !shown)
+    return;
+  int node = nodeAt(event->position());
+  if (node != none && isOnFoldMark(node, event->position()))
+    return emit foldRequested(node);
+  for (int i = int(shown->clusters.size()) - 1; node == none && i >= 0; --i)
+    if (toRect(shown->clusters[i].box).contains(toScene(event->position())))
+      return emit clusterClicked(i);
+  emit nodeClicked(node);
+}
+
+void GraphCanvas::mouseDoubleClickEvent(QMouseEvent *event) {
+  if (int node = nodeAt(event->position()); node != none && !isOnFoldMark(node, event->position()))
+    emit foldRequested(node);
+}
+
+void GraphCanvas::wheelEvent(QWheelEvent *event) {
+  QPointF delta =
+      event->pixelDelta().isNull() ? QPointF(event->angleDelta()) * 0.7 : QPointF(event->pixelDelta());
+  if (event->modifiers() & Qt::ControlModifier)
+    zoomAround(event->position(), std::pow(1.0015, event->angleDelta().y()));
+  else if (shown)
+    moveTo(origin + (event->modifiers() & Qt::ShiftModifier ? delta.transposed() : delta));
+}
+
+void GraphCanvas::keyPressEvent(QKeyEvent *event) {
+  constexpr double stride = 80;
+  int key = event->key();
+  QPointF pan((key == Qt::Key_Left) - (key == Qt::Key_Right), (key == Qt::Key_Up) - (key == Qt::Key_Down));
+  if (shown && !pan.isNull() && event->modifiers() & Qt::ShiftModifier)
+    moveTo(origin + pan * stride);
+  else
+    QWidget::keyPressEvent(event);
+}
+
+} // namespace lowerscope

@@ -1,0 +1,73 @@
+#pragma once
+
+#include "views/graph/GraphPainter.h"
+
+#include <QWidget>
+
+namespace lowerscope {
+
+/// Shows one laid-out slice, with pan, zoom and a minimap. Nodes are named by their place in the slice.
+class GraphCanvas : public QWidget {
+  Q_OBJECT
+public:
+  GraphCanvas();
+
+  /// Null shows `message` in its place. The view does not move.
+  void setSlice(std::shared_ptr<const GraphSlice> fresh, const QString &message = {});
+  const GraphSlice *slice() const { return shown.get(); }
+
+  void setHighlights(GraphHighlights fresh);
+  const GraphHighlights &highlights() const { return marks; }
+
+  /// The whole slice if it can then still be read; otherwise the surroundings of `node`.
+  void frame(int node);
+  /// Scrolls as little as is needed.
+  void reveal(int node);
+  /// Scrolls so that the node's centre is at this point of the widget.
+  void pin(int node, QPointF point);
+  void fit();
+  void zoomBy(double factor);
+
+  double zoom() const { return scale; }
+  /// In the widget's coordinates.
+  QRectF nodeRect(int node) const;
+  QRectF minimapRect() const;
+
+signals:
+  /// `node` is none for the background.
+  void nodeClicked(int node);
+  void clusterClicked(int cluster);
+  void foldRequested(int node);
+
+protected:
+  void paintEvent(QPaintEvent *) override;
+  void resizeEvent(QResizeEvent *event) override;
+  void mousePressEvent(QMouseEvent *event) override;
+  void mouseMoveEvent(QMouseEvent *event) override;
+  void mouseReleaseEvent(QMouseEvent *event) override;
+  void mouseDoubleClickEvent(QMouseEvent *event) override;
+  void wheelEvent(QWheelEvent *event) override;
+  void keyPressEvent(QKeyEvent *event) override;
+
+private:
+  QPointF toScene(QPointF point) const { return (point - origin) / scale; }
+  int nodeAt(QPointF point) const;
+  bool isOnFoldMark(int node, QPointF point) const;
+  double fittingScale() const;
+  void zoomAround(QPointF point, double factor);
+  void moveTo(QPointF newOrigin);
+  void followMinimap(QPointF point);
+  void paintMinimap(QPainter &painter) const;
+
+  std::shared_ptr<const GraphSlice> shown;
+  QString emptyMessage;
+  GraphHighlights marks;
+  double scale = 1;
+  QPointF origin; ///< Where the slice's top left corner is in the widget.
+  /// The node that the view was framed for, until the user pans or zooms.
+  std::optional<int> framedNode;
+  enum class Drag { None, Pending, Panning, Minimap } drag = Drag::None;
+  QPointF lastMouse;
+};
+
+} // namespace lowerscope

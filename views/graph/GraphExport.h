@@ -1,0 +1,34 @@
+#pragma once
+
+#include "core/explain/Findings.h"
+#include "core/graph/Slice.h"
+#include "views/common/Theme.h"
+
+namespace lowerscope {
+
+/// Marks the finding's op and operands, if it is in the diff's later step. It may be null.
+void markFinding(GraphOptions &options, const Finding *finding, const StepDiff &diff);
+
+enum class PictureFormat { Svg, Png };
+
+struct PictureRequest {
+  PictureFormat format = PictureFormat::Svg;
+  GraphOptions options;
+  /// Counted from 0. Without it, all parts are stacked, unless that is too large for a PNG: then
+  /// the picture is `fallbackPart`, or else the part with the failure or the first change.
+  std::optional<int> part, fallbackPart;
+  const Theme *colours = &Theme::light();
+};
+
+struct ExportedPicture {
+  std::string bytes;
+  int part = 0; ///< Counted from 1; 0 for all of them.
+  int parts = 0;
+  std::string notice;
+};
+
+/// Needs a QGuiApplication for its fonts, but no display, and runs on any thread. Throws UserError.
+ExportedPicture exportPicture(const StepDiff &diff, const PictureRequest &request,
+                              const std::stop_token &stop);
+
+} // namespace lowerscope

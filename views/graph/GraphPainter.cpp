@@ -1,0 +1,180 @@
+#include "views/graph/GraphPainter.h"
+
+#include "core/support/Text.h"
+
+#include <QPainterPath>
+
+namespace lowerscope {
+namespace {
+
+constexpr double baseline = 12.6;
+/// Below this zoom, text is noise.
+constexpr double smallestText = 0.3;
+
+void paintCluster(QPainter &painter, const GraphCluster &cluster, bool selected, const Theme &colours,
+                  bool withText) {
+  QRectF box = toRect(cluster.box);
+  if (cluster.label.empty()) {
+    QColor wash = colours.muted;
+    wash.setAlpha(14);
+    painter.setPen(QPen(colours.border, 1.2));
+    painter.setBrush(wash);
+  } else {
+    painter.setPen(selected ? QPen(colours.accent.ink, 2.2, Qt::DashLine)
+                            : QPen(colours.rewrite, 1, Qt::DashLine));
+    painter.setBrush(Qt::NoBrush);
+  }
+  painter.drawRoundedRect(box, 8, 8);
+  if (!withText || cluster.label.empty())
+    return;
+  // Edges cross the label's place, so it has a ground of its own.
+  QRectF label(box.left() + 7, box.top() + 3, displayWidth(cluster.label) * metrics::charWidth + 4,
+               metrics::lineHeight - 1);
+  painter.fillRect(label, colours.panel);
+  painter.setFont(codeFont());
+  painter.setPen(selected ? colours.accent.ink : colours.rewrite);
+  painter.drawText(QPointF(label.left() + 2, label.top() + baseline - 1), qstr(cluster.label));
+}
+
+void paintEdge(QPainter &painter, const GraphEdge &edge, bool selected, const Theme &colours) {
+  if (edge.spline.empty())
+    return;
+  auto at = [&](size_t i) { return QPointF(edge.spline[i].x, edge.spline[i].y); };
+  QPainterPath path(at(0));
+  for (size_t i = 1; i + 2 < edge.spline.size(); i += 3)
+    path.cubicTo(at(i), at(i + 1), at(i + 2));
+  bool faulty = !edge.fault.empty();
+  QColor colour = faulty || edge.kind == EdgeKind::Former ? colours.removed.ink
+                  : selected                              ? colours.accent.ink
+                                                          : colours.faint;
+  Qt::PenStyle style = edge.kind == EdgeKind::Former   ? Qt::DotLine
+                       : edge.kind == EdgeKind::Buffer ? Qt::DashLine
+                                                       : Qt::SolidLine;
+  painter.setPen(QPen(colour,
+                      faulty                           ? 2.4
+                      : edge.kind == EdgeKind::Control ? 2
+                      : selected                       ? 1.7
+                                                       : 1.2,
+                      style));
+  painter.setBrush(Qt::NoBrush);
+  painter.drawPath(path);
+
+  QLineF shaft(QPointF(edge.tip.x, edge.tip.y), path.currentPosition());
+  shaft.setLength(8);
+  QPointF side = QPointF(-shaft.dy(), shaft.dx()) * 0.45;
+  painter.setPen(Qt::NoPen);
+  painter.setBrush(colour);
+  painter.drawPolygon(QPolygonF({shaft.p1(), shaft.p2() + side, shaft.p2() - side}));
+  if (faulty) {
+    painter.setFont(codeFont());
+    painter.setPen(colour);
+    double width = displayWidth(edge.fault) * metrics::charWidth;
+    painter.drawText(QPointF(edge.labelCentre.x - width / 2 + 3, edge.labelCentre.y + 4), qstr(edge.fault));
+  }
+}
+
+/// So that colour is never the only signal.
+QString signOf(const GraphNode &node) {
+  static const std::array<QString, 5> signs{"", "+", "−", "~", "↕"};
+  return node.isFailing ? "✕" : signs[size_t(node.mark)];
+}
+
+void paintNode(QPainter &painter, const GraphNode &node, bool selected, bool found, const Theme &colours,
+               bool withText) {
+  QRectF box = toRect(node.box);
+  Theme::Tone tone = toneOf(node, colours);
+  bool isPill = node.kind == NodeKind::Argument || node.kind == NodeKind::Stub;
+  double radius = isPill ? 13 : 6;
+  if (selected || found) {
+    painter.setPen(QPen(selected ? colours.accent.ink : colours.changed.ink, 2.2,
+                        selected ? Qt::SolidLine : Qt::DotLine));
+    painter.setBrush(Qt::NoBrush);
+    painter.drawRoundedRect(box.adjusted(-3.5, -3.5, 3.5, 3.5), radius + 3, radius + 3);
+  }
+  bool dashed = node.kind == NodeKind::Stub || (node.mark == NodeMark::Removed && !node.isFailing);
+  painter.setPen(QPen(tone.ink, node.isFailing ? 1.8 : 1.1, dashed ? Qt::DashLine : Qt::SolidLine));
+  painter.setBrush(tone.fill);
+  painter.drawRoundedRect(box, radius, radius);
+  if (!isPill && !node.dialect.empty()) {
+    painter.setPen(Qt::NoPen);
+    painter.setBrush(colours.dialect(node.dialect));
+    painter.drawRoundedRect(QRectF(box.left() + 3, box.top() + 6, 4, box.height() - 12), 2, 2);
+  }
+  if (!withText)
+    return;
+  QPointF place(box.left() + metrics::padX, box.top() + metrics::padY);
+  for (const LabelLine &line : node.lines) {
+    paintLabelLine(painter, place, line, colours);
+    place.ry() += metrics::lineHeight;
+  }
+  QFont font = codeFont();
+  font.setBold(true);
+  painter.setFont(font);
+  painter.setPen(tone.ink);
+  if (QString sign = signOf(node); !sign.isEmpty())
+    painter.drawText(QPointF(box.right() - 18, box.top() + metrics::padY + baseline), sign);
+}
+
+} // namespace
+
+Theme::Tone toneOf(const GraphNode &node, const Theme &colours) {
+  if (node.isFailing)
+    return colours.removed;
+  switch (node.mark) {
+  case NodeMark::Added:
+    return colours.added;
+  case NodeMark::Removed:
+    return colours.removed;
+  case NodeMark::Changed:
+    return colours.changed;
+  case NodeMark::Moved:
+    return colours.moved;
+  case NodeMark::Same:
+    break;
+  }
+  return {colours.faint, node.kind == NodeKind::Argument ? colours.sunken : colours.panel};
+}
+
+void paintLabelLine(QPainter &painter, QPointF topLeft, const LabelLine &line, const Theme &colours) {
+  QFont font = codeFont();
+  for (const LabelPiece &piece : line) {
+    double width = displayWidth(piece.text) * metrics::charWidth;
+    bool changed = piece.role == TextRole::ChangedType;
+    if (changed) {
+      painter.setPen(QPen(colours.changed.ink, 1));
+      painter.setBrush(colours.changed.fill);
+      painter.drawRoundedRect(QRectF(topLeft.x() - 1, topLeft.y() + 1, width + 2, metrics::lineHeight - 2), 3,
+                              3);
+    }
+    font.setBold(changed || piece.role == TextRole::Title);
+    painter.setFont(font);
+    painter.setPen(changed                          ? colours.changed.ink
+                   : piece.role == TextRole::Detail ? colours.muted
+                   : piece.role == TextRole::Type   ? colours.type
+                                                    : colours.text);
+    painter.drawText(QPointF(topLeft.x(), topLeft.y() + baseline), qstr(piece.text));
+    topLeft.rx() += width;
+  }
+}
+
+void paintSlice(QPainter &painter, const GraphSlice &slice, const QRectF &visible, const Theme &colours,
+                const GraphHighlights &highlights) {
+  painter.setRenderHint(QPainter::Antialiasing);
+  bool withText = painter.transform().m11() >= smallestText;
+  for (const GraphEdge &edge : slice.edges)
+    paintEdge(painter, edge, edge.from == highlights.selectedNode || edge.to == highlights.selectedNode,
+              colours);
+  for (int i = 0; i < slice.clusters.size(); ++i)
+    if (visible.intersects(toRect(slice.clusters[i].box)))
+      paintCluster(painter, slice.clusters[i], i == highlights.selectedCluster, colours, withText);
+  for (int i = 0; i < slice.nodes.size(); ++i) {
+    const GraphNode &node = slice.nodes[i];
+    if (!visible.intersects(toRect(node.box).adjusted(-6, -6, 6, 6)))
+      continue;
+    bool found = !highlights.search.isEmpty() && node.kind != NodeKind::Stub &&
+                 qstr(node.text()).contains(highlights.search, Qt::CaseInsensitive);
+    paintNode(painter, node, i == highlights.selectedNode, found, colours, withText);
+  }
+}
+
+} // namespace lowerscope

@@ -1,0 +1,31 @@
+#pragma once
+
+#include "core/graph/Slice.h"
+#include "views/common/Theme.h"
+
+#include <QPainter>
+
+namespace lowerscope {
+
+inline QRectF toRect(const Box &box) {
+  return {box.x, box.y, box.width, box.height};
+}
+
+struct GraphHighlights {
+  int selectedNode = none; ///< In the slice.
+  int selectedCluster = none;
+  QString search;
+};
+
+/// The fill and outline of a node, by what happened to it.
+Theme::Tone toneOf(const GraphNode &node, const Theme &colours);
+
+/// Paints the part of a slice within `visible`, in the slice's coordinates. The window and the
+/// exported pictures share it.
+void paintSlice(QPainter &painter, const GraphSlice &slice, const QRectF &visible, const Theme &colours,
+                const GraphHighlights &highlights = {});
+
+/// Paints a line in the code font from its left end, with a frame around each changed piece.
+void paintLabelLine(QPainter &painter, QPointF topLeft, const LabelLine &line, const Theme &colours);
+
+} // namespace lowerscope

@@ -1,0 +1,168 @@
+#include "views/inspector/InspectorPanel.h"
+
+#include "core/graph/Labels.h"
+#include "core/ir/Scan.h"
+#include "views/common/Theme.h"
+
+#include <filesystem>
+
+namespace lowerscope {
+namespace {
+
+constexpr int mostRows = 60;
+
+QString opLink(OpRef op, const QString &markup, const char *verb = "select") {
+  return op ? html::link(QString("%1/%2/%3").arg(verb).arg(op.step).arg(op.op), markup) : markup;
+}
+
+QString row(std::initializer_list<QString> cells) {
+  QString markup = "<tr>";
+  for (const QString &cell : cells)
+    markup += "<td style='padding-right:6px; padding-bottom:2px'>" + cell + "</td>";
+  return markup + "</tr>";
+}
+
+QString table(const QString &rows) {
+  return rows.isEmpty() ? rows : "<table width='100%' cellspacing='0'>" + rows + "</table>";
+}
+
+QString composeAttributes(const Snapshot &snapshot, OpId op) {
+  QString rows;
+  for (const Attribute &attribute : snapshot.attributes(op)) {
+    std::vector<std::string_view> items{attribute.value};
+    if (attribute.value.starts_with("[affine_map"))
+      items = splitTopLevel(unwrap(attribute.value, '['));
+    QStringList lines;
+    for (std::string_view item : items)
+      lines << html::code(shorten(item, 200));
+    rows += "<p style='margin-top:2px; margin-bottom:0'>" +
+            html::coloured(html::code(attribute.name), theme().muted) +
+            (attribute.value.size() > 24 ? "</p><p style='margin:0; margin-left:12px'>" : "&nbsp; ") +
+            lines.join("<br>") + "</p>";
+  }
+  return rows.isEmpty() ? rows : html::heading("Attributes") + rows;
+}
+
+} // namespace
+
+InspectorPanel::InspectorPanel(Session &session)
+    : Panel({}), session(session), page(new Page("Inspector", [this] { return compose(); })),
+      status(new ElidedLabel) {
+  title->setMinimumWidth(40);
+  status->setAlignment(Qt::AlignRight | Qt::AlignVCenter);
+  header->addWidget(status, 1);
+  body->addWidget(page, 1);
+  setFocusProxy(page);
+  connect(page, &QTextBrowser::anchorClicked, this, &InspectorPanel::follow);
+  for (auto signal : {&Session::stepShown, &Session::selectionChanged, &Session::storyChanged})
+    connect(&session, signal, this, &InspectorPanel::refresh);
+  refresh();
+}
+
+void InspectorPanel::refresh() {
+  OpRef op = session.selection();
+  title->setText(op ? qstr(shorten(session.shown()->snapshotOf(op).ops[op.op].name, 48)) : "Op");
+  status->clear();
+  if (op) {
+    const StepDiff &diff = *session.shown()->diff;
+    bool later = op.step == diff.to;
+    int change = (later ? diff.changeOfAfter : diff.changeOfBefore)[op.op];
+    if (change != none)
+      status->setText(qstr(concat(statusName(diff.changes[change].status), " · ",
+                                  evidenceName(diff.changes[change].evidence))));
+    else if (diff.from != diff.to)
+      status->setText("unchanged");
+  }
+  page->refresh();
+}
+
+void InspectorPanel::follow(const QUrl &link) {
+  QStringList parts = link.path().split('/');
+  if (parts.size() != 3)
+    return emit sourceRequested();
+  OpRef op{parts[1].toInt(), parts[2].toInt()};
+  if (parts[0] == "go")
+    session.goToOp(op);
+  else
+    session.select(op);
+}
+
+QString InspectorPanel::composeHistory() const {
+  const OpStory *story = session.story();
+  if (!story)
+    return html::heading("History") + html::muted("Following the op through the steps…");
+  QString rows;
+  for (const HistoryEntry &entry : story->history) {
+    QString step = html::muted(concat(entry.step, ' ', shorten(session.trace()->steps[entry.step].pass, 26)));
+    if (entry.principal == none) {
+      rows += row({step, html::muted("removed")});
+      continue;
+    }
+    QString what = opLink({entry.step, entry.principal}, html::code(entry.name), "go");
+    if (entry.ops.size() > 1)
+      what += html::muted(concat(" +", entry.ops.size() - 1));
+    if (entry.evidence == Evidence::Inferred)
+      what += " <i>" + html::muted("inferred") + "</i>";
+    rows += row({step, what + (entry.type.empty()
+                                   ? ""
+                                   : " " + html::code(replaceAll(shortType(entry.type), " ", "\u00a0")))});
+  }
+  return html::heading("History") + table(rows);
+}
+
+QString InspectorPanel::composeValues(const ShownStep &shown, OpRef op) const {
+  const Snapshot &snapshot = shown.snapshotOf(op);
+  auto typeCell = [&](ValueId value, std::string_view type) {
+    std::string_view former = op.step == shown.diff->to ? shown.diff->formerType(value) : "";
+    if (type.empty())
+      return html::muted("type not printed");
+    QString now = html::type(typeLine(type, former, false));
+    return former.empty() || shortType(former) == shortType(type)
+               ? now
+               : html::type(typeLine(former, type, false)) + " → " + now;
+  };
+  QString operands, results;
+  for (const Operand &operand : snapshot.operands(op.op) | std::views::take(mostRows)) {
+    OpId definer = snapshot.definer(operand.value);
+    QString name = html::code(shorten(operand.name, 16));
+    if (definer != none)
+      name += " " + opLink({op.step, definer}, html::code(snapshot.ops[definer].name));
+    operands += row({name, typeCell(operand.value, operand.type)});
+  }
+  const Op &info = snapshot.ops[op.op];
+  bool isFunction = !info.symbol.empty() && info.results.size() == 0;
+  for (ValueId value :
+       (isFunction ? snapshot.entryArguments(op.op) : info.results).ids() | std::views::take(mostRows)) {
+    std::span<const Use> uses = snapshot.uses(value);
+    QString users = uses.empty() ? html::muted("unused")
+                                 : opLink({op.step, uses[0].op}, html::text(counted(uses.size(), "use")));
+    results += row({html::code(shorten(snapshot.values[value].name, 16)) + " " + users,
+                    typeCell(value, snapshot.values[value].type)});
+  }
+  return (operands.isEmpty() ? "" : html::heading("Operands") + table(operands)) +
+         (results.isEmpty() ? "" : html::heading(isFunction ? "Arguments" : "Results") + table(results));
+}
+
+QString InspectorPanel::compose() const {
+  OpRef op = session.selection();
+  if (!op && session.story())
+    return html::muted("The op that you picked has no counterpart in this step.") + composeHistory();
+  if (!op)
+    return html::muted(
+        "Select an op in the graph or the text to see where it came from, and what it becomes.");
+  const ShownStep &shown = *session.shown();
+  QString origin;
+  if (const OpStory *story = session.story(); story && story->origin) {
+    const InputOp &input = story->origin->input;
+    origin =
+        html::heading("Origin") + html::code(input.name) + " " +
+        html::link("source", html::text(concat(std::filesystem::path(input.where.file).filename().string(),
+                                               ':', input.where.line)));
+    for (const SourcePoint &frame : input.stack | std::views::take(mostRows))
+      origin += "<br>" + html::muted(concat(frame.file, ':', frame.line));
+  }
+  return composeHistory() + composeValues(shown, op) + composeAttributes(shown.snapshotOf(op), op.op) +
+         origin;
+}
+
+} // namespace lowerscope

@@ -1,0 +1,55 @@
+#pragma once
+
+#include <QObject>
+#include <condition_variable>
+#include <functional>
+#include <thread>
+
+namespace lowerscope {
+
+/// Runs one kind of job off the GUI thread. A new job stops and replaces the one before it, whose
+/// answer is dropped. All members are for the GUI thread.
+class JobLane : public QObject {
+  Q_OBJECT
+public:
+  /// Hands a function to the GUI thread, where it runs unless the job has been replaced.
+  using Post = std::function<void(std::function<void()>)>;
+  using Job = std::function<void(const std::stop_token &, const Post &)>;
+
+  explicit JobLane(QObject *parent);
+  ~JobLane() override;
+
+  void start(Job job);
+
+  /// `work(stop)` runs on the lane's thread, and `done(result)` on the GUI thread.
+  template <typename Work, typename Done> void start(Work work, Done done) {
+    start([work = std::move(work), done = std::move(done)](const std::stop_token &stop, const Post &post) {
+      post([done, result = work(stop)]() mutable { done(std::move(result)); });
+    });
+  }
+
+  /// Asks the job to end early. What it still hands over is delivered.
+  void requestStop();
+  /// Stops the job and drops its answer.
+  void cancel();
+
+  bool isBusy() const { return delivered != generation; }
+
+signals:
+  /// The job threw. The text is for the user.
+  void failed(const QString &message);
+  /// The latest job has ended, in whatever way.
+  void ended();
+
+private:
+  void serve(const std::stop_token &closing);
+
+  uint64_t generation = 0, delivered = 0;
+  std::stop_source stopper;
+  std::mutex mutex;
+  std::condition_variable_any wake;
+  std::function<void()> waiting;
+  std::jthread thread;
+};
+
+} // namespace lowerscope

@@ -1,0 +1,294 @@
+#include "views/session/Session.h"
+
+#include "core/trace/InputFile.h"
+#include "passes/analysis/ToolReplayer.h"
+#include "passes/driver/Bundle.h"
+#include "passes/driver/Recorder.h"
+
+#include <algorithm>
+
+using namespace std::chrono_literals;
+
+namespace lowerscope {
+namespace {
+
+/// One op for each change, in the order of the side-by-side text. Changes inside a changed op are
+/// not stops of their own.
+std::vector<OpRef> changeStops(const ShownStep &shown) {
+  const StepDiff &diff = *shown.diff;
+  std::vector<OpRef> stops;
+  for (const TextRow &row : shown.rows) {
+    bool later = row.after != 0;
+    const Snapshot &snapshot = later ? *diff.after : *diff.before;
+    int line = later ? row.after : row.before;
+    OpId op = snapshot.opAtLine(line);
+    int index = op == none || snapshot.ops[op].line != line
+                    ? none
+                    : (later ? diff.changeOfAfter : diff.changeOfBefore)[op];
+    if (index == none)
+      continue;
+    const OpChange &change = diff.changes[index];
+    if (later ? op == principalOp(snapshot, change.after) : change.after.empty())
+      stops.push_back({later ? diff.to : diff.from, op});
+  }
+  return stops;
+}
+
+int rowOf(const ShownStep &shown, OpRef op) {
+  int line = shown.snapshotOf(op).ops[op.op].line;
+  return std::ranges::find(shown.rows, line, op.step == shown.diff->to ? &TextRow::after : &TextRow::before) -
+         shown.rows.begin();
+}
+
+} // namespace
+
+Session::Session(QObject *parent)
+    : QObject(parent), recording(new JobLane(this)), examining(new JobLane(this)), loading(new JobLane(this)),
+      tracing(new JobLane(this)), counting(new JobLane(this)) {
+  for (JobLane *lane : {recording, examining, loading, tracing, counting})
+    connect(lane, &JobLane::failed, this, &Session::problem);
+  connect(recording, &JobLane::ended, this, [this] {
+    running = false;
+    // The tool refused the pipeline after the input was shown.
+    if (trace() && trace()->ending == Ending::Running) {
+      auto unrun = std::make_shared<Trace>(*trace());
+      unrun->ending = Ending::Stopped;
+      adopt(std::move(unrun), false);
+    }
+    emit runStateChanged();
+  });
+}
+
+void Session::reset(TracePtr trace, std::shared_ptr<const Replayer> replayer) {
+  for (JobLane *lane : {examining, loading, tracing, counting})
+    lane->cancel();
+  currentAnalysis = std::make_shared<const Analysis>(std::move(trace), std::move(replayer));
+  currentReport.reset();
+  currentStory.reset();
+  shownStep.reset();
+  changeCounts.clear();
+  picked = selected = {};
+  currentStep = currentFinding = 0;
+  emit traceChanged();
+  emit reportChanged();
+  emit storyChanged();
+  emit stepShown();
+  loadStep();
+}
+
+void Session::open(const std::string &path, const std::string &tool) {
+  emit problem({});
+  running = false;
+  recording->start(
+      [path](const std::stop_token &) { return std::make_shared<const Trace>(traceOfFile(path)); },
+      [this, path, tool](TracePtr trace) {
+        const Preset *preset = suggestPreset(bundledPresets(), trace->steps[0].counts);
+        currentRecipe = {path, {preset ? preset->stage : Stage()}};
+        if (!tool.empty())
+          currentRecipe.stages[0].tool = tool;
+        emit recipeChanged();
+        reset(std::move(trace), nullptr);
+      });
+}
+
+void Session::run(const Recipe &recipe) {
+  emit problem({});
+  currentRecipe = recipe;
+  running = true;
+  userHasStepped = false;
+  currentPass.clear();
+  emit recipeChanged();
+  emit runStateChanged();
+  recording->start(
+      [this, recipe, timeout = passTimeout](const std::stop_token &stop, const JobLane::Post &post) {
+        size_t postedSteps = 0;
+        auto lastPost = std::chrono::steady_clock::now();
+        auto publish = [&](const Trace &trace) {
+          post([this, copy = std::make_shared<const Trace>(trace), isFirst = postedSteps == 0] {
+            adopt(copy, isFirst);
+          });
+          postedSteps = trace.steps.size();
+          lastPost = std::chrono::steady_clock::now();
+        };
+        auto onProgress = [&](const Trace &trace, std::string_view pass) {
+          constexpr size_t cheapToCopy = 100;
+          bool due = postedSteps < cheapToCopy || std::chrono::steady_clock::now() - lastPost > 100ms;
+          if (trace.steps.size() < postedSteps || (trace.steps.size() > postedSteps && due))
+            publish(trace);
+          post([this, name = QString::fromUtf8(pass.data(), pass.size())] {
+            currentPass = name;
+            emit runStateChanged();
+          });
+        };
+        publish(record(recipe, {timeout, onProgress}, stop));
+        post([this] { conclude(); });
+      });
+}
+
+void Session::adopt(TracePtr trace, bool isFirst) {
+  // A recording that starts over may have other steps than those that were shown.
+  if (isFirst || trace->steps.size() < this->trace()->steps.size())
+    return reset(std::move(trace), toolReplayer());
+  currentAnalysis = std::make_shared<const Analysis>(currentAnalysis->withTrace(std::move(trace)));
+  emit traceChanged();
+}
+
+void Session::conclude() {
+  examining->start(
+      [analysis = currentAnalysis](const std::stop_token &stop) { return examine(*analysis, stop); },
+      [this](Report report) {
+        currentReport = std::make_unique<Report>(std::move(report));
+        emit reportChanged();
+        const std::vector<Step> &steps = trace()->steps;
+        auto changed =
+            std::ranges::find_if(steps, [](const Step &step) { return step.changed && step.parent == none; });
+        if (finding() && finding()->severity == Severity::Error)
+          goToFinding(0);
+        else if (!userHasStepped && changed != steps.end())
+          goToStep(changed->number);
+        else
+          loadStory(); // It ended where the recording then stood.
+        countChanges();
+      });
+}
+
+void Session::stop() {
+  recording->requestStop();
+}
+
+void Session::countChanges() {
+  counting->start([this, analysis = currentAnalysis](const std::stop_token &stop, const JobLane::Post &post) {
+    for (const Step &step : analysis->trace().steps) {
+      if (!step.changed)
+        continue;
+      StepDiff diff = diffSteps(step.before, analysis->plainSnapshot(step.before), step.number,
+                                analysis->plainSnapshot(step.number), analysis->lineage(step.number, stop));
+      ChangeCount count{diff.added, diff.removed,
+                        int(std::ranges::count(diff.changes, ChangeStatus::Changed, &OpChange::status))};
+      post([this, number = step.number, count] {
+        changeCounts[number] = count;
+        emit changeCountsChanged();
+      });
+    }
+  });
+}
+
+const ChangeCount *Session::changeCount(int step) const {
+  auto found = changeCounts.find(step);
+  return found == changeCounts.end() ? nullptr : &found->second;
+}
+
+void Session::goToStep(int step) {
+  if (!trace() || step < 0 || step >= trace()->steps.size() || step == currentStep)
+    return;
+  currentStep = step;
+  userHasStepped = true;
+  loadStep();
+}
+
+void Session::loadStep(int selectChange) {
+  emit stepRequested();
+  loading->start(
+      [analysis = currentAnalysis, step = currentStep, picked = picked,
+       selectChange](const std::stop_token &stop) {
+        StepDiffPtr diff = analysis->diff(step, stop);
+        auto shown = std::make_shared<const ShownStep>(ShownStep{diff, alignText(*diff)});
+        OpRef selection;
+        if (selectChange != 0) {
+          if (std::vector<OpRef> stops = changeStops(*shown); !stops.empty())
+            selection = selectChange > 0 ? stops.front() : stops.back();
+        } else if (picked) {
+          for (int side : {diff->to, diff->from})
+            if (!selection)
+              selection = {side, followOp(*analysis, picked, side, stop)};
+        }
+        return std::pair(shown, selection ? selection : OpRef());
+      },
+      [this, selectChange](std::pair<std::shared_ptr<const ShownStep>, OpRef> result) {
+        std::tie(shownStep, selected) = std::move(result);
+        if (selectChange != 0) {
+          picked = selected;
+          loadStory();
+        }
+        emit stepShown();
+      });
+}
+
+void Session::select(OpRef op) {
+  if (op && (!shownStep || (op.step != shownStep->diff->to && op.step != shownStep->diff->from)))
+    return goToOp(op);
+  if (op == selected && op == picked)
+    return;
+  picked = selected = op;
+  loadStory();
+  emit selectionChanged();
+  if (loading->isBusy())
+    loadStep();
+}
+
+void Session::goToOp(OpRef op) {
+  if (shownStep && op.step == shownStep->diff->to && op.step == currentStep)
+    return select(op);
+  picked = op;
+  currentStep = op.step;
+  userHasStepped = true;
+  loadStory();
+  loadStep();
+}
+
+void Session::loadStory() {
+  tracing->cancel();
+  currentStory.reset();
+  emit storyChanged();
+  if (!picked)
+    return;
+  tracing->start(
+      [analysis = currentAnalysis, op = picked](const std::stop_token &stop) {
+        return OpStory{historyOf(*analysis, op, stop), originOf(*analysis, op, stop)};
+      },
+      [this](OpStory story) {
+        currentStory = std::make_unique<OpStory>(std::move(story));
+        emit storyChanged();
+      });
+}
+
+const Finding *Session::finding() const {
+  return currentReport && !currentReport->findings.empty() ? &currentReport->findings[currentFinding]
+                                                           : nullptr;
+}
+
+void Session::goToFinding(int index) {
+  if (!finding())
+    return;
+  int count = currentReport->findings.size();
+  currentFinding = (index % count + count) % count;
+  emit reportChanged();
+  const Finding &front = *finding();
+  picked = front.op == none ? OpRef() : OpRef{front.step, front.op};
+  currentStep = front.step;
+  loadStory();
+  loadStep();
+}
+
+void Session::goToChange(int direction) {
+  if (!shownStep || loading->isBusy())
+    return;
+  std::vector<OpRef> stops = changeStops(*shownStep);
+  if (direction < 0)
+    std::ranges::reverse(stops);
+  int here = selected ? rowOf(*shownStep, selected) : none;
+  auto next = std::ranges::partition_point(
+      stops, [&](OpRef stop) { return selected && (rowOf(*shownStep, stop) - here) * direction <= 0; });
+  if (next != stops.end())
+    return select(*next);
+  const std::vector<Step> &steps = trace()->steps;
+  for (int step = currentStep + direction; step > 0 && step < steps.size(); step += direction) {
+    if (steps[step].changed &&
+        (steps[step].parent == none || steps[step].parent == steps[currentStep].parent)) {
+      currentStep = step;
+      return loadStep(direction);
+    }
+  }
+}
+
+} // namespace lowerscope

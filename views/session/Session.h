@@ -1,0 +1,113 @@
+#pragma once
+
+#include "core/diff/TextRows.h"
+#include "core/explain/Findings.h"
+#include "passes/driver/Process.h"
+#include "views/session/JobLane.h"
+
+namespace lowerscope {
+
+/// A step with all that the views need to show it.
+struct ShownStep {
+  StepDiffPtr diff;
+  std::vector<TextRow> rows;
+
+  /// The snapshot that `op` is in. It must be in one of the two steps.
+  const Snapshot &snapshotOf(OpRef op) const { return op.step == diff->to ? *diff->after : *diff->before; }
+};
+
+struct ChangeCount {
+  int added = 0, removed = 0, changed = 0;
+};
+
+struct OpStory {
+  std::vector<HistoryEntry> history;
+  std::optional<Origin> origin;
+};
+
+/// The open trace, the current step, the one selection and the running jobs. Views observe it and
+/// never call each other. It has no widgets, and nothing in it blocks.
+class Session : public QObject {
+  Q_OBJECT
+public:
+  explicit Session(QObject *parent = nullptr);
+
+  /// Shows a file as it is written, and suggests a pipeline and, unless given one, a tool. It runs nothing.
+  void open(const std::string &path, const std::string &tool = {});
+  void run(const Recipe &recipe);
+  void stop();
+
+  std::optional<Seconds> passTimeout;
+
+  /// What was last opened, suggested or run.
+  const Recipe &recipe() const { return currentRecipe; }
+  bool isRunning() const { return running; }
+  const QString &runningPass() const { return currentPass; }
+
+  /// Null before anything was opened.
+  const Trace *trace() const { return currentAnalysis ? &currentAnalysis->trace() : nullptr; }
+  std::shared_ptr<const Analysis> analysis() const { return currentAnalysis; }
+  /// Null until a run has ended and was examined.
+  const Report *report() const { return currentReport.get(); }
+  /// Null until the step has been compared in the background.
+  const ChangeCount *changeCount(int step) const;
+
+  /// The step that was asked for. `shown` follows once it is ready.
+  int step() const { return currentStep; }
+  const std::shared_ptr<const ShownStep> &shown() const { return shownStep; }
+  void goToStep(int step);
+
+  /// In the shown step or the one before it. Empty where the picked op has no counterpart there.
+  OpRef selection() const { return selected; }
+  /// Goes to the op's step if it is in neither shown one.
+  void select(OpRef op);
+  /// Shows the op's own step.
+  void goToOp(OpRef op);
+  /// Null while it is being worked out, and without a picked op.
+  const OpStory *story() const { return currentStory.get(); }
+
+  /// The finding that is in front, or null.
+  const Finding *finding() const;
+  int findingIndex() const { return currentFinding; }
+  void goToFinding(int index);
+
+  /// Selects the next or previous changed op, going on to another step at the end of this one.
+  void goToChange(int direction);
+
+signals:
+  void recipeChanged();
+  void runStateChanged();
+  void traceChanged();
+  void reportChanged();
+  void changeCountsChanged();
+  void stepRequested();
+  /// The selection has followed by then, and is not signalled apart.
+  void stepShown();
+  void selectionChanged();
+  void storyChanged();
+  /// Something could not be done. An empty text withdraws the last one.
+  void problem(const QString &message);
+
+private:
+  void reset(TracePtr trace, std::shared_ptr<const Replayer> replayer);
+  void adopt(TracePtr trace, bool isFirst);
+  void conclude();
+  void loadStep(int selectChange = 0);
+  void loadStory();
+  void countChanges();
+
+  JobLane *recording, *examining, *loading, *tracing, *counting;
+  Recipe currentRecipe;
+  bool running = false, userHasStepped = false;
+  QString currentPass;
+  std::shared_ptr<const Analysis> currentAnalysis;
+  std::unique_ptr<Report> currentReport;
+  std::map<int, ChangeCount> changeCounts;
+  int currentStep = 0, currentFinding = 0;
+  std::shared_ptr<const ShownStep> shownStep;
+  /// What the user picked, in whatever step. The selection is what stands for it in the shown one.
+  OpRef picked, selected;
+  std::unique_ptr<OpStory> currentStory;
+};
+
+} // namespace lowerscope

@@ -1,0 +1,145 @@
+#include "views/steps/StepDelegate.h"
+
+#include "core/support/Text.h"
+#include "views/common/Panel.h"
+#include "views/common/Theme.h"
+
+#include <QAbstractItemView>
+#include <QHelpEvent>
+#include <QPainter>
+#include <QToolTip>
+
+namespace lowerscope {
+
+constexpr int numberWidth = 32, indentWidth = 10, lineHeight = 26;
+
+std::vector<std::pair<std::string, int>> dialectsByUse(const OpCounts &counts) {
+  std::vector<std::pair<std::string, int>> dialects(counts.byDialect.begin(), counts.byDialect.end());
+  std::ranges::stable_sort(dialects, std::greater(), &std::pair<std::string, int>::second);
+  return dialects;
+}
+
+static void paintMix(QPainter &painter, QRectF bar, const OpCounts &counts) {
+  painter.setPen(Qt::NoPen);
+  double x = bar.left();
+  for (const auto &[dialect, count] : dialectsByUse(counts)) {
+    double width = bar.width() * count / counts.total;
+    painter.setBrush(theme().dialect(dialect));
+    painter.drawRoundedRect(QRectF(x, bar.top(), std::max(1.0, width - 1), bar.height()), 1.5, 1.5);
+    x += width;
+  }
+}
+
+static QFont smaller(QFont font) {
+  font.setPixelSize(11);
+  return font;
+}
+
+bool StepDelegate::isTall(const StepRow &row) const {
+  if (row.kind != StepRow::Step)
+    return false;
+  const Step &step = session.trace()->steps[row.index];
+  return step.number == 0 || step.changed || step.status != StepStatus::Done;
+}
+
+QSize StepDelegate::sizeHint(const QStyleOptionViewItem &, const QModelIndex &index) const {
+  return {120, isTall(model.rows()[index.row()]) ? 44 : lineHeight};
+}
+
+QString StepDelegate::countText(const Step &step) const {
+  const ChangeCount *count = session.changeCount(step.number);
+  if (step.status == StepStatus::Interrupted)
+    return session.trace()->ending == Ending::Crashed ? "crashed" : "stopped";
+  if (step.number > 0 && !step.changed)
+    return step.status == StepStatus::Failed ? "failed" : "no change";
+  if (!count)
+    return qstr(counted(step.counts.total, "op"));
+  if (count->added + count->removed == 0)
+    return count->changed > 0 ? QString("~%1").arg(count->changed) : "reordered";
+  return QString("+%1 −%2").arg(count->added).arg(count->removed);
+}
+
+void StepDelegate::paintStep(QPainter &painter, QRect line, const StepRow &row) const {
+  const Step &step = session.trace()->steps[row.index];
+  bool failed = step.status != StepStatus::Done, tall = isTall(row);
+  QFont font = painter.font();
+  painter.setFont(smaller(font));
+  painter.setPen(failed ? theme().removed.ink : theme().muted);
+  painter.drawText(QRect(0, line.top(), numberWidth - 7, lineHeight), Qt::AlignRight | Qt::AlignVCenter,
+                   QString::number(step.number));
+  // On a tall row the counts share the second line with the bar, which leaves the name its room.
+  QString count = countText(step);
+  int countWidth = painter.fontMetrics().horizontalAdvance(count) + 8;
+  QRect second(line.left(), line.top() + 23, line.width(), 16);
+  painter.drawText(tall ? second : line, Qt::AlignRight | Qt::AlignVCenter, count);
+  if (tall)
+    paintMix(painter,
+             QRectF(line.left(), second.center().y() - 1, line.width() - std::max(countWidth, 82), 4),
+             step.counts);
+
+  font.setWeight(failed ? QFont::DemiBold : QFont::Normal);
+  painter.setFont(font);
+  painter.setPen(failed ? theme().removed.ink : tall ? theme().text : theme().muted);
+  QString name = (failed ? "✕ " : "") + qstr(row.text);
+  painter.drawText(
+      line, Qt::AlignVCenter,
+      painter.fontMetrics().elidedText(name, Qt::ElideMiddle, line.width() - (tall ? 0 : countWidth)));
+}
+
+void StepDelegate::paint(QPainter *painter, const QStyleOptionViewItem &option,
+                         const QModelIndex &index) const {
+  const StepRow &row = model.rows()[index.row()];
+  const Theme &colours = theme();
+  painter->save();
+  painter->setRenderHint(QPainter::Antialiasing);
+  painter->setFont(option.font);
+  QRect box = option.rect;
+  if (row.kind == StepRow::Step && row.index == session.step()) {
+    const Theme::Tone &tone =
+        session.trace()->steps[row.index].status == StepStatus::Done ? colours.accent : colours.removed;
+    painter->fillRect(box, tone.fill);
+    painter->fillRect(box.x(), box.y(), 3, box.height(), tone.ink);
+  } else if (option.state & (QStyle::State_MouseOver | QStyle::State_HasFocus)) {
+    painter->fillRect(box, colours.sunken);
+  }
+  if (const OpStory *story = session.story(); story && row.kind == StepRow::Step)
+    if (std::ranges::count(story->history, row.index, &HistoryEntry::step) > 0)
+      painter->fillRect(box.right() - 4, box.y() + 3, 4, box.height() - 6, colours.accent.ink);
+
+  int left = numberWidth + std::min(row.depth, 6) * indentWidth;
+  QRect line(left, box.y(), box.width() - left - 12, lineHeight);
+  if (row.kind == StepRow::Step) {
+    paintStep(*painter, line, row);
+  } else {
+    QString text = row.kind == StepRow::NotRun ? qstr(row.text) : (row.isOpen ? "▾ " : "▸ ") + qstr(row.text);
+    QString note = row.kind != StepRow::NotRun ? "" : session.isRunning() ? "waiting" : "not run";
+    QFont font = option.font;
+    font.setPixelSize(12);
+    painter->setFont(font);
+    painter->setPen(row.kind == StepRow::NotRun ? colours.faint : colours.muted);
+    int room = line.width() - (note.isEmpty() ? 0 : 52);
+    painter->drawText(line, Qt::AlignVCenter, painter->fontMetrics().elidedText(text, Qt::ElideMiddle, room));
+    painter->setFont(smaller(font));
+    painter->drawText(line, Qt::AlignRight | Qt::AlignVCenter, note);
+  }
+  painter->restore();
+}
+
+bool StepDelegate::helpEvent(QHelpEvent *event, QAbstractItemView *view, const QStyleOptionViewItem &,
+                             const QModelIndex &index) {
+  if (!index.isValid())
+    return false;
+  const StepRow &row = model.rows()[index.row()];
+  std::string tip = row.text;
+  if (row.kind == StepRow::Step) {
+    const Step &step = session.trace()->steps[row.index];
+    tip += concat(step.options.empty() ? "" : concat('{', step.options, '}'), '\n',
+                  counted(step.counts.total, "op"));
+    for (const auto &[dialect, count] : dialectsByUse(step.counts))
+      tip += concat("\n  ", count, ' ', dialect);
+  }
+  QToolTip::showText(event->globalPos(), plainTip(qstr(tip)), view);
+  return true;
+}
+
+} // namespace lowerscope

@@ -1,0 +1,125 @@
+#include "views/steps/StepsPanel.h"
+
+#include "views/common/Page.h"
+#include "views/common/Theme.h"
+#include "views/steps/StepDelegate.h"
+
+#include <QEvent>
+#include <QScopedValueRollback>
+#include <QScrollBar>
+#include <QShortcut>
+
+namespace lowerscope {
+
+StepsPanel::StepsPanel(Session &session)
+    : Panel("Steps"), session(session), model(new StepListModel(this)), list(new QListView),
+      filter(new QLineEdit), legend(new QLabel) {
+  filter->setPlaceholderText("Filter");
+  filter->setAccessibleName("Filter steps");
+  filter->setClearButtonEnabled(true);
+  filter->setMaximumWidth(150);
+  header->addStretch();
+  header->addWidget(filter);
+
+  list->setAccessibleName("Steps");
+  list->setFrameShape(QFrame::NoFrame);
+  list->setModel(model);
+  list->setItemDelegate(new StepDelegate(session, *model, this));
+  list->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
+  list->setVerticalScrollMode(QAbstractItemView::ScrollPerPixel);
+  list->setMouseTracking(true);
+  body->addWidget(list, 1);
+  setFocusProxy(list);
+  legend->setWordWrap(true);
+  legend->setTextFormat(Qt::RichText);
+  legend->setContentsMargins(12, 8, 8, 8);
+  body->addWidget(legend);
+
+  connect(list->selectionModel(), &QItemSelectionModel::currentChanged, this,
+          [this](const QModelIndex &index) {
+            if (index.isValid() && !refreshing && model->rows()[index.row()].kind == StepRow::Step)
+              this->session.goToStep(model->rows()[index.row()].index);
+          });
+  connect(list, &QListView::clicked, this, &StepsPanel::toggle);
+  for (Qt::Key key : {Qt::Key_Space, Qt::Key_Return})
+    new QShortcut(key, list, [this] { toggle(list->currentIndex()); }, Qt::WidgetShortcut);
+  connect(filter, &QLineEdit::textChanged, this, &StepsPanel::refresh);
+  connect(filter, &QLineEdit::returnPressed, this, [this] {
+    list->setCurrentIndex(model->index(0));
+    list->setFocus();
+  });
+  connect(&session, &Session::traceChanged, this, &StepsPanel::refresh);
+  // Later, since the request may come from within a signal of the list, whose rows it may replace.
+  connect(&session, &Session::stepRequested, this, &StepsPanel::refresh, Qt::QueuedConnection);
+  for (auto signal : {&Session::changeCountsChanged, &Session::storyChanged, &Session::runStateChanged})
+    connect(&session, signal, list->viewport(), qOverload<>(&QWidget::update));
+}
+
+void StepsPanel::refresh() {
+  if (!session.trace())
+    return;
+  QScopedValueRollback guard(refreshing, true);
+  int scrolled = list->verticalScrollBar()->value();
+  model->setRows(listStepRows(*session.trace(), openFolds, session.step(), filter->text()));
+  list->doItemsLayout();
+  list->verticalScrollBar()->setValue(scrolled);
+  auto current = std::ranges::find(model->rows(), std::pair(StepRow::Step, session.step()), &StepRow::key);
+  // While steps arrive, the list stays where the user has scrolled it.
+  list->setAutoScroll(sender() != &session || !session.isRunning());
+  if (current != model->rows().end())
+    list->setCurrentIndex(model->index(current - model->rows().begin()));
+  list->setAutoScroll(true);
+  list->viewport()->update();
+  refreshLegend();
+}
+
+void StepsPanel::refreshLegend() {
+  if (!session.trace())
+    return;
+  constexpr size_t mostDialects = 8;
+  QStringList entries;
+  for (const auto &[dialect, count] : dialectsByUse(session.trace()->steps[session.step()].counts))
+    if (entries.size() < mostDialects)
+      entries << html::coloured("■", theme().dialect(dialect)) + "&nbsp;" + html::muted(dialect);
+  legend->setText("<span style='font-size:11px'>" + entries.join(" &nbsp; ") + "<br>" +
+                  html::coloured("▍", theme().accent.ink) + html::muted("steps that touch the selected op") +
+                  "</span>");
+}
+
+void StepsPanel::changeEvent(QEvent *event) {
+  Panel::changeEvent(event);
+  if (event->type() == QEvent::PaletteChange)
+    refreshLegend();
+}
+
+void StepsPanel::toggle(const QModelIndex &index) {
+  if (!index.isValid() || model->rows()[index.row()].steps.empty())
+    return;
+  int place = index.row();
+  auto key = model->rows()[place].key();
+  if (openFolds.erase(key) == 0)
+    openFolds.insert(key);
+  int scrolled = list->verticalScrollBar()->value();
+  refresh();
+  list->verticalScrollBar()->setValue(scrolled);
+  list->setCurrentIndex(model->index(place));
+}
+
+void StepsPanel::move(int direction) {
+  if (!session.trace())
+    return;
+  std::vector<StepRow> rows = listStepRows(*session.trace(), openFolds, session.step(), filter->text());
+  int row = std::ranges::find(rows, std::pair(StepRow::Step, session.step()), &StepRow::key) - rows.begin();
+  if (row == rows.size() && direction > 0)
+    row = -1;
+  for (row += direction; row >= 0 && row < rows.size(); row += direction)
+    if (rows[row].kind == StepRow::Step)
+      return session.goToStep(rows[row].index);
+}
+
+void StepsPanel::focusFilter() {
+  filter->setFocus();
+  filter->selectAll();
+}
+
+} // namespace lowerscope

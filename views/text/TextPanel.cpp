@@ -1,0 +1,158 @@
+#include "views/text/TextPanel.h"
+
+#include "core/support/Error.h"
+
+#include <QScopedValueRollback>
+
+namespace lowerscope {
+
+TextPanel::TextPanel(Session &session, QWidget *typesView)
+    : Panel({}), session(session), tabs(new QTabBar), pages(new QStackedWidget), text(new CodeView("Text")),
+      source(new CodeView("Source")), output(new CodeView("Output")), hint(new ElidedLabel),
+      finder(new FindBar(
+          "Find in text", pages,
+          [this](const QString &wanted, int direction) { return currentCode()->find(wanted, direction); })),
+      lane(new JobLane(this)) {
+  title->hide();
+  header->setContentsMargins(4, 0, 12, 0);
+  tabs->setDrawBase(false);
+  tabs->setUsesScrollButtons(false);
+  for (const char *name : {"Text", "Types", "Source", "Output"})
+    tabs->addTab(name);
+  for (QWidget *page : std::initializer_list<QWidget *>{text, typesView, source, output})
+    pages->addWidget(page);
+  hint->setAlignment(Qt::AlignRight | Qt::AlignVCenter);
+  header->addWidget(tabs, 0, Qt::AlignBottom);
+  header->addWidget(hint, 1);
+  body->addWidget(pages, 1);
+  body->addWidget(finder);
+
+  auto turnTo = [this](int tab) {
+    static const std::array<QString, 4> hints{"renumbered values are not changes", "changed sizes are framed",
+                                              "the input file, at the selected op's origin",
+                                              "what the tool printed, without the dumps"};
+    pages->setCurrentIndex(tab);
+    pages->setFocusProxy(pages->currentWidget());
+    hint->setText(hints[tab]);
+    showOrigin();
+  };
+  turnTo(Text);
+  connect(tabs, &QTabBar::currentChanged, this, turnTo);
+  connect(&session, &Session::traceChanged, this, &TextPanel::showTrace);
+  connect(&session, &Session::stepShown, this, &TextPanel::showStep);
+  connect(&session, &Session::selectionChanged, this, [this] { showSelection({}); });
+  connect(&session, &Session::storyChanged, this, &TextPanel::showOrigin);
+  connect(source, &CodeView::lineClicked, this, [this](CodeView::Side, int line) { selectSourceLine(line); });
+  connect(text, &CodeView::lineClicked, this, [this](CodeView::Side side, int line) {
+    const StepDiff &diff = *this->session.shown()->diff;
+    QScopedValueRollback guard(clicking, true);
+    if (OpId op = (side == CodeView::Left ? diff.before : diff.after)->opAtLine(line); op != none)
+      this->session.select({side == CodeView::Left ? diff.from : diff.to, op});
+  });
+}
+
+void TextPanel::showTab(Tab tab) {
+  tabs->setCurrentIndex(tab);
+  pages->currentWidget()->setFocus();
+}
+
+CodeView *TextPanel::currentCode() const {
+  auto *code = qobject_cast<CodeView *>(pages->currentWidget());
+  return code ? code : text;
+}
+
+void TextPanel::openFind() {
+  if (tabs->currentIndex() == Types)
+    showTab(Text);
+  finder->open();
+}
+
+void TextPanel::showTrace() {
+  const Trace &trace = *session.trace();
+  if (trace.source != shownSource)
+    source->showText(shownSource = trace.source, true);
+  if (trace.output.empty())
+    output->clear(trace.toolVersions.empty() ? "No tool has run yet." : "The tool printed nothing but IR.");
+  else
+    output->showText(verbatim(trace.output), false);
+}
+
+void TextPanel::showStep() {
+  std::optional<int> offset = text->offsetOfSelection();
+  if (!session.shown())
+    return text->clear();
+  const ShownStep &shown = *session.shown();
+  const StepDiff &diff = *shown.diff;
+  tabs->setTabText(Types, diff.types.empty() ? "Types" : QString("Types (%1)").arg(diff.types.size()));
+  if (diff.from == diff.to)
+    text->showText(diff.after->ir, true);
+  else
+    text->showDiff(diff.before->ir, diff.after->ir, shown.rows);
+
+  auto changed = std::ranges::find_if(shown.rows, [](const TextRow &row) {
+    return row.beforeStatus != LineStatus::Same || row.afterStatus != LineStatus::Same;
+  });
+  if (changed != shown.rows.end()) {
+    int line = changed->after != 0 ? changed->after : changed->before;
+    text->reveal({changed->after != 0 ? CodeView::Right : CodeView::Left, line, line}, 2);
+  }
+  showSelection(offset);
+  if (const Finding *finding = session.finding(); finding && finding->step == diff.to && finding->line > 0) {
+    int markLine = 1 + std::ranges::count(diff.after->text({0, finding->mark.begin}), '\n');
+    CodeView::Lines lines{CodeView::Right, finding->line, std::max(finding->line, markLine)};
+    text->setFault(lines, finding->mark);
+    if (!session.selection() || session.selection() == OpRef{finding->step, finding->op})
+      text->reveal(lines);
+  }
+}
+
+void TextPanel::showSelection(std::optional<int> offset) {
+  OpRef selection = session.selection();
+  if (!selection)
+    return text->setSelectedLines({});
+  const StepDiff &diff = *session.shown()->diff;
+  bool later = selection.step == diff.to;
+  // Of an op with a long body, the first line is enough to show which it is.
+  auto linesOf = [&](bool side, OpId id) {
+    constexpr int longestMarked = 24;
+    const Op &op = (side ? diff.after : diff.before)->ops[id];
+    return CodeView::Lines{side ? CodeView::Right : CodeView::Left, op.line,
+                           op.lastLine - op.line < longestMarked ? op.lastLine : op.line};
+  };
+  std::vector<CodeView::Lines> ranges{linesOf(later, selection.op)};
+  for (const Link &link :
+       later ? diff.lineage->sourcesOf(selection.op) : diff.lineage->targetsOf(selection.op))
+    ranges.push_back(linesOf(!later, later ? link.before : link.after));
+  if (!clicking)
+    text->reveal(ranges[0], offset);
+  text->setSelectedLines(std::move(ranges));
+}
+
+void TextPanel::showOrigin() {
+  const OpStory *story = session.story();
+  if (!story || !story->origin)
+    return source->setSelectedLines({});
+  int line = story->origin->input.where.line;
+  source->setSelectedLines({{CodeView::Right, line, line}});
+  source->reveal({CodeView::Right, line, line});
+}
+
+void TextPanel::selectSourceLine(int line) {
+  lane->start(
+      [analysis = session.analysis(), line, step = session.step()](const std::stop_token &stop) {
+        for (OpId op = 0, count = analysis->plainSnapshot(0)->ops.size(); op < count; ++op) {
+          throwIfStopped(stop);
+          if (std::optional<InputOp> input = analysis->inputOp(op); input && input->where.line == line) {
+            OpRef now{step, followOp(*analysis, {0, op}, step, stop)};
+            return now ? now : OpRef{0, op};
+          }
+        }
+        return OpRef();
+      },
+      [this, analysis = session.analysis()](OpRef op) {
+        if (op && analysis == session.analysis())
+          session.select(op);
+      });
+}
+
+} // namespace lowerscope

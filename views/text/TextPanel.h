@@ -1,0 +1,42 @@
+#pragma once
+
+#include "views/common/Panel.h"
+#include "views/session/Session.h"
+#include "views/text/CodeView.h"
+
+#include <QStackedWidget>
+#include <QTabBar>
+
+namespace lowerscope {
+
+/// The tabs under the graph: the step's text, its type changes, the input file and the tool's output.
+class TextPanel : public Panel {
+public:
+  enum Tab { Text, Types, Source, Output };
+
+  TextPanel(Session &session, QWidget *typesView);
+
+  void showTab(Tab tab);
+  void openFind();
+  FindBar &findBar() const { return *finder; }
+
+private:
+  void showStep();
+  void showSelection(std::optional<int> offset);
+  void showTrace();
+  void showOrigin();
+  void selectSourceLine(int line);
+  CodeView *currentCode() const;
+
+  Session &session;
+  QTabBar *tabs;
+  QStackedWidget *pages;
+  CodeView *text, *source, *output;
+  QLabel *hint;
+  FindBar *finder;
+  JobLane *lane;
+  IrTextPtr shownSource;
+  bool clicking = false;
+};
+
+} // namespace lowerscope
