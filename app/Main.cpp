@@ -18,6 +18,7 @@ static int openWindow(int argc, char **argv, const Options &options) {
   QApplication application(argc, argv);
   QApplication::setOrganizationName("lowerscope");
   QApplication::setApplicationName("lowerscope");
+  MainWindow::chooseTheme(QString::fromStdString(options.theme));
   MainWindow window;
   window.start(options);
   Interrupt interrupt;

@@ -46,8 +46,7 @@ static QString droppedFile(const QMimeData *data) {
 }
 
 MainWindow::MainWindow()
-    : desktopIsDark(palette().window().color().lightness() < 128), current(new Session(this)),
-      openMenu(new QMenu(this)), exportMenu(new QMenu("&Export", this)),
+    : current(new Session(this)), openMenu(new QMenu(this)), exportMenu(new QMenu("&Export", this)),
       recipeBar(new RecipeBar(*current, openMenu, exportMenu)), banner(new Banner), pages(new QStackedWidget),
       steps(new StepsPanel(*current)), graph(new GraphPanel(*current)),
       text(new TextPanel(*current, new TypesView(*current))), findings(new FindingsPanel(*current)),
@@ -80,6 +79,7 @@ MainWindow::MainWindow()
   connect(findings, &FindingsPanel::copyCommandRequested, exporter, &Exporter::copyCommand);
   connect(findings, &FindingsPanel::sourceRequested, this, [this] { text->showTab(TextPanel::Source); });
   connect(inspector, &InspectorPanel::sourceRequested, this, [this] { text->showTab(TextPanel::Source); });
+  connect(current, &Session::reportChanged, this, &MainWindow::shareSidePanels);
   connect(current, &Session::problem, banner, &Banner::showProblem);
   connect(current, &Session::traceChanged, this, [this] {
     if (current->trace()->steps.size() == 1) {
@@ -96,10 +96,19 @@ MainWindow::MainWindow()
   welcome->findChild<QPushButton *>()->setFocus();
 }
 
+/// The findings get room only when there are any.
+void MainWindow::shareSidePanels() {
+  bool hasFindings = current->finding() != nullptr;
+  if (current->report() && hasFindings != sidePanels->property("hasFindings").toBool()) {
+    sidePanels->setProperty("hasFindings", hasFindings);
+    sidePanels->setSizes(hasFindings ? QList<int>{5800, 4200} : QList<int>{2200, 7800});
+  }
+}
+
 QWidget *MainWindow::arrangePanels() {
-  return split(Qt::Horizontal, {{steps, 18},
-                                {split(Qt::Vertical, {{graph, 62}, {text, 38}}), 53},
-                                {split(Qt::Vertical, {{findings, 58}, {inspector, 42}}), 29}});
+  sidePanels = split(Qt::Vertical, {{findings, 22}, {inspector, 78}});
+  return split(Qt::Horizontal,
+               {{steps, 18}, {split(Qt::Vertical, {{graph, 62}, {text, 38}}), 53}, {sidePanels, 29}});
 }
 
 void MainWindow::buildStatusBar() {
@@ -140,7 +149,7 @@ void MainWindow::showStatus() {
 }
 
 void MainWindow::start(const Options &options) {
-  chooseTheme(options.theme.empty() ? settings::theme() : qstr(options.theme));
+
   resize(QSize(1600, 960).boundedTo(screen()->availableSize()));
   show();
   current->passTimeout = passTimeoutFrom(options);
@@ -155,7 +164,10 @@ void MainWindow::start(const Options &options) {
   }
 }
 
-void MainWindow::chooseTheme(const QString &name) {
+void MainWindow::chooseTheme(QString name) {
+  static const bool desktopIsDark = QApplication::palette().window().color().lightness() < 128;
+  if (name.isEmpty())
+    name = settings::theme();
   applyTheme(name == "dark" || (name.isEmpty() && desktopIsDark) ? Theme::dark() : Theme::light());
 }
 

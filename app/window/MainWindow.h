@@ -7,6 +7,7 @@
 
 class QProgressBar;
 class QLabel;
+class QSplitter;
 class QStackedWidget;
 
 namespace lowerscope {
@@ -23,7 +24,11 @@ class TextPanel;
 /// Puts the views around one session, and gives them their menus and keys.
 class MainWindow : public QMainWindow {
 public:
+  /// Call `chooseTheme` first: widgets keep the font that they were made with.
   MainWindow();
+
+  /// "light", "dark", or empty for the user's last choice, and failing that the desktop's.
+  static void chooseTheme(QString name);
 
   /// Shows the window with what the command line asks for.
   void start(const Options &options);
@@ -41,7 +46,7 @@ private:
   void showStatus();
   void browse();
   void openExample(const QString &name);
-  void chooseTheme(const QString &name);
+  void shareSidePanels();
 
   // In Menus.cpp.
   void buildMenus();
@@ -51,7 +56,6 @@ private:
   void buildViewMenu(QMenu *menu);
   void showKeys();
 
-  bool desktopIsDark;
   Session *current;
   QMenu *openMenu, *exportMenu;
   RecipeBar *recipeBar;
@@ -63,6 +67,7 @@ private:
   FindingsPanel *findings;
   InspectorPanel *inspector;
   Exporter *exporter;
+  QSplitter *sidePanels = nullptr;
   QLabel *status = nullptr;
   QProgressBar *progress = nullptr;
 };

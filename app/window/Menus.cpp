@@ -109,9 +109,9 @@ void MainWindow::buildViewMenu(QMenu *menu) {
                [this, widget, tab] { widget ? widget->setFocus() : text->showTab(tab); });
   }
   menu->addSeparator();
-  addCommand(menu, "Switch &Light and Dark", "Ctrl+Shift+D", [this] {
+  addCommand(menu, "Switch &Light and Dark", "Ctrl+Shift+D", [] {
     settings::setTheme(theme().isDark ? "light" : "dark");
-    chooseTheme(settings::theme());
+    chooseTheme({});
   });
 }
 

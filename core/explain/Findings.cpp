@@ -193,12 +193,20 @@ private:
       pointIntoSource(finding, diagnostic, *snapshot);
     if (isError && kind == Outcome::BadInput)
       finding.cause = Cause{0, finding.origin};
-    // The pass broke the IR. An op that it did not make is only where that shows.
+    // The pass broke the IR, but the op that fails is often only a neighbour of the one that it mishandled.
     if (isError && kind == Outcome::Verifier)
-      finding.cause = Cause{step.number, finding.isNewOp ? finding.origin : std::nullopt};
+      finding.cause = Cause{step.number, replacesItsSource(finding) ? finding.origin : std::nullopt};
     if (finding.explanation.advice.empty() && isError)
       finding.explanation.advice = generalAdvice(kind, step, diagnostic);
     report.findings.push_back(std::move(finding));
+  }
+
+  bool replacesItsSource(const Finding &finding) const {
+    if (!finding.isNewOp)
+      return false;
+    LineagePtr lineage = analysis.lineage(finding.step, stop);
+    std::span<const Link> sources = lineage->sourcesOf(finding.op);
+    return !sources.empty() && lineage->survivorOf(sources[0].before) == none;
   }
 
   static void explain(Finding &finding, const Diagnostic &diagnostic, const Snapshot &snapshot) {
@@ -279,7 +287,7 @@ std::string describeProvenance(const Trace &trace, const Finding &finding) {
   if (finding.step == 0)
     return concat("In the input, at ", name);
   return finding.isNewOp ? concat("Made by ", pass, " from ", name, hedge)
-                         : concat("In ", pass, ". The op comes from ", name, hedge);
+                         : concat("Seen in ", pass, "; comes from ", name, hedge);
 }
 
 } // namespace lowerscope

@@ -92,12 +92,35 @@ void addRemovedOps(Graph &graph, const Graph &earlier, const StepDiff &diff) {
       graph.nodeOfBefore[from] = counterpart[earlier.nodeOfBefore[from]];
   for (const GraphEdge &edge : earlier.edges) {
     int from = counterpart[edge.from], to = counterpart[edge.to];
-    if (from != none && to != none && from != to && std::max(from, to) >= kept)
+    if (edge.kind != EdgeKind::Order && from != none && to != none && from != to &&
+        std::max(from, to) >= kept)
       graph.edges.push_back({from, to, EdgeKind::Former});
   }
   std::vector<int> order(graph.nodes.size());
   std::iota(order.begin(), order.end(), 0);
   std::ranges::stable_sort(order, {}, [&](int node) { return follows[node]; });
+  rearrange(graph, order);
+  // These start at an op that has become a helper, and so is now drawn inside its user.
+  std::erase_if(graph.edges,
+                [](const GraphEdge &edge) { return edge.kind == EdgeKind::Former && edge.from > edge.to; });
+}
+
+/// Compilers hoist weights and their casts to the top. Each is drawn just before its first user.
+void sinkSources(Graph &graph) {
+  std::vector<int> place(graph.nodes.size(), int(graph.nodes.size()));
+  std::vector<bool> hasInput(graph.nodes.size());
+  for (const GraphEdge &edge : graph.edges) {
+    hasInput[edge.to] = true;
+    place[edge.from] = std::min(place[edge.from], edge.to);
+  }
+  auto sinks = [&](int id) {
+    const GraphNode &node = graph.nodes[id];
+    return node.kind == NodeKind::Op && node.folding != Folding::Open && !hasInput[id] &&
+           place[id] < graph.nodes.size();
+  };
+  std::vector<int> order(graph.nodes.size());
+  std::iota(order.begin(), order.end(), 0);
+  std::ranges::stable_sort(order, {}, [&](int id) { return sinks(id) ? 2 * place[id] - 1 : 2 * id; });
   rearrange(graph, order);
 }
 
@@ -112,7 +135,7 @@ void keepChanges(Graph &graph) {
   };
   std::vector<bool> shown(graph.nodes.size());
   for (const GraphEdge &edge : graph.edges)
-    if (changed(edge.from) || changed(edge.to))
+    if (edge.kind != EdgeKind::Order && (changed(edge.from) || changed(edge.to)))
       shown[edge.from] = shown[edge.to] = true;
   std::vector<int> order;
   for (int id = 0; id < graph.nodes.size(); ++id)
@@ -135,10 +158,10 @@ Graph buildGraph(const StepDiff &diff, const GraphOptions &options) {
   bool drawsLater = options.mode != GraphMode::Before || diff.from == diff.to;
   Graph graph = buildSideGraph(diff, drawsLater, drawsLater ? later : earlier, options);
   findAcross(graph, diff, drawsLater);
-  if (options.mode == GraphMode::Before || options.mode == GraphMode::After)
-    return graph;
-  if (std::ranges::count(diff.changes, ChangeStatus::Removed, &OpChange::status) > 0)
+  bool merges = options.mode == GraphMode::Both || options.mode == GraphMode::Changes;
+  if (merges && std::ranges::count(diff.changes, ChangeStatus::Removed, &OpChange::status) > 0)
     addRemovedOps(graph, buildSideGraph(diff, false, earlier, options), diff);
+  sinkSources(graph);
   if (options.mode != GraphMode::Changes)
     return graph;
   keepChanges(graph);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/diff/StepDiff.h"
+#include "core/support/Text.h"
 
 #include <set>
 
@@ -24,6 +25,9 @@ enum class TextRole { Title, Detail, Type, ChangedType };
 struct LabelPiece {
   std::string text;
   TextRole role = TextRole::Detail;
+
+  /// A changed piece takes one more, for its frame.
+  int columns() const { return displayWidth(text) + (role == TextRole::ChangedType); }
 };
 using LabelLine = std::vector<LabelPiece>;
 
@@ -60,6 +64,7 @@ enum class EdgeKind {
   Buffer,  ///< From the op that wrote a buffer to one that uses it next.
   Control, ///< From a branch to its block.
   Former,  ///< Of the earlier step, to or from an op that is gone.
+  Order,   ///< Not drawn. It keeps a region's op above its body, and a terminator below.
 };
 
 struct GraphEdge {

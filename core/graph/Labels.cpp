@@ -126,8 +126,14 @@ std::string summarizeDetails(const Snapshot &snapshot, OpId op, const std::vecto
   std::vector<std::string> parts;
   std::span<const Operand> operands = snapshot.operands(op);
   int firstOutput = operands.size() - countOutputs(snapshot, op);
+  if (snapshot.ops[op].name == "scf.for" && operands.size() >= 3) {
+    auto bound = [&](int i) { return describeHelper(snapshot, operands[i].value, helpers, true); };
+    return concat(bound(0), " to ", bound(1), " step ", bound(2));
+  }
+  // A buffer is told by the edge from its writer, not by its allocation.
   for (int i = 0; i < operands.size() && parts.size() < 12; ++i)
-    if (std::string helper = describeHelper(snapshot, operands[i].value, helpers, false); !helper.empty())
+    if (std::string helper = describeHelper(snapshot, operands[i].value, helpers, false);
+        !helper.empty() && !helper.starts_with("alloc"))
       parts.push_back(i == firstOutput ? "outs: " + helper : helper);
   if (isConstant(snapshot.ops[op]))
     return describeConstant(snapshot, op);
@@ -150,7 +156,7 @@ void measure(GraphNode &node) {
   for (const LabelLine &line : node.lines) {
     int width = 0;
     for (const LabelPiece &piece : line)
-      width += displayWidth(piece.text);
+      width += piece.columns();
     // The first line leaves room for the sign of the node's mark.
     bool hasSign = &line == node.lines.data() && (node.mark != NodeMark::Same || node.isFailing);
     widest = std::max(widest, width + (hasSign ? 3 : 0));

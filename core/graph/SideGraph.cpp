@@ -35,6 +35,7 @@ public:
     addBody(function, none);
     for (const Drawn &drawn : drawnRanges)
       connect(drawn);
+    keepOrder();
     hostHelpers();
     return std::move(graph);
   }
@@ -173,7 +174,6 @@ private:
       node.lines.push_back(
           {{"▸ " + (last == block.ops.begin ? "" : summarizeBody(snapshot, {block.ops.begin, last}))}});
       node.lines.push_back({{std::string(snapshot.ops[last].name), TextRole::Type}});
-      addArgumentsUsedIn(block.ops);
     }
     int inner = node.cluster;
     int index = nodeOfBlock[id] = addNode(std::move(node));
@@ -326,6 +326,23 @@ private:
     for (OpId op : drawn.ops.ids())
       for (ValueId buffer : isBlock ? std::vector<ValueId>() : writtenBuffers(snapshot, op))
         lastWriter[underlyingBuffer(snapshot, buffer)] = drawn.node;
+  }
+
+  void keepOrder() {
+    std::vector<int> latestInput(graph.nodes.size(), none);
+    for (const GraphEdge &edge : graph.edges)
+      latestInput[edge.to] = std::max(latestInput[edge.to], edge.from);
+    for (const GraphNode &node : graph.nodes) {
+      if (node.kind != NodeKind::Op)
+        continue;
+      const Op &op = snapshot.ops[node.op.op];
+      auto block = nodeOfBlock.find(op.block);
+      int header = block != nodeOfBlock.end() ? block->second : nodeOfOp[op.parent];
+      if (latestInput[node.id] == none && node.id > 0 && isTerminator(snapshot, node.op.op))
+        addEdge(node.id - 1, node.id, EdgeKind::Order);
+      else if (latestInput[node.id] < header)
+        addEdge(header, node.id, EdgeKind::Order);
+    }
   }
 
   /// A helper is found in its first user, or failing that in the op after it.

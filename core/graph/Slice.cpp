@@ -30,6 +30,8 @@ public:
         addEdge(edge, edge.from - range.begin, edge.to - range.begin);
         continue;
       }
+      if (edge.kind == EdgeKind::Order)
+        continue;
       if (has(edge.to))
         addEdge(edge, addStub(edge.from, edge.to, describe(edge.from), true), edge.to - range.begin);
       if (has(edge.from))

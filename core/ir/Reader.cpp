@@ -284,6 +284,7 @@ private:
       } else if (c == '^') {
         state.successors.push_back(text.substr(at, skipValueName(text, at) - at));
         at += state.successors.back().size();
+        state.masked += '^';
       } else if (c == '"') {
         take(skipString(text, at));
       } else if (c == '<' && peek(1) != '=' && peek(1) != ' ' && peek(1) != '-') {
@@ -368,7 +369,7 @@ private:
   void finishOp(OpInProgress &state) {
     Op &op = out.ops[state.id];
     op.end = out.ops.size();
-    op.lastLine = lineOf(op.span.end);
+    op.lastLine = lineOf(op.span.end - 1);
     if (op.location.empty())
       op.location = out.ir->locationAt(op.lastLine);
     op.regions.begin = out.allRegions.size();

@@ -112,7 +112,8 @@ std::vector<std::string> installedTools() {
   static const QRegularExpression pattern(
       R"(^(.*mlir|iree|stablehlo|triton|circt|heir|onnx.*|hlo)-opt(-\d+)?$)");
   std::set<std::string> names;
-  for (const QString &folder : qEnvironmentVariable("PATH").split(':', Qt::SkipEmptyParts) << ownFolder())
+  for (const QString &folder :
+       qEnvironmentVariable("PATH").split(':', Qt::SkipEmptyParts) + QStringList(ownFolder()))
     for (const QString &name : QDir(folder).entryList({"*-opt", "*-opt-*"}, QDir::Files | QDir::Executable))
       if (pattern.match(name).hasMatch())
         names.insert(name.toStdString());

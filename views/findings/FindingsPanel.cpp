@@ -20,7 +20,9 @@ QString composeTable(const Table &table) {
   for (const TableRow &row : table.rows) {
     markup += row.isFaulty ? "<tr bgcolor='" + theme().removed.fill.name() + "'>" : "<tr>";
     for (const std::string &cell : row.cells) {
-      QString content = html::code(row.isFaulty && &cell == row.cells.data() ? cell + " ✕" : cell);
+      QString content =
+          html::code(row.isFaulty && &cell == row.cells.data() ? cell + " ✕"
+                                                               : replaceAll(cell, "needs ", "needs\u00a0"));
       // The map is the only column that can be long, and so the only one that wraps.
       markup += QString(&cell == &row.cells[2] ? "<td>" : "<td style='white-space:pre'>") +
                 (row.isFaulty ? html::coloured(content, theme().removed.ink) : content) + "</td>";

@@ -100,7 +100,7 @@ QRectF GraphCanvas::minimapRect() const {
                     .contains(QRectF(origin, QSizeF(shown->width, shown->height) * scale)))
     return {};
   QSizeF size = QSizeF(shown->width, shown->height)
-                    .scaled(120, std::min(190, height() - 24), Qt::KeepAspectRatio)
+                    .scaled(110, std::min(170, height() * 2 / 5), Qt::KeepAspectRatio)
                     .expandedTo({44, 36});
   return {QPointF(width() - size.width() - 12, height() - size.height() - 12), size};
 }

@@ -37,7 +37,7 @@ void paintCluster(QPainter &painter, const GraphCluster &cluster, bool selected,
 }
 
 void paintEdge(QPainter &painter, const GraphEdge &edge, bool selected, const Theme &colours) {
-  if (edge.spline.empty())
+  if (edge.spline.empty() || edge.kind == EdgeKind::Order)
     return;
   auto at = [&](size_t i) { return QPointF(edge.spline[i].x, edge.spline[i].y); };
   QPainterPath path(at(0));
@@ -138,12 +138,12 @@ Theme::Tone toneOf(const GraphNode &node, const Theme &colours) {
 void paintLabelLine(QPainter &painter, QPointF topLeft, const LabelLine &line, const Theme &colours) {
   QFont font = codeFont();
   for (const LabelPiece &piece : line) {
-    double width = displayWidth(piece.text) * metrics::charWidth;
+    double width = piece.columns() * metrics::charWidth;
     bool changed = piece.role == TextRole::ChangedType;
     if (changed) {
       painter.setPen(QPen(colours.changed.ink, 1));
       painter.setBrush(colours.changed.fill);
-      painter.drawRoundedRect(QRectF(topLeft.x() - 1, topLeft.y() + 1, width + 2, metrics::lineHeight - 2), 3,
+      painter.drawRoundedRect(QRectF(topLeft.x() + 1, topLeft.y() + 1, width - 2, metrics::lineHeight - 2), 3,
                               3);
     }
     font.setBold(changed || piece.role == TextRole::Title);
@@ -152,7 +152,8 @@ void paintLabelLine(QPainter &painter, QPointF topLeft, const LabelLine &line, c
                    : piece.role == TextRole::Detail ? colours.muted
                    : piece.role == TextRole::Type   ? colours.type
                                                     : colours.text);
-    painter.drawText(QPointF(topLeft.x(), topLeft.y() + baseline), qstr(piece.text));
+    painter.drawText(QPointF(topLeft.x() + (changed ? metrics::charWidth / 2 : 0), topLeft.y() + baseline),
+                     qstr(piece.text));
     topLeft.rx() += width;
   }
 }

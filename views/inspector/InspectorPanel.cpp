@@ -103,9 +103,10 @@ QString InspectorPanel::composeHistory() const {
       what += html::muted(concat(" +", entry.ops.size() - 1));
     if (entry.evidence == Evidence::Inferred)
       what += " <i>" + html::muted("inferred") + "</i>";
-    rows += row({step, what + (entry.type.empty()
-                                   ? ""
-                                   : " " + html::code(replaceAll(shortType(entry.type), " ", "\u00a0")))});
+    rows +=
+        row({step, what + (entry.type.empty()
+                               ? ""
+                               : "&nbsp; " + html::code(replaceAll(shortType(entry.type), " ", "\u00a0")))});
   }
   return html::heading("History") + table(rows);
 }
@@ -126,7 +127,7 @@ QString InspectorPanel::composeValues(const ShownStep &shown, OpRef op) const {
     OpId definer = snapshot.definer(operand.value);
     QString name = html::code(shorten(operand.name, 16));
     if (definer != none)
-      name += " " + opLink({op.step, definer}, html::code(snapshot.ops[definer].name));
+      name += "&nbsp; " + opLink({op.step, definer}, html::code(snapshot.ops[definer].name));
     operands += row({name, typeCell(operand.value, operand.type)});
   }
   const Op &info = snapshot.ops[op.op];
@@ -136,7 +137,7 @@ QString InspectorPanel::composeValues(const ShownStep &shown, OpRef op) const {
     std::span<const Use> uses = snapshot.uses(value);
     QString users = uses.empty() ? html::muted("unused")
                                  : opLink({op.step, uses[0].op}, html::text(counted(uses.size(), "use")));
-    results += row({html::code(shorten(snapshot.values[value].name, 16)) + " " + users,
+    results += row({html::code(shorten(snapshot.values[value].name, 16)) + "&nbsp; " + users,
                     typeCell(value, snapshot.values[value].type)});
   }
   return (operands.isEmpty() ? "" : html::heading("Operands") + table(operands)) +
@@ -155,7 +156,7 @@ QString InspectorPanel::compose() const {
   if (const OpStory *story = session.story(); story && story->origin) {
     const InputOp &input = story->origin->input;
     origin =
-        html::heading("Origin") + html::code(input.name) + " " +
+        html::heading("Origin") + html::code(input.name) + "&nbsp; " +
         html::link("source", html::text(concat(std::filesystem::path(input.where.file).filename().string(),
                                                ':', input.where.line)));
     for (const SourcePoint &frame : input.stack | std::views::take(mostRows))

@@ -138,6 +138,8 @@ bool StepDelegate::helpEvent(QHelpEvent *event, QAbstractItemView *view, const Q
     for (const auto &[dialect, count] : dialectsByUse(step.counts))
       tip += concat("\n  ", count, ' ', dialect);
   }
+  for (int step : row.steps | std::views::take(30))
+    tip += concat("\n  ", step, ' ', session.trace()->steps[step].pass);
   QToolTip::showText(event->globalPos(), plainTip(qstr(tip)), view);
   return true;
 }

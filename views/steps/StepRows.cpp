@@ -30,8 +30,9 @@ public:
         continue;
       }
       std::vector<int> idle(first, last);
-      std::string text = idle.size() == 1 ? trace.steps[*first].pass : counted(idle.size(), "pass", "passes");
-      if (addFold(StepRow::IdleFold, *first, idle, depth, text + " changed nothing"))
+
+      if (addFold(StepRow::IdleFold, *first, idle, depth,
+                  counted(idle.size(), "pass", "passes") + " changed nothing"))
         for (int step : idle)
           addStep(step, depth);
       first = last;

@@ -90,7 +90,7 @@ public:
   }
 
   QSize sizeHint(const QStyleOptionViewItem &option, const QModelIndex &index) const override {
-    return QStyledItemDelegate::sizeHint(option, index) + QSize(12, 0);
+    return QStyledItemDelegate::sizeHint(option, index) + QSize(36, 0);
   }
 
 private:

@@ -1,0 +1,99 @@
+#include "test/gui/WindowTest.h"
+
+#include <QAbstractItemModelTester>
+#include <QApplication>
+#include <QFileDialog>
+#include <QPushButton>
+#include <QTextBrowser>
+#include <QTimer>
+
+namespace lowerscope {
+
+void Window::open(const Options &options) {
+  MainWindow::chooseTheme("light");
+  window = std::make_unique<MainWindow>();
+  for (const char *name : {"Steps", "Types"})
+    new QAbstractItemModelTester(named<QAbstractItemView>(name).model(),
+                                 QAbstractItemModelTester::FailureReportingMode::Fatal, window.get());
+  window->start(options);
+  window->resize(1280, 720);
+  ASSERT_TRUE(QTest::qWaitForWindowActive(window.get()));
+}
+
+void Window::openCase(const std::string &name) {
+  Recipe recipe = loadCase(name).recipe();
+  open({.sources = {recipe.input}, .tool = recipe.stages[0].tool, .pipeline = recipe.stages[0].pipeline});
+  settle();
+}
+
+void Window::waitFor(const std::function<bool()> &condition) {
+  if (!QTest::qWaitFor(condition, 120'000))
+    throw std::runtime_error("the window never got there");
+}
+
+void Window::settle() {
+  waitFor([&] {
+    QApplication::processEvents();
+    return std::ranges::none_of(window->findChildren<JobLane *>(), &JobLane::isBusy);
+  });
+}
+
+void Window::press(Qt::Key key, Qt::KeyboardModifiers modifiers) {
+  QTest::keyClick(window->focusWidget(), key, modifiers);
+  settle();
+}
+
+void Window::type(const QString &text) {
+  QTest::keyClicks(window->focusWidget(), text);
+  settle();
+}
+
+void Window::click(QWidget &widget, QPoint point) {
+  QTest::mouseClick(&widget, Qt::LeftButton, {}, point);
+  settle();
+}
+
+void Window::clickButton(const QString &textPrefix) {
+  for (QAbstractButton *button : window->findChildren<QAbstractButton *>())
+    if (button->isVisible() && button->text().startsWith(textPrefix))
+      return click(*button);
+  throw std::out_of_range("no button " + textPrefix.toStdString());
+}
+
+void Window::answerFileDialog(const std::string &path) {
+  auto *timer = new QTimer(window.get());
+  QObject::connect(timer, &QTimer::timeout, [timer, path] {
+    auto *dialog = qobject_cast<QFileDialog *>(QApplication::activeModalWidget());
+    if (!dialog || !dialog->isActiveWindow())
+      return;
+    timer->stop();
+    auto *field = dialog->findChild<QLineEdit *>("fileNameEdit");
+    field->setText(QString::fromStdString(path));
+    QTest::keyClick(field, Qt::Key_Return);
+  });
+  timer->start(10);
+}
+
+int Window::nodeTitled(std::string_view title, int nth) {
+  const GraphSlice *slice = canvas().slice();
+  for (int i = 0; slice && i < slice->nodes.size(); ++i)
+    if (slice->nodes[i].lines[0][0].text == title && nth-- == 0)
+      return i;
+  return none;
+}
+
+std::string Window::selectedName() {
+  OpRef op = session().selection();
+  return op ? std::string(session().shown()->snapshotOf(op).ops[op.op].name) : "nothing";
+}
+
+std::string Window::pageText(const QString &name) {
+  return named<QTextBrowser>(name).toPlainText().toStdString();
+}
+
+std::string Window::problem() {
+  auto &label = named<QLabel>("Problem");
+  return label.isVisible() ? label.text().toStdString() : "";
+}
+
+} // namespace lowerscope

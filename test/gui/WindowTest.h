@@ -1,0 +1,48 @@
+#pragma once
+
+#include "app/window/MainWindow.h"
+#include "test/support/Support.h"
+#include "views/graph/GraphPanel.h"
+#include "views/text/CodeView.h"
+
+#include <QTest>
+
+namespace lowerscope {
+
+/// The real window at the smallest size that it promises to work at, driven by mouse and keys.
+class Window : public testing::Test {
+protected:
+  void open(const Options &options);
+  void openCase(const std::string &name);
+
+  /// Until no job is running and no answer is on its way.
+  void settle();
+  static void waitFor(const std::function<bool()> &condition);
+
+  template <typename Widget = QWidget> Widget &named(const QString &accessibleName) {
+    for (Widget *widget : window->findChildren<Widget *>())
+      if (widget->accessibleName() == accessibleName)
+        return *widget;
+    throw std::out_of_range("no widget " + accessibleName.toStdString());
+  }
+
+  void press(Qt::Key key, Qt::KeyboardModifiers modifiers = {});
+  void type(const QString &text);
+  void click(QWidget &widget, QPoint point = {});
+  void clickButton(const QString &textPrefix);
+  /// Types the path into the file dialog that is opened next.
+  void answerFileDialog(const std::string &path);
+
+  GraphCanvas &canvas() { return named<GraphCanvas>("Graph"); }
+  GraphPanel &graph() { return *window->findChild<GraphPanel *>(); }
+  /// Its place in the shown slice, or none.
+  int nodeTitled(std::string_view title, int nth = 0);
+  std::string selectedName();
+  std::string pageText(const QString &name);
+  std::string problem();
+  Session &session() { return window->session(); }
+
+  std::unique_ptr<MainWindow> window;
+};
+
+} // namespace lowerscope
