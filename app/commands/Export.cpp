@@ -34,8 +34,9 @@ OpRef functionNamed(const StepDiff &diff, std::string_view name) {
   consume(name, "@");
   std::vector<std::string> known;
   for (OpId function : functionsOf(*diff.after)) {
-    known.push_back(unquote(diff.after->ops[function].symbol));
-    if (known.back() == name)
+    known.push_back(qualifiedName(*diff.after, function));
+    if (known.back() == name || known.back() == concat('@', name) ||
+        unquote(diff.after->ops[function].symbol) == name)
       return {diff.to, function};
   }
   throw UserError(concat("Step ", diff.to, " has no function '", name,

@@ -2,6 +2,8 @@
 
 #include "core/diff/Linking.h"
 
+#include "core/support/Text.h"
+
 #include <algorithm>
 
 namespace lowerscope {
@@ -17,6 +19,16 @@ std::optional<Link> mainTarget(const Lineage &lineage, const Snapshot &after, Op
     if (link.kind == targets[0].kind)
       closest.push_back(link.after);
   return *std::ranges::find(targets, principalOp(after, closest), &Link::after);
+}
+
+/// An inlined op is made from its original and from the call. It is the original that it was.
+const Link &mainSource(const Analysis &analysis, int step, std::span<const Link> sources) {
+  if (sources.size() == 1 || sources[1].kind != sources[0].kind)
+    return sources[0];
+  return contains(analysis.plainSnapshot(analysis.trace().steps[step].before)->ops[sources[0].before].name,
+                  "call")
+             ? sources[1]
+             : sources[0];
 }
 
 HistoryEntry describe(const Analysis &analysis, int step, std::vector<OpId> ops, OpId principal,
@@ -52,7 +64,7 @@ std::vector<HistoryEntry> historyOf(const Analysis &analysis, OpRef start, const
       entries.push_back(describe(analysis, at.step, {at.op}, at.op, evidence));
     if (sources.empty())
       break;
-    at.op = sources[0].before;
+    at.op = mainSource(analysis, at.step, sources).before;
     evidence = std::max(evidence, sources[0].evidence);
   }
   std::ranges::reverse(entries);
@@ -107,7 +119,7 @@ std::optional<Origin> originOf(const Analysis &analysis, OpRef op, const std::st
     std::span<const Link> sources = lineage->sourcesOf(op.op);
     if (sources.empty())
       return std::nullopt;
-    op.op = sources[0].before;
+    op.op = mainSource(analysis, op.step, sources).before;
     evidence = std::max(evidence, sources[0].evidence);
   }
   std::optional<InputOp> input = analysis.inputOp(op.op);

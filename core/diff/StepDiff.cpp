@@ -44,6 +44,8 @@ public:
     std::vector<bool> moved = findMoved();
     for (OpId from = 0; from < before.ops.size(); ++from) {
       OpId to = lineage.survivorOf(from);
+      if (to == none && isOnlySpelledOut(from, false))
+        continue;
       diff.removed += to == none && !before.isRoot(from);
       if (diff.changeOfBefore[from] != none || (to == none && before.isRoot(from)))
         continue;
@@ -51,13 +53,13 @@ public:
       Evidence evidence = targets.empty() ? overallEvidence : targets[0].evidence;
       if (to == none)
         add({ChangeStatus::Removed, {from}, {}, evidence});
-      else if (!sameContent(before, from, after, to) || !sameOperands(from, to))
+      else if (!sameContent(before, from, after, to) || !sameOperands(from, to) || !sameSuccessors(from, to))
         add({ChangeStatus::Changed, {from}, {to}, evidence});
       else if (moved[to])
         add({ChangeStatus::Moved, {from}, {to}, evidence});
     }
     for (OpId to = 0; to < after.ops.size(); ++to) {
-      if (lineage.formerSelfOf(to) != none || after.isRoot(to))
+      if (lineage.formerSelfOf(to) != none || after.isRoot(to) || isOnlySpelledOut(to, true))
         continue;
       ++diff.added;
       if (diff.changeOfAfter[to] == none)
@@ -74,9 +76,21 @@ private:
     diff.changes.push_back(std::move(change));
   }
 
+  /// Whether the op is one that custom form leaves out on the other side: a named op's body, or an
+  /// empty terminator. IR that fails to verify is printed in generic form, which shows them.
+  bool isOnlySpelledOut(OpId id, bool later) const {
+    const Snapshot &here = later ? after : before, &there = later ? before : after;
+    OpId parent = here.ops[id].parent;
+    OpId twin = parent == none ? none : later ? lineage.formerSelfOf(parent) : lineage.survivorOf(parent);
+    if (twin == none || !here.ops[parent].isGeneric || there.ops[twin].isGeneric)
+      return false;
+    return !there.ops[twin].hasRegions() ||
+           (isTerminator(here, id) && here.operands(id).empty() && here.successors(id).empty());
+  }
+
   /// Whether a link puts its two ops into one rewrite.
   bool joins(const Link &link) const {
-    if (link.kind != LinkKind::Derived)
+    if (link.kind != LinkKind::Derived || isOnlySpelledOut(link.after, true))
       return false;
     // An op that is shared by several rewrites, such as a constant, is listed with the first.
     return !isConstant(after.ops[link.after]) || link == lineage.sourcesOf(link.after)[0];
@@ -130,7 +144,7 @@ private:
             return a.value == b.value;
           const Value &old = before.values[a.value], &now = after.values[b.value];
           if (old.op == none || now.op == none)
-            return old.op == now.op && old.index == now.index && sameOwner(old.block, now.block);
+            return old.op == now.op && sameArgument(old, now);
           for (const Link &link : lineage.targetsOf(old.op))
             if (link.after == now.op)
               return link.kind == LinkKind::Derived ||
@@ -140,9 +154,24 @@ private:
         });
   }
 
-  bool sameOwner(BlockId old, BlockId now) const {
-    OpId from = before.blocks[old].parent, to = after.blocks[now].parent;
-    return from == none || to == none || linked(from, to);
+  bool sameArgument(const Value &old, const Value &now) const {
+    const Block &oldBlock = before.blocks[old.block], &newBlock = after.blocks[now.block];
+    // Where arguments came or went, the others moved up or down by at most that many places.
+    int growth = newBlock.arguments.size() - oldBlock.arguments.size(), shift = now.index - old.index;
+    return shift >= std::min(growth, 0) && shift <= std::max(growth, 0) &&
+           (oldBlock.parent == none || newBlock.parent == none || linked(oldBlock.parent, newBlock.parent));
+  }
+
+  /// A block is known by the ops in it.
+  bool sameSuccessors(OpId from, OpId to) const {
+    return std::ranges::equal(before.successors(from), after.successors(to), [&](BlockId old, BlockId now) {
+      if (old == none || now == none)
+        return old == now;
+      return std::ranges::any_of(before.blocks[old].ops.ids(), [&](OpId op) {
+        return std::ranges::any_of(lineage.targetsOf(op),
+                                   [&](const Link &link) { return after.ops[link.after].block == now; });
+      });
+    });
   }
 
   /// By later op: whether it left its parent, or the longest run of siblings that kept their order.
@@ -158,7 +187,10 @@ private:
         OpId oldParent = before.ops[from].parent;
         bool top = parent == none || after.isRoot(parent),
              wasTop = oldParent == none || before.isRoot(oldParent);
-        if (top || wasTop ? top == wasTop : linked(oldParent, parent)) {
+        bool leftRegion =
+            !top && !wasTop && before.ops[oldParent].regions.size() == after.ops[parent].regions.size() &&
+            before.blocks[before.ops[from].block].region != after.blocks[after.ops[to].block].region;
+        if (top || wasTop ? top == wasTop : linked(oldParent, parent) && !leftRegion) {
           stayers.push_back(to);
           oldPlaces.push_back(from);
         }

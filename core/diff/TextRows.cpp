@@ -60,11 +60,12 @@ struct Tokens {
     for (size_t at = 0; at < line.size();) {
       char c = line[at];
       size_t end = at + 1;
+      bool separatesSizes = c == 'x' && at > 0 && (isDigit(line[at - 1]) || line[at - 1] == '?');
       if (c == '%' || c == '^')
         end = skipValueName(line, at);
       else if (isDigit(c)) // So that each size in `4x8xf32` is a token.
         end = std::min(line.find_first_not_of("0123456789.", at), line.size());
-      else if (isLetter(c) && !(c == 'x' && at > 0 && (isDigit(line[at - 1]) || line[at - 1] == '?')))
+      else if (isLetter(c) && !separatesSizes)
         end = skipIdentifier(line, at);
       else if (c < 0)
         while (end < line.size() && line[end] < 0)

@@ -16,7 +16,7 @@ public:
     for (const Link &link : diff.lineage->links()) {
       bool sameFunction = !before.ops[link.before].symbol.empty() &&
                           before.ops[link.before].symbol == after.ops[link.after].symbol;
-      if (link.kind == LinkKind::Same)
+      if (link.kind == LinkKind::Same && !(changesShape(link) && pairReplacements(link.before)))
         pairAll(before.ops[link.before].results, after.ops[link.after].results);
       if (link.kind == LinkKind::Same || sameFunction)
         pairAll(before.entryArguments(link.before), after.entryArguments(link.after));
@@ -44,6 +44,15 @@ private:
       diff.formerValue[later.begin + i] = earlier.begin + i;
   }
 
+  /// Such an op may have handed its users over to a new one, which restores the shape.
+  bool changesShape(const Link &same) const {
+    return diff.lineage->targetsOf(same.before).size() > 1 &&
+           !std::ranges::equal(before.results(same.before), after.results(same.after),
+                               [](const Value &old, const Value &now) {
+                                 return diffTypes(old.type, now.type).verdict != TypeVerdict::Conflict;
+                               });
+  }
+
   bool madeFrom(OpId to, OpId from) const {
     return to != none && std::ranges::count(diff.lineage->sourcesOf(to), from, &Link::before) > 0;
   }
@@ -55,7 +64,9 @@ private:
     return to != none;
   }
 
-  void pairReplacements(OpId from) {
+  /// Says whether any result found one.
+  bool pairReplacements(OpId from) {
+    bool paired = false;
     Span results = before.ops[from].results;
     std::vector<ValueId> used, unused;
     for (const Link &link : diff.lineage->targetsOf(from)) {
@@ -74,7 +85,7 @@ private:
       ValueId result = results.end - 1 - i;
       bool shaped = looksShaped(before.values[result].type);
       std::vector<ValueId> &candidates = used.empty() && before.uses(result).empty() ? unused : used;
-      auto found = std::find_if(candidates.rbegin(), candidates.rend(), [&](ValueId value) {
+      auto found = std::ranges::find_if(candidates | std::views::reverse, [&](ValueId value) {
         return couldReplace(before.values[result].type, after.values[value].type, shaped);
       });
       if (found == candidates.rend())
@@ -83,7 +94,9 @@ private:
       candidates.erase(std::next(found).base(), candidates.end());
       if (diff.formerValue[replacement] == none)
         diff.formerValue[replacement] = result;
+      paired = true;
     }
+    return paired;
   }
 
   /// A rewrite hands its users the shape that they had, so a value of another shape is a helper.

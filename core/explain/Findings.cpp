@@ -77,6 +77,8 @@ public:
     bool failed = report.outcome != Outcome::Ok && report.outcome != Outcome::Incomplete;
     if (failed && (report.findings.empty() || report.findings[0].severity != Severity::Error))
       addSilentFailure();
+    if (report.outcome == Outcome::Ok && trace.steps.size() == 1 && !trace.notRun.empty())
+      addIdlePipeline();
     return std::move(report);
   }
 
@@ -132,6 +134,17 @@ private:
     report.findings.push_back(std::move(finding));
   }
 
+  void addIdlePipeline() {
+    const PlannedPass &first = trace.notRun[0];
+    report.findings.push_back(
+        {.severity = Severity::Warning,
+         .explanation = {.kind = "no-pass-ran",
+                         .headline = concat("No pass ran: the input has no ", join(first.anchor, " > "),
+                                            " for ", first.name, " to run on."),
+                         .advice =
+                             "Check the op that the passes are nested under, such as func.func(...)."}});
+  }
+
   void addSilentFailure() {
     Finding finding{.step = troubledStep(), .message = trace.endingDetail, .fullMessage = trace.output};
     std::string who = trace.failedStep() > 0 ? trace.steps[finding.step].pass : "The tool";
@@ -147,7 +160,7 @@ private:
       auto replayed = analysis.replayedFailure(step.number, stop);
       auto same = [&](const Diagnostic &other) { return other.message == diagnostic.message; };
       int repeats = std::count_if(trace.diagnostics.data(), &diagnostic, [&](const Diagnostic &other) {
-        return other.step == step.number && same(other);
+        return other.step == diagnostic.step && same(other);
       });
       for (const Diagnostic &again : replayed->diagnostics)
         if (replayed->located && same(again) && repeats-- == 0)
@@ -170,8 +183,19 @@ private:
     return FailingOpFinder(source, located).find(diagnostic);
   }
 
+  /// A pass that another pass runs may be given IR that no step shows, such as what the inliner has
+  /// just inlined. If only the outer pass fails again by itself, the failure is that one's.
+  int stepOf(const Diagnostic &diagnostic) const {
+    int innermost = diagnostic.step == none ? troubledStep() : diagnostic.step;
+    for (int step = innermost; step > 0 && trace.steps[step].status == StepStatus::Failed;
+         step = trace.steps[step].parent)
+      if (trace.steps[innermost].parent != none && analysis.replayedFailure(step, stop)->located)
+        return step;
+    return innermost;
+  }
+
   void add(const Diagnostic &diagnostic) {
-    const Step &step = trace.steps[diagnostic.step == none ? troubledStep() : diagnostic.step];
+    const Step &step = trace.steps[stepOf(diagnostic)];
     SnapshotPtr snapshot = analysis.snapshot(step.number, stop);
     bool isError = diagnostic.severity == Severity::Error;
     Outcome kind = classify(diagnostic);

@@ -82,9 +82,10 @@ void addRemovedOps(Graph &graph, const Graph &earlier, const StepDiff &diff) {
           arguments, [&](int id) { return graph.nodes[id].lines[0][0].text == node.lines[0][0].text; });
       counterpart[node.id] = same == arguments.end() ? none : *same;
       previous = std::max(previous, counterpart[node.id]);
-    } else if ((counterpart[node.id] = graph.nodeOfBefore[node.op.op]) != none &&
-               counterpart[node.id] < kept) {
-      previous = counterpart[node.id];
+    } else {
+      counterpart[node.id] = graph.nodeOfBefore[node.op.op];
+      if (counterpart[node.id] != none && counterpart[node.id] < kept)
+        previous = counterpart[node.id];
     }
   }
   for (OpId from = 0; from < earlier.nodeOfBefore.size(); ++from)

@@ -142,6 +142,12 @@ std::string summarizeDetails(const Snapshot &snapshot, OpId op, const std::vecto
   for (const Attribute &attribute : attributes) {
     std::string value = withoutType(attribute.value);
     std::string_view name = attribute.name;
+    if (name == "predicate" &&
+        !snapshot.ops[op].isGeneric) { // A number in generic form, a word in custom form.
+      std::string own = snapshot.ownText(op);
+      size_t word = own.find_first_not_of(" \"", own.find(' ', own.find(snapshot.ops[op].name)));
+      return word == npos ? "" : own.substr(word, skipIdentifier(own, word) - word);
+    }
     consume(name, "static_");
     parts.push_back(value.empty() ? std::string(name)
                     : attributes.size() == 1 && (value.size() > 8 || value[0] == '@')

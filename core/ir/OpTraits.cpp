@@ -70,6 +70,14 @@ std::vector<OpId> functionsOf(const Snapshot &snapshot) {
   return functions;
 }
 
+std::string qualifiedName(const Snapshot &snapshot, OpId id) {
+  const Op &op = snapshot.ops[id];
+  std::string own = op.symbol.empty() ? concat(op.mnemonic(), " on line ", op.line) : concat('@', op.symbol);
+  return op.parent == none || snapshot.isRoot(op.parent)
+             ? own
+             : concat(qualifiedName(snapshot, op.parent), "::", own);
+}
+
 int countOutputs(const Snapshot &snapshot, OpId op) {
   const Op &target = snapshot.ops[op];
   if (!target.isGeneric) {

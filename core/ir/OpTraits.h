@@ -23,6 +23,9 @@ OpId enclosingFunction(const Snapshot &snapshot, OpId op);
 /// Every such op, in the order of the text.
 std::vector<OpId> functionsOf(const Snapshot &snapshot);
 
+/// Such as `@inner::@f`. An op without a symbol, and so each around it, is named by its line.
+std::string qualifiedName(const Snapshot &snapshot, OpId op);
+
 /// How many of the op's last operands are its `outs`, or 0.
 int countOutputs(const Snapshot &snapshot, OpId op);
 

@@ -172,7 +172,7 @@ private:
   void readAlias() {
     size_t start = at;
     at = skipBlank(text, at + Aliases::findDefinition(text.substr(at)) + 1);
-    while (at < text.size() && peek() != '\n' && !(peek() == '/' && peek(1) == '/')) {
+    while (at < text.size() && peek() != '\n' && !text.substr(at).starts_with("//")) {
       char c = peek();
       at = c == '"'                                       ? skipString(text, at)
            : c == '(' || c == '[' || c == '{' || c == '<' ? skipGroup(at)

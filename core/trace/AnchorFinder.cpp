@@ -2,6 +2,7 @@
 
 #include "core/ir/Scan.h"
 
+#include <algorithm>
 #include <unordered_set>
 
 namespace lowerscope {
@@ -44,26 +45,31 @@ Outline::Path AnchorFinder::locate(const std::string &pass, const IrTextPtr &op)
     candidates.push_back(outline.pathOfNext());
     outline.replace(candidates[0], op);
   }
-  Outline::Path path = candidates.size() == 1 ? candidates[0] : choose(pass, op->text, candidates);
+  Outline::Path path = candidates.size() == 1 ? candidates[0] : choose(pass, *op, candidates);
   if (path != previous)
     firstPassOnPrevious = pass;
   previous = path;
+  previousPass = pass;
   return path;
 }
 
-Outline::Path AnchorFinder::choose(const std::string &pass, std::string_view op,
+Outline::Path AnchorFinder::choose(const std::string &pass, const IrText &op,
                                    const std::vector<Outline::Path> &candidates) {
-  Fingerprint dumped(op);
+  Fingerprint dumped(op.text);
+  std::string_view location = op.locationAt(std::ranges::count(op.text, '\n'));
   // A pass manager runs all its passes on one op, and then starts again on the next.
   bool movesOn = pass == firstPassOnPrevious;
   Outline::Path best;
-  std::pair<double, int> bestScore{-1, 0};
+  std::tuple<bool, double, int> bestScore{false, -2, 0};
   for (const Outline::Path &path : candidates) {
     Fingerprint known(outline.textAt(path));
     double likeness = 4 * overlap(dumped.children, known.children) + overlap(dumped.lines, known.lines);
     int turn = !previous || path < *previous ? 0 : path > *previous ? 1 : movesOn ? -1 : 2;
-    if (std::pair(likeness, turn) > bestScore) {
-      bestScore = {likeness, turn};
+    if (movesOn && pass == previousPass && path <= previous && dumped.children.empty())
+      likeness = -1; // A twin that has had this pass looks more like its result than one that has not.
+    if (std::tuple score(!location.empty() && outline.locationAt(path) == location, likeness, turn);
+        score > bestScore) {
+      bestScore = score;
       best = path;
     }
   }

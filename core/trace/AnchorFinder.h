@@ -6,7 +6,8 @@
 namespace lowerscope {
 
 /// Follows the module through its dumps, and tells which op each dump shows. A dump names only the
-/// op's kind and symbol, and nested modules often share both.
+/// op's kind and symbol, and nested modules often share both. Then the op's location
+/// decides, and failing that its content and the order of the dumps.
 class AnchorFinder {
 public:
   explicit AnchorFinder(IrTextPtr module) : outline(std::move(module)) {}
@@ -18,11 +19,11 @@ public:
   Outline outline;
 
 private:
-  Outline::Path choose(const std::string &pass, std::string_view op,
+  Outline::Path choose(const std::string &pass, const IrText &op,
                        const std::vector<Outline::Path> &candidates);
 
   std::optional<Outline::Path> previous;
-  std::string firstPassOnPrevious;
+  std::string firstPassOnPrevious, previousPass;
 };
 
 } // namespace lowerscope

@@ -34,7 +34,8 @@ std::optional<Diagnostic> parseDiagnosticLine(std::string_view line) {
                           .where = parsePlace(line.substr(0, at == 0 ? 0 : at - 2)),
                           .message = std::string(trim(line.substr(at + words[i].size()))),
                           .text = concat(line, '\n')};
-    if ((at = line.find(": ", at)) == npos)
+    at = line.find(": ", at);
+    if (at == npos)
       return std::nullopt;
     at += 2;
   }

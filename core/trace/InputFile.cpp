@@ -10,7 +10,8 @@ namespace lowerscope {
 InputFile readInputFile(const std::filesystem::path &path) {
   std::string text = readFile(path);
   InputFile file;
-  if ((file.hasByteOrderMark = text.starts_with("\xEF\xBB\xBF")))
+  file.hasByteOrderMark = text.starts_with("\xEF\xBB\xBF");
+  if (file.hasByteOrderMark)
     text.erase(0, 3);
   if (text.find('\0') != npos)
     throw UserError(concat("'", path.string(),

@@ -49,7 +49,7 @@ void Outline::open(Piece &piece) {
     return;
   int childIndent = piece.indent + 2, line = piece.firstLine;
   for (std::string_view rest = piece.text; !rest.empty(); ++line) {
-    const char *start = rest.data();
+    std::string_view start = rest.substr(0, 0);
     std::string_view text = takeLine(rest);
     size_t indent = std::min(text.find_first_not_of(' '), text.size());
     bool own = piece.parts.empty() || indent <= piece.indent;
@@ -58,9 +58,9 @@ void Outline::open(Piece &piece) {
     if (startsChild)
       piece.children.push_back(piece.parts.size());
     if (startsChild || own)
-      piece.parts.push_back({piece.source, {start, 0}, line, own ? piece.indent : childIndent, startsChild});
+      piece.parts.push_back({piece.source, start, line, own ? piece.indent : childIndent, startsChild});
     Piece &last = piece.parts.back();
-    last.text = {last.text.data(), rest.data()};
+    last.text = std::string_view(last.text.begin(), rest.begin());
   }
   for (int child : piece.children)
     piece.parts[child].heading = readHeading(piece.parts[child].text);
@@ -100,6 +100,18 @@ std::string_view Outline::textAt(const Path &path) {
   return at(path).text;
 }
 
+std::string_view Outline::locationAt(const Path &path) {
+  const Piece &piece = at(path);
+  return piece.source ? piece.source->locationAt(piece.firstLine + std::ranges::count(piece.text, '\n')) : "";
+}
+
+IrText Outline::extract(const Path &path) {
+  IrText out;
+  int line = 0;
+  render(at(path), 0, out, line);
+  return out;
+}
+
 Anchor Outline::anchorAt(const Path &path) {
   Anchor anchor;
   for (size_t depth = 1; depth <= path.size(); ++depth)
@@ -122,9 +134,9 @@ Outline::Path Outline::pathOfNext() {
 }
 
 void Outline::replace(const Path &path, IrTextPtr op) {
-  if (!path.empty() && path == pathOfNext()) {
+  while (path.size() == 1 && path >= pathOfNext()) {
     root.children.push_back(std::max(1, int(root.parts.size()) - 1));
-    root.parts.emplace(root.parts.begin() + std::min<size_t>(root.children.back(), root.parts.size()));
+    root.parts.insert(root.parts.begin() + root.children.back(), Piece{.isOp = true});
   }
   Piece &old = at(path);
   bool spellsDialect = old.spellsDialect || trim(old.text).starts_with("builtin.module");

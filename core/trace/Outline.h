@@ -30,7 +30,11 @@ public:
 
   /// The op's own lines, as they were dumped or as they stand in the op around it.
   std::string_view textAt(const Path &path);
+  /// Empty where none was printed.
+  std::string_view locationAt(const Path &path);
   Anchor anchorAt(const Path &path);
+  /// The op as a dump of it alone would show it.
+  IrText extract(const Path &path);
 
   /// Whether the op is directly in the top module, and no op with a body follows it there.
   bool isLastFunction(const Path &path);
@@ -38,7 +42,7 @@ public:
   /// The path that an op added at the end of the top module gets.
   Path pathOfNext();
 
-  /// `path` may be `pathOfNext()`.
+  /// `path` may lie beyond the end of the top module, which then grows.
   void replace(const Path &path, IrTextPtr op);
 
   IrText render() const;

@@ -41,6 +41,7 @@ public:
       const Step &outer = trace.steps[number];
       candidates.push_back(describe(trace.steps[outer.before].ir->text,
                                     singlePassPipeline(outer.pass, outer.options, outer.anchors), true));
+      candidates.back().pass = outer.pass;
       if (verify(candidates.back()) || verifyWithResources(candidates.back()))
         return candidates.back();
       if (step.status == StepStatus::Done)

@@ -23,7 +23,8 @@ void PassRun::Logged::catchUp() {
     reader.feed(std::string_view(chunk).substr(0, file.gcount()));
     if (!file.eof())
       continue;
-    if ((hasEnded = ended))
+    hasEnded = ended;
+    if (ended)
       reader.finish();
     return;
   }

@@ -39,6 +39,12 @@ TEST(Run, ExitsWithZeroForAHealthyProgram) {
   EXPECT_EQ(report["findings"], Json::array());
 }
 
+TEST(Run, WarnsWhenAMistypedAnchorLeavesNothingToRunOn) {
+  Json report =
+      programJson({"run", "--example", "blur", "--pipeline", "func.fnc(cse)", "--fail-on", "warning"}, 1);
+  EXPECT_THAT(report["findings"][0]["explanation"], StartsWith("No pass ran: the input has no func.fnc"));
+}
+
 TEST(Run, MarksTheLineOfASyntaxError) {
   Json report = programJson(
       {"run", fileWith("func.func @f() {\n  %0 = arith.addi %1 %2\n}\n"), "--pipeline", "cse"}, 1);

@@ -76,6 +76,23 @@ TEST(Diff, ListsTheTypesOfResultsAndArguments) {
   EXPECT_THAT(types, ElementsAre("%b lost", "%1 conflict"));
 }
 
+TEST(Diff, SwappedBranchTargetsAreAChange) {
+  std::string text = "func.func @f(%c: i1) {\n  cf.cond_br %c, ^a, ^b\n^a:\n  t.yes\n^b:\n  t.no\n}";
+  EXPECT_THAT(describeChanges(*diffTexts(text, replaceAll(text, "^a, ^b", "^b, ^a"))),
+              ElementsAre("changed: cf.cond_br -> cf.cond_br"));
+}
+
+TEST(Diff, AnOpInAnotherRegionHasMoved) {
+  EXPECT_THAT(describeChanges(*diffTexts("t.if {\n  t.work\n} else {\n}", "t.if {\n} else {\n  t.work\n}")),
+              ElementsAre("moved: t.work -> t.work"));
+}
+
+TEST(Diff, AnArgumentThatMovesUpIsNotAChangeToItsUsers) {
+  EXPECT_THAT(describeChanges(*diffTexts("t.f @f(%dead: f32, %b: f32) {\n  t.use %b\n}",
+                                         "t.f @f(%b: f32) {\n  t.use %b\n}")),
+              ElementsAre("changed: t.f -> t.f"));
+}
+
 TEST(TextRows, PutARewrittenOpBesideWhatDoesItsWork) {
   StepDiffPtr diff = diffTexts(
       plain, replaceAll(plain, "%1 = t.log %b", "%x = u.empty : tensor<4xf32>\n  %1 = u.log %b, %x"));

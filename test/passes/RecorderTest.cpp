@@ -56,6 +56,14 @@ TEST(Recorder, LosesNothingWhereTheDumpTreeDoes) {
   }
 }
 
+TEST_P(EveryVersion, TellsFunctionsOfOneNameInUnnamedModulesApart) {
+  std::string text =
+      "module {\n" + addTwice("f") + "}\nmodule {\n" + replaceAll(addTwice("f"), "xori", "subi") + "}\n";
+  Recipe recipe{fileWith(replaceAll(text, "subi %0, %1", "subi %0, %a")),
+                {{GetParam(), "builtin.module(builtin.module(func.func(cse,canonicalize,cse)))"}}};
+  EXPECT_EQ(record(recipe, {}, {}).steps.back().ir->text, plainOutput(recipe));
+}
+
 TEST(Recorder, ListsThePassesAfterAFailureAsNotRun) {
   // The second of three functions fails, and the tool goes on with the third.
   std::string failing = readFile(loadCase("transpose-fold-return-type").input);

@@ -1,4 +1,4 @@
-#include "core/analysis/History.h"
+#include "core/explain/Findings.h"
 #include "core/graph/Layout.h"
 #include "passes/analysis/Graphviz.h"
 #include "passes/driver/Bundle.h"
@@ -36,6 +36,29 @@ TEST(Replay, IsNotTrustedWhereItDiffersFromTheRecording) {
   StepDiffPtr diff = run.withTrace(std::make_shared<const Trace>(other)).diff(1, {});
   ASSERT_THAT(diff->changes, Not(IsEmpty()));
   EXPECT_EQ(std::ranges::count(diff->lineage->links(), Evidence::Exact, &Link::evidence), 0);
+}
+
+TEST(Replay, ComparesAReshapedOpWithWhatNowServesItsUsers) {
+  std::string text = "func.func @f(%a: tensor<1x8xf32>) -> tensor<1x8xf32> {\n  %0 = math.exp %a : "
+                     "tensor<1x8xf32>\n  return %0 : tensor<1x8xf32>\n}";
+  StepDiffPtr diff = recordFile(fileWith(text), "lowerscope-opt",
+                                "convert-elementwise-to-linalg,linalg-fold-unit-extent-dims")
+                         .diff(2, {});
+  ASSERT_THAT(opNames(*diff->after), Contains("tensor.expand_shape"));
+  EXPECT_THAT(diff->types, IsEmpty());
+}
+
+TEST(Replay, AFailureAfterInliningComesFromTheInlinedOp) {
+  Analysis run = recordFile(testFile("inputs/mismatched-call.mlir"), "lowerscope-opt", "inline");
+  Finding finding = examine(run, {}).findings.at(0);
+  EXPECT_EQ(run.trace().steps[finding.step].pass, "inline");
+  EXPECT_EQ(finding.origin.value_or(Origin()).input.where.line, 2);
+}
+
+TEST(Replay, ABodyThatOnlyGenericFormShowsIsNotAdded) {
+  std::string text = readFile(exampleRecipe("mismatched-matmul").input);
+  EXPECT_THAT(describeChanges(*recordFile(fileWith(text), "lowerscope-opt", "canonicalize").diff(1, {})),
+              ElementsAre("removed: tensor.cast ->", "changed: linalg.matmul -> linalg.matmul"));
 }
 
 TEST(Gpt2, EndsInTheToolsPlainOutput) {

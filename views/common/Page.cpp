@@ -46,7 +46,8 @@ QString muted(std::string_view plain) {
 }
 
 QString link(const QString &target, const QString &markup) {
-  return "<a href='" + target + "' style='text-decoration:none; color:" + theme().accent.ink.name() + "'>" +
+  return "<a href='" + target +
+         "' style='text-decoration:none; white-space:nowrap; color:" + theme().accent.ink.name() + "'>" +
          markup + "</a>";
 }
 

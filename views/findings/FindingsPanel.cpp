@@ -11,22 +11,34 @@ namespace lowerscope {
 namespace {
 
 QString composeTable(const Table &table) {
+  // The third column is the only one that can be long. Then it gets a line of its own in each row.
+  constexpr int longColumn = 2, widestInline = 18;
+  bool stacks = std::ranges::any_of(
+      table.rows, [](const TableRow &row) { return displayWidth(row.cells[longColumn]) > widestInline; });
   QString markup =
       "<table width='100%' cellspacing='0' cellpadding='3' style='margin-top:4px; margin-bottom:4px'><tr>";
-  for (const std::string &name : table.header)
-    markup += "<td style='font-weight:600; font-size:12px; white-space:pre; border-bottom:1px solid " +
-              theme().border.name() + "'>" + html::muted(name) + "</td>";
+  for (int column = 0; column < table.header.size(); ++column)
+    if (!stacks || column != longColumn)
+      markup += "<td style='font-weight:600; font-size:12px; white-space:pre; border-bottom:1px solid " +
+                theme().border.name() + "'>" + html::muted(table.header[column]) + "</td>";
   markup += "</tr>";
   for (const TableRow &row : table.rows) {
-    markup += row.isFaulty ? "<tr bgcolor='" + theme().removed.fill.name() + "'>" : "<tr>";
-    for (const std::string &cell : row.cells) {
-      QString content =
-          html::code(row.isFaulty && &cell == row.cells.data() ? cell + " ✕"
-                                                               : replaceAll(cell, "needs ", "needs\u00a0"));
-      // The map is the only column that can be long, and so the only one that wraps.
-      markup += QString(&cell == &row.cells[2] ? "<td>" : "<td style='white-space:pre'>") +
-                (row.isFaulty ? html::coloured(content, theme().removed.ink) : content) + "</td>";
-    }
+    QString start = row.isFaulty ? "<tr bgcolor='" + theme().removed.fill.name() + "'>" : "<tr>";
+    auto content = [&](int column) {
+      QString code =
+          html::code(row.isFaulty && column == 0 ? row.cells[0] + " ✕"
+                                                 : replaceAll(row.cells[column], "needs ", "needs\u00a0"));
+      return row.isFaulty ? html::coloured(code, theme().removed.ink) : code;
+    };
+    markup += start;
+    for (int column = 0; column < row.cells.size(); ++column)
+      if (!stacks || column != longColumn)
+        markup +=
+            (column == longColumn ? "<td>" : "<td style='white-space:pre'>") + content(column) + "</td>";
+    if (stacks)
+      markup += "</tr>" + start +
+                QString("<td></td><td colspan='%1' style='padding-top:0'>").arg(row.cells.size() - 2) +
+                content(longColumn) + "</td>";
     markup += "</tr>";
   }
   return markup + "</table>";

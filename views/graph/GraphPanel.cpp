@@ -5,13 +5,13 @@
 #include "passes/analysis/Graphviz.h"
 #include "views/graph/GraphExport.h"
 
+#include <QAbstractItemView>
 #include <QShortcut>
 
 namespace lowerscope {
 
 static QString functionName(const Snapshot &snapshot, OpId function) {
-  const Op &op = snapshot.ops[function];
-  return qstr(op.symbol.empty() ? concat(op.name, ", line ", op.line) : concat('@', shorten(op.symbol, 60)));
+  return qstr(shorten(qualifiedName(snapshot, function), 200));
 }
 
 GraphPanel::GraphPanel(Session &session)
@@ -53,6 +53,7 @@ void GraphPanel::buildHeader() {
   functions->setSizeAdjustPolicy(QComboBox::AdjustToContents);
   functions->setMaximumWidth(190);
   functions->setMinimumWidth(70);
+  functions->view()->setMinimumWidth(360);
   functions->setStyleSheet("QComboBox { padding: 1px 6px; }");
   connect(functions, &QComboBox::activated, this, [this] {
     chosen.function = {session.shown()->diff->to, functions->currentData().toInt()};

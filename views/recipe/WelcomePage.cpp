@@ -22,7 +22,7 @@ WelcomePage::WelcomePage(const QStringList &recentFiles) {
     column->addSpacing(16);
     column->addWidget(label);
   };
-  auto addChoice = [&](QString text, const QString &note, auto action) {
+  auto addChoice = [&](const QString &text, const QString &note, const auto &action) {
     auto *button = new QPushButton(fontMetrics().elidedText(text, Qt::ElideMiddle, 240).replace('&', "&&"));
     button->setFixedWidth(270);
     button->setAutoDefault(true);
