@@ -10,6 +10,12 @@ set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 add_compile_options(-Wall -Wextra -Wno-sign-compare -Wno-missing-field-initializers -Wno-deprecated-declarations)
 include_directories(${PROJECT_SOURCE_DIR})
 
+option(LOWERSCOPE_SANITIZE "Build with ASan and UBSan, and build the fuzzer" OFF)
+if(LOWERSCOPE_SANITIZE)
+  add_compile_options(-fsanitize=address,undefined -fno-sanitize-recover=all -D_GLIBCXX_ASSERTIONS)
+  add_link_options(-fsanitize=address,undefined)
+endif()
+
 include(CTest)
 find_package(Qt6 6.4 REQUIRED COMPONENTS Core Widgets Svg)
 find_package(nlohmann_json REQUIRED)

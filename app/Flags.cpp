@@ -10,7 +10,10 @@ namespace {
 constexpr const char *stepHelp = "A number, 'failed', 'last', or a pass; 'canonicalize#2' is its second run";
 
 void addSource(CLI::App &app, Options &options, int mostFiles = 1) {
-  app.add_option("SOURCE", options.sources, "The .mlir file")->expected(0, mostFiles)->type_name("");
+  app.add_option("SOURCE", options.sources,
+                 "IR as text or bytecode, a dump log, a dump folder or a saved trace; - for standard input")
+      ->expected(0, mostFiles)
+      ->type_name("");
   app.add_option("--tool", options.tool, "The opt tool, by name or path (default: lowerscope-opt)")
       ->type_name("TOOL");
   CLI::Option *pipeline = app.add_option("--pipeline,--pass-pipeline", options.pipeline,
@@ -25,6 +28,18 @@ void addSource(CLI::App &app, Options &options, int mostFiles = 1) {
   app.add_option("--example", options.example,
                  "A bundled example in place of SOURCE: mismatched-matmul, attention or blur")
       ->type_name("NAME");
+  app.add_option("--command", options.commandLine,
+                 "A command as pasted, such as 'a-opt in.mlir --x | b-opt --y'. One stage may also follow --")
+      ->type_name("COMMAND");
+  app.add_option("--run-line", options.runLine, "Run this RUN line of a lit test, from 1")
+      ->type_name("N")
+      ->check(CLI::PositiveNumber.description(""))
+      ->excludes(pipeline)
+      ->excludes("--preset");
+  app.add_option("--chunk", options.chunk, "Take this chunk of a file split by // -----, from 1")
+      ->type_name("N")
+      ->check(CLI::PositiveNumber.description(""));
+  app.add_flag("--trust", options.trust, "Let the command in a saved trace be run");
   app.add_option("--pass-timeout", options.passTimeout,
                  "End the run if one pass takes longer (default: no limit)")
       ->type_name("SECONDS")
@@ -43,8 +58,13 @@ CLI::App &addCommand(CLI::App &app, Options &options, const std::string &name, c
 void addCommands(CLI::App &app, Options &options) {
   CLI::App &run = addCommand(
       app, options, "run", "Record a pipeline pass by pass, and explain what failed",
-      "  lowerscope run model.mlir --preset auto\n"
+      "  lowerscope run model.mlir --preset auto --save model.lscope\n"
+      "  lowerscope run -- mlir-opt in.mlir --cse --canonicalize\n"
+      "  lowerscope run test.mlir --run-line 1 --chunk 3\n"
+      "  lowerscope run dumps.log\n"
       "  lowerscope run in.mlir --tool mlir-opt-22 --pipeline 'func.func(cse,tosa-to-linalg)' --json");
+  run.add_option("--save", options.save, "Save the trace, to be opened without a compiler")
+      ->type_name("FILE.lscope");
   run.add_option("--fail-on", options.failOn, "What makes the exit status 1 (default: error)")
       ->check(CLI::IsMember({"error", "warning"}));
 
@@ -99,6 +119,11 @@ bool parseFlags(int argc, char **argv, Options &options) {
 
   // Read by hand as well, so that an error in the flags is still reported as JSON.
   std::vector<std::string_view> words(argv + 1, argv + argc);
+  if (auto dashes = std::ranges::find(words, "--"); dashes != words.end()) {
+    options.commandWords.emplace(dashes + 1, words.end());
+    words.erase(dashes, words.end());
+    argc = int(words.size()) + 1;
+  }
   options.json = std::ranges::count(words, "--json") > 0;
   for (const CLI::App *command : app.get_subcommands({}))
     if (!words.empty() && words[0] == command->get_name())

@@ -11,7 +11,11 @@ struct Options {
   std::string command; ///< Empty for the window.
   std::vector<std::string> sources;
   std::string tool, preset, example;
-  std::optional<std::string> pipeline;
+  std::optional<std::string> pipeline, commandLine;
+  std::optional<std::vector<std::string>> commandWords; ///< After `--`.
+  std::optional<int> runLine, chunk;
+  bool trust = false;
+  std::string save;
   std::optional<double> passTimeout;
   bool json = false;
   std::string failOn = "error";

@@ -16,3 +16,11 @@ gtest_discover_tests(lowerscope-tests DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 
 
 add_test(NAME Layers.AnUpwardIncludeIsRefused
   COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/support/check-layers-test ${PROJECT_SOURCE_DIR}/scripts/check-layers)
+
+# Compiled in every build, so that it is linted and cannot rot. Only a sanitized one can run it.
+add_library(fuzz-readers OBJECT fuzz/Readers.cpp)
+if(LOWERSCOPE_SANITIZE)
+  add_executable(lowerscope-fuzz $<TARGET_OBJECTS:fuzz-readers>)
+  target_link_libraries(lowerscope-fuzz PRIVATE core)
+  target_link_options(lowerscope-fuzz PRIVATE -fsanitize=fuzzer)
+endif()

@@ -4,8 +4,12 @@
 #include "app/commands/Source.h"
 #include "core/report/Json.h"
 #include "core/report/PlainText.h"
+#include "core/source/InputFile.h"
+#include "core/source/SourceKind.h"
+#include "core/store/SavedTrace.h"
 #include "core/support/Error.h"
-#include "core/trace/InputFile.h"
+#include "core/support/Text.h"
+#include "passes/analysis/Reproduce.h"
 
 #include <iostream>
 
@@ -24,8 +28,15 @@ StepDiffPtr diffFiles(const Options &options, const std::stop_token &stop) {
   if (!options.step.empty() || !options.from.empty() || options.pipeline || !options.preset.empty())
     throw UserError("Two files are compared as they are. Leave out --step, --from, --pipeline and --preset, "
                     "or give one file.");
-  Trace trace = traceOfFile(options.sources[0]);
-  Step second = traceOfFile(options.sources[1]).steps[0];
+  auto readFile = [&](const std::string &path) {
+    Recipe recipe{.input = path, .stages = {Stage()}, .chunk = options.chunk.value_or(0)};
+    spoolInput(recipe);
+    if (kindOfSource(recipe) != SourceKind::Input)
+      throw UserError(concat("'", path, "' is a recording, not IR. Give it alone, with --step and --from."));
+    return traceOfFile(recipe);
+  };
+  Trace trace = readFile(options.sources[0]);
+  Step second = readFile(options.sources[1]).steps[0];
   second.number = 1;
   second.before = 0;
   second.changed = true;
@@ -36,7 +47,7 @@ StepDiffPtr diffFiles(const Options &options, const std::stop_token &stop) {
 StepDiffPtr diffRecording(const Options &options, const std::stop_token &stop) {
   if (options.step.empty())
     throw UserError("Say which step to compare with --step, such as --step last, or give two files.");
-  Analysis analysis = recordSource(options, stop);
+  Analysis analysis = loadSource(options, stop);
   int step = analysis.trace().findStep(options.step);
   return options.from.empty() ? analysis.diff(step, stop)
                               : analysis.diff(analysis.trace().findStep(options.from), step, stop);
@@ -48,7 +59,11 @@ int dispatch(const Options &options, const std::stop_token &stop) {
     std::cout << (options.json ? diffJson(*diff) : diffText(*diff));
     return 0;
   }
-  Analysis analysis = recordSource(options, stop);
+  Analysis analysis = loadSource(options, stop);
+  if (!options.save.empty()) {
+    requireNotTheInput(analysis.trace(), options.save);
+    saveTrace(analysis, options.save, stop.stop_requested() ? std::stop_token() : stop);
+  }
   if (options.command == "export") {
     std::cout << exportStep(options, analysis, stop);
     return 0;
@@ -57,6 +72,9 @@ int dispatch(const Options &options, const std::stop_token &stop) {
     return report(options, analysis, stop);
   throwIfStopped(stop);
   int step = analysis.trace().findStep(options.step);
+  if (analysis.trace().steps[step].isMissing && !options.json)
+    throw UserError(
+        "The log has no dump of the input. Run the compiler with --mlir-print-ir-before-all too.");
   std::cout << (options.json ? stepJson(analysis.trace(), step) : analysis.trace().steps[step].ir->text);
   return 0;
 }

@@ -1,7 +1,8 @@
 #include "app/window/Exporter.h"
 
+#include "core/source/CommandLine.h"
+#include "core/store/SavedTrace.h"
 #include "core/support/Files.h"
-#include "core/support/Shell.h"
 #include "core/support/Text.h"
 #include "passes/analysis/Reproduce.h"
 #include "passes/driver/Tool.h"
@@ -18,11 +19,13 @@ namespace lowerscope {
 constexpr int messageMilliseconds = 8000;
 
 Exporter::Exporter(QMainWindow &window, Session &session, const GraphPanel &graph)
-    : QObject(&window), window(window), session(session), graph(graph), lane(new JobLane(this)) {
-  connect(lane, &JobLane::failed, this, [this](const QString &message) {
-    this->window.statusBar()->clearMessage();
-    emit this->session.problem(message);
-  });
+    : QObject(&window), window(window), session(session), graph(graph), lane(new JobLane(this)),
+      saving(new JobLane(this)) {
+  for (JobLane *each : {lane, saving})
+    connect(each, &JobLane::failed, this, [this](const QString &message) {
+      this->window.statusBar()->clearMessage();
+      emit this->session.problem(message);
+    });
 }
 
 std::string Exporter::askForFile(const QString &title, const QString &stem, const QString &suffix) {
@@ -99,17 +102,37 @@ void Exporter::exportGraph(PictureFormat format) {
       });
 }
 
-void Exporter::copyCommand() {
-  if (session.recipe().input.empty())
+void Exporter::saveTrace() {
+  if (!session.trace() || session.isRunning())
+    return emit session.problem(
+        "There is no finished recording to save. Run a pipeline, or stop the one that is running.");
+  std::shared_ptr<const Analysis> analysis = session.analysis();
+  std::string path = askForFile("Save trace", "trace", "lscope");
+  if (path.empty())
     return;
+  window.statusBar()->showMessage("Saving the trace, with its types and links…");
+  saving->start(
+      [analysis, path](const std::stop_token &stop) {
+        requireNotTheInput(analysis->trace(), path);
+        lowerscope::saveTrace(*analysis, path, stop);
+        return "Saved " + path;
+      },
+      [this](const std::string &message) {
+        window.statusBar()->showMessage(qstr(message), messageMilliseconds);
+      });
+}
+
+void Exporter::copyCommand() {
+  if (session.recipe().input.empty() || session.recipe().stages[0].tool.empty())
+    return emit session.problem("There is no command to copy: dumps do not say how they were made.");
   lane->start(
-      [recipe = session.recipe()](const std::stop_token &stop) {
-        const Stage &stage = recipe.stages[0];
-        ToolPtr tool = probeTool(stage.tool, stop);
-        std::vector<std::string> words =
-            tool->command(recipe.input, stage, {"--pass-pipeline=" + tool->spell(stage.pipeline)}).arguments;
-        words.insert(words.begin(), tool->name);
-        return shellCommand(words);
+      [recipe = session.recipe(),
+       isTrusted = !session.trace() || session.trace()->isTrusted](const std::stop_token &stop) {
+        Recipe spelled = recipe;
+        for (Stage &stage : spelled.stages) // To ask a tool for its version is to run it.
+          if (isTrusted && !stage.pipeline.empty())
+            stage.pipeline = probeTool(stage.tool, stop)->spell(stage.pipeline);
+        return spellCommand(spelled);
       },
       [this](const std::string &command) {
         QApplication::clipboard()->setText(qstr(command));

@@ -15,6 +15,8 @@ public:
   /// Of the finding that is in front, or with `ofShownStep` or without a failure, of the shown step.
   void exportReproducer(bool ofShownStep);
   void exportGraph(PictureFormat format);
+  void saveTrace();
+  bool isSaving() const { return saving->isBusy(); }
   /// The command that runs the whole recipe outside Lowerscope.
   void copyCommand();
 
@@ -26,7 +28,7 @@ private:
   QMainWindow &window;
   Session &session;
   const GraphPanel &graph;
-  JobLane *lane;
+  JobLane *lane, *saving; ///< Apart, so that no other export cancels a save.
 };
 
 } // namespace lowerscope

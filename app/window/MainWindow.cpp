@@ -74,18 +74,19 @@ MainWindow::MainWindow()
   connect(welcome, &WelcomePage::browseRequested, this, &MainWindow::browse);
   connect(welcome, &WelcomePage::exampleChosen, this, &MainWindow::openExample);
   connect(welcome, &WelcomePage::fileChosen, this,
-          [this](const QString &path) { current->open(path.toStdString()); });
-  connect(findings, &FindingsPanel::exportRequested, this, [this] { exporter->exportReproducer(false); });
+          [this](const QString &path) { current->open({path.toStdString()}); });
+  connect(findings, &FindingsPanel::exportRequested, this, [this] { exportReproducer(false); });
   connect(findings, &FindingsPanel::copyCommandRequested, exporter, &Exporter::copyCommand);
   connect(findings, &FindingsPanel::sourceRequested, this, [this] { text->showTab(TextPanel::Source); });
   connect(inspector, &InspectorPanel::sourceRequested, this, [this] { text->showTab(TextPanel::Source); });
   connect(current, &Session::reportChanged, this, &MainWindow::shareSidePanels);
   connect(current, &Session::problem, banner, &Banner::showProblem);
   connect(current, &Session::traceChanged, this, [this] {
-    if (current->trace()->steps.size() == 1) {
-      QString input = qstr(current->trace()->recipe.input);
+    if (const Trace &trace = *current->trace();
+        trace.steps.size() == 1 || trace.provenance != Provenance::Live) {
+      QString input = qstr(trace.openedFrom.empty() ? trace.recipe.input : trace.openedFrom);
       setWindowTitle(QFileInfo(input).fileName() + " — Lowerscope");
-      if (!input.startsWith(qstr(bundledFile("").string())))
+      if (QFileInfo::exists(input) && !input.startsWith(qstr(bundledFile("").string())))
         settings::addRecentFile(input);
     }
     if (pages->currentIndex() == 0) {
@@ -153,12 +154,12 @@ void MainWindow::start(const Options &options) {
   resize(QSize(1600, 960).boundedTo(screen()->availableSize()));
   show();
   current->passTimeout = passTimeoutFrom(options);
-  bool saysWhatToRun = options.pipeline || !options.preset.empty() || !options.example.empty();
+
   try {
-    if (saysWhatToRun)
-      current->run(recipeFrom(options));
+    if (saysWhatToRun(options))
+      current->run(recipeFrom(options, sourceFrom(options)));
     else if (!options.sources.empty())
-      current->open(options.sources[0], options.tool);
+      current->open(sourceFrom(options), {options.trust, options.tool});
   } catch (const UserError &error) {
     banner->showProblem(error.what());
   }
@@ -174,9 +175,10 @@ void MainWindow::chooseTheme(QString name) {
 void MainWindow::browse() {
   QString near =
       current->recipe().input.empty() ? QString() : QFileInfo(qstr(current->recipe().input)).path();
-  if (QString path = QFileDialog::getOpenFileName(this, "Open", near, "MLIR files (*.mlir);;All files (*)");
+  if (QString path = QFileDialog::getOpenFileName(
+          this, "Open", near, "IR, logs and traces (*.mlir *.mlirbc *.log *.txt *.lscope);;All files (*)");
       !path.isEmpty())
-    current->open(path.toStdString());
+    current->open({path.toStdString()});
 }
 
 void MainWindow::openExample(const QString &name) {
@@ -187,13 +189,24 @@ void MainWindow::openExample(const QString &name) {
   }
 }
 
+void MainWindow::exportReproducer(bool ofShownStep) {
+  if (recipeBar->obtainTrust())
+    exporter->exportReproducer(ofShownStep);
+}
+
+void MainWindow::closeEvent(QCloseEvent *event) {
+  if (exporter->isSaving())
+    banner->showProblem("The trace is still being saved. Close the window again when that is done.");
+  event->setAccepted(!exporter->isSaving());
+}
+
 void MainWindow::dragEnterEvent(QDragEnterEvent *event) {
   if (!droppedFile(event->mimeData()).isEmpty())
     event->acceptProposedAction();
 }
 
 void MainWindow::dropEvent(QDropEvent *event) {
-  current->open(droppedFile(event->mimeData()).toStdString());
+  current->open({droppedFile(event->mimeData()).toStdString()});
 }
 
 } // namespace lowerscope

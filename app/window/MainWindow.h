@@ -38,6 +38,7 @@ public:
 protected:
   void dragEnterEvent(QDragEnterEvent *event) override;
   void dropEvent(QDropEvent *event) override;
+  void closeEvent(QCloseEvent *event) override;
   void keyPressEvent(QKeyEvent *event) override;
 
 private:
@@ -45,6 +46,7 @@ private:
   void buildStatusBar();
   void showStatus();
   void browse();
+  void exportReproducer(bool ofShownStep);
   void openExample(const QString &name);
   void shareSidePanels();
 

@@ -11,6 +11,7 @@
 
 #include <QApplication>
 #include <QDialog>
+#include <QFileDialog>
 #include <QMenuBar>
 #include <QShortcut>
 
@@ -30,7 +31,7 @@ void MainWindow::fillOpenMenu(QMenu *menu) {
     recent->clear();
     for (const QString &path : settings::recentFiles())
       recent->addAction(QString(path).replace('&', "&&"), this,
-                        [this, path] { current->open(path.toStdString()); });
+                        [this, path] { current->open({path.toStdString()}); });
     if (recent->isEmpty())
       recent->addAction("No recent files")->setEnabled(false);
   });
@@ -40,10 +41,8 @@ void MainWindow::fillOpenMenu(QMenu *menu) {
 }
 
 void MainWindow::buildExportMenu() {
-  addCommand(exportMenu, "&Reproducer of the Failure…", "Ctrl+E",
-             [this] { exporter->exportReproducer(false); });
-  addCommand(exportMenu, "Reproducer of &This Step…", "Ctrl+Shift+E",
-             [this] { exporter->exportReproducer(true); });
+  addCommand(exportMenu, "&Reproducer of the Failure…", "Ctrl+E", [this] { exportReproducer(false); });
+  addCommand(exportMenu, "Reproducer of &This Step…", "Ctrl+Shift+E", [this] { exportReproducer(true); });
   addCommand(exportMenu, "Graph as &SVG…", "Ctrl+G", [this] { exporter->exportGraph(PictureFormat::Svg); });
   addCommand(exportMenu, "Graph as &PNG…", "Ctrl+Shift+G",
              [this] { exporter->exportGraph(PictureFormat::Png); });
@@ -118,9 +117,14 @@ void MainWindow::buildViewMenu(QMenu *menu) {
 void MainWindow::buildMenus() {
   QMenu *file = menuBar()->addMenu("&File");
   openMenu->addAction(addCommand(file, "&Open…", "Ctrl+O", [this] { browse(); }));
+  openMenu->addAction(addCommand(file, "Open Dump &Folder…", "Ctrl+Shift+O", [this] {
+    if (QString path = QFileDialog::getExistingDirectory(this, "Open a dump folder"); !path.isEmpty())
+      current->open({path.toStdString()});
+  }));
   fillOpenMenu(file);
   fillOpenMenu(openMenu);
   file->addSeparator();
+  addCommand(file, "&Save Trace…", "Ctrl+S", [this] { exporter->saveTrace(); });
   buildExportMenu();
   file->addMenu(exportMenu);
   file->addSeparator();

@@ -78,15 +78,17 @@ SnapshotPtr Analysis::snapshot(int number, const std::stop_token &stop) const {
   return caches->exact.get(step.ir, [&] {
     throwIfStopped(stop);
     std::shared_ptr<Snapshot> snapshot = readIr(step.ir);
-    if (std::optional<IrText> generic = replayer ? replayer->genericForm(*current, step, stop) : std::nullopt)
+    if (std::optional<IrText> generic =
+            replayer && !step.isMissing ? replayer->genericForm(*current, step, stop) : std::nullopt)
       adoptGenericForm(*snapshot, *readIr(std::make_shared<const IrText>(std::move(*generic))));
     return snapshot;
   });
 }
 
 ReplayedFailure Analysis::replay(int step, const std::stop_token &stop) const {
+  bool hasStart = !current->steps[current->steps[step].before].isMissing;
   std::optional<Replay> again =
-      replayer ? replayer->replay(*current, current->steps[step], stop) : std::nullopt;
+      replayer && hasStart ? replayer->replay(*current, current->steps[step], stop) : std::nullopt;
   if (!again)
     return {};
   std::optional<IrText> located = trustedLocations(*plainSnapshot(step), std::move(again->after));
@@ -147,7 +149,7 @@ StepDiffPtr Analysis::diff(int from, int to, const std::stop_token &stop) const 
 
 StepDiffPtr Analysis::diff(int step, const std::stop_token &stop) const {
   int before = current->steps[step].before;
-  return diff(before == none ? step : before, step, stop);
+  return diff(before == none || current->steps[before].isMissing ? step : before, step, stop);
 }
 
 std::optional<InputOp> Analysis::inputOp(OpId op) const {

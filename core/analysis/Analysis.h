@@ -31,6 +31,7 @@ public:
 
   const Trace &trace() const { return *current; }
   const TracePtr &tracePtr() const { return current; }
+  const Replayer *replayerOrNull() const { return replayer.get(); }
 
   /// As read from the text alone, which is quick. Ids are the same as in `snapshot`.
   SnapshotPtr plainSnapshot(int step) const;
@@ -43,7 +44,7 @@ public:
   LineagePtr lineage(int from, int to, const std::stop_token &stop) const;
 
   StepDiffPtr diff(int from, int to, const std::stop_token &stop) const;
-  /// Against the step that this one started from. Step 0 is compared with itself.
+  /// Against the step that this one started from. Without one, it is compared with itself.
   StepDiffPtr diff(int step, const std::stop_token &stop) const;
 
   std::shared_ptr<const ReplayedFailure> replayedFailure(int step, const std::stop_token &stop) const;

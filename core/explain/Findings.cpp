@@ -79,6 +79,11 @@ public:
       addSilentFailure();
     if (report.outcome == Outcome::Ok && trace.steps.size() == 1 && !trace.notRun.empty())
       addIdlePipeline();
+    for (const Notice &notice : trace.notices)
+      report.findings.push_back(
+          {.severity = Severity::Warning,
+           .step = troubledStep(),
+           .explanation = {.kind = notice.kind, .headline = notice.headline, .advice = notice.advice}});
     return std::move(report);
   }
 
@@ -122,13 +127,16 @@ private:
     Finding finding{.step = inPass ? interrupted->number : troubledStep(),
                     .message = trace.endingDetail,
                     .fullMessage = trace.output};
-    std::string who = inPass ? interrupted->pass : trace.recipe.stages[trace.steps.back().stage].tool;
+    std::string who = inPass ? interrupted->pass : "The tool";
     finding.explanation = {
         .kind = std::string(outcomeName(report.outcome)),
         .headline = concat(who, crashed ? " crashed with " : " was stopped after ", trace.endingDetail, '.')};
     finding.explanation.advice =
         inPass ? "The step shows the IR that the pass was given."
-               : "No pass was running: the tool was reading its input or writing its output.";
+        : trace.provenance == Provenance::Dumps
+            ? "The log does not say in which pass: this is the last one that ended. "
+              "--mlir-print-ir-before-all would tell."
+            : "No pass was running: the tool was reading its input or writing its output.";
     if (inPass)
       finding.cause = Cause{finding.step};
     report.findings.push_back(std::move(finding));
@@ -148,7 +156,10 @@ private:
   void addSilentFailure() {
     Finding finding{.step = troubledStep(), .message = trace.endingDetail, .fullMessage = trace.output};
     std::string who = trace.failedStep() > 0 ? trace.steps[finding.step].pass : "The tool";
-    finding.explanation = {.kind = "error", .headline = concat(who, " failed without saying why.")};
+    finding.explanation = {.kind = "error",
+                           .headline = concat(who, trace.provenance == Provenance::Dumps
+                                                       ? " failed. The dumps hold no message."
+                                                       : " failed without saying why.")};
     report.findings.insert(report.findings.begin(), std::move(finding));
   }
 
@@ -156,7 +167,9 @@ private:
   OpId findOp(const Diagnostic &diagnostic, const Step &step, const Snapshot &snapshot) {
     if (step.number == 0 && trace.ending == Ending::BadInput)
       return opInSource(diagnostic, snapshot);
-    if (step.status == StepStatus::Failed) {
+    if (step.isInput() && step.number > 0)
+      return snapshot.opAtLine(diagnostic.where.line);
+    if (step.status == StepStatus::Failed && step.number > 0) {
       auto replayed = analysis.replayedFailure(step.number, stop);
       auto same = [&](const Diagnostic &other) { return other.message == diagnostic.message; };
       int repeats = std::count_if(trace.diagnostics.data(), &diagnostic, [&](const Diagnostic &other) {
@@ -249,7 +262,7 @@ private:
 
   void pointIntoSource(Finding &finding, const Diagnostic &diagnostic, const Snapshot &source) const {
     std::vector<std::string_view> lines = splitLines(source.text());
-    if (diagnostic.where.file != trace.recipe.input || diagnostic.where.line < 1)
+    if (diagnostic.where.file != trace.recipe.input || diagnostic.where.line < 1 || lines.empty())
       return;
     finding.line = std::min<int>(diagnostic.where.line, lines.size());
     std::string_view line = lines[finding.line - 1];
@@ -270,8 +283,12 @@ private:
       return concat(step.pass,
                     " could not convert this op. It may need another pass first, or the tool may not support "
                     "it with these types.");
-    if (kind != Outcome::BadInput)
+    if (kind != Outcome::BadInput && !step.isInput())
       return {};
+    if (step.number > 0)
+      return concat("The stage before handed this op to ", tool,
+                    ", which cannot read it. It must be lowered before the handover, or the next tool must "
+                    "know its dialect.");
     if (contains(diagnostic.message, "ialect") &&
         (contains(diagnostic.message, "not found") || contains(diagnostic.message, "unregistered")))
       return concat(

@@ -53,7 +53,8 @@ Json stepEntry(const Step &step) {
           {"options", step.options},
           {"changed", step.changed},
           {"ops", step.counts.total},
-          {"status", status}};
+          {"status", status},
+          {"missing", step.isMissing}};
 }
 
 Json findingJson(const Analysis &analysis, const Finding &finding) {

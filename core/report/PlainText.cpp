@@ -31,6 +31,7 @@ std::string stepsText(const Trace &trace) {
   for (const Step &step : trace.steps) {
     std::string note = step.status == StepStatus::Failed        ? "FAILED"
                        : step.status == StepStatus::Interrupted ? "INTERRUPTED"
+                       : step.isMissing                         ? "missing from the log"
                        : step.number > 0 && !step.changed       ? "no change"
                                                                 : "";
     int depth = 0;
@@ -38,6 +39,8 @@ std::string stepsText(const Trace &trace) {
       ++depth;
     if (step.parent != none)
       note += concat(note.empty() ? "" : ", ", "run by step ", step.parent);
+    if (step.number > 0 && step.stage != trace.steps[step.number - 1].stage)
+      rows.push_back({"", "| " + trace.recipe.stages[step.stage].tool});
     rows.push_back({concat(step.number), std::string(size_t(2) * depth, ' ') + step.pass,
                     concat(step.counts.total), note});
   }
@@ -133,7 +136,7 @@ std::string describeOutcome(const Trace &trace) {
   case Ending::TimedOut:
     return "Timed out" + where;
   case Ending::Stopped:
-    return "Stopped" + where;
+    return (trace.provenance == Provenance::Dumps ? "The log ends" : "Stopped") + where;
   }
   return {};
 }

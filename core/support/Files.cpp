@@ -3,6 +3,7 @@
 #include "core/support/Error.h"
 #include "core/support/Text.h"
 
+#include <array>
 #include <cstdio>
 #include <cstring>
 #include <memory>
@@ -31,25 +32,29 @@ UserError cannotWrite(const fs::path &path, int code) {
 
 } // namespace
 
-std::string readFile(const fs::path &path, size_t limit) {
-  auto failure = [&] {
-    return UserError(
-        concat("Cannot read '", path.string(), "': ", std::strerror(errno), ". Check the path."));
-  };
+void forEachBlock(const fs::path &path, const std::function<bool(std::string_view)> &take) {
+  constexpr size_t blockSize = 1 << 20;
+  std::unique_ptr<std::array<char, blockSize>> block =
+      std::make_unique_for_overwrite<std::array<char, blockSize>>();
   File file(std::fopen(path.c_str(), "rbe"));
-  if (!file)
-    throw failure();
-  std::error_code notRegular;
-  uintmax_t size = fs::file_size(path, notRegular);
-  size_t chunk = notRegular ? 1 << 16 : size + 1;
-  std::string content;
-  while (content.size() < limit && !std::feof(file.get())) {
-    size_t used = content.size();
-    content.resize(used + std::min(chunk, limit - used));
-    content.resize(used + std::fread(&content[used], 1, content.size() - used, file.get()));
-    if (std::ferror(file.get()))
-      throw failure();
+  for (bool more = true; more;) {
+    size_t size = file ? std::fread(block->data(), 1, blockSize, file.get()) : 0;
+    if (!file || std::ferror(file.get()))
+      throw UserError(
+          concat("Cannot read '", path.string(), "': ", std::strerror(errno), ". Check the path."));
+    more = take({block->data(), size}) && !std::feof(file.get());
   }
+}
+
+std::string readFile(const fs::path &path, size_t limit) {
+  std::string content;
+  std::error_code notRegular;
+  if (uintmax_t size = fs::file_size(path, notRegular); !notRegular)
+    content.reserve(std::min(size, limit));
+  forEachBlock(path, [&](std::string_view block) {
+    content += block.substr(0, limit - content.size());
+    return content.size() < limit;
+  });
   return content;
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <filesystem>
+#include <functional>
 #include <string>
 #include <string_view>
 
@@ -8,6 +9,9 @@ namespace lowerscope {
 
 /// At most `limit` bytes from the start of a file. Throws UserError.
 std::string readFile(const std::filesystem::path &path, size_t limit = std::string::npos);
+
+/// Hands over the file a megabyte at a time, for as long as `take` says to go on. Throws UserError.
+void forEachBlock(const std::filesystem::path &path, const std::function<bool(std::string_view)> &take);
 
 /// Replaces the file in one move: after any failure the old content is still whole. Throws UserError.
 void writeFile(const std::filesystem::path &path, std::string_view content);

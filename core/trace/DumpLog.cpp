@@ -1,7 +1,11 @@
 #include "core/trace/DumpLog.h"
 
 #include "core/ir/Aliases.h"
-#include "core/support/Text.h"
+#include "core/ir/Scan.h"
+#include "core/support/Error.h"
+#include "core/support/Limits.h"
+
+#include <algorithm>
 
 namespace lowerscope {
 
@@ -10,6 +14,18 @@ static bool dropSuffix(std::string_view &text, std::string_view suffix) {
     return false;
   text = trim(text.substr(0, text.size() - suffix.size()));
   return true;
+}
+
+/// Removes `('func.func' operation: @main)` from the end.
+static OpHeading takeScope(std::string_view &line) {
+  size_t open = line.rfind(" ('"), close = open == npos ? npos : line.find("' operation", open + 3);
+  if (close == npos)
+    return {};
+  size_t at = line.find('@', close);
+  OpHeading scope{std::string(line.substr(open + 3, close - open - 3)),
+                  at == npos ? "" : std::string(line.substr(at + 1, line.size() - at - 2))};
+  line = line.substr(0, open);
+  return scope;
 }
 
 std::optional<Dump> parseDumpHeader(std::string_view line) {
@@ -22,8 +38,7 @@ std::optional<Dump> parseDumpHeader(std::string_view line) {
   line = trim(line);
   if (!dropSuffix(line, "//----- //"))
     dropSuffix(line, "***");
-  if (size_t scope = line.rfind(" ('"); scope != npos && contains(line.substr(scope), "' operation"))
-    line = line.substr(0, scope);
+  dump.scope = takeScope(line);
 
   std::string_view title = line, pass;
   if (size_t colon = line.find(": "); colon != npos) { // `Canonicalizer: canonicalize{options}`
@@ -43,21 +58,54 @@ std::optional<Dump> parseDumpHeader(std::string_view line) {
   return dump;
 }
 
+static std::string withoutColours(std::string_view line) {
+  std::string plain;
+  for (size_t at; (at = line.find("\x1b[")) != npos;) {
+    plain += line.substr(0, at);
+    line.remove_prefix(std::min(line.find_first_not_of("0123456789;", at + 2), line.size() - 1) + 1);
+  }
+  return plain.append(line);
+}
+
+/// Such as `2025-01-31T12:00:00.1234567Z `.
+static void dropTimeStamp(std::string_view &line) {
+  if (line.size() < 20 || !isDigit(line[0]) || line[4] != '-' || line[10] != 'T')
+    return;
+  if (size_t end = line.find_first_not_of("0123456789:.", 11); end != npos && line[end] == 'Z')
+    line.remove_prefix(std::min(end + 2, line.size()));
+}
+
 void DumpLogReader::feed(std::string_view bytes) {
   for (size_t end; (end = bytes.find('\n')) != npos; bytes.remove_prefix(end + 1)) {
     std::string_view line = bytes.substr(0, end);
     if (!partialLine.empty())
       line = partialLine.append(line);
+    if (line.find('\x1b') != npos)
+      line = partialLine = withoutColours(line);
+    consume(line, "\xEF\xBB\xBF");
+    dropTimeStamp(line);
     readLine(takeLine(line));
     partialLine.clear();
   }
-  partialLine += bytes;
+  // A resource is one line of up to gigabytes, and is not kept.
+  if (!inResources || partialLine.size() < 100)
+    partialLine += bytes;
+  if (partialLine.size() > limits::stepBytes)
+    throw UserError("A line of the log is over 1 GB, which is more than Lowerscope reads. Print it with "
+                    "--mlir-elide-elementsattrs-if-larger=1024.");
+}
+
+bool DumpLogReader::hasOpenDump() const {
+  return pending && std::holds_alternative<Dump>(*pending) && body != Body::Closed;
 }
 
 void DumpLogReader::finish() {
-  if (!partialLine.empty())
+  // Without its line break, the last line of a dump is known to be whole only if it is a lone brace.
+  bool endsInDump = pending && std::holds_alternative<Dump>(*pending);
+  isCutOff = partialLine.starts_with("// -") || (hasOpenDump() && trim(partialLine) != "}");
+  if (!partialLine.empty() && (!isCutOff || !endsInDump))
     feed("\n");
-  if (pending && std::holds_alternative<Dump>(*pending))
+  if (hasOpenDump())
     pending.reset();
   emitPending();
 }
@@ -68,20 +116,54 @@ void DumpLogReader::emitPending() {
   pending.reset();
 }
 
+bool DumpLogReader::readDumpLine(Dump &dump, std::string_view line) {
+  bool isAlias = Aliases::findDefinition(line) != npos;
+  if (body == Body::Closed && line.starts_with(' ') && !dump.body.starts_with('#') &&
+      dump.body.find('\n') + 1 == dump.body.size())
+    body = Body::Open; // The op's heading goes on over several lines.
+  if (body == Body::Closed && !isAlias)
+    return false;
+  if (line.empty())
+    return true;
+  // Only an op's first and last line, its block labels and its aliases stand at the margin.
+  bool atMargin = !isSpace(line[0]) && !isAlias;
+  if (atMargin &&
+      (body == Body::Open ? !contains("}^", line.substr(0, 1)) : parseDiagnosticLine(line).has_value())) {
+    output.append(line).push_back('\n');
+    return true;
+  }
+  dump.body.append(line).push_back('\n');
+  if (atMargin)
+    body = line.ends_with('{') || line[0] == '^' ? Body::Open : Body::Closed;
+  return true;
+}
+
 void DumpLogReader::readLine(std::string_view line) {
-  if (std::optional<Dump> header = parseDumpHeader(line)) {
+  // Another program's unfinished line may stand before a header.
+  size_t start = line.ends_with("//") || line.ends_with("***")
+                     ? std::min(line.find("// -----// IR Dump "), line.find("// *** IR Dump "))
+                     : 0;
+  if (std::optional<Dump> header = start == npos ? std::nullopt : parseDumpHeader(line.substr(start))) {
+    if (hasOpenDump()) {
+      hasTornDump = true;
+      pending.reset();
+    }
     emitPending();
     pending = std::move(*header);
-    dumpHasOp = inResources = false;
-  } else if (inResources || line.starts_with("{-#")) {
+    body = Body::Empty;
+    inResources = false;
+    return;
+  }
+  if (inResources || line.starts_with("{-#")) {
     inResources = !line.starts_with("#-}");
-  } else if (auto *dump = pending ? std::get_if<Dump>(&*pending) : nullptr) {
-    // Printed ops hold no blank line, and one follows every dump.
-    if (line.empty() && dumpHasOp)
-      return emitPending();
-    dumpHasOp |= !line.empty() && Aliases::findDefinition(line) == npos;
-    dump->body.append(line).push_back('\n');
-  } else if (auto *pipeline = pending ? std::get_if<PrintedPipeline>(&*pending) : nullptr) {
+    return;
+  }
+  if (auto *dump = pending ? std::get_if<Dump>(&*pending) : nullptr) {
+    if (readDumpLine(*dump, line))
+      return;
+    emitPending();
+  }
+  if (auto *pipeline = pending ? std::get_if<PrintedPipeline>(&*pending) : nullptr) {
     pipeline->text += line;
     if (line.empty() || (!line.starts_with(' ') && line.ends_with(')')))
       emitPending();
@@ -94,8 +176,13 @@ void DumpLogReader::readLine(std::string_view line) {
 }
 
 void DumpLogReader::readOutputLine(std::string_view line) {
-  if (!line.empty())
-    output.append(line).push_back('\n');
+  constexpr size_t mostOutput = 16 << 20, longestLine = 1 << 20;
+  if (line.empty())
+    return;
+  line = line.substr(0, longestLine);
+  output.append(line).push_back('\n');
+  if (output.size() > mostOutput)
+    output.replace(mostOutput / 4, mostOutput / 2, "\n[some output is left out here]\n");
   std::optional<Diagnostic> started = parseDiagnosticLine(line);
   if (started && started->severity != Severity::Note) {
     emitPending();
@@ -103,7 +190,7 @@ void DumpLogReader::readOutputLine(std::string_view line) {
   } else if (line.starts_with("PLEASE submit") || line.starts_with("Please report") ||
              line.starts_with("Stack dump")) {
     emitPending();
-  } else if (pending && !line.empty()) {
+  } else if (pending && std::get<Diagnostic>(*pending).text.size() < mostOutput) {
     std::get<Diagnostic>(*pending).text.append(line).push_back('\n');
   }
 }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/trace/Diagnostic.h"
+#include "core/trace/Outline.h"
 
 #include <deque>
 #include <variant>
@@ -13,6 +14,7 @@ struct Dump {
   bool failed = false;
   std::string pass; ///< The name for pipelines, or the class's name where the header has no other.
   std::string options;
+  OpHeading scope; ///< The op that the pass ran on, where the body is the whole module around it.
   std::string body;
 };
 
@@ -26,7 +28,8 @@ using LogEvent = std::variant<Dump, Diagnostic, PrintedPipeline>;
 /// Reads a dump's first line, in the forms of MLIR 14 to 24.
 std::optional<Dump> parseDumpHeader(std::string_view line);
 
-/// Splits a compiler's stderr into dumps and diagnostics, as it arrives.
+/// Splits a compiler's stderr into dumps and diagnostics, as it arrives. Colour codes, a byte-order
+/// mark, carriage returns and the time stamps that CI puts before each line are passed over.
 class DumpLogReader {
 public:
   void feed(std::string_view bytes);
@@ -35,17 +38,23 @@ public:
 
   /// Complete events, oldest first. The caller removes them.
   std::deque<LogEvent> events;
-  /// Everything that is not a dump or the pipeline.
+  /// Everything that is not a dump or the pipeline. Of a flood, the start and the end.
   std::string output;
+  bool isCutOff = false;
+  /// Another dump started in the middle of one, which was dropped.
+  bool hasTornDump = false;
 
 private:
   void readLine(std::string_view line);
+  /// False if the line is not part of the dump.
+  bool readDumpLine(Dump &dump, std::string_view line);
   void readOutputLine(std::string_view line);
+  bool hasOpenDump() const;
   void emitPending();
 
   std::string partialLine;
   std::optional<LogEvent> pending;
-  bool dumpHasOp = false;
+  enum class Body { Empty, Open, Closed } body = Body::Empty;
   bool inResources = false;
 };
 

@@ -140,6 +140,12 @@ std::vector<PlannedPass> listPasses(std::string_view pipeline) {
   return passes;
 }
 
+std::vector<PlannedPass> listPrintedPasses(std::string_view printed) try {
+  return listPasses(printed);
+} catch (const UserError &) {
+  return {};
+}
+
 std::string spellPipeline(std::string_view pipeline, bool wrapped) {
   std::vector<Element> elements = Parser(pipeline).run();
   if (isWrapper(elements, "any")) // A wrapper in its own right, and one that every version takes.

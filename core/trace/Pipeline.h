@@ -20,6 +20,10 @@ struct PlannedPass {
 /// The passes of a textual pipeline in order, whether or not it has the wrapper. Throws UserError.
 std::vector<PlannedPass> listPasses(std::string_view pipeline);
 
+/// The same for what `--dump-pass-pipeline` printed. That only adds detail, so where it does not parse
+/// back there are no passes, and no error.
+std::vector<PlannedPass> listPrintedPasses(std::string_view printed);
+
 /// The pipeline with its `builtin.module(...)` wrapper, or without. MLIR 16 and later need it;
 /// given it, MLIR 15 silently runs nothing. Throws UserError.
 std::string spellPipeline(std::string_view pipeline, bool wrapped);

@@ -47,8 +47,8 @@ int StepAssembler::Level::place(Run run) {
   return index;
 }
 
-StepAssembler::StepAssembler(Trace &trace, int stage, IrTextPtr base)
-    : trace(trace), stage(stage), finder(base), published(std::move(base)) {}
+StepAssembler::StepAssembler(Trace &trace, int stage, IrTextPtr base, Publish when)
+    : trace(trace), stage(stage), finder(base), published(std::move(base)), when(when) {}
 
 void StepAssembler::plan(std::vector<PlannedPass> passes) {
   std::erase_if(trace.notRun, [&](const PlannedPass &pass) { return pass.stage == stage; });
@@ -64,21 +64,33 @@ void StepAssembler::add(Diagnostic diagnostic) {
 
 void StepAssembler::add(const Dump &dump) {
   std::string_view body = dump.body;
-  if (dump.isBefore) {
-    if (running.size() > limits::nesting)
-      throw UserError(concat("Passes run passes more than ", limits::nesting,
-                             " deep, which is more than Lowerscope records."));
-    running.push_back({dump.pass, dump.options, verbatim(concat(takeLine(body), '\n'))});
-    return;
+  add(dump, dump.isBefore ? verbatim(concat(takeLine(body), '\n'))
+                          : std::make_shared<const IrText>(normalizePrinted(body, locations)));
+}
+
+void StepAssembler::add(const Dump &dump, IrTextPtr op) {
+  Run run{.pass = dump.pass, .options = dump.options, .op = readHeading(op->text)};
+  if (dump.isBefore && running.size() > limits::nesting)
+    throw UserError(concat("Passes run passes more than ", limits::nesting,
+                           " deep, which is more than Lowerscope records."));
+  if (!dump.isBefore) {
+    // A pass may rename its op, so its name is asked for only where threads have several runs going.
+    auto started = std::ranges::find_if(running | std::views::reverse, [&](const Run &other) {
+      return other.pass == run.pass && other.op == run.op;
+    });
+    if (started == running.rend() && !running.empty() && running.back().pass == run.pass)
+      started = running.rbegin();
+    if (started != running.rend()) {
+      run = std::move(*started);
+      running.erase(std::next(started).base());
+    }
   }
-  Run run{dump.pass, dump.options};
-  if (!running.empty() && running.back().pass == dump.pass) {
-    run = std::move(running.back());
-    running.pop_back();
-  }
-  run.ir = std::make_shared<const IrText>(normalizePrinted(body, locations));
+  run.ir = std::move(op);
   run.status = dump.failed ? StepStatus::Failed : StepStatus::Done;
-  finishRun(std::move(run));
+  if (dump.isBefore)
+    running.push_back(std::move(run));
+  else
+    finishRun(std::move(run));
 }
 
 void StepAssembler::finishRun(Run run) {
@@ -88,11 +100,15 @@ void StepAssembler::finishRun(Run run) {
   run.anchor = finder.outline.anchorAt(run.path);
   run.diagnostics = std::exchange(unplaced, {});
   sawFailure |= run.status != StepStatus::Done;
-  if (!running.empty()) {
-    running.back().children.push_back(std::move(run));
-    return;
+  for (Run &outer : running | std::views::reverse) {
+    if (!outer.op.name.ends_with("func") || outer.op == run.op) {
+      outer.children.push_back(std::move(run));
+      return;
+    }
+    isInterleaved = true;
   }
-  bool completesSlot = run.path.empty() || finder.outline.isLastFunction(run.path);
+  bool completesSlot =
+      run.path.empty() || (when == Publish::Early && finder.outline.isLastFunction(run.path));
   int slot = top.place(std::move(run));
   if (completesSlot && !sawFailure)
     publishThrough(slot);

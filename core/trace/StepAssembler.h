@@ -5,21 +5,27 @@
 
 namespace lowerscope {
 
-/// Turns the dumps of one stage, in the order in which a single thread printed them, into steps of
+/// Turns the dumps of one stage, in the order in which they were printed, into steps of
 /// the whole module, and appends these to a trace as soon as they are complete.
 ///
 /// A pass manager runs all its passes on one function before the next, so the dumps of one step are
 /// scattered. They are gathered in slots, one for each pass, and spliced in slot by slot.
 class StepAssembler {
 public:
+  enum class Publish {
+    Early,          ///< Once a pass has reached the last function. That needs one thread and a whole base.
+    AtModulePasses, ///< Once a pass on the whole module shows that those before it have ended.
+  };
   /// `base` is the module that the stage starts from. The trace has at least step 0.
-  StepAssembler(Trace &trace, int stage, IrTextPtr base);
+  StepAssembler(Trace &trace, int stage, IrTextPtr base, Publish when = Publish::Early);
 
   /// The passes that are expected. They supply options, and those left over did not run.
   void plan(std::vector<PlannedPass> passes);
 
   /// A dump before a pass is needed only to tell nesting and which pass is running.
   void add(const Dump &dump);
+  /// With the op that it shows in place of its body.
+  void add(const Dump &dump, IrTextPtr op);
   void add(Diagnostic diagnostic);
 
   /// Passes that are still running become interrupted steps.
@@ -28,6 +34,8 @@ public:
   /// The innermost pass that has started and not ended, or empty.
   std::string_view runningPass() const;
   int runningDepth() const { return running.size(); }
+  /// Whether passes ran on two functions at once.
+  bool sawInterleaving() const { return isInterleaved; }
 
 private:
   /// One run of a pass on one op.
@@ -39,6 +47,7 @@ private:
     Anchor anchor;
     std::vector<Diagnostic> diagnostics;
     std::vector<Run> children;
+    OpHeading op;
   };
   struct Slot {
     std::vector<Run> runs;
@@ -64,7 +73,8 @@ private:
   Level top;
   std::vector<Run> running;
   std::vector<Diagnostic> unplaced;
-  bool sawFailure = false;
+  Publish when;
+  bool sawFailure = false, isInterleaved = false;
 };
 
 } // namespace lowerscope

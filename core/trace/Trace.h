@@ -36,6 +36,21 @@ struct Step {
   bool changed = false;
   IrTextPtr ir; ///< Shared with the step before when nothing changed.
   OpCounts counts;
+  bool isMissing = false; ///< Step 0 of a log that has no dump of the input. Its text is empty.
+
+  /// Step 0, or the input of a later stage whose tool refused it.
+  bool isInput() const { return pass == "input"; }
+};
+
+/// Something that the reader of a recording should know about the recording itself.
+struct Notice {
+  std::string kind, headline, advice;
+};
+
+enum class Provenance {
+  Live,  ///< Recorded by this process.
+  Saved, ///< Recorded by Lowerscope, some time and somewhere else.
+  Dumps, ///< Put together from a log or a dump folder.
 };
 
 enum class Ending {
@@ -58,6 +73,12 @@ struct Trace {
   Ending ending = Ending::Running;
   std::string endingDetail; ///< The signal, the time limit or the exit status.
   std::string output;       ///< What the tools printed, without the dumps.
+
+  std::vector<Notice> notices;
+  Provenance provenance = Provenance::Live;
+  std::string openedFrom; ///< The file of a trace that is not live.
+  /// Whether the user lets the recipe's tools be run. A file's word is never enough.
+  bool isTrusted = true;
 
   /// The first step that did not end well, or none.
   int failedStep() const;

@@ -1,9 +1,12 @@
 #include "passes/analysis/Reproduce.h"
 
 #include "core/ir/Scan.h"
+#include "core/source/CommandLine.h"
+#include "core/source/InputFile.h"
 #include "core/support/Error.h"
 #include "core/support/Files.h"
 #include "core/trace/DumpLog.h"
+#include "passes/analysis/Recordings.h"
 #include "passes/driver/Tool.h"
 
 #include <algorithm>
@@ -37,35 +40,51 @@ public:
 
   Reproducer run() {
     std::vector<Reproducer> candidates;
-    for (int number = step.number; number > 0; number = trace.steps[number].parent) {
+    for (int number = step.number; number > 0 && tool->runsPipelines(); number = trace.steps[number].parent) {
       const Step &outer = trace.steps[number];
-      candidates.push_back(describe(trace.steps[outer.before].ir->text,
-                                    singlePassPipeline(outer.pass, outer.options, outer.anchors), true));
+      candidates.push_back(describe(
+          trace.steps[outer.before].ir->text,
+          outer.isInput() ? "" : singlePassPipeline(outer.pass, outer.options, outer.anchors), true));
       candidates.back().pass = outer.pass;
       if (verify(candidates.back()) || verifyWithResources(candidates.back()))
         return candidates.back();
       if (step.status == StepStatus::Done)
         return candidates.front();
     }
-    candidates.push_back(describe(wholeInput(), stage.pipeline, false));
-    return verify(candidates.back()) ? candidates.back() : candidates.front();
+    if (step.stage == 0 && trace.source) {
+      candidates.push_back(describe(wholeInput(), stage.pipeline, false));
+      if (verify(candidates.back()))
+        return candidates.back();
+    }
+    if (candidates.empty())
+      throw UserError(concat(
+          stage.tool,
+          " cannot run one pass by itself, and its input is not at hand. Choose an opt tool with --tool."));
+    return candidates.front();
   }
 
 private:
   std::string wholeInput() const {
-    std::string text = readFile(trace.recipe.input);
-    return text.starts_with("\xEF\xBB\xBF") ? text.substr(3) : text;
+    if (!trace.source)
+      return {};
+    Recipe recipe = trace.provenance == Provenance::Live ? trace.recipe : recipeToRerun(trace);
+    if (!readInputFile(recipe).source) // Bytecode cannot take a comment.
+      return trace.source->text;
+    TempFolder folder;
+    copyInput(recipe, folder.path() / "input");
+    return readFile(folder.path() / "input");
   }
 
   Reproducer describe(std::string ir, std::string_view pipeline, bool isOnePass) const {
-    Reproducer reproducer{std::move(ir), stage.tool, tool->version, {}, stage.flags};
+    Reproducer reproducer{
+        std::move(ir), stage.tool, tool->version, {}, isOnePass ? tool->otherFlags(stage) : stage.flags};
     try {
       reproducer.pipeline = listPasses(pipeline).empty() ? "" : tool->spell(pipeline);
     } catch (const UserError &) { // A pass without a name. The run will show that this does not reproduce.
       reproducer.pipeline = pipeline;
     }
     reproducer.embedsPipeline = tool->has("run-reproducer") && !reproducer.pipeline.empty();
-    reproducer.pass = step.number == 0 ? "the input" : step.pass;
+    reproducer.pass = step.isInput() ? "the input" : step.pass;
     reproducer.isOnePass = isOnePass;
     if (error)
       reproducer.expected = "error: " + error->message;
@@ -95,13 +114,13 @@ private:
   bool verify(Reproducer &reproducer) const {
     constexpr Seconds stoppedLimit{10};
     bool hangs = step.status == StepStatus::Interrupted && trace.ending != Ending::Crashed;
-    std::vector<std::string> flags;
+    std::vector<std::string> flags = reproducer.flags;
     if (!reproducer.pipeline.empty())
       flags.push_back("--pass-pipeline=" + reproducer.pipeline);
     TempFolder folder;
     ProcessResult result =
         runToEnd(tool->command(folder.add("reproducer.mlir", reproducerText(reproducer, "reproducer.mlir")),
-                               stage, flags),
+                               {}, flags),
                  stop, hangs ? std::optional(hangLimit.value_or(stoppedLimit)) : hangLimit);
     return reproducer.verified = hangs ? result.timedOut : !result.timedOut && behavesTheSame(result);
   }
@@ -139,12 +158,24 @@ Reproducer makeReproducer(const Trace &trace, int step, std::optional<Seconds> h
                           const std::stop_token &stop) {
   if (step == 0 && trace.steps[0].status == StepStatus::Done)
     throw UserError("Step 0 is the input, so there is no pass to reproduce. Choose a later step.");
+  if (!trace.isTrusted)
+    throw UserError(
+        trace.recipe.stages[0].tool.empty()
+            ? "A reproducer is run before it is exported, and dumps do not name their tool. Name it with "
+              "--tool, or in the window."
+            : concat("A reproducer is run before it is exported, and this trace was recorded elsewhere. To "
+                     "allow its command, add --trust; to use your own tool, --tool. The command is: ",
+                     spellCommand(trace.recipe)));
+  if (step > 0 && trace.steps[trace.steps[step].before].isMissing)
+    throw UserError(
+        "The log lacks the IR before this step. Run the compiler with --mlir-print-ir-before-all too.");
   return Maker(trace, trace.steps[step], hangLimit, stop).run();
 }
 
 void requireNotTheInput(const Trace &trace, const std::string &output) {
   std::error_code missing;
-  if (std::filesystem::equivalent(output, trace.recipe.input, missing))
+  if (std::filesystem::equivalent(output, trace.recipe.input, missing) ||
+      std::filesystem::equivalent(output, trace.openedFrom, missing))
     throw UserError(
         concat("'", output, "' is the input, which Lowerscope never changes. Choose another name."));
 }

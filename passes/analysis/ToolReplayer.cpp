@@ -27,7 +27,7 @@ std::optional<IrText> print(const Stage &stage, const IrText &input, const std::
 std::optional<Replay> replayFailure(const Stage &stage, const IrText &before, const std::stop_token &stop) {
   TempFolder folder;
   Trace again{.steps = {Step{.ir = verbatim("")}}};
-  StageRecorder(probeTool(stage.tool, stop), folder.add("step.mlir", before.text), stage, true)
+  StageRecorder(probeTool(stage.tool, stop), {folder.add("step.mlir", before.text)}, stage)
       .record(again, 0, verbatim(before.text), {.passTimeout = budget}, stop);
   throwIfStopped(stop);
   if (again.failedStep() == none)
@@ -40,12 +40,15 @@ public:
   std::optional<Replay> replay(const Trace &trace, const Step &step,
                                const std::stop_token &stop) const override try {
     Stage stage = trace.recipe.stages[step.stage];
-    stage.pipeline = singlePassPipeline(step.pass, step.options, step.anchors);
+    ToolPtr tool = probeTool(stage.tool, stop);
+    if (!tool->runsPipelines() || step.isInput())
+      return std::nullopt;
+    stage = {stage.tool, singlePassPipeline(step.pass, step.options, step.anchors), tool->otherFlags(stage)};
     const IrText &before = *trace.steps[step.before].ir;
     if (step.status != StepStatus::Done)
       return step.status == StepStatus::Failed ? replayFailure(stage, before, stop) : std::nullopt;
     std::optional<IrText> after =
-        print(stage, before, "--pass-pipeline=" + probeTool(stage.tool, stop)->spell(stage.pipeline), stop);
+        print(stage, before, "--pass-pipeline=" + tool->spell(stage.pipeline), stop);
     return after ? std::optional(Replay{std::move(*after)}) : std::nullopt;
   } catch (const UserError &) { // The pass has no name to ask for it by, or the tool is gone.
     return std::nullopt;
@@ -53,7 +56,10 @@ public:
 
   std::optional<IrText> genericForm(const Trace &trace, const Step &step,
                                     const std::stop_token &stop) const override try {
-    return print(trace.recipe.stages[step.stage], *step.ir, "--mlir-print-op-generic", stop);
+    const Stage &stage = trace.recipe.stages[step.stage];
+    return probeTool(stage.tool, stop)->runsPipelines()
+               ? print(stage, *step.ir, "--mlir-print-op-generic", stop)
+               : std::nullopt;
   } catch (const UserError &) {
     return std::nullopt;
   }

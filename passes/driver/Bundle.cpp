@@ -1,9 +1,9 @@
 #include "passes/driver/Bundle.h"
 
+#include "core/source/InputFile.h"
 #include "core/support/Error.h"
 #include "core/support/Files.h"
 #include "core/support/Text.h"
-#include "core/trace/InputFile.h"
 
 #include <algorithm>
 
@@ -36,8 +36,8 @@ const Preset &presetNamed(std::string_view name) {
   return named(bundledPresets(), name, "preset");
 }
 
-const Preset &presetFor(const Trace &unrun) {
-  const Preset *preset = suggestPreset(bundledPresets(), unrun.steps[0].counts);
+const Preset &presetFor(const OpCounts &input) {
+  const Preset *preset = suggestPreset(bundledPresets(), input);
   if (!preset)
     throw UserError("No preset suits this input. Give a pipeline.");
   return *preset;
@@ -46,9 +46,9 @@ const Preset &presetFor(const Trace &unrun) {
 Recipe exampleRecipe(std::string_view name) {
   const Example &example = named(bundledExamples(), name, "example");
   std::string input = bundledFile(concat("examples/", name, ".mlir"));
-  return {
-      input,
-      {example.pipeline.empty() ? presetFor(traceOfFile(input)).stage : Stage{.pipeline = example.pipeline}}};
+  return {input,
+          {example.pipeline.empty() ? presetFor(traceOfFile({input}).steps[0].counts).stage
+                                    : Stage{.pipeline = example.pipeline}}};
 }
 
 } // namespace lowerscope

@@ -13,7 +13,7 @@ const std::vector<Preset> &bundledPresets();
 const std::vector<Example> &bundledExamples();
 
 const Preset &presetNamed(std::string_view name);
-const Preset &presetFor(const Trace &unrun);
+const Preset &presetFor(const OpCounts &input);
 Recipe exampleRecipe(std::string_view name);
 
 } // namespace lowerscope

@@ -1,5 +1,6 @@
 #include "passes/driver/DumpTree.h"
 
+#include "core/source/DumpFolder.h"
 #include "core/support/Files.h"
 #include "core/support/Text.h"
 #include "core/trace/DumpLog.h"
@@ -17,25 +18,13 @@ std::string folderName(OpHeading op) {
   return concat(op.name, '_', op.symbol.empty() ? "no-symbol-name" : op.symbol);
 }
 
-/// The numbers in `1_10_canonicalize.mlir`.
-std::vector<int64_t> counters(std::string_view name) {
-  std::vector<int64_t> numbers;
-  for (size_t end; (end = name.find('_')) != npos; name.remove_prefix(end + 1)) {
-    std::optional<int64_t> number = parseInteger(name.substr(0, end));
-    if (!number)
-      break;
-    numbers.push_back(*number);
-  }
-  return numbers;
-}
-
 std::deque<std::string> listFiles(const fs::path &folder) {
   std::deque<std::string> names;
   std::error_code ignored;
   for (const fs::directory_entry &entry : fs::directory_iterator(folder, ignored))
     if (entry.is_regular_file(ignored))
       names.push_back(entry.path().filename());
-  std::ranges::sort(names, {}, [](const std::string &name) { return counters(name); });
+  std::ranges::sort(names, {}, [](const std::string &name) { return dumpCounters(name); });
   return names;
 }
 

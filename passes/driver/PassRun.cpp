@@ -30,33 +30,40 @@ void PassRun::Logged::catchUp() {
   }
 }
 
-PassRun::PassRun(const Tool &tool, const std::string &input, const Stage &stage, Options options) {
-  std::vector<std::string> common{"--pass-pipeline=" + tool.spell(stage.pipeline),
-                                  "--mlir-print-ir-after-all",
-                                  "--mlir-print-local-scope",
-                                  "--mlir-disable-threading",
-                                  "-o",
-                                  "/dev/null"};
+std::vector<std::string> StageInput::printingFlags() const {
+  // Local scope also leaves the resources out.
+  std::vector<std::string> flags{"--mlir-print-local-scope", "--mlir-disable-threading"};
+  if (isHeavy)
+    flags.emplace_back("--mlir-elide-elementsattrs-if-larger=255");
+  return flags;
+}
+
+PassRun::PassRun(const Tool &tool, const StageInput &input, const Stage &stage, Channel channel) {
+  std::vector<std::string> common = tool.pipelineFlags(stage);
+  std::ranges::move(input.printingFlags(), std::back_inserter(common));
+  common.insert(common.end(), {"--mlir-print-ir-after-all", "-o", "/dev/null"});
   if (tool.has("emit-bytecode")) // The result is thrown away, and this is the cheapest way to print it.
     common.emplace_back("--emit-bytecode");
   std::vector<std::string> ordering{"--mlir-print-ir-before-all"}, printing = common;
   if (tool.has("dump-pass-pipeline"))
     ordering.emplace_back("--dump-pass-pipeline");
 
-  if (options.channel != Channel::OneLog && tool.has("mlir-print-skip-regions")) {
+  if (channel != Channel::OneLog && tool.has("mlir-print-skip-regions")) {
     ordering.insert(ordering.end(), common.begin(), common.end());
     ordering.emplace_back("--mlir-print-skip-regions");
-    journal = std::make_unique<Logged>(tool.command(input, stage, ordering), folder.path() / "journal");
-    if (options.channel == Channel::Tree && tool.has("mlir-print-ir-tree-dir")) {
+    journal = std::make_unique<Logged>(
+        tool.command(channel == Channel::LightTree ? input.lightPath : input.path, stage, ordering),
+        folder.path() / "journal");
+    if (channel <= Channel::Tree && tool.has("mlir-print-ir-tree-dir")) {
       tree.emplace(folder.path() / "tree");
       printing.push_back(concat("--mlir-print-ir-tree-dir=", (folder.path() / "tree").string()));
     }
   } else {
     printing.insert(printing.end(), ordering.begin(), ordering.end());
   }
-  if (tree || options.locationsAreShort)
+  if (tree || input.locationsAreShort)
     printing.emplace_back("--mlir-print-debuginfo");
-  printer = std::make_unique<Logged>(tool.command(input, stage, printing), folder.path() / "log");
+  printer = std::make_unique<Logged>(tool.command(input.path, stage, printing), folder.path() / "log");
 }
 
 std::string PassRun::output() const {

@@ -9,6 +9,18 @@
 
 namespace lowerscope {
 
+/// The file that a stage reads.
+struct StageInput {
+  std::string path;
+  std::string lightPath; ///< The same lines without their weights, where there are many.
+  bool isHeavy = false;
+  /// Printing a model's call stacks to stderr takes ten times as long as all the rest.
+  bool locationsAreShort = true;
+
+  /// For printing it, and any step made from it.
+  std::vector<std::string> printingFlags() const;
+};
+
 /// One run of a pipeline, as a stream of dumps and diagnostics in the order in which they happened.
 ///
 /// Where the tool can, that is two processes side by side. A journal prints a heading before and
@@ -17,13 +29,13 @@ namespace lowerscope {
 class PassRun {
 public:
   /// From the fastest to the surest. A tool that lacks one gets the next.
-  enum class Channel { Tree, TwoLogs, OneLog };
-  struct Options {
-    Channel channel = Channel::Tree;
-    /// Printing a model's call stacks to stderr takes ten times as long as all the rest.
-    bool locationsAreShort = true;
+  enum class Channel {
+    LightTree, ///< The journal reads the input without its weights, which seldom decide what runs.
+    Tree,
+    TwoLogs,
+    OneLog,
   };
-  PassRun(const Tool &tool, const std::string &input, const Stage &stage, Options options);
+  PassRun(const Tool &tool, const StageInput &input, const Stage &stage, Channel channel);
 
   enum class State {
     Running,

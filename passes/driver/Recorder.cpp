@@ -1,66 +1,196 @@
 #include "passes/driver/Recorder.h"
 
+#include "core/ir/Reader.h"
+#include "core/source/CommandLine.h"
+#include "core/source/InputFile.h"
 #include "core/support/Error.h"
 #include "core/support/Text.h"
-#include "core/trace/InputFile.h"
 #include "passes/driver/Refusal.h"
+
+#include <algorithm>
 
 namespace lowerscope {
 namespace {
 
-/// The tool was given a copy of the input, which the user should not hear of.
-void renameFile(Trace &trace, const std::string &copy) {
-  trace.output = replaceAll(trace.output, copy, trace.recipe.input);
-  for (Diagnostic &diagnostic : trace.diagnostics) {
-    diagnostic.text = replaceAll(diagnostic.text, copy, trace.recipe.input);
-    if (diagnostic.where.file == copy && diagnostic.step <= 0)
-      diagnostic.where.file = trace.recipe.input;
+/// A tool's own print of its input, or what it said against it.
+struct FirstLook {
+  ExitStatus status;
+  std::string ir, errors;
+};
+
+/// A tool such as iree-compile cannot print without running passes, but dumps before the first.
+FirstLook lookAtFirstDump(const Tool &tool, StageInput input, const Stage &stage,
+                          const std::stop_token &stop) {
+  input.path = input.lightPath.empty() ? input.path : input.lightPath;
+  PassRun run(tool, input, stage, PassRun::Channel::OneLog);
+  for (std::vector<LogEvent> events;; events.clear()) {
+    throwIfStopped(stop);
+    PassRun::State state = run.poll(events);
+    for (LogEvent &event : events)
+      if (auto *dump = std::get_if<Dump>(&event))
+        return {.ir = std::move(dump->body)};
+    if (state != PassRun::State::Running)
+      return {run.status().succeeded() ? ExitStatus{.code = 1} : run.status(), "", run.output()};
   }
 }
 
-void refuseInput(Trace &trace, const Tool &tool, const ProcessResult &parsed, const std::stop_token &stop) {
-  trace.output = stripLocations(parsed.errors);
-  trace.diagnostics = diagnosticsIn(trace.output);
-  if (trace.diagnostics.empty() && parsed.status.signal == 0)
-    throw UserError(explainRefusal(tool, trace.output, stop));
-  for (Diagnostic &diagnostic : trace.diagnostics)
-    diagnostic.step = 0;
-  trace.steps.push_back(inputStep(trace.source));
-  trace.steps[0].status = StepStatus::Failed;
-  trace.ending = parsed.status.signal == 0 ? Ending::BadInput : Ending::Crashed;
-  trace.endingDetail = parsed.status.text();
+FirstLook lookAtInput(const Tool &tool, const StageInput &input, const Stage &stage,
+                      const std::stop_token &stop) {
+  if (!tool.runsPipelines())
+    return lookAtFirstDump(tool, input, stage, stop);
+  std::vector<std::string> flags = input.printingFlags();
+  flags.emplace_back("--mlir-print-debuginfo");
+  ProcessResult result =
+      runToEnd(tool.command(input.lightPath.empty() ? input.path : input.lightPath, stage, flags), stop);
+  return {result.status, std::move(result.output), stripLocations(result.errors)};
 }
+
+class Recording {
+public:
+  Recording(const Recipe &recipe, const RecordOptions &options, std::stop_token stop)
+      : options(options), stop(std::move(stop)), trace{.recipe = recipe} {}
+
+  Trace run() {
+    Recipe feed = trace.recipe;
+    InputFile file = readInputFile(feed);
+    trace.source = file.source;
+    for (const Stage &stage : trace.recipe.stages) {
+      tools.push_back(probeTool(stage.tool, stop));
+      trace.toolVersions.push_back(tools.back()->version);
+      for (PlannedPass &pass : tools.back()->plan(stage)) {
+        pass.stage = int(tools.size()) - 1;
+        trace.notRun.push_back(std::move(pass));
+      }
+    }
+    try {
+      for (int stage = 0;; ++stage) {
+        StageInput input = prepare(stage, feed, file);
+        trace.ending = recordStage(stage, input, file);
+        for (const std::string &copy : {input.path, input.lightPath})
+          renameFile(copy.starts_with('-') ? "./" + copy : copy, feed.input);
+        if (trace.ending != Ending::Finished || stage + 1 == tools.size())
+          break;
+        trace.ending = Ending::Running;
+        feed = handOver(stage, input);
+        file = readInputFile(feed);
+      }
+    } catch (const Cancelled &) {
+      if (trace.steps.empty())
+        throw;
+      trace.ending = Ending::Stopped;
+    }
+    return std::move(trace);
+  }
+
+private:
+  StageInput prepare(int stage, const Recipe &feed, const InputFile &file) const {
+    StageInput input{.path = feed.inputPath(),
+                     .isHeavy = file.isHeavy,
+                     .locationsAreShort = file.source && !contains(file.source->text, "loc(")};
+    if (file.needsCopy) {
+      input.path = folder.path() / concat("input", stage, ".mlir");
+      copyInput(feed, input.path);
+    }
+    if (file.isHeavy && file.source)
+      input.lightPath = folder.add(concat("light", stage, ".mlir"), file.source->text);
+    return input;
+  }
+
+  Ending recordStage(int number, const StageInput &input, const InputFile &file) {
+    const Stage &stage = trace.recipe.stages[number];
+    const Tool &tool = *tools[number];
+    std::optional<StageRecorder> recorder;
+    if (!tool.runsPipelines() || !tool.plan(stage).empty())
+      recorder.emplace(tools[number], input, stage);
+    FirstLook look = lookAtInput(tool, input, stage, stop);
+    if (!look.status.succeeded())
+      return refuseInput(number, look, file);
+
+    LocationPool locations;
+    IrTextPtr base = std::make_shared<const IrText>(normalizePrinted(look.ir, locations));
+    if (number == 0) {
+      trace.steps.push_back(inputStep(base));
+      trace.source = file.source ? file.source : base;
+    }
+    if (options.onProgress)
+      options.onProgress(trace, {});
+    return recorder ? recorder->record(trace, number, base, options, stop) : Ending::Finished;
+  }
+
+  /// The input of a later stage gets a step of its own only here, where there is something to show.
+  Ending refuseInput(int stage, const FirstLook &look, const InputFile &file) {
+    std::vector<Diagnostic> diagnostics = diagnosticsIn(look.errors);
+    if (look.status.signal == 0 && (diagnostics.empty() || (stage == 0 && !file.source)))
+      throw UserError(explainRefusal(*tools[stage], look.errors, stop));
+    Step step = stage == 0 ? inputStep(file.source ? file.source : verbatim(""))
+                           : Step{.ir = trace.steps.back().ir, .counts = trace.steps.back().counts};
+    step.number = trace.steps.size();
+    step.before = step.number - 1;
+    step.stage = stage;
+    step.status = StepStatus::Failed;
+    for (Diagnostic &diagnostic : diagnostics) {
+      diagnostic.step = step.number;
+      if (stage > 0 && file.source)
+        diagnostic.where.line = lineInStep(file.source, diagnostic.where.line, step.ir);
+      trace.diagnostics.push_back(std::move(diagnostic));
+    }
+    trace.steps.push_back(std::move(step));
+    trace.output += look.errors;
+    trace.endingDetail = look.status.text();
+    return look.status.signal != 0 ? Ending::Crashed : stage == 0 ? Ending::BadInput : Ending::Failed;
+  }
+
+  /// The text that was handed over has aliases and may be in generic form, so its lines are not the step's.
+  static int lineInStep(const IrTextPtr &handedOver, int line, const IrTextPtr &step) {
+    SnapshotPtr printed = readIr(handedOver), shown = readIr(step);
+    OpId op = printed->opAtLine(line);
+    if (op == none)
+      return 0;
+    std::string_view name = printed->ops[op].name;
+    int earlier = std::ranges::count(std::span(printed->ops).first(op), name, &Op::name);
+    auto same = std::ranges::find_if(
+        shown->ops, [&](const Op &candidate) { return candidate.name == name && earlier-- == 0; });
+    return same == shown->ops.end() ? 0 : same->line;
+  }
+
+  /// Runs the stage as the user's shell would, for the very bytes that the next one is to read.
+  Recipe handOver(int number, const StageInput &input) const {
+    const Stage &stage = trace.recipe.stages[number];
+    Recipe next{.input = std::string(standardInput), .spool = std::make_shared<const TempFolder>()};
+    std::vector<std::string> flags = tools[number]->pipelineFlags(stage);
+    std::ranges::copy_if(stage.flags, std::back_inserter(flags), shapesOutput);
+    flags.insert(flags.end(), {"-o", next.inputPath()});
+    ProcessResult result = runToEnd(tools[number]->command(input.path, stage, flags), stop);
+    if (!result.status.succeeded())
+      throw UserError(concat(stage.tool, " ran its passes, but ended with ", result.status.text(),
+                             " when asked for its result: ", shorten(trim(result.errors), 400)));
+    return next;
+  }
+
+  /// The tool was given a copy of the input, which the user should not hear of.
+  void renameFile(const std::string &copy, const std::string &name) {
+    if (copy.empty() || copy == name)
+      return;
+    trace.output = replaceAll(trace.output, copy, name);
+    for (Diagnostic &diagnostic : trace.diagnostics) {
+      diagnostic.text = replaceAll(diagnostic.text, copy, name);
+      // Those of later steps are matched with the locations in the dumps, which keep the copy's name.
+      if (diagnostic.where.file == copy && diagnostic.step <= 0)
+        diagnostic.where.file = name;
+    }
+  }
+
+  const RecordOptions &options;
+  std::stop_token stop;
+  Trace trace;
+  std::vector<ToolPtr> tools;
+  TempFolder folder;
+};
 
 } // namespace
 
 Trace record(const Recipe &recipe, const RecordOptions &options, const std::stop_token &stop) {
-  const Stage &stage = recipe.stages.at(0);
-  InputFile file = readInputFile(recipe.input);
-  Trace trace{.recipe = recipe, .source = file.source, .notRun = listPasses(stage.pipeline)};
-  ToolPtr tool = probeTool(stage.tool, stop);
-  trace.toolVersions.push_back(tool->version);
-
-  TempFolder folder;
-  std::string input =
-      file.hasByteOrderMark ? folder.add("input.mlir", readFile(recipe.input).substr(3)) : recipe.input;
-  std::optional<StageRecorder> recorder;
-  if (!trace.notRun.empty())
-    recorder.emplace(tool, input, stage, !contains(file.source->text, "loc("));
-
-  ProcessResult parsed =
-      runToEnd(tool->command(input, stage, {"--mlir-print-local-scope", "--mlir-print-debuginfo"}), stop);
-  if (parsed.status.succeeded()) {
-    LocationPool locations;
-    IrTextPtr base = std::make_shared<const IrText>(normalizePrinted(parsed.output, locations));
-    trace.steps.push_back(inputStep(base));
-    if (options.onProgress)
-      options.onProgress(trace, {});
-    trace.ending = recorder ? recorder->record(trace, 0, base, options, stop) : Ending::Finished;
-  } else {
-    refuseInput(trace, *tool, parsed, stop);
-  }
-  renameFile(trace, input.starts_with('-') ? "./" + input : input);
-  return trace;
+  return Recording(recipe, options, stop).run();
 }
 
 } // namespace lowerscope

@@ -1,5 +1,6 @@
 #include "passes/driver/Refusal.h"
 
+#include "core/source/CommandLine.h"
 #include "core/support/Text.h"
 
 #include <algorithm>
@@ -53,6 +54,14 @@ std::string_view quotedBefore(std::string_view text, std::string_view marker) {
 std::string explainRefusal(const Tool &tool, std::string_view output, const std::stop_token &stop) {
   if (std::string_view pass = quotedBefore(output, "' does not refer to a registered pass"); !pass.empty())
     return concat(tool.name, " has no pass '", pass, "'. ", adviseOnUnknownPass(tool, pass, stop));
+
+  if (std::string_view rest =
+          output.substr(std::min(output.find("Unknown command line argument '"), output.size()));
+      !rest.empty()) {
+    rest.remove_prefix(rest.find('\'') + 1);
+    std::string_view name = flagName(rest.substr(0, rest.find('\'')));
+    return concat(tool.name, " has no pass or flag '", name, "'. ", adviseOnUnknownPass(tool, name, stop));
+  }
 
   std::string_view rest = trim(output), said = takeLine(rest);
   if (size_t at = said.rfind("error: "); at != npos)

@@ -13,27 +13,22 @@ namespace {
 
 /// The tool's own list has named pipelines expanded, but buries the user's options in defaults.
 std::vector<PlannedPass> expandedPlan(const std::vector<PlannedPass> &written, std::string_view printed) {
-  std::vector<PlannedPass> expanded;
-  try {
-    expanded = listPasses(printed);
-  } catch (const UserError &) { // The plan only adds detail, so one that does not parse back is done without.
-    return written;
-  }
-  return std::ranges::equal(written, expanded, {}, &PlannedPass::name, &PlannedPass::name) ? written
-                                                                                           : expanded;
+  std::vector<PlannedPass> expanded = listPrintedPasses(printed);
+  return expanded.empty() || std::ranges::equal(written, expanded, {}, &PlannedPass::name, &PlannedPass::name)
+             ? written
+             : expanded;
 }
 
 void restoreNotes(std::span<Diagnostic> diagnostics, const std::vector<Diagnostic> &full) {
-  std::multimap<std::tuple<Severity, std::string, int, int>, const Diagnostic *> unused;
-  auto key = [](const Diagnostic &d) {
-    return std::tuple(d.severity, d.where.file, d.where.line, d.where.column);
-  };
+  std::multimap<std::pair<Severity, int>, const Diagnostic *> unused;
+  auto key = [](const Diagnostic &d) { return std::pair(d.severity, d.where.line); };
   for (const Diagnostic &diagnostic : full)
     unused.emplace(key(diagnostic), &diagnostic);
   for (Diagnostic &diagnostic : diagnostics) {
     auto found = unused.lower_bound(key(diagnostic));
     if (found == unused.end() || found->first != key(diagnostic))
       continue;
+    diagnostic.where = found->second->where;
     diagnostic.message = found->second->message;
     diagnostic.text = found->second->text;
     unused.erase(found);
@@ -42,10 +37,10 @@ void restoreNotes(std::span<Diagnostic> diagnostics, const std::vector<Diagnosti
 
 } // namespace
 
-StageRecorder::StageRecorder(ToolPtr tool, std::string input, Stage stage, bool locationsAreShort)
+StageRecorder::StageRecorder(ToolPtr tool, StageInput input, Stage stage)
     : tool(std::move(tool)), input(std::move(input)), stage(std::move(stage)),
-      runOptions{.locationsAreShort = locationsAreShort},
-      run(std::make_unique<PassRun>(*this->tool, this->input, this->stage, runOptions)) {}
+      channel(this->input.lightPath.empty() ? PassRun::Channel::Tree : PassRun::Channel::LightTree),
+      run(std::make_unique<PassRun>(*this->tool, this->input, this->stage, channel)) {}
 
 Ending StageRecorder::record(Trace &trace, int stageNumber, const IrTextPtr &base,
                              const RecordOptions &options, const std::stop_token &stop) {
@@ -54,10 +49,9 @@ Ending StageRecorder::record(Trace &trace, int stageNumber, const IrTextPtr &bas
     if (std::optional<Ending> ending = follow(trace, stageNumber, base, options, stop))
       return *ending;
     trace = untouched;
-    runOptions.channel =
-        runOptions.channel == PassRun::Channel::Tree ? PassRun::Channel::TwoLogs : PassRun::Channel::OneLog;
+    channel = PassRun::Channel(int(channel) + 1);
     run.reset();
-    run = std::make_unique<PassRun>(*tool, input, stage, runOptions);
+    run = std::make_unique<PassRun>(*tool, input, stage, channel);
   }
 }
 
@@ -66,7 +60,7 @@ std::optional<Ending> StageRecorder::follow(Trace &trace, int stageNumber, const
   using Clock = std::chrono::steady_clock;
   size_t firstStep = trace.steps.size(), firstDiagnostic = trace.diagnostics.size();
   StepAssembler assembler(trace, stageNumber, base);
-  std::vector<PlannedPass> written = listPasses(stage.pipeline), known = written;
+  std::vector<PlannedPass> written = tool->plan(stage), known = written;
   std::erase_if(known, [&](const PlannedPass &pass) { return tool->pipelines.contains(pass.name); });
   assembler.plan(known);
 
@@ -105,6 +99,9 @@ std::optional<Ending> StageRecorder::follow(Trace &trace, int stageNumber, const
   }
   assembler.finish();
   trace.output += run->output();
+  if (ending != Ending::Stopped && contains(trace.output, "No space left on device"))
+    throw UserError(
+        "The disk filled up with the tool's dumps. Free some space, or set TMPDIR to another disk.");
   if (ending == Ending::Failed && trace.steps.size() == firstStep)
     throw UserError(explainRefusal(*tool, run->output(), stop));
   restoreNotes(std::span(trace.diagnostics).subspan(firstDiagnostic), run->fullDiagnostics());

@@ -17,7 +17,7 @@ struct RecordOptions {
 /// the base meanwhile.
 class StageRecorder {
 public:
-  StageRecorder(ToolPtr tool, std::string input, Stage stage, bool locationsAreShort);
+  StageRecorder(ToolPtr tool, StageInput input, Stage stage);
 
   /// Appends the steps and diagnostics to the trace, and returns how the stage ended. `base` is the
   /// tool's print of the input. Throws UserError if the tool refuses the pipeline.
@@ -30,9 +30,9 @@ private:
                                const RecordOptions &options, const std::stop_token &stop);
 
   ToolPtr tool;
-  std::string input;
+  StageInput input;
   Stage stage;
-  PassRun::Options runOptions;
+  PassRun::Channel channel;
   std::unique_ptr<PassRun> run;
 };
 

@@ -1,9 +1,9 @@
 #include "passes/driver/Tool.h"
 
 #include "core/ir/Scan.h"
+#include "core/source/CommandLine.h"
 #include "core/support/Error.h"
 #include "core/support/Memo.h"
-#include "core/trace/Pipeline.h"
 
 #include <QDir>
 #include <QRegularExpression>
@@ -75,10 +75,45 @@ std::string Tool::spell(std::string_view pipeline) const {
   return spellPipeline(pipeline, has("dump-pass-pipeline"));
 }
 
+static bool namesPass(const Tool &tool, std::string_view flag) {
+  return tool.passes.contains(flagName(flag)) || tool.pipelines.contains(flagName(flag));
+}
+
+std::vector<PlannedPass> Tool::plan(const Stage &stage) const {
+  if (!runsPipelines() && !trim(stage.pipeline).empty())
+    throw UserError(concat(name, " runs its own pipeline, and takes no other. Give its whole command "
+                                 "instead, or choose an opt tool."));
+  std::vector<PlannedPass> planned;
+  for (const std::string &flag : stage.flags)
+    if (namesPass(*this, flag))
+      planned.push_back(
+          {std::string(flagName(flag)), contains(flag, "=") ? flag.substr(flag.find('=') + 1) : ""});
+  std::ranges::move(listPasses(stage.pipeline), std::back_inserter(planned));
+  return planned;
+}
+
+std::vector<std::string> Tool::pipelineFlags(const Stage &stage) const {
+  std::vector<std::string> asked;
+  std::ranges::copy_if(stage.flags, std::back_inserter(asked),
+                       [&](const std::string &flag) { return namesPass(*this, flag); });
+  // Without the implicit module the top op may be anything, and only the user knows its wrapper.
+  bool isVerbatim = std::ranges::count(stage.flags, "no-implicit-module", flagName) > 0;
+  if (!listPasses(stage.pipeline).empty())
+    asked.push_back("--pass-pipeline=" + (isVerbatim ? stage.pipeline : spell(stage.pipeline)));
+  return asked;
+}
+
+std::vector<std::string> Tool::otherFlags(const Stage &stage) const {
+  std::vector<std::string> others = stage.flags;
+  std::erase_if(others,
+                [&](const std::string &flag) { return namesPass(*this, flag) || shapesOutput(flag); });
+  return others;
+}
+
 Command Tool::command(const std::string &input, const Stage &stage,
                       const std::vector<std::string> &more) const {
   Command result{path, {input.starts_with('-') ? "./" + input : input}};
-  result.arguments.insert(result.arguments.end(), stage.flags.begin(), stage.flags.end());
+  std::ranges::move(otherFlags(stage), std::back_inserter(result.arguments));
   result.arguments.insert(result.arguments.end(), more.begin(), more.end());
   return result;
 }
@@ -98,7 +133,8 @@ ToolPtr probeTool(const std::string &name, const std::stop_token &stop) {
     throw UserError(
         contains(name, "/")
             ? concat("There is no program at '", name, "'. Check the path, and that the file is executable.")
-            : concat("The tool '", name, "' is not on PATH. Install it, give its full path, or use ",
+            : concat("The tool '", name,
+                     "' is not on PATH. Install it, or name another with --tool or in the window, such as ",
                      embeddedTool, '.'));
   // Keyed by time too: people rebuild their compiler while Lowerscope stays open.
   static Memo<std::tuple<std::string, std::string, fs::file_time_type>, Tool> probed(

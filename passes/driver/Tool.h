@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/trace/Pipeline.h"
 #include "core/trace/Recipe.h"
 #include "passes/driver/Process.h"
 
@@ -22,7 +23,17 @@ struct Tool {
   /// The pipeline as this version needs it. Throws UserError.
   std::string spell(std::string_view pipeline) const;
 
-  /// The tool on a file with the stage's own flags, but not its pipeline, and then `more`.
+  /// False for a compiler such as iree-compile, which has one pipeline of its own.
+  bool runsPipelines() const { return !passes.empty(); }
+
+  /// The stage's passes as they were written, in its flags or its pipeline. Throws UserError.
+  std::vector<PlannedPass> plan(const Stage &stage) const;
+  /// The flags that ask for them.
+  std::vector<std::string> pipelineFlags(const Stage &stage) const;
+  /// The stage's flags that are neither passes nor about printing, such as plugins.
+  std::vector<std::string> otherFlags(const Stage &stage) const;
+
+  /// The tool on a file with those other flags, and then `more`.
   Command command(const std::string &input, const Stage &stage, const std::vector<std::string> &more) const;
 };
 

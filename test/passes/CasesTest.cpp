@@ -1,6 +1,6 @@
 #include "core/explain/Findings.h"
 #include "passes/analysis/Reproduce.h"
-#include "passes/analysis/ToolReplayer.h"
+
 #include "test/support/Support.h"
 
 namespace lowerscope {
@@ -10,7 +10,7 @@ Analysis recordCase(const Case &bug) {
   RecordOptions options;
   if (bug.answers["kind"] == "hang")
     options.passTimeout = Seconds(2);
-  return {std::make_shared<const Trace>(record(bug.recipe(), options, {})), toolReplayer()};
+  return recordRecipe(bug.recipe(), options);
 }
 
 class FailingCase : public testing::TestWithParam<std::string> {};

@@ -1,4 +1,4 @@
-#include "core/trace/InputFile.h"
+#include "core/source/InputFile.h"
 #include "passes/driver/Bundle.h"
 #include "test/support/Support.h"
 
@@ -122,7 +122,7 @@ TEST(Recorder, NamesTheCauseAndTheNextMoveForBadInput) {
 }
 
 void expectReachesLlvm(const std::string &input, const char *presetName) {
-  const Preset &preset = presetFor(traceOfFile(input));
+  const Preset &preset = presetFor(traceOfFile({input}).steps[0].counts);
   EXPECT_EQ(preset.name, presetName);
   Recipe recipe{input, {preset.stage}};
   Trace trace = record(recipe, {}, {});
@@ -152,7 +152,7 @@ TEST(Presets, ReachLlvmFromLoops) {
 
 TEST(Presets, LowerTorchToLinalgAndToTosa) {
   std::string input = loadCase("where-scalar-ok").input;
-  EXPECT_EQ(presetFor(traceOfFile(input)).name, "torch-to-linalg");
+  EXPECT_EQ(presetFor(traceOfFile({input}).steps[0].counts).name, "torch-to-linalg");
   for (std::string dialect : {"linalg", "tosa"}) {
     Recipe recipe{input, {presetNamed("torch-to-" + dialect).stage}};
     Step last = record(recipe, {}, {}).steps.back();

@@ -52,9 +52,13 @@ std::vector<std::string> describeChanges(const StepDiff &diff) {
   return lines;
 }
 
+Analysis recordRecipe(const Recipe &recipe, const RecordOptions &options) {
+  return {std::make_shared<const Trace>(record(recipe, options, {})), toolReplayer()};
+}
+
 Analysis recordFile(const std::string &input, const std::string &tool, const std::string &pipeline,
                     const RecordOptions &options) {
-  return {std::make_shared<const Trace>(record({input, {{tool, pipeline}}}, options, {})), toolReplayer()};
+  return recordRecipe({input, {{tool, pipeline}}}, options);
 }
 
 std::string fileWith(std::string_view content, std::string_view name) {

@@ -31,7 +31,8 @@ StepDiffPtr diffTexts(std::string before, std::string after);
 /// Each change as "status: names before -> names after".
 std::vector<std::string> describeChanges(const StepDiff &diff);
 
-/// Runs the real tool.
+/// These run the real tools.
+Analysis recordRecipe(const Recipe &recipe, const RecordOptions &options = {});
 Analysis recordFile(const std::string &input, const std::string &tool, const std::string &pipeline,
                     const RecordOptions &options = {});
 /// The file lives as long as the test program.

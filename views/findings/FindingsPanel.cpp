@@ -90,6 +90,9 @@ FindingsPanel::FindingsPanel(Session &session)
 void FindingsPanel::refresh() {
   int count = session.report() ? session.report()->findings.size() : 0;
   const Finding *finding = session.finding();
+  if (finding != lastFinding)
+    showsMessage = finding && finding->explanation.kind == "crash";
+  lastFinding = finding;
   tally->setText(count == 0   ? ""
                  : count == 1 ? finding->severity == Severity::Error ? "1 error" : "1 warning"
                               : QString("%1 of %2").arg(session.findingIndex() + 1).arg(count));
@@ -118,7 +121,11 @@ QString FindingsPanel::compose() const {
     return html::muted("Looking for the failing op…");
   if (trace->steps.size() == 1)
     return html::paragraph("No pass has run yet.") +
-           html::paragraph(html::muted("Check the tool and the pipeline above, and press Run (F5)."));
+           html::paragraph(html::muted("Check the tool and the pipeline above, and press Run (F5).")) +
+           (session.offers().runLines.empty()
+                ? ""
+                : html::paragraph(html::muted(
+                      "This is a lit test. To use one of its own commands, choose it under RUN lines.")));
   if (trace->ending == Ending::Stopped)
     return html::paragraph(html::text(describeOutcome(*trace) + '.')) +
            html::paragraph(html::muted("The steps so far can all be opened."));
@@ -167,9 +174,11 @@ QString FindingsPanel::composeFinding(const Finding &finding) const {
 
   constexpr int longestMessage = 6000;
   if (!finding.fullMessage.empty())
-    markup += html::paragraph(html::link("message", showsMessage ? "▾ The compiler’s message"
-                                                                 : "▸ The compiler’s message")) +
-              (showsMessage ? inset(html::code(shorten(trim(finding.fullMessage), longestMessage))) : "");
+    markup +=
+        html::paragraph(html::link(
+            "message", QString(showsMessage ? "▾ " : "▸ ") +
+                           (explanation.kind == "crash" ? "The stack trace" : "The compiler’s message"))) +
+        (showsMessage ? inset(html::code(shorten(trim(finding.fullMessage), longestMessage))) : "");
   return markup;
 }
 

@@ -29,6 +29,7 @@ private:
   QLabel *tally;
   QWidget *pager, *buttons;
   bool showsMessage = false;
+  const Finding *lastFinding = nullptr; ///< Only ever compared.
 };
 
 } // namespace lowerscope

@@ -114,7 +114,8 @@ void GraphPanel::showStep() {
     return;
   }
   const StepDiff &diff = *session.shown()->diff;
-  steps->setText(diff.from == diff.to ? "the input" : QString("step %1 → %2").arg(diff.from).arg(diff.to));
+  steps->setText(diff.from == diff.to ? diff.to == 0 ? "the input" : QString("step %1").arg(diff.to)
+                                      : QString("step %1 → %2").arg(diff.from).arg(diff.to));
   for (OpId function : functionsOf(*diff.after))
     functions->addItem(functionName(*diff.after, function), function);
   markFinding(chosen, session.finding(), diff);
@@ -157,10 +158,13 @@ void GraphPanel::present(Picture fresh, const Target &target) {
   if (!picture || picture->graph != fresh.graph)
     pickedNode = none;
   picture = std::make_unique<Picture>(std::move(fresh));
-  view->setSlice(picture->slice, chosen.mode == GraphMode::Changes ? "Nothing changed in this function."
-                                 : chosen.mode == GraphMode::Before && chosen.function
-                                     ? "This function did not exist before."
-                                     : "There is no op with a body to draw.");
+  view->setSlice(picture->slice,
+                 session.trace()->steps[picture->step->diff->to].isMissing
+                     ? "The log has no dump of the input. --mlir-print-ir-before-all would add one."
+                 : chosen.mode == GraphMode::Changes ? "Nothing changed in this function."
+                 : chosen.mode == GraphMode::Before && chosen.function
+                     ? "This function did not exist before."
+                     : "There is no op with a body to draw.");
   pager->setVisible(picture->parts.size() > 1);
   partLabel->setText(QString("part %1 of %2").arg(picture->part + 1).arg(picture->parts.size()));
   notice->setText(picture->slice ? qstr(picture->slice->notice) : QString());

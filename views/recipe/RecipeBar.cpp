@@ -1,5 +1,8 @@
 #include "views/recipe/RecipeBar.h"
 
+#include "core/source/CommandLine.h"
+#include "core/support/Error.h"
+#include "core/support/Text.h"
 #include "passes/driver/Bundle.h"
 #include "passes/driver/Tool.h"
 #include "views/common/Panel.h"
@@ -7,11 +10,13 @@
 
 #include <QFileDialog>
 #include <QMenu>
+#include <QMessageBox>
 
 namespace lowerscope {
 
 RecipeBar::RecipeBar(Session &session, QMenu *fileMenu, QMenu *exportMenu)
-    : session(session), file(new QPushButton), runButton(new QPushButton), tool(new QComboBox),
+    : session(session), file(new QPushButton), runButton(new QPushButton),
+      runLines(new QPushButton("RUN lines ▾")), tool(new QComboBox), chunks(new QComboBox),
       pipeline(new QLineEdit), presets(new QMenu("&Presets", this)) {
   file->setAccessibleName("File");
   file->setMenu(fileMenu);
@@ -32,7 +37,23 @@ RecipeBar::RecipeBar(Session &session, QMenu *fileMenu, QMenu *exportMenu)
   pipeline->setAccessibleName("Pipeline");
   pipeline->setFont(codeFont());
   pipeline->setMaxLength(1 << 20);
-  pipeline->setPlaceholderText("A pass pipeline, such as func.func(canonicalize,cse)");
+  pipeline->setPlaceholderText(
+      "A pass pipeline such as func.func(canonicalize,cse), or a whole command as pasted");
+  connect(pipeline, &QLineEdit::textChanged, this, [this](const QString &text) {
+    tool->setVisible(!looksLikeCommand(text.toStdString())); // A command names its own tools.
+    showRunState();
+  });
+  runLines->setMenu(new QMenu(runLines));
+  chunks->setAccessibleName("Chunk");
+  chunks->setFixedWidth(170);
+  connect(chunks, &QComboBox::activated, this, [this](int index) {
+    Recipe chosen = this->session.recipe();
+    chosen.chunk = index + 1;
+    if (this->session.trace()->toolVersions.empty())
+      this->session.open(chosen);
+    else
+      run();
+  });
 
   for (const Preset &preset : bundledPresets())
     presets->addAction(qstr(preset.title), this, [this, &preset] { showStage(preset.stage); });
@@ -45,8 +66,8 @@ RecipeBar::RecipeBar(Session &session, QMenu *fileMenu, QMenu *exportMenu)
 
   auto *row = new QHBoxLayout(this);
   row->setContentsMargins(8, 6, 8, 6);
-  for (QWidget *widget :
-       std::initializer_list<QWidget *>{file, tool, pipeline, presetButton, runButton, exportButton})
+  for (QWidget *widget : std::initializer_list<QWidget *>{file, chunks, tool, pipeline, runLines,
+                                                          presetButton, runButton, exportButton})
     row->addWidget(widget, widget == pipeline ? 1 : 0);
 
   connect(runButton, &QPushButton::clicked, this,
@@ -58,18 +79,58 @@ RecipeBar::RecipeBar(Session &session, QMenu *fileMenu, QMenu *exportMenu)
   showRecipe();
 }
 
-Recipe RecipeBar::recipe() const {
-  Recipe typed = session.recipe();
-  typed.stages.resize(std::max<size_t>(1, typed.stages.size()));
-  QString name = tool->currentText().trimmed();
-  typed.stages[0].tool = name.isEmpty() ? std::string(embeddedTool) : name.toStdString();
-  typed.stages[0].pipeline = pipeline->text().toStdString();
+Recipe RecipeBar::typedRecipe() const {
+  const Trace *trace = session.trace();
+  std::string text = pipeline->text().toStdString(), name = tool->currentText().trimmed().toStdString();
+  Recipe typed = looksLikeCommand(text)
+                     ? parseCommand(text)
+                     : Recipe{.stages = {{name.empty() ? std::string(embeddedTool) : name, text}}};
+  if (typed.input.empty() || typed.input == "-" || typed.input == session.recipe().input) {
+    bool isRecording = trace && trace->provenance != Provenance::Live && trace->recipe == session.recipe();
+    Recipe open = isRecording ? recipeToRerun(*trace) : session.recipe();
+    if (open.input.empty())
+      throw UserError("There is no input to run this on. Open a file, or name one in the command.");
+    typed.input = open.input;
+    typed.spool = open.spool;
+    typed.chunk = chunks->isHidden() ? open.chunk : chunks->currentIndex() + 1;
+  }
+  // The chunk picker appears with the run, and there the user can choose another.
+  if (!typed.splitMarker.empty() && typed.chunk == 0)
+    typed.chunk = 1;
   return typed;
 }
 
+bool RecipeBar::obtainTrust() {
+  const Trace *trace = session.trace();
+  if (!trace || trace->isTrusted)
+    return true;
+  if (trace->recipe.stages[0].tool.empty()) { // Dumps name no command, so the tool is the user's own choice.
+    if (QString name = tool->currentText().trimmed(); !name.isEmpty())
+      session.trust(name.toStdString());
+    return true;
+  }
+  QMessageBox box(QMessageBox::Warning, "Run this command?", {}, QMessageBox::Cancel, this);
+  box.setTextFormat(Qt::PlainText);
+  box.setText("This trace was recorded elsewhere. Its command can do anything that you can, so run it only "
+              "if you trust where it came from:\n\n" +
+              qstr(spellCommand(trace->recipe)));
+  QAbstractButton *allow = box.addButton("Run it", QMessageBox::AcceptRole);
+  box.setDefaultButton(QMessageBox::Cancel);
+  box.exec();
+  if (box.clickedButton() == allow)
+    session.trust({});
+  return box.clickedButton() == allow;
+}
+
 void RecipeBar::run() {
-  if (!session.recipe().input.empty())
-    session.run(recipe());
+  try {
+    Recipe typed = typedRecipe();
+    // Whatever is left in the fields of an untrusted recording is still that file's word.
+    if (obtainTrust())
+      session.run(typed);
+  } catch (const UserError &error) {
+    emit session.problem(error.what());
+  }
 }
 
 void RecipeBar::focusPipeline() {
@@ -83,27 +144,54 @@ void RecipeBar::focusTool() {
 }
 
 void RecipeBar::showRecipe() {
-  QString path = qstr(session.recipe().input);
+  const Recipe &recipe = session.recipe();
+  bool isRecording =
+      session.trace() && session.trace()->provenance != Provenance::Live && session.trace()->recipe == recipe;
+  QString path = qstr(isRecording ? session.trace()->openedFrom : recipe.input);
   QString name = path.isEmpty() ? "Open a file"
                                 : fontMetrics().elidedText(QFileInfo(path).fileName(), Qt::ElideMiddle, 190);
   file->setText(name.replace('&', "&&") + " ▾");
   file->setToolTip(path.isEmpty() ? path : plainTip(path));
-  if (!session.recipe().stages.empty())
-    showStage(session.recipe().stages[0]);
+  if (recipe.stages.size() == 1 && recipe.stages[0].flags.empty() && recipe.splitMarker.empty())
+    showStage(recipe.stages[0]);
+  else if (!recipe.stages.empty())
+    showText(spellCommand(recipe));
+  showOffers();
   showRunState();
+}
+
+void RecipeBar::showOffers() {
+  const Offers &offers = session.offers();
+  runLines->menu()->clear();
+  for (const RunLine &line : offers.runLines)
+    runLines->menu()->addAction(qstr(shorten(line.command, 160)).replace('&', "&&"), this, [this, line] {
+      showText(line.command);
+      pipeline->setFocus();
+    });
+  runLines->setVisible(!offers.runLines.empty());
+  chunks->clear();
+  for (const std::string &title : offers.chunkTitles)
+    chunks->addItem(qstr(concat("Chunk ", chunks->count() + 1, ' ', shorten(title, 40))));
+  chunks->setCurrentIndex(session.recipe().chunk - 1);
+  chunks->setVisible(session.recipe().chunk > 0 && chunks->count() > 0);
 }
 
 void RecipeBar::showStage(const Stage &stage) {
   tool->setCurrentText(qstr(stage.tool));
-  if (pipeline->text() == qstr(stage.pipeline))
+  showText(stage.pipeline);
+}
+
+void RecipeBar::showText(const std::string &text) {
+  if (pipeline->text() == qstr(text))
     return;
-  pipeline->setText(qstr(stage.pipeline));
+  pipeline->setText(qstr(text));
   pipeline->setCursorPosition(0);
 }
 
 void RecipeBar::showRunState() {
   runButton->setText(session.isRunning() ? "Stop" : "Run  F5");
-  runButton->setEnabled(!session.recipe().input.empty());
+  runButton->setEnabled(session.isRunning() || !session.recipe().input.empty() ||
+                        !pipeline->text().isEmpty());
 }
 
 void RecipeBar::browseForTool() {

@@ -30,7 +30,7 @@ WelcomePage::WelcomePage(const QStringList &recentFiles) {
     auto *row = new QHBoxLayout;
     row->setSpacing(12);
     row->addWidget(button);
-    row->addWidget(plainLabel(fontMetrics().elidedText(note, Qt::ElideMiddle, 520), true), 1);
+    row->addWidget(plainLabel(fontMetrics().elidedText(note, Qt::ElideMiddle, 620), true), 1);
     column->addLayout(row);
     return button;
   };
@@ -39,9 +39,10 @@ WelcomePage::WelcomePage(const QStringList &recentFiles) {
   addHeading("Lowerscope", 26);
   column->addWidget(plainLabel("See what each pass of an MLIR lowering did, and why it failed.", true));
   column->addSpacing(12);
-  addChoice("Open an .mlir file…", "Or drop one on this window.", [this] {
-    emit browseRequested();
-  })->setProperty("primary", true);
+  addChoice("Open a file…",
+            "IR, a lit test, a dump log or a saved trace. Or drop one here, or paste a command above.",
+            [this] { emit browseRequested(); })
+      ->setProperty("primary", true);
   addHeading("Examples", 14);
   for (const Example &example : bundledExamples())
     addChoice(qstr(example.title), qstr(example.summary),

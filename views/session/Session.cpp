@@ -1,6 +1,7 @@
 #include "views/session/Session.h"
 
-#include "core/trace/InputFile.h"
+#include "core/source/InputFile.h"
+#include "core/source/SourceKind.h"
 #include "passes/analysis/ToolReplayer.h"
 #include "passes/driver/Bundle.h"
 #include "passes/driver/Recorder.h"
@@ -34,6 +35,19 @@ std::vector<OpRef> changeStops(const ShownStep &shown) {
   return stops;
 }
 
+Offers offersOf(const Recipe &recipe) {
+  IrTextPtr whole = readInputFile({.input = recipe.input, .spool = recipe.spool}).source;
+  if (!whole)
+    return {};
+  Offers offers{findRunLines(whole->text, recipe.input)};
+  if (std::vector<Chunk> chunks =
+          splitIntoChunks(whole->text, recipe.splitMarker.empty() ? usualSplitMarker : recipe.splitMarker);
+      chunks.size() > 1)
+    for (const Chunk &chunk : chunks)
+      offers.chunkTitles.push_back(chunk.title);
+  return offers;
+}
+
 int rowOf(const ShownStep &shown, OpRef op) {
   int line = shown.snapshotOf(op).ops[op.op].line;
   return std::ranges::find(shown.rows, line, op.step == shown.diff->to ? &TextRow::after : &TextRow::before) -
@@ -59,10 +73,10 @@ Session::Session(QObject *parent)
   });
 }
 
-void Session::reset(TracePtr trace, std::shared_ptr<const Replayer> replayer) {
+void Session::reset(const Analysis &analysis) {
   for (JobLane *lane : {examining, loading, tracing, counting})
     lane->cancel();
-  currentAnalysis = std::make_shared<const Analysis>(std::move(trace), std::move(replayer));
+  currentAnalysis = std::make_shared<const Analysis>(analysis);
   currentReport.reset();
   currentStory.reset();
   shownStep.reset();
@@ -76,19 +90,54 @@ void Session::reset(TracePtr trace, std::shared_ptr<const Replayer> replayer) {
   loadStep();
 }
 
-void Session::open(const std::string &path, const std::string &tool) {
+void Session::open(const Recipe &source, const Trust &trust) {
   emit problem({});
-  running = false;
-  recording->start(
-      [path](const std::stop_token &) { return std::make_shared<const Trace>(traceOfFile(path)); },
-      [this, path, tool](TracePtr trace) {
-        const Preset *preset = suggestPreset(bundledPresets(), trace->steps[0].counts);
-        currentRecipe = {path, {preset ? preset->stage : Stage()}};
-        if (!tool.empty())
-          currentRecipe.stages[0].tool = tool;
-        emit recipeChanged();
-        reset(std::move(trace), nullptr);
-      });
+  running = true;
+  userHasStepped = false;
+  currentPass.clear();
+  emit runStateChanged();
+  recording->start([this, source, trust](const std::stop_token &stop, const JobLane::Post &post) {
+    if (kindOfSource(source) == SourceKind::Input)
+      return showInput(source, trust, post);
+    post([this, opened = openRecording(source, trust, stop)] {
+      currentRecipe = opened.trace().recipe;
+      currentOffers = {};
+      reset(opened);
+      emit recipeChanged();
+      conclude();
+    });
+  });
+}
+
+/// On the recording lane.
+void Session::showInput(const Recipe &source, const Trust &trust, const JobLane::Post &post) {
+  Recipe recipe{.input = source.input, .spool = source.spool};
+  InputFile file = readInputFile(recipe);
+  const Stage &suggested = presetFor(countInputOps(recipe, file)).stage;
+  recipe.stages = {file.embeddedPipeline.value_or(suggested)};
+  recipe.stages[0].tool = trust.tool.empty() ? suggested.tool : trust.tool;
+  Offers offers = offersOf(recipe);
+  recipe.chunk = source.chunk != 0 || offers.chunkTitles.empty() ? source.chunk : 1;
+  // Bytecode has no text until the tool has printed it.
+  Trace trace =
+      file.source
+          ? traceOfFile(recipe)
+          : record({.input = recipe.input, .stages = {{recipe.stages[0].tool}}, .spool = recipe.spool}, {},
+                   {});
+  post([this, recipe, offers, shown = std::make_shared<const Trace>(std::move(trace))] {
+    currentRecipe = recipe;
+    currentOffers = offers;
+    reset({shown, nullptr});
+    emit recipeChanged();
+  });
+}
+
+void Session::trust(const std::string &tool) {
+  auto trusted = std::make_shared<Trace>(*trace());
+  replaceTool(trusted->recipe, tool);
+  trusted->isTrusted = true;
+  currentRecipe = trusted->recipe;
+  currentAnalysis = std::make_shared<const Analysis>(currentAnalysis->withTrace(std::move(trusted)));
 }
 
 void Session::run(const Recipe &recipe) {
@@ -101,6 +150,10 @@ void Session::run(const Recipe &recipe) {
   emit runStateChanged();
   recording->start(
       [this, recipe, timeout = passTimeout](const std::stop_token &stop, const JobLane::Post &post) {
+        post([this, offers = offersOf(recipe)] {
+          currentOffers = offers;
+          emit recipeChanged();
+        });
         size_t postedSteps = 0;
         auto lastPost = std::chrono::steady_clock::now();
         auto publish = [&](const Trace &trace) {
@@ -128,7 +181,7 @@ void Session::run(const Recipe &recipe) {
 void Session::adopt(TracePtr trace, bool isFirst) {
   // A recording that starts over may have other steps than those that were shown.
   if (isFirst || trace->steps.size() < this->trace()->steps.size())
-    return reset(std::move(trace), toolReplayer());
+    return reset({std::move(trace), toolReplayer()});
   currentAnalysis = std::make_shared<const Analysis>(currentAnalysis->withTrace(std::move(trace)));
   emit traceChanged();
 }

@@ -2,6 +2,8 @@
 
 #include "core/diff/TextRows.h"
 #include "core/explain/Findings.h"
+#include "core/source/Directives.h"
+#include "passes/analysis/Recordings.h"
 #include "passes/driver/Process.h"
 #include "views/session/JobLane.h"
 
@@ -25,6 +27,12 @@ struct OpStory {
   std::optional<Origin> origin;
 };
 
+/// What the open file says about how to run it.
+struct Offers {
+  std::vector<RunLine> runLines;
+  std::vector<std::string> chunkTitles; ///< Empty unless there are several.
+};
+
 /// The open trace, the current step, the one selection and the running jobs. Views observe it and
 /// never call each other. It has no widgets, and nothing in it blocks.
 class Session : public QObject {
@@ -32,15 +40,19 @@ class Session : public QObject {
 public:
   explicit Session(QObject *parent = nullptr);
 
-  /// Shows a file as it is written, and suggests a pipeline and, unless given one, a tool. It runs nothing.
-  void open(const std::string &path, const std::string &tool = {});
+  /// Shows a recording; or shows IR as it is written, and suggests what to run on it. It runs nothing
+  /// that a file names.
+  void open(const Recipe &source, const Trust &trust = {});
   void run(const Recipe &recipe);
   void stop();
+  /// The user lets this be run for the open recording. An empty tool keeps its own.
+  void trust(const std::string &tool);
 
   std::optional<Seconds> passTimeout;
 
   /// What was last opened, suggested or run.
   const Recipe &recipe() const { return currentRecipe; }
+  const Offers &offers() const { return currentOffers; }
   bool isRunning() const { return running; }
   const QString &runningPass() const { return currentPass; }
 
@@ -89,7 +101,8 @@ signals:
   void problem(const QString &message);
 
 private:
-  void reset(TracePtr trace, std::shared_ptr<const Replayer> replayer);
+  void reset(const Analysis &analysis);
+  void showInput(const Recipe &source, const Trust &trust, const JobLane::Post &post);
   void adopt(TracePtr trace, bool isFirst);
   void conclude();
   void loadStep(int selectChange = 0);
@@ -98,6 +111,7 @@ private:
 
   JobLane *recording, *examining, *loading, *tracing, *counting;
   Recipe currentRecipe;
+  Offers currentOffers;
   bool running = false, userHasStepped = false;
   QString currentPass;
   std::shared_ptr<const Analysis> currentAnalysis;

@@ -48,6 +48,8 @@ QSize StepDelegate::sizeHint(const QStyleOptionViewItem &, const QModelIndex &in
 
 QString StepDelegate::countText(const Step &step) const {
   const ChangeCount *count = session.changeCount(step.number);
+  if (step.isMissing)
+    return "missing";
   if (step.status == StepStatus::Interrupted)
     return session.trace()->ending == Ending::Crashed ? "crashed" : "stopped";
   if (step.number > 0 && !step.changed)
@@ -111,10 +113,11 @@ void StepDelegate::paint(QPainter *painter, const QStyleOptionViewItem &option,
   if (row.kind == StepRow::Step) {
     paintStep(*painter, line, row);
   } else {
-    QString text = row.kind == StepRow::NotRun ? qstr(row.text) : (row.isOpen ? "▾ " : "▸ ") + qstr(row.text);
+    QString text = row.steps.empty() ? qstr(row.text) : (row.isOpen ? "▾ " : "▸ ") + qstr(row.text);
     QString note = row.kind != StepRow::NotRun ? "" : session.isRunning() ? "waiting" : "not run";
     QFont font = option.font;
     font.setPixelSize(12);
+    font.setBold(row.kind == StepRow::NextStage);
     painter->setFont(font);
     painter->setPen(row.kind == StepRow::NotRun ? colours.faint : colours.muted);
     int room = line.width() - (note.isEmpty() ? 0 : 52);

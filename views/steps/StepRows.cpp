@@ -24,7 +24,16 @@ public:
       return step > 0 && !trace.steps[step].changed && trace.steps[step].status == StepStatus::Done;
     };
     for (auto first = siblings.begin(); first != siblings.end();) {
-      auto last = std::find_if_not(first, siblings.end(), isIdle);
+      int stage = trace.steps[*first].stage;
+      if (first != siblings.begin() && stage != trace.steps[*std::prev(first)].stage)
+        rows.push_back({StepRow::NextStage,
+                        stage,
+                        {},
+                        depth,
+                        false,
+                        "| " + std::filesystem::path(trace.recipe.stages[stage].tool).filename().string()});
+      auto last = std::find_if_not(
+          first, siblings.end(), [&](int step) { return isIdle(step) && trace.steps[step].stage == stage; });
       if (last == first) {
         addStep(*first++, depth);
         continue;

@@ -13,6 +13,7 @@ struct StepRow {
     IdleFold,  ///< Passes in a row that changed nothing.
     ChildFold, ///< The passes that a pass ran itself.
     NotRun,
+    NextStage, ///< The tool that takes over.
   };
   Kind kind = Step;
   int index = 0;          ///< The step, a fold's first step or parent, or a place in `Trace::notRun`.

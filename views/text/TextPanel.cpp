@@ -69,8 +69,11 @@ void TextPanel::openFind() {
 
 void TextPanel::showTrace() {
   const Trace &trace = *session.trace();
-  if (trace.source != shownSource)
-    source->showText(shownSource = trace.source, true);
+  if (!trace.source)
+    source->clear("Dumps do not hold the input file.");
+  else if (trace.source != shownSource)
+    source->showText(trace.source, true);
+  shownSource = trace.source;
   if (trace.output.empty())
     output->clear(trace.toolVersions.empty() ? "No tool has run yet." : "The tool printed nothing but IR.");
   else

@@ -1,0 +1,15 @@
+#pragma once
+
+#include <filesystem>
+#include <string_view>
+#include <vector>
+
+namespace lowerscope {
+
+/// The numbers in `1_10_canonicalize.mlir`: how many dumps each op had, from the top module down.
+std::vector<int64_t> dumpCounters(std::string_view fileName);
+
+/// The dumps of a finished `--mlir-print-ir-tree-dir`, in an order in which they can have been printed.
+std::vector<std::filesystem::path> listDumpFolder(const std::filesystem::path &folder);
+
+} // namespace lowerscope

@@ -1,0 +1,32 @@
+#pragma once
+
+#include "core/source/Directives.h"
+#include "core/trace/Trace.h"
+
+namespace lowerscope {
+
+struct InputFile {
+  /// Line for line, without a byte-order mark, carriage returns, the resources at its end and the data
+  /// of huge hexadecimal constants. Of one chunk, the lines before it are blank. Null for bytecode.
+  IrTextPtr source;
+  std::optional<Stage> embeddedPipeline;
+  /// Weights were left out of `source`, and must be kept out of every dump.
+  bool isHeavy = false;
+  /// The tool must be given a copy: MLIR's parser refuses a byte-order mark, and takes no chunk number.
+  bool needsCopy = false;
+};
+
+/// Memory does not grow with the weights. Throws UserError for a file that is missing, empty, or
+/// neither UTF-8 text nor bytecode, and where the recipe splits it but picks no chunk.
+InputFile readInputFile(const Recipe &recipe);
+
+/// Writes the text that the tool is to read: the whole file or its chunk, with all weights.
+void copyInput(const Recipe &recipe, const std::string &destination);
+
+/// A trace whose only step is the file as written. No tool is asked. Throws UserError.
+Trace traceOfFile(const Recipe &recipe);
+
+/// Enough of the input's dialects to choose a preset, for bytecode too.
+OpCounts countInputOps(const Recipe &recipe, const InputFile &file);
+
+} // namespace lowerscope

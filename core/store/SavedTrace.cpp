@@ -1,0 +1,251 @@
+#include "core/store/SavedTrace.h"
+
+#include "core/store/Archive.h"
+#include "core/support/Error.h"
+#include "core/support/Limits.h"
+#include "core/support/Text.h"
+
+#include <algorithm>
+#include <array>
+#include <nlohmann/json.hpp>
+
+namespace lowerscope {
+
+using Json = nlohmann::json;
+
+// Spelled out, so that renaming something in the code cannot change the format.
+namespace {
+
+constexpr std::array<std::string_view, 4> severities{"error", "warning", "remark", "note"};
+constexpr std::array<std::string_view, 3> statuses{"done", "failed", "interrupted"};
+constexpr std::array<std::string_view, 7> endings{"running", "finished",  "failed", "bad-input",
+                                                  "crashed", "timed-out", "stopped"};
+
+std::string partOf(int step, std::string_view what) {
+  return concat("steps/", step, '/', what);
+}
+
+std::string serialize(const Json &json) {
+  return json.dump(-1, ' ', false, Json::error_handler_t::replace);
+}
+
+Json toJson(const std::vector<Diagnostic> &diagnostics) {
+  Json list = Json::array();
+  for (const Diagnostic &d : diagnostics)
+    list.push_back({{"severity", severities[size_t(d.severity)]},
+                    {"file", d.where.file},
+                    {"line", d.where.line},
+                    {"column", d.where.column},
+                    {"message", d.message},
+                    {"text", d.text},
+                    {"step", d.step}});
+  return list;
+}
+
+void putText(Archive &archive, const std::string &name, const IrText &ir) {
+  archive.put(name, ir.text);
+  std::string lines;
+  for (const Location &location : ir.locations)
+    lines.append(location ? std::string_view(*location) : "").push_back('\n');
+  archive.put(name + ".locations", lines);
+}
+
+class Loader {
+public:
+  explicit Loader(Archive archive) : archive(std::move(archive)) {}
+
+  std::string part(const std::string &name) const {
+    std::optional<std::string> content = archive.get(name);
+    if (!content)
+      archive.reportDamage(concat("it lacks the part '", name, "'"));
+    return std::move(*content);
+  }
+
+  IrText text(const std::string &name) const {
+    IrText ir{part(name)};
+    LocationPool pool;
+    std::string lines = part(name + ".locations");
+    for (std::string_view line : splitLines(lines))
+      ir.locations.push_back(line.empty() ? nullptr : pool.intern(line));
+    return ir;
+  }
+
+  template <typename Enum> Enum choice(const Json &name, std::span<const std::string_view> names) const {
+    size_t index = std::ranges::find(names, name.get<std::string>()) - names.begin();
+    require(index < names.size());
+    return Enum(index);
+  }
+
+  void require(bool holds) const {
+    if (!holds)
+      archive.reportDamage("its steps do not fit together");
+  }
+
+  std::vector<Diagnostic> diagnostics(const Json &list) const {
+    std::vector<Diagnostic> all;
+    for (const Json &d : list)
+      all.push_back({choice<Severity>(d.at("severity"), severities),
+                     {d.at("file"), d.at("line"), d.at("column")},
+                     d.at("message"),
+                     d.at("text"),
+                     d.at("step")});
+    return all;
+  }
+
+  Step step(const Json &entry, const Trace &trace, int count) const {
+    Step step{int(trace.steps.size()), entry.at("stage"),
+              entry.at("parent"),      entry.at("before"),
+              entry.at("pass"),        entry.at("options"),
+              entry.at("anchors"),     choice<StepStatus>(entry.at("status"), statuses)};
+    int shared = entry.at("text");
+    require(step.stage >= 0 && step.stage < trace.recipe.stages.size() && shared >= 0 &&
+            shared <= step.number);
+    require(step.number == 0 ? step.before == none && step.parent == none
+                             : step.before >= 0 && step.before < step.number);
+    require(step.parent == none || (step.parent > step.number && step.parent < count));
+    step.ir = shared < step.number ? trace.steps[shared].ir
+                                   : std::make_shared<const IrText>(text(partOf(shared, "ir")));
+    step.changed = step.number > 0 && step.ir != trace.steps[step.before].ir;
+    step.counts = {entry.at("ops"), entry.at("dialects")};
+    step.isMissing = entry.at("missing");
+    return step;
+  }
+
+  Trace trace(const Json &document) const {
+    Trace trace{.recipe = {.input = document.at("input"),
+                           .splitMarker = document.at("split_marker"),
+                           .chunk = document.at("chunk")}};
+    for (const Json &stage : document.at("stages")) {
+      trace.recipe.stages.push_back({stage.at("tool"), stage.at("pipeline"), stage.at("flags")});
+      trace.toolVersions.push_back(stage.at("version"));
+    }
+    if (document.at("has_source"))
+      trace.source = verbatim(part("source"));
+    const Json &steps = document.at("steps");
+    require(!steps.empty() && steps.size() <= limits::steps);
+    for (const Json &entry : steps)
+      trace.steps.push_back(step(entry, trace, steps.size()));
+    for (const Json &pass : document.at("not_run"))
+      trace.notRun.push_back({pass.at("pass"), pass.at("options"), pass.at("anchor"), pass.at("stage")});
+    trace.diagnostics = diagnostics(document.at("diagnostics"));
+    for (const Diagnostic &diagnostic : trace.diagnostics)
+      require(diagnostic.step >= none && diagnostic.step < int(steps.size()));
+    for (const Json &notice : document.at("notices"))
+      trace.notices.push_back({notice.at("kind"), notice.at("headline"), notice.at("advice")});
+    trace.ending = choice<Ending>(document.at("ending"), endings);
+    trace.endingDetail = document.at("ending_detail");
+    trace.output = part("output");
+    trace.provenance = document.at("from_dumps") ? Provenance::Dumps : Provenance::Saved;
+    return trace;
+  }
+
+  Archive archive;
+};
+
+class StoredReplayer : public Replayer {
+public:
+  Loader loader;
+  std::vector<int> textOf; ///< By step: the first step with its text, which holds the generic form.
+  std::vector<bool> hasGenericForm;
+  std::vector<std::optional<std::vector<Diagnostic>>> replayDiagnostics; ///< Set where there is a replay.
+
+  explicit StoredReplayer(Archive archive) : loader(std::move(archive)) {}
+
+  std::optional<Replay> replay(const Trace &, const Step &step, const std::stop_token &) const override {
+    const std::optional<std::vector<Diagnostic>> &diagnostics = replayDiagnostics[step.number];
+    return diagnostics ? std::optional(Replay{loader.text(partOf(step.number, "replay")), *diagnostics})
+                       : std::nullopt;
+  }
+
+  std::optional<IrText> genericForm(const Trace &, const Step &step, const std::stop_token &) const override {
+    int first = textOf[step.number];
+    return hasGenericForm[first] ? std::optional(loader.text(partOf(first, "generic"))) : std::nullopt;
+  }
+};
+
+} // namespace
+
+void saveTrace(const Analysis &analysis, const std::string &path, const std::stop_token &stop) {
+  const Trace &trace = analysis.trace();
+  const Replayer *replayer = analysis.replayerOrNull();
+  Archive archive;
+  Json stages = Json::array(), steps = Json::array(), notRun = Json::array(), notices = Json::array();
+  for (size_t i = 0; i < trace.recipe.stages.size(); ++i) {
+    const Stage &stage = trace.recipe.stages[i];
+    stages.push_back(
+        {{"tool", stage.tool},
+         {"pipeline", stage.pipeline},
+         {"flags", stage.flags},
+         {"version", i < trace.toolVersions.size() ? trace.toolVersions[i] : "version unknown"}});
+  }
+  std::map<IrTextPtr, int> firstWithText;
+  for (const Step &step : trace.steps) {
+    throwIfStopped(stop);
+    auto [first, isNew] = firstWithText.try_emplace(step.ir, step.number);
+    std::optional<IrText> generic =
+        replayer && isNew ? replayer->genericForm(trace, step, stop) : std::nullopt;
+    bool replays = replayer && step.number > 0 && (step.changed || step.status == StepStatus::Failed);
+    std::optional<Replay> replay = replays ? replayer->replay(trace, step, stop) : std::nullopt;
+    if (isNew)
+      putText(archive, partOf(step.number, "ir"), *step.ir);
+    if (generic)
+      putText(archive, partOf(step.number, "generic"), *generic);
+    if (replay)
+      putText(archive, partOf(step.number, "replay"), replay->after);
+    steps.push_back({{"stage", step.stage},
+                     {"parent", step.parent},
+                     {"before", step.before},
+                     {"pass", step.pass},
+                     {"options", step.options},
+                     {"anchors", step.anchors},
+                     {"status", statuses[size_t(step.status)]},
+                     {"text", first->second},
+                     {"ops", step.counts.total},
+                     {"dialects", step.counts.byDialect},
+                     {"missing", step.isMissing},
+                     {"generic", generic.has_value()},
+                     {"replay", replay ? toJson(replay->diagnostics) : Json()}});
+  }
+  for (const PlannedPass &pass : trace.notRun)
+    notRun.push_back(
+        {{"pass", pass.name}, {"options", pass.options}, {"anchor", pass.anchor}, {"stage", pass.stage}});
+  for (const Notice &notice : trace.notices)
+    notices.push_back({{"kind", notice.kind}, {"headline", notice.headline}, {"advice", notice.advice}});
+  if (trace.source)
+    archive.put("source", trace.source->text);
+  archive.put("output", trace.output);
+  archive.put("trace", serialize({{"input", trace.recipe.input},
+                                  {"split_marker", trace.recipe.splitMarker},
+                                  {"chunk", trace.recipe.chunk},
+                                  {"stages", stages},
+                                  {"has_source", trace.source != nullptr},
+                                  {"steps", steps},
+                                  {"not_run", notRun},
+                                  {"diagnostics", toJson(trace.diagnostics)},
+                                  {"notices", notices},
+                                  {"ending", endings[size_t(trace.ending)]},
+                                  {"ending_detail", trace.endingDetail},
+                                  {"from_dumps", trace.provenance == Provenance::Dumps}}));
+  archive.write(path);
+}
+
+SavedTrace loadTrace(const std::string &path, const std::string &shownName) {
+  auto stored = std::make_shared<StoredReplayer>(Archive::read(path, shownName));
+  const Loader &loader = stored->loader;
+  try {
+    Json document = Json::parse(loader.part("trace"));
+    Trace trace = loader.trace(document);
+    for (const Json &entry : document.at("steps")) {
+      stored->textOf.push_back(entry.at("text"));
+      stored->hasGenericForm.push_back(entry.at("generic"));
+      stored->replayDiagnostics.push_back(entry.at("replay").is_null()
+                                              ? std::nullopt
+                                              : std::optional(loader.diagnostics(entry.at("replay"))));
+    }
+    return {std::move(trace), std::move(stored)};
+  } catch (const Json::exception &) {
+    loader.archive.reportDamage("its list of steps cannot be read");
+  }
+}
+
+} // namespace lowerscope

@@ -1,0 +1,21 @@
+#pragma once
+
+#include "core/analysis/Analysis.h"
+
+/// `.lscope` files. docs/trace-format.md describes them; every released format must go on opening.
+namespace lowerscope {
+
+/// Asks the analysis's replayer for every step's types and links, so that the file needs no compiler.
+/// Throws UserError.
+void saveTrace(const Analysis &analysis, const std::string &path, const std::stop_token &stop);
+
+struct SavedTrace {
+  Trace trace;
+  /// Answers from the file, and runs nothing.
+  std::shared_ptr<const Replayer> replayer;
+};
+
+/// Throws UserError.
+SavedTrace loadTrace(const std::string &path, const std::string &shownName);
+
+} // namespace lowerscope

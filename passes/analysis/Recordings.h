@@ -1,0 +1,24 @@
+#pragma once
+
+#include "core/analysis/Analysis.h"
+
+namespace lowerscope {
+
+/// The user's leave to run something for a recording that was made elsewhere.
+struct Trust {
+  bool given = false; ///< For the command that the recording names.
+  std::string tool;   ///< In place of its first tool. Giving one is leave too.
+};
+
+/// Opens a saved trace, a dump log or a dump folder. Without trust, nothing is ever run for it.
+/// Throws UserError.
+Analysis openRecording(const Recipe &source, const Trust &trust, const std::stop_token &stop);
+
+/// Replaces the first stage's tool, in every stage that uses it.
+void replaceTool(Recipe &recipe, const std::string &tool);
+
+/// What makes a saved trace again: on its input file where that is unchanged, and otherwise on the
+/// saved text. Throws UserError for dumps, which do not say how they were made.
+Recipe recipeToRerun(const Trace &trace);
+
+} // namespace lowerscope
