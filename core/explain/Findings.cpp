@@ -327,6 +327,8 @@ std::string describeProvenance(const Trace &trace, const Finding &finding) {
   std::string_view hedge = finding.origin->evidence == Evidence::Inferred ? " (inferred)" : "";
   if (finding.step == 0)
     return concat("In the input, at ", name);
+  if (trace.steps[finding.step].isInput())
+    return concat("Comes from ", name, hedge);
   return finding.isNewOp ? concat("Made by ", pass, " from ", name, hedge)
                          : concat("Seen in ", pass, "; comes from ", name, hedge);
 }

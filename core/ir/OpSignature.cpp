@@ -59,7 +59,8 @@ std::string_view leadingType(std::string_view text) {
     size_t result = arrow + 4;
     if (text.substr(result).starts_with('('))
       return text.substr(0, skipBrackets(text, result));
-    return text.substr(0, result + leadingType(text.substr(result)).size());
+    return text.substr(0,
+                       result + leadingType(text.substr(result, text.find(" -> ", result) - result)).size());
   }
   size_t end = skipIdentifier(text, text.starts_with('!') ? 1 : 0);
   if (end < text.size() && text[end] == '<')

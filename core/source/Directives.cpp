@@ -67,6 +67,14 @@ std::vector<Chunk> splitIntoChunks(std::string_view text, std::string_view marke
   return chunks;
 }
 
+void removeEmbeddedPipeline(std::string &text) {
+  size_t start = text.rfind("mlir_reproducer:");
+  size_t open = start == npos || text.rfind("{-#", start) == npos ? npos : text.find('{', start);
+  // The entry stays, empty, so that the commas around it are still right.
+  if (size_t close = open == npos ? npos : skipBrackets(text, open); close != npos)
+    text.replace(open, close - open, "{}");
+}
+
 std::optional<Stage> findEmbeddedPipeline(std::string_view text) {
   if (std::string_view rest = text; consume(rest, "// configuration:"))
     return parseCommand(concat("tool ", takeLine(rest))).stages[0];

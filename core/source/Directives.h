@@ -25,5 +25,6 @@ std::vector<Chunk> splitIntoChunks(std::string_view text, std::string_view marke
 
 /// The pipeline and flags that a crash reproducer carries: in its resources, or before MLIR 16 in a comment.
 std::optional<Stage> findEmbeddedPipeline(std::string_view text);
+void removeEmbeddedPipeline(std::string &text);
 
 } // namespace lowerscope

@@ -97,17 +97,21 @@ InputFile readInputFile(const Recipe &recipe) {
     throw UserError(concat(recipe.chunk > 0 ? concat("Chunk ", recipe.chunk, " of '") : "'", recipe.input,
                            "' is empty: it holds no operation. Choose one with MLIR in it."));
   file.embeddedPipeline = findEmbeddedPipeline(text);
+  file.needsCopy |= file.embeddedPipeline.has_value();
   text.resize(std::min(text.find("\n{-#"), text.size() - 1) + 1);
   file.source = verbatim(
       replaceAll(text, concat("dense<\"", Skimmer::placeholder, "\">"), "dense_resource<__elided__>"));
   return file;
 }
 
-void copyInput(const Recipe &recipe, const std::string &destination) {
+void copyInput(const Recipe &recipe, const InputFile &file, const std::string &destination) {
   std::ofstream out(destination, std::ios::binary);
-  if (!recipe.splitMarker.empty() || recipe.chunk != 0) {
+  if (!recipe.splitMarker.empty() || recipe.chunk != 0 || file.embeddedPipeline) {
     std::string text = readFile(recipe.inputPath());
-    out << pickChunk(recipe, text.substr(text.starts_with(byteOrderMark) ? byteOrderMark.size() : 0));
+    text.erase(0, text.starts_with(byteOrderMark) ? byteOrderMark.size() : 0);
+    text = pickChunk(recipe, std::move(text));
+    removeEmbeddedPipeline(text);
+    out << text;
   } else {
     forEachBlock(recipe.inputPath(), [&](std::string_view block) {
       if (out.tellp() == 0)

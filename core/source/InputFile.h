@@ -12,7 +12,8 @@ struct InputFile {
   std::optional<Stage> embeddedPipeline;
   /// Weights were left out of `source`, and must be kept out of every dump.
   bool isHeavy = false;
-  /// The tool must be given a copy: MLIR's parser refuses a byte-order mark, and takes no chunk number.
+  /// The tool must be given a copy: MLIR's parser refuses a byte-order mark and takes no chunk
+  /// number, and MLIR 15 and 16 run an embedded pipeline whether or not they are asked to.
   bool needsCopy = false;
 };
 
@@ -20,8 +21,9 @@ struct InputFile {
 /// neither UTF-8 text nor bytecode, and where the recipe splits it but picks no chunk.
 InputFile readInputFile(const Recipe &recipe);
 
-/// Writes the text that the tool is to read: the whole file or its chunk, with all weights.
-void copyInput(const Recipe &recipe, const std::string &destination);
+/// Writes the text that the tool is to read: the whole file or its chunk, with all its weights and
+/// without an embedded pipeline.
+void copyInput(const Recipe &recipe, const InputFile &file, const std::string &destination);
 
 /// A trace whose only step is the file as written. No tool is asked. Throws UserError.
 Trace traceOfFile(const Recipe &recipe);

@@ -125,6 +125,11 @@ public:
     require(!steps.empty() && steps.size() <= limits::steps);
     for (const Json &entry : steps)
       trace.steps.push_back(step(entry, trace, steps.size()));
+    std::vector<int> depth(trace.steps.size());
+    for (const Step &step : trace.steps | std::views::reverse) {
+      depth[step.number] = step.parent == none ? 0 : depth[step.parent] + 1;
+      require(depth[step.number] <= limits::nesting + 1);
+    }
     for (const Json &pass : document.at("not_run"))
       trace.notRun.push_back({pass.at("pass"), pass.at("options"), pass.at("anchor"), pass.at("stage")});
     trace.diagnostics = diagnostics(document.at("diagnostics"));

@@ -29,7 +29,7 @@ int StepAssembler::Level::place(Run run) {
     inner = reached.erase(inner);
   }
 
-  auto slot = std::find_if(passes.begin() + after + 1, passes.end(), [&](const Slot &candidate) {
+  auto slot = std::find_if(passes.begin() + (after + 1), passes.end(), [&](const Slot &candidate) {
     const Run &first = candidate.runs[0];
     return first.pass == run.pass && first.options == run.options && first.path.size() == run.path.size();
   });

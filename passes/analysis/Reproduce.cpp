@@ -68,10 +68,11 @@ private:
     if (!trace.source)
       return {};
     Recipe recipe = trace.provenance == Provenance::Live ? trace.recipe : recipeToRerun(trace);
-    if (!readInputFile(recipe).source) // Bytecode cannot take a comment.
+    InputFile file = readInputFile(recipe);
+    if (!file.source) // Bytecode cannot take a comment.
       return trace.source->text;
     TempFolder folder;
-    copyInput(recipe, folder.path() / "input");
+    copyInput(recipe, file, folder.path() / "input");
     return readFile(folder.path() / "input");
   }
 

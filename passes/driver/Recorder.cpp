@@ -89,7 +89,7 @@ private:
                      .locationsAreShort = file.source && !contains(file.source->text, "loc(")};
     if (file.needsCopy) {
       input.path = folder.path() / concat("input", stage, ".mlir");
-      copyInput(feed, input.path);
+      copyInput(feed, file, input.path);
     }
     if (file.isHeavy && file.source)
       input.lightPath = folder.add(concat("light", stage, ".mlir"), file.source->text);

@@ -23,9 +23,12 @@ TEST(Stages, LineageCrossesTheSeam) {
   Analysis run = recordRecipe(loadCase("where-scalar-ok").recipe());
   int last = run.trace().findStep("last");
   SnapshotPtr ir = run.plainSnapshot(last);
-  Origin origin = originOf(run, {last, ir->ops[opNamed(*ir, "arith.select")].parent}, {}).value_or(Origin());
-  EXPECT_EQ(origin.input.name, "torch.aten.where.self");
-  EXPECT_EQ(origin.evidence, Evidence::Exact);
+  OpId generic = ir->ops[opNamed(*ir, "arith.select")].parent;
+  EXPECT_EQ(originOf(run, {last, generic}, {}).value_or(Origin()).input.name, "torch.aten.where.self");
+  StepDiffPtr diff = run.diff(run.trace().findStep("cse"), last, {});
+  const OpChange &change = diff->changes.at(diff->changeOfAfter[generic]);
+  EXPECT_THAT(change.before, ElementsAre(opNamed(*diff->before, "tosa.select")));
+  EXPECT_EQ(change.evidence, Evidence::Exact);
 }
 
 TEST(Stages, AnOpThatTheNextToolCannotReadIsAnErrorOfThatStage) {
