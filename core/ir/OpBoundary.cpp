@@ -20,10 +20,10 @@ bool isBareOp(std::string_view word) {
 
 /// Words that continue an op on a new line, at any indentation.
 bool isClause(std::string_view word) {
-  constexpr std::array<std::string_view, 20> clauses{
+  constexpr std::array<std::string_view, 23> clauses{
       "ins",         "outs",    "else", "do",       "case",  "default",   "attributes",
       "into",        "to",      "step", "init",     "loc",   "iter_args", "dimensions",
-      "permutation", "reducer", "cond", "combiner", "alloc", "atomic"};
+      "permutation", "reducer", "cond", "combiner", "alloc", "atomic", "ro", "wo", "rw"};
   return std::ranges::find(clauses, word) != clauses.end();
 }
 
@@ -106,7 +106,7 @@ bool opensRegion(std::string_view text, size_t at) {
   size_t end = skipIdentifier(text, first);
   std::string_view word = text.substr(first, end - first);
   char next = charAt(text, skipBlank(text, end));
-  if (next == '=' || next == ',' || next == '<')
+  if (next == '=' || next == ',' || next == '<' || (next == '%' && isClause(word)))
     return false;
   // On one line, `{ arith.addf }` is the short form of a body and `{some.flag}` a unit attribute.
   return onNewLine || isBareOp(word) || (contains(word, ".") && next != '}' && next != '{');

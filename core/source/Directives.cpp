@@ -76,8 +76,9 @@ void removeEmbeddedPipeline(std::string &text) {
 }
 
 std::optional<Stage> findEmbeddedPipeline(std::string_view text) {
+  // Its flags are not taken: one that loads a plugin would run code that the file names.
   if (std::string_view rest = text; consume(rest, "// configuration:"))
-    return parseCommand(concat("tool ", takeLine(rest))).stages[0];
+    return Stage{.pipeline = parseCommand(concat("tool ", takeLine(rest))).stages[0].pipeline};
   size_t start = text.rfind("mlir_reproducer:");
   if (start == npos || text.rfind("{-#", start) == npos)
     return std::nullopt;

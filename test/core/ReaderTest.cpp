@@ -162,5 +162,10 @@ a.f(%x: i32 loc(#loc1)) {m = #map, s = " loc(#map)"} loc(#loc2)
   EXPECT_THAT(pointsIn(ir.locationAt(1)), ElementsAre(SourcePoint{"a.py", 1, 2}, SourcePoint{"b.py", 3, 4}));
 }
 
+TEST(Reader, AListOfAccessesInBracesIsNoRegion) {
+  EXPECT_THAT(opNames(*read("t.dispatch @k {\n  ro %a[%b for %c] : !t.r,\n  wo %d[%b for %c] : !t.r\n}\nt.next\n")),
+              ElementsAre("t.dispatch", "t.next"));
+}
+
 } // namespace
 } // namespace lowerscope

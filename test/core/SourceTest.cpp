@@ -2,6 +2,7 @@
 #include "core/source/InputFile.h"
 #include "core/source/SourceKind.h"
 #include "test/support/Support.h"
+#include "core/source/Directives.h"
 
 namespace lowerscope {
 namespace {
@@ -71,6 +72,12 @@ TEST(SourceKind, OneDumpSavedAsMlirIsAnInputAndALogIsNot) {
   EXPECT_EQ(kindOfSource({fileWith(dump, "a.mlir")}), SourceKind::Input);
   EXPECT_EQ(kindOfSource({fileWith(dump + dump, "a.mlir")}), SourceKind::Dumps);
   EXPECT_EQ(kindOfSource({fileWith(std::string(3 << 20, '\n') + dump, "ci.txt")}), SourceKind::Dumps);
+}
+
+TEST(Directives, AnOldReproducerGivesItsPipelineAndNoFlag) {
+  Stage stage = findEmbeddedPipeline("// configuration: -pass-pipeline='cse' --load-pass-plugin=x.so\nmodule {}\n").value_or(Stage());
+  EXPECT_EQ(stage.pipeline, "cse");
+  EXPECT_THAT(stage.flags, IsEmpty());
 }
 
 } // namespace

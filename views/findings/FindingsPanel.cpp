@@ -116,7 +116,7 @@ QString FindingsPanel::compose() const {
   if (const Finding *finding = session.finding(); finding && !session.isRunning())
     return composeFinding(*finding);
   if (session.isRunning() || !trace)
-    return html::muted(session.isRunning() ? "The compiler is running." : "");
+    return html::muted(session.isRunning() && !session.runningPass().isEmpty() ? "The compiler is running." : "");
   if (!session.report() && trace->ending != Ending::Finished && trace->ending != Ending::Stopped)
     return html::muted("Looking for the failing op…");
   if (trace->steps.size() == 1)

@@ -57,6 +57,7 @@ void GraphPanel::buildHeader() {
   functions->setStyleSheet("QComboBox { padding: 1px 6px; }");
   connect(functions, &QComboBox::activated, this, [this] {
     chosen.function = {session.shown()->diff->to, functions->currentData().toInt()};
+pinnedFunction = functions->currentText();
     rebuild({});
   });
   header->addWidget(functions);
@@ -104,12 +105,13 @@ std::optional<QPointF> GraphPanel::placeOfSelection() const {
 
 void GraphPanel::showStep() {
   std::optional<QPointF> place = placeOfSelection();
-  QString formerFunction = functions->currentText();
+  
   functions->clear();
   if (!session.shown()) {
     lane->cancel();
     picture.reset();
     chosen.toggled.clear();
+pinnedFunction.clear();
     view->setSlice(nullptr);
     return;
   }
@@ -120,7 +122,7 @@ void GraphPanel::showStep() {
     functions->addItem(functionName(*diff.after, function), function);
   markFinding(chosen, session.finding(), diff);
   chosen.function = chooseFunction(diff, session.selection());
-  if (int same = functions->findText(formerFunction); same >= 0 && !session.selection())
+  if (int same = functions->findText(pinnedFunction); same >= 0 && !session.selection())
     chosen.function = {diff.to, functions->itemData(same).toInt()};
   bool opensOnFailure = chosen.failing && chosen.failing == session.selection() &&
                         (!picture || picture->step->diff->to == 0 || picture->step->diff->to == diff.to);
