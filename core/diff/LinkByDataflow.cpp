@@ -20,6 +20,19 @@ template <typename Visit> void forEachUse(const Snapshot &snapshot, OpId op, Vis
       visit(use);
 }
 
+/// A pattern that matches an op together with its producer leaves one op for both.
+OpId replacementOfOnlyUser(const LinkDraft &draft, OpId from) {
+  const Op &op = draft.before.ops[from];
+  if (op.results.size() != 1 || isConstant(op) || isCast(op) ||
+      draft.before.uses(op.results.begin).size() != 1)
+    return none;
+  OpId user = draft.before.uses(op.results.begin)[0].op;
+  if (draft.survivor[user] != none || draft.targets[user].size() != 1)
+    return none;
+  OpId host = draft.targets[user][0];
+  return draft.mainSource(host) == user && !isConstant(draft.after.ops[host]) ? host : none;
+}
+
 class RewriteLinker {
 public:
   explicit RewriteLinker(LinkDraft &draft) : draft(draft), before(draft.before), after(draft.after) {
@@ -35,7 +48,7 @@ public:
         link(firstOf({byOwnLocation(to), byUsers(to)}), to);
     for (OpId to = 0; to < after.ops.size(); ++to)
       if (!draft.hasSource(to) && !isConstant(after.ops[to]))
-        link(firstOf({byOwnLocation(to), byParent(to), byOperands(to)}), to);
+        link(firstOf({byOwnLocation(to), byTerminator(to), byParent(to), byOperands(to)}), to);
     for (OpId to = int(after.ops.size()) - 1; to >= 0; --to)
       if (!draft.hasSource(to))
         link(firstOf({byUsers(to), byParent(to)}), to);
@@ -68,6 +81,16 @@ private:
     OpId parent = after.ops[to].parent;
     OpId from = parent == none ? none : draft.mainSource(parent);
     return vanished(from) && before.ops[from].symbol.empty() ? from : none;
+  }
+
+  /// The op that ended the same body.
+  OpId byTerminator(OpId to) const {
+    OpId parent = after.ops[to].parent, scope = parent == none ? none : draft.mainSource(parent);
+    if (scope == none || after.ops[to].end != after.ops[parent].end || !isTerminator(after, to))
+      return none;
+    OpId last = before.ops[scope].end - 1;
+    return before.ops[last].parent == scope && !draft.hasTarget(last) && isTerminator(before, last) ? last
+                                                                                                    : none;
   }
 
   OpId byUsers(OpId to) const {
@@ -162,6 +185,8 @@ void linkMerges(LinkDraft &draft) {
         standIn[from] = to;
     });
 
+    if (OpId host = draft.hasTarget(from) ? none : replacementOfOnlyUser(draft, from); host != none)
+      draft.link(from, host, LinkKind::Merged, Evidence::Inferred);
     // The body of a merged twin went the same way.
     OpId twin = standIn[from];
     if (twin != none && before.ops[from].end - from == after.ops[twin].end - twin)

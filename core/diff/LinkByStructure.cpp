@@ -96,6 +96,7 @@ private:
     matchAnywhere([&](OpId from) { return symbolKey(draft.before.ops[from]); },
                   [&](OpId to) { return symbolKey(draft.after.ops[to]); });
     // Twins, such as equal constants, are told apart by their users before they are by position.
+    pairTerminators();
     matchAnywhere([&](OpId from) { return beforeKeys.lineage[from]; },
                   [&](OpId to) { return afterKeys.lineage[to]; });
     followOperands();
@@ -105,6 +106,14 @@ private:
     followOperands();
     matchInOrder(beforeKeys.name, afterKeys.name, true);
     followOperands();
+  }
+
+  void pairTerminators() {
+    if (earlier.empty() || !isFree(earlier.back(), later.back()))
+      return;
+    if (isTerminator(draft.before, earlier.back()) &&
+        beforeKeys.name[earlier.back()] == afterKeys.name[later.back()])
+      pair(earlier.back(), later.back());
   }
 
   /// Pairs ops whose key no other free op has, in any order.
@@ -165,7 +174,7 @@ private:
     });
   }
 
-  /// The same operand of the same op is made by the same op, if that reads the same.
+  /// The same operand of the same op is made by the same op, if that reads the same or is fed alike.
   void followOperands() {
     for (OpId user : earlier | std::views::reverse) {
       OpId laterUser = draft.survivor[user];
@@ -173,13 +182,62 @@ private:
           draft.before.ops[user].operands.size() != draft.after.ops[laterUser].operands.size())
         continue;
       for (int i = 0; i < draft.before.ops[user].operands.size(); ++i) {
-        OpId from = draft.before.definer(draft.before.operands(user)[i].value);
-        OpId to = draft.after.definer(draft.after.operands(laterUser)[i].value);
-        if (from != none && to != none && isFree(from, to) &&
-            beforeKeys.content[from] == afterKeys.content[to])
+        ValueId value = draft.before.operands(user)[i].value;
+        OpId from = draft.before.definer(value),
+             to = draft.after.definer(draft.after.operands(laterUser)[i].value);
+        if (from == none || to == none || draft.hasSource(to))
+          continue;
+        if (beforeKeys.content[from] != afterKeys.content[to] || draft.before.ops[from].hasRegions())
+          from = supplierLike(value, to, 2);
+        if (from != none && isFree(from, to))
           pair(from, to);
       }
     }
+  }
+
+  /// The op that is like `to` and supplies `value`, perhaps through ops that pass their operand on and
+  /// may have been folded away.
+  OpId supplierLike(ValueId value, OpId to, int depth) const {
+    constexpr int mostFolded = 8;
+    const Snapshot &before = draft.before;
+    for (int folded = 0; folded < mostFolded; ++folded) {
+      OpId from = before.definer(value);
+      if (from == none || isAlike(from, to, depth))
+        return from;
+      if (before.operands(from).empty() || draft.survivor[from] != none ||
+          (!isCast(before.ops[from]) && before.operands(from)[0].type != before.values[value].type))
+        break;
+      value = before.operands(from)[0].value;
+    }
+    return none;
+  }
+
+  bool isAlike(OpId from, OpId to, int depth) const {
+    const Snapshot &before = draft.before, &after = draft.after;
+    if (draft.survivor[from] != none || draft.hasSource(to))
+      return draft.survivor[from] == to;
+    if (beforeKeys.name[from] != afterKeys.name[to] || isConstant(after.ops[to]) || !keepsBody(from, to))
+      return false;
+    if (isAllocation(after.ops[to])) // Its sizes may have moved into its type.
+      return true;
+    return std::ranges::equal(
+        before.operands(from), after.operands(to), [&](const Operand &old, const Operand &now) {
+          OpId supplier = now.value == none ? none : after.definer(behindCasts(after, now.value));
+          return depth == 0 || supplier == none || isConstant(after.ops[supplier]) ||
+                 supplierLike(old.value, supplier, depth - 1) != none;
+        });
+  }
+
+  /// Whether a small body has only lost ops.
+  bool keepsBody(OpId from, OpId to) const {
+    constexpr int small = 64;
+    auto body = [](const Snapshot &snapshot, const Keys &keys, OpId op) {
+      return std::span(keys.name).subspan(op + 1, snapshot.ops[op].end - op - 1);
+    };
+    std::span<const uint64_t> old = body(draft.before, beforeKeys, from),
+                              now = body(draft.after, afterKeys, to);
+    return old.size() > small || now.size() > small ||
+           std::ranges::all_of(now, [&](uint64_t name) { return std::ranges::count(old, name) > 0; });
   }
 
   /// Ops that changed their parent: hoisted constants, and bodies that were inlined or fused.

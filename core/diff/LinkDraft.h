@@ -19,6 +19,11 @@ public:
   bool hasSource(OpId to) const { return !sources[to].empty(); }
   bool hasTarget(OpId from) const { return !targets[from].empty(); }
 
+  /// Each op with regions that is still there, or is a function in another dialect, and that no replay
+  /// placed.
+  std::vector<std::pair<OpId, OpId>> inferredScopes() const;
+  /// Links those of the two lists that read the same and are in the same order.
+  void linkAlike(std::span<const OpId> earlier, std::span<const OpId> later, LinkKind kind);
   Lineage finish() const;
 
   const Snapshot &before;
@@ -37,6 +42,11 @@ void returnBorrowedLocations(LinkDraft &draft);
 /// Pairs unlinked ops that are alike and stand in the same place.
 void linkByStructure(LinkDraft &draft);
 
+/// Links the branches of a function to the loops and conditionals that they replace, and pairs what was in
+/// those.
+void linkBranches(LinkDraft &draft);
+/// Links runs of new ops to the vanished ops in whose place they stand, where no replay has spoken.
+void linkByPlace(LinkDraft &draft);
 /// Links new ops to the vanished ops whose values they now supply or consume.
 void linkRewritesByDataflow(LinkDraft &draft);
 

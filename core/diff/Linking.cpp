@@ -1,6 +1,8 @@
 #include "core/diff/Linking.h"
 
 #include "core/diff/LinkDraft.h"
+#include "core/support/Sequence.h"
+#include "core/support/Text.h"
 
 #include <algorithm>
 
@@ -27,6 +29,33 @@ void LinkDraft::unlink(OpId to) {
     if (survivor[link.before] == to)
       survivor[link.before] = none;
   }
+}
+
+std::vector<std::pair<OpId, OpId>> LinkDraft::inferredScopes() const {
+  std::vector<std::pair<OpId, OpId>> scopes;
+  for (OpId to = 0; to < after.ops.size(); ++to) {
+    if (!hasSource(to) || !after.ops[to].hasRegions() || sources[to][0].evidence == Evidence::Exact)
+      continue;
+    if (OpId from = mainSource(to); survivor[from] == to || !before.ops[from].symbol.empty())
+      scopes.emplace_back(from, to);
+  }
+  return scopes;
+}
+
+void LinkDraft::linkAlike(std::span<const OpId> earlier, std::span<const OpId> later, LinkKind kind) {
+  // A step that failed is in generic form, and then only names can be compared.
+  bool sameForm = before.ops[0].isGeneric == after.ops[0].isGeneric && !earlier.empty() && !later.empty() &&
+                  before.ops[earlier[0]].isGeneric == after.ops[later[0]].isGeneric;
+  auto keys = [&](const Snapshot &snapshot, std::span<const OpId> ops) {
+    std::vector<uint64_t> all;
+    for (OpId id : ops) {
+      const Op &op = snapshot.ops[id];
+      all.push_back(!sameForm ? hashText(op.name) : op.isGeneric ? op.genericHash : op.customHash);
+    }
+    return all;
+  };
+  for (auto [i, j] : alignSequences(keys(before, earlier), keys(after, later)))
+    link(earlier[i], later[j], kind, Evidence::Inferred);
 }
 
 Lineage LinkDraft::finish() const {
@@ -56,6 +85,8 @@ Lineage linkSteps(const Snapshot &before, const Snapshot &after, const IrText *r
     returnBorrowedLocations(draft);
   }
   linkByStructure(draft);
+  linkBranches(draft);
+  linkByPlace(draft);
   linkRewritesByDataflow(draft);
   linkMerges(draft);
   return draft.finish();

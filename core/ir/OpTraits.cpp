@@ -20,6 +20,34 @@ bool isCast(const Op &op) {
          op.name == "bufferization.to_buffer";
 }
 
+bool isMaterialization(const Op &op) {
+  return op.operands.size() == 1 && op.results.size() == 1 && isCast(op) && !op.name.ends_with(".cast") &&
+         op.dialect() != "torch";
+}
+
+ValueId behindCasts(const Snapshot &snapshot, ValueId value) {
+  for (OpId op; (op = snapshot.definer(value)) != none && snapshot.ops[op].operands.size() == 1 &&
+                isCast(snapshot.ops[op]);) {
+    ValueId source = snapshot.operands(op)[0].value;
+    if (source == none || snapshot.definer(source) >= op) // Invalid IR may go in circles.
+      break;
+    value = source;
+  }
+  return value;
+}
+
+bool isAggregate(const Snapshot &snapshot, OpId op) {
+  return snapshot.ops[op].name.ends_with("Construct") && snapshot.ops[op].results.size() == 1;
+}
+
+std::string calleeOf(const Snapshot &snapshot, OpId op) {
+  std::string own = contains(snapshot.ops[op].mnemonic(), "call") ? snapshot.ownText(op) : "";
+  size_t at = own.find('@');
+  if (at == npos || at + 1 == own.size())
+    return {};
+  return own.substr(at + 1, (own[at + 1] == '"' ? skipString(own, at + 1) : skipValueName(own, at)) - at - 1);
+}
+
 bool isAllocation(const Op &op) {
   std::string_view mnemonic = op.mnemonic();
   return op.results.size() == 1 &&

@@ -10,6 +10,14 @@ bool isConstant(const Op &op);
 /// The same data under another type. Conversions of numbers, such as `arith.index_cast`, are not.
 bool isCast(const Op &op);
 
+/// A cast that a conversion puts between converted and unconverted ops. It has one operand and one result.
+bool isMaterialization(const Op &op);
+/// The value that `value` is cast from, through any number of casts; or `value`.
+ValueId behindCasts(const Snapshot &snapshot, ValueId value);
+/// Only gathers its operands into a list or a tuple.
+bool isAggregate(const Snapshot &snapshot, OpId op);
+/// The symbol that a call names, or empty.
+std::string calleeOf(const Snapshot &snapshot, OpId op);
 /// Makes a tensor or buffer whose content does not matter yet.
 bool isAllocation(const Op &op);
 
