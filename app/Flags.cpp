@@ -39,6 +39,11 @@ void addSource(CLI::App &app, Options &options, int mostFiles = 1) {
   app.add_option("--chunk", options.chunk, "Take this chunk of a file split by // -----, from 1")
       ->type_name("N")
       ->check(CLI::PositiveNumber.description(""));
+  app.add_option("--source-root", options.sourceRoots,
+                 "A folder with the model's or the compiler's sources; may be repeated")
+      ->type_name("FOLDER")
+      ->allow_extra_args(false)
+      ->check(CLI::ExistingDirectory.description(""));
   app.add_flag("--trust", options.trust, "Let the command in a saved trace be run");
   app.add_option("--pass-timeout", options.passTimeout,
                  "End the run if one pass takes longer (default: no limit)")
@@ -53,6 +58,51 @@ CLI::App &addCommand(CLI::App &app, Options &options, const std::string &name, c
   command.add_flag("--json", options.json, "Print one JSON document");
   command.footer("Examples:\n" + examples);
   return command;
+}
+
+void addInquiries(CLI::App &app, Options &options) {
+  CLI::App &history =
+      addCommand(app, options, "history", "Follow an op and its type through every step",
+                 "  lowerscope history in.mlir --preset auto --step last --line 40\n"
+                 "  lowerscope history in.mlir --preset auto --op 'torch.aten._softmax#1'\n"
+                 "  lowerscope history in.mlir --preset auto --source-line model.py:57 --source-root src");
+  history.add_option("--step", options.step, concat(stepHelp, " (default: the input)"))->type_name("STEP");
+  CLI::Option *line =
+      history
+          .add_option("--line", options.line,
+                      "The op on this line of the step's text; without --step, of the input file")
+          ->type_name("L");
+  CLI::Option *op = history
+                        .add_option("--op,--name", options.op,
+                                    "An op's id; or a name, for all such ops; or 'name#2' for the second")
+                        ->type_name("OP")
+                        ->excludes(line);
+  history
+      .add_option("--source-line", options.sourceLine,
+                  "All ops from a line of the model, such as model.py:57, or of the input file")
+      ->type_name("[FILE:]L")
+      ->excludes(line)
+      ->excludes(op);
+  history
+      .add_option("--result", options.result, "Whose type to follow, from 0; of a function, which argument")
+      ->type_name("N")
+      ->check(CLI::NonNegativeNumber.description(""));
+
+  CLI::App &patterns = addCommand(
+      app, options, "patterns", "List the rewrites inside one pass, and the patterns that a conversion tried",
+      "  lowerscope patterns in.mlir --pipeline canonicalize --step failed\n"
+      "  lowerscope patterns in.mlir --preset auto --step 5 --op 'tosa.matmul#1' --source-root "
+      "llvm-project/mlir");
+  patterns.add_option("--step", options.step, concat(stepHelp, " (default: the failed one)"))
+      ->type_name("STEP");
+  line = patterns.add_option("--line", options.line, "Only the op on this line of the step before")
+             ->type_name("L");
+  patterns.add_option("--op", options.op, "Only this op of the step before: an id, a name, or 'name#2'")
+      ->type_name("OP")
+      ->excludes(line);
+  patterns.add_option("--time-limit", options.timeLimit, "Stop listing after this long (default: 60)")
+      ->type_name("SECONDS")
+      ->check(CLI::PositiveNumber.description(""));
 }
 
 void addCommands(CLI::App &app, Options &options) {
@@ -79,6 +129,8 @@ void addCommands(CLI::App &app, Options &options) {
   diff.add_option("--step", options.step, stepHelp)->type_name("STEP");
   diff.add_option("--from", options.from, "The step to compare with (default: the one before)")
       ->type_name("STEP");
+
+  addInquiries(app, options);
 
   CLI::App &output =
       addCommand(app, options, "export", "Write a reproducer of a step, or its graph",

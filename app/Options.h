@@ -20,6 +20,11 @@ struct Options {
   bool json = false;
   std::string failOn = "error";
   std::string step, from;
+  std::string op, sourceLine;
+  std::optional<int> line;
+  int result = 0;
+  double timeLimit = 60;
+  std::vector<std::string> sourceRoots;
   std::string format, output, function;
   std::string mode = "both";
   std::optional<int> part;

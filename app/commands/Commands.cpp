@@ -1,6 +1,7 @@
 #include "app/commands/Commands.h"
 
 #include "app/commands/Export.h"
+#include "app/commands/Inquiries.h"
 #include "app/commands/Source.h"
 #include "core/report/Json.h"
 #include "core/report/PlainText.h"
@@ -64,8 +65,10 @@ int dispatch(const Options &options, const std::stop_token &stop) {
     requireNotTheInput(analysis.trace(), options.save);
     saveTrace(analysis, options.save, stop.stop_requested() ? std::stop_token() : stop);
   }
-  if (options.command == "export") {
-    std::cout << exportStep(options, analysis, stop);
+  static const std::map<std::string, decltype(&exportStep)> tellers{
+      {"export", exportStep}, {"history", tellHistory}, {"patterns", tellPatterns}};
+  if (auto teller = tellers.find(options.command); teller != tellers.end()) {
+    std::cout << teller->second(options, analysis, stop);
     return 0;
   }
   if (options.step.empty())

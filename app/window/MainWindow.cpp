@@ -3,6 +3,7 @@
 #include "app/commands/Source.h"
 #include "app/window/Exporter.h"
 #include "app/window/Settings.h"
+#include "app/window/SourceLinks.h"
 #include "core/report/PlainText.h"
 #include "core/support/Error.h"
 #include "core/support/Text.h"
@@ -10,8 +11,10 @@
 #include "views/common/Banner.h"
 #include "views/findings/FindingsPanel.h"
 #include "views/inspector/InspectorPanel.h"
+#include "views/model/ModelView.h"
 #include "views/recipe/RecipeBar.h"
 #include "views/recipe/WelcomePage.h"
+#include "views/rewrites/RewritesView.h"
 #include "views/steps/StepsPanel.h"
 #include "views/text/TextPanel.h"
 #include "views/types/TypesView.h"
@@ -48,9 +51,10 @@ static QString droppedFile(const QMimeData *data) {
 MainWindow::MainWindow()
     : current(new Session(this)), openMenu(new QMenu(this)), exportMenu(new QMenu("&Export", this)),
       recipeBar(new RecipeBar(*current, openMenu, exportMenu)), banner(new Banner), pages(new QStackedWidget),
-      steps(new StepsPanel(*current)), graph(new GraphPanel(*current)),
-      text(new TextPanel(*current, new TypesView(*current))), findings(new FindingsPanel(*current)),
-      inspector(new InspectorPanel(*current)), exporter(new Exporter(*this, *current, *graph)) {
+      steps(new StepsPanel(*current)), graph(new GraphPanel(*current)), rewrites(new RewritesView(*current)),
+      model(new ModelView(*current)), text(new TextPanel(*current, new TypesView(*current), rewrites, model)),
+      findings(new FindingsPanel(*current)), inspector(new InspectorPanel(*current)),
+      exporter(new Exporter(*this, *current, *graph)), links(new SourceLinks(*this, *current)) {
   setWindowTitle("Lowerscope");
   setWindowIcon(QIcon(qstr(bundledFile("lowerscope.svg").string())));
   setAcceptDrops(true);
@@ -77,8 +81,7 @@ MainWindow::MainWindow()
           [this](const QString &path) { current->open({path.toStdString()}); });
   connect(findings, &FindingsPanel::exportRequested, this, [this] { exportReproducer(false); });
   connect(findings, &FindingsPanel::copyCommandRequested, exporter, &Exporter::copyCommand);
-  connect(findings, &FindingsPanel::sourceRequested, this, [this] { text->showTab(TextPanel::Source); });
-  connect(inspector, &InspectorPanel::sourceRequested, this, [this] { text->showTab(TextPanel::Source); });
+  connectSourceLinks();
   connect(current, &Session::reportChanged, this, &MainWindow::shareSidePanels);
   connect(current, &Session::problem, banner, &Banner::showProblem);
   connect(current, &Session::traceChanged, this, [this] {
@@ -95,6 +98,23 @@ MainWindow::MainWindow()
     }
   });
   welcome->findChild<QPushButton *>()->setFocus();
+}
+
+void MainWindow::connectSourceLinks() {
+  connect(findings, &FindingsPanel::sourceRequested, this, [this] { text->showTab(TextPanel::Source); });
+  connect(inspector, &InspectorPanel::sourceRequested, this, [this] { text->showTab(TextPanel::Source); });
+  connect(inspector, &InspectorPanel::frameRequested, this, [this](const SourcePoint &frame) {
+    text->showTab(TextPanel::Model);
+    model->showFrame(frame);
+  });
+  connect(model, &ModelView::sourceRootRequested, links, &SourceLinks::addRoot);
+  connect(model, &ModelView::editorRequested, links, &SourceLinks::openInEditor);
+  connect(rewrites, &RewritesView::sourceRootRequested, links, &SourceLinks::addRoot);
+  connect(rewrites, &RewritesView::editorRequested, links, &SourceLinks::openInEditor);
+  connect(rewrites, &RewritesView::trustRequested, this, [this] {
+    if (recipeBar->obtainTrust())
+      rewrites->reload();
+  });
 }
 
 /// The findings get room only when there are any.
@@ -144,9 +164,12 @@ void MainWindow::showStatus() {
   if (!trace)
     return status->clear();
   bool isShown = current->shown() && current->shown()->diff->to == current->step();
-  status->setText(qstr(concat(describeOutcome(*trace), "   ·   ",
-                              isShown ? counted(trace->steps[current->step()].counts.total, "op")
-                                      : concat("comparing step ", current->step(), "…"))));
+  status->setText(qstr(concat(
+      describeOutcome(*trace), "   ·   ",
+      isShown ? counted(trace->steps[current->step()].counts.total, "op")
+              : concat("comparing step ", current->step(), "…"),
+      current->base() == none ? ""
+                              : concat("   ·   ⚑ compared with step ", current->base(), " (B ends this)"))));
 }
 
 void MainWindow::start(const Options &options) {
@@ -154,6 +177,7 @@ void MainWindow::start(const Options &options) {
   resize(QSize(1600, 960).boundedTo(screen()->availableSize()));
   show();
   current->passTimeout = passTimeoutFrom(options);
+  links->start(options.sourceRoots);
 
   try {
     if (saysWhatToRun(options))

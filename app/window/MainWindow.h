@@ -17,7 +17,10 @@ class Exporter;
 class FindingsPanel;
 class GraphPanel;
 class InspectorPanel;
+class ModelView;
 class RecipeBar;
+class RewritesView;
+class SourceLinks;
 class StepsPanel;
 class TextPanel;
 
@@ -43,6 +46,7 @@ protected:
 
 private:
   QWidget *arrangePanels();
+  void connectSourceLinks();
   void buildStatusBar();
   void showStatus();
   void browse();
@@ -65,10 +69,13 @@ private:
   QStackedWidget *pages;
   StepsPanel *steps;
   GraphPanel *graph;
+  RewritesView *rewrites;
+  ModelView *model;
   TextPanel *text;
   FindingsPanel *findings;
   InspectorPanel *inspector;
   Exporter *exporter;
+  SourceLinks *links;
   QSplitter *sidePanels = nullptr;
   QLabel *status = nullptr;
   QProgressBar *progress = nullptr;

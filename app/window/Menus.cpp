@@ -1,6 +1,7 @@
 #include "app/window/Exporter.h"
 #include "app/window/MainWindow.h"
 #include "app/window/Settings.h"
+#include "app/window/SourceLinks.h"
 #include "passes/driver/Bundle.h"
 #include "views/common/Banner.h"
 #include "views/findings/FindingsPanel.h"
@@ -64,10 +65,11 @@ void MainWindow::buildGoMenu(QMenu *menu) {
   addCommand(menu, "Next Findin&g", "E", [this] { current->goToFinding(current->findingIndex() + 1); });
   addCommand(menu, "Previous F&inding", "Shift+E",
              [this] { current->goToFinding(current->findingIndex() - 1); });
-  addCommand(menu, "&Origin of the Selected Op", "O", [this] {
-    if (const OpStory *story = current->story(); story && !story->history.empty())
-      current->goToOp({story->history[0].step, story->history[0].principal});
-  });
+  addCommand(menu, "&Origin of the Selected Op", "O", [this] { current->goToOrigin(); });
+  addCommand(menu, "Next Step That To&uches It", "T", [this] { current->goToTouch(1); });
+  addCommand(menu, "Previous Step That Touche&s It", "Shift+T", [this] { current->goToTouch(-1); });
+  addCommand(menu, "Co&mpare Other Steps with This One, or Stop", "B",
+             [this] { current->setBase(current->base() == none ? current->step() : none); });
   menu->addSeparator();
   addCommand(menu, "Fin&d", "Ctrl+F; /",
              [this] { graph->isAncestorOf(focusWidget()) ? graph->findBar().open() : text->openFind(); });
@@ -101,10 +103,12 @@ void MainWindow::buildViewMenu(QMenu *menu) {
                                                                  {"T&ypes", nullptr},
                                                                  {"Sourc&e", nullptr},
                                                                  {"Output", nullptr},
+                                                                 {"Re&writes", nullptr},
+                                                                 {"&Model", nullptr},
                                                                  {"Fin&dings", findings},
                                                                  {"Inspector", inspector}}) {
-    auto tab = TextPanel::Tab(std::clamp(number++ - 2, 0, int(TextPanel::Output)));
-    addCommand(menu, name, QString("Ctrl+%1").arg(number),
+    auto tab = TextPanel::Tab(std::clamp(number++ - 2, 0, int(TextPanel::Model)));
+    addCommand(menu, name, QString("Ctrl+%1").arg(number % 10),
                [this, widget, tab] { widget ? widget->setFocus() : text->showTab(tab); });
   }
   menu->addSeparator();
@@ -127,6 +131,10 @@ void MainWindow::buildMenus() {
   addCommand(file, "&Save Trace…", "Ctrl+S", [this] { exporter->saveTrace(); });
   buildExportMenu();
   file->addMenu(exportMenu);
+  file->addSeparator();
+  file->addAction("&Add Source Root…", links, &SourceLinks::addRoot);
+  file->addAction("For&get Source Roots", links, &SourceLinks::forgetRoots);
+  file->addAction("E&ditor Command…", links, &SourceLinks::chooseEditor);
   file->addSeparator();
   addCommand(file, "&Quit", "Ctrl+Q", [this] { close(); });
 

@@ -18,6 +18,22 @@ void addRecentFile(const QString &path) {
   QSettings().setValue("recentFiles", files.mid(0, mostFiles));
 }
 
+QStringList sourceRoots() {
+  return QSettings().value("sourceRoots").toStringList();
+}
+
+void setSourceRoots(const QStringList &folders) {
+  QSettings().setValue("sourceRoots", folders);
+}
+
+QString editor() {
+  return QSettings().value("editor").toString();
+}
+
+void setEditor(const QString &command) {
+  QSettings().setValue("editor", command);
+}
+
 QString theme() {
   return QSettings().value("theme").toString();
 }

@@ -12,4 +12,11 @@ void addRecentFile(const QString &path);
 QString theme();
 void setTheme(const QString &name);
 
+QStringList sourceRoots();
+void setSourceRoots(const QStringList &folders);
+
+/// See `startEditor`. Empty for the program that the desktop chooses.
+QString editor();
+void setEditor(const QString &command);
+
 } // namespace lowerscope::settings

@@ -153,9 +153,12 @@ StepDiffPtr Analysis::diff(int step, const std::stop_token &stop) const {
 }
 
 std::optional<InputOp> Analysis::inputOp(OpId op) const {
-  if (!current->source)
-    return std::nullopt;
   SnapshotPtr input = plainSnapshot(0);
+  if (const Op &dumped = input->ops[op]; !current->source)
+    return InputOp{std::string(dumped.name),
+                   {std::string(firstDump), dumped.nameLine, dumped.nameColumn},
+                   pointsIn(dumped.location),
+                   op};
   auto map = caches->sourceMaps.get(
       input->ir, [&] { return std::make_shared<const SourceMap>(mapToSource(*current, *input)); });
   if (map->written[op] == none)

@@ -5,6 +5,9 @@
 
 namespace lowerscope {
 
+/// Stands for the input file of a log, which does not hold it. Its lines are those of step 0.
+inline constexpr std::string_view firstDump = "<step 0>";
+
 /// An op of the user's input file.
 struct InputOp {
   std::string name;

@@ -23,6 +23,11 @@ template <typename Visit> void forEachUse(const Snapshot &snapshot, OpId op, Vis
 /// A pattern that matches an op together with its producer leaves one op for both.
 OpId replacementOfOnlyUser(const LinkDraft &draft, OpId from) {
   const Op &op = draft.before.ops[from];
+  // A cast of a constant is folded into a constant of the new type.
+  for (Use use : isConstant(op) ? draft.before.uses(op.results.begin) : std::span<const Use>())
+    for (OpId heir : draft.targets[use.op])
+      if (isCast(draft.before.ops[use.op]) && isConstant(draft.after.ops[heir]))
+        return heir;
   if (op.results.size() != 1 || isConstant(op) || isCast(op) ||
       draft.before.uses(op.results.begin).size() != 1)
     return none;

@@ -26,12 +26,6 @@ OpId findSurvivor(const LinkDraft &draft, OpId from, const std::vector<OpId> &he
   return best;
 }
 
-bool consumes(const Snapshot &snapshot, OpId op, OpId lender) {
-  return std::ranges::any_of(snapshot.operands(op), [&](const Operand &operand) {
-    return snapshot.definer(operand.value) == lender;
-  });
-}
-
 } // namespace
 
 void linkByReplay(LinkDraft &draft, const IrText &replayed) {
@@ -68,26 +62,6 @@ void linkByReplay(LinkDraft &draft, const IrText &replayed) {
     if (!lent)
       draft.link(from, to, kind, Evidence::Exact);
   }
-}
-
-void returnBorrowedLocations(LinkDraft &draft) {
-  std::vector<bool> borrowed(draft.after.ops.size());
-  for (OpId to = 0; to < draft.after.ops.size(); ++to) {
-    if (draft.sources[to].size() != 1 || draft.sources[to][0].kind != LinkKind::Derived)
-      continue;
-    OpId from = draft.mainSource(to), lender = draft.survivor[from];
-    if (lender == none || !sameContent(draft.before, from, draft.after, lender) ||
-        draft.after.encloses(lender, to))
-      continue;
-    borrowed[to] = consumes(draft.after, to, lender) ||
-                   std::ranges::any_of(draft.after.operands(to), [&](const Operand &operand) {
-                     OpId definer = draft.after.definer(operand.value);
-                     return definer != none && borrowed[definer];
-                   });
-  }
-  for (OpId to = 0; to < borrowed.size(); ++to)
-    if (borrowed[to])
-      draft.unlink(to);
 }
 
 } // namespace lowerscope

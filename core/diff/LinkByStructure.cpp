@@ -95,6 +95,15 @@ private:
     };
     matchAnywhere([&](OpId from) { return symbolKey(draft.before.ops[from]); },
                   [&](OpId to) { return symbolKey(draft.after.ops[to]); });
+    auto bodyKey = [](const Snapshot &snapshot, const Keys &keys, OpId op) {
+      uint64_t key = 0; // A function that was renamed is known by its body.
+      for (OpId inner = op + 1; !snapshot.ops[op].symbol.empty() && inner < snapshot.ops[op].end; ++inner)
+        key = mix(key, keys.content[inner]);
+      return key;
+    };
+    matchAnywhere(
+        [&](OpId from) { return draft.hasTarget(from) ? 0 : bodyKey(draft.before, beforeKeys, from); },
+        [&](OpId to) { return bodyKey(draft.after, afterKeys, to); });
     // Twins, such as equal constants, are told apart by their users before they are by position.
     pairTerminators();
     matchAnywhere([&](OpId from) { return beforeKeys.lineage[from]; },

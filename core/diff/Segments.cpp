@@ -36,10 +36,6 @@ OpId ownerOf(const Snapshot &snapshot, ValueId value) {
   return info.op != none ? info.op : snapshot.blocks[info.block].parent;
 }
 
-std::string_view signless(std::string_view element) {
-  return element.starts_with("si") || element.starts_with("ui") ? element.substr(1) : element;
-}
-
 /// For types of which one has no shape. A dialect's own type may stand for much.
 bool couldStandFor(const Type &old, const Type &now) {
   if (old.isShaped() || now.isShaped())
@@ -274,11 +270,9 @@ private:
     Type a = parseType(old), b = parseType(now);
     if (!a.isShaped() || !b.isShaped())
       return entry->second = couldStandFor(a, b) ? 0 : cost::wrongType;
-    TypeDiff diff = diffTypes(a, b);
-    bool sameElement = a.element.empty() || b.element.empty() || signless(a.element) == signless(b.element);
-    return entry->second = diff.verdict == TypeVerdict::Conflict || !sameElement ? cost::wrongType
-                           : diff.verdict == TypeVerdict::Lost                   ? cost::lostSize
-                                                                                 : 0;
+    return entry->second = !holdSameData(a, b)                            ? cost::wrongType
+                           : diffTypes(a, b).verdict == TypeVerdict::Lost ? cost::lostSize
+                                                                          : 0;
   }
 
   bool castsResultOf(OpId cast, OpId op) const {

@@ -51,6 +51,14 @@ TypeDiff diffTypes(std::string_view before, std::string_view after) {
   return before == after ? TypeDiff() : diffTypes(parseType(before), parseType(after));
 }
 
+bool holdSameData(const Type &a, const Type &b) {
+  auto signless = [](std::string_view element) {
+    return element.starts_with("si") || element.starts_with("ui") ? element.substr(1) : element;
+  };
+  return a.isShaped() && b.isShaped() && diffTypes(a, b).verdict != TypeVerdict::Conflict &&
+         (a.element.empty() || b.element.empty() || signless(a.element) == signless(b.element));
+}
+
 std::string_view verdictName(TypeVerdict verdict) {
   constexpr std::array<std::string_view, 5> names{"same", "converted", "refined", "lost", "conflict"};
   return names[size_t(verdict)];

@@ -27,6 +27,8 @@ struct TypeDiff {
 TypeDiff diffTypes(const Type &before, const Type &after);
 TypeDiff diffTypes(std::string_view before, std::string_view after);
 
+/// Whether two shaped types could describe the same data, whatever their containers and signs.
+bool holdSameData(const Type &a, const Type &b);
 std::string_view verdictName(TypeVerdict verdict);
 
 /// In words, such as "dimension 0: 1 → ?".

@@ -1,46 +1,9 @@
 #include "core/report/Json.h"
 
-#include <nlohmann/json.hpp>
+#include "core/report/JsonParts.h"
 
 namespace lowerscope {
 namespace {
-
-using Json = nlohmann::ordered_json;
-
-std::string document(std::string_view command, const Json &body) {
-  Json all{{"schema", 1}, {"command", command}};
-  all.update(body);
-  return all.dump(2, ' ', false, Json::error_handler_t::replace) + '\n';
-}
-
-Json opJson(const Snapshot &snapshot, int step, OpId op) {
-  if (op == none)
-    return nullptr;
-  return {{"id", op}, {"step", step}, {"name", snapshot.ops[op].name}, {"line", snapshot.ops[op].line}};
-}
-
-Json opsJson(const Snapshot &snapshot, int step, const std::vector<OpId> &ops) {
-  Json list = Json::array();
-  for (OpId op : ops)
-    list.push_back(opJson(snapshot, step, op));
-  return list;
-}
-
-Json originJson(const std::optional<Origin> &origin) {
-  if (!origin)
-    return nullptr;
-  const InputOp &input = origin->input;
-  Json stack = Json::array();
-  for (const SourcePoint &frame : input.stack)
-    stack.push_back({{"file", frame.file}, {"line", frame.line}});
-  return {{"name", input.name},       {"file", input.where.file},
-          {"line", input.where.line}, {"column", input.where.column},
-          {"stack", stack},           {"evidence", evidenceName(origin->evidence)}};
-}
-
-Json passJson(const Trace &trace, int step) {
-  return step == 0 ? Json() : Json(trace.steps[step].pass);
-}
 
 Json stepEntry(const Step &step) {
   const char *status = step.status == StepStatus::Done     ? "done"

@@ -1,30 +1,13 @@
 #include "core/report/PlainText.h"
 
+#include "core/report/TextParts.h"
+#include "core/source/ModelSource.h"
 #include "core/support/Text.h"
 
 #include <algorithm>
 
 namespace lowerscope {
 namespace {
-
-using Rows = std::vector<std::vector<std::string>>;
-
-std::string columns(const Rows &rows, std::string_view indent) {
-  std::vector<int> widths;
-  for (const std::vector<std::string> &row : rows) {
-    widths.resize(std::max(widths.size(), row.size()));
-    for (size_t i = 0; i < row.size(); ++i)
-      widths[i] = std::max(widths[i], displayWidth(row[i]));
-  }
-  std::string out;
-  for (const std::vector<std::string> &row : rows) {
-    std::string line(indent);
-    for (size_t i = 0; i < row.size(); ++i)
-      line += row[i] + std::string(widths[i] - displayWidth(row[i]) + 2, ' ');
-    out.append(line, 0, line.find_last_not_of(' ') + 1).push_back('\n');
-  }
-  return out;
-}
 
 std::string stepsText(const Trace &trace) {
   Rows rows{{"step", "pass", "ops", ""}};
@@ -68,8 +51,7 @@ std::string findingText(const Analysis &analysis, const Finding &finding) {
                       : "",
                   '\n');
   if (finding.origin)
-    for (const SourcePoint &frame : finding.origin->input.stack)
-      out += concat("    at ", frame.file, ':', frame.line, '\n');
+    out += stackText(finding.origin->input.stack, "    ");
   if (!explanation.table.rows.empty()) {
     Rows rows{explanation.table.header};
     for (const TableRow &row : explanation.table.rows) {
@@ -94,26 +76,6 @@ std::string findingText(const Analysis &analysis, const Finding &finding) {
     out += concat("\n  The compiler's message: ", shorten(finding.message, 600), '\n');
   }
   return out;
-}
-
-/// "linalg.fill, 2 tensor.cast (lines 4-9)", without what is nested in others.
-std::string listOps(const Snapshot &snapshot, const std::vector<OpId> &ops) {
-  std::vector<std::pair<std::string_view, int>> names;
-  OpId outer = none;
-  for (OpId op : ops) {
-    if (outer != none && snapshot.encloses(outer, op))
-      continue;
-    outer = op;
-    auto known = std::ranges::find(names, snapshot.ops[op].name, &std::pair<std::string_view, int>::first);
-    ++(known == names.end() ? names.emplace_back(snapshot.ops[op].name, 0) : *known).second;
-  }
-  std::vector<std::string> parts;
-  parts.reserve(names.size());
-  for (auto [name, count] : names)
-    parts.push_back(count == 1 ? std::string(name) : concat(count, ' ', name));
-  int first = snapshot.ops[ops.front()].line, last = snapshot.ops[outer].line;
-  return concat(join(parts, ", "),
-                first == last ? concat(" (line ", first, ')') : concat(" (lines ", first, '-', last, ')'));
 }
 
 } // namespace

@@ -98,4 +98,11 @@ std::string TempFolder::add(std::string_view name, std::string_view content) con
   return file;
 }
 
+std::string readText(const std::filesystem::path &path) {
+  std::string content = readFile(path);
+  std::string_view text = content;
+  consume(text, "\xEF\xBB\xBF");
+  return replaceAll(text, "\r\n", "\n");
+}
+
 } // namespace lowerscope

@@ -10,6 +10,8 @@ namespace lowerscope {
 /// At most `limit` bytes from the start of a file. Throws UserError.
 std::string readFile(const std::filesystem::path &path, size_t limit = std::string::npos);
 
+/// A text file as people save it, without its byte-order mark and carriage returns. Throws UserError.
+std::string readText(const std::filesystem::path &path);
 /// Hands over the file a megabyte at a time, for as long as `take` says to go on. Throws UserError.
 void forEachBlock(const std::filesystem::path &path, const std::function<bool(std::string_view)> &take);
 

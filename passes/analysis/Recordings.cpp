@@ -1,10 +1,12 @@
 #include "passes/analysis/Recordings.h"
 
+#include "core/source/CommandLine.h"
 #include "core/source/InputFile.h"
 #include "core/source/LogImport.h"
 #include "core/source/SourceKind.h"
 #include "core/store/SavedTrace.h"
 #include "core/support/Error.h"
+#include "core/support/Text.h"
 #include "passes/analysis/ToolReplayer.h"
 #include "passes/driver/Tool.h"
 
@@ -50,6 +52,20 @@ Recipe recipeToRerun(const Trace &trace) {
   recipe.splitMarker.clear();
   recipe.chunk = 0;
   return recipe;
+}
+
+void requireRerunnable(const Trace &trace, int step, std::string_view why) {
+  if (!trace.isTrusted)
+    throw UserError(
+        trace.recipe.stages[0].tool.empty()
+            ? concat(why, ", and dumps do not name their tool. Name it with --tool, or in the window.")
+            : concat(why,
+                     ", and this trace was recorded elsewhere. To allow its command, add --trust; to use "
+                     "your own tool, --tool. The command is: ",
+                     spellCommand(trace.recipe)));
+  if (step > 0 && trace.steps[trace.steps[step].before].isMissing)
+    throw UserError(
+        "The log lacks the IR before this step. Run the compiler with --mlir-print-ir-before-all too.");
 }
 
 } // namespace lowerscope

@@ -21,4 +21,7 @@ void replaceTool(Recipe &recipe, const std::string &tool);
 /// saved text. Throws UserError for dumps, which do not say how they were made.
 Recipe recipeToRerun(const Trace &trace);
 
+/// Throws UserError unless the step's pass may be run on the step before. `why` starts the message.
+void requireRerunnable(const Trace &trace, int step, std::string_view why);
+
 } // namespace lowerscope

@@ -159,17 +159,7 @@ Reproducer makeReproducer(const Trace &trace, int step, std::optional<Seconds> h
                           const std::stop_token &stop) {
   if (step == 0 && trace.steps[0].status == StepStatus::Done)
     throw UserError("Step 0 is the input, so there is no pass to reproduce. Choose a later step.");
-  if (!trace.isTrusted)
-    throw UserError(
-        trace.recipe.stages[0].tool.empty()
-            ? "A reproducer is run before it is exported, and dumps do not name their tool. Name it with "
-              "--tool, or in the window."
-            : concat("A reproducer is run before it is exported, and this trace was recorded elsewhere. To "
-                     "allow its command, add --trust; to use your own tool, --tool. The command is: ",
-                     spellCommand(trace.recipe)));
-  if (step > 0 && trace.steps[trace.steps[step].before].isMissing)
-    throw UserError(
-        "The log lacks the IR before this step. Run the compiler with --mlir-print-ir-before-all too.");
+  requireRerunnable(trace, step, "A reproducer is run before it is exported");
   return Maker(trace, trace.steps[step], hangLimit, stop).run();
 }
 

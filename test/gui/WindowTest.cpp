@@ -60,6 +60,16 @@ void Window::clickButton(const QString &textPrefix) {
   throw std::out_of_range("no button " + textPrefix.toStdString());
 }
 
+void Window::clickLink(const QString &pageName, const QString &text) {
+  auto &page = named<QTextBrowser>(pageName);
+  QTextCursor cursor = page.document()->find(text);
+  if (cursor.isNull())
+    throw std::out_of_range("no link " + text.toStdString());
+  cursor.setPosition(cursor.selectionStart() + 2);
+  page.setTextCursor(cursor);
+  click(*page.viewport(), page.cursorRect().center());
+}
+
 void Window::answerFileDialog(const std::string &path) {
   auto *timer = new QTimer(window.get());
   QObject::connect(timer, &QTimer::timeout, [timer, path] {

@@ -30,6 +30,7 @@ protected:
   void type(const QString &text);
   void click(QWidget &widget, QPoint point = {});
   void clickButton(const QString &textPrefix);
+  void clickLink(const QString &pageName, const QString &text);
   /// Types the path into the file dialog that is opened next.
   void answerFileDialog(const std::string &path);
 

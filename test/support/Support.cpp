@@ -66,6 +66,15 @@ std::string fileWith(std::string_view content, std::string_view name) {
   return folders.emplace_back().add(name, content);
 }
 
+std::string locatedInput() {
+  std::string input = fileWith(readFile(testFile("inputs/located.mlir")));
+  writeFile(fs::path(input).replace_filename("net.py"),
+            "\xEF\xBB\xBF"
+            "import torch\r\n\r\n\r\nclass Net(torch.nn.Module):\r\n\r\n\r\n\tdef forward(self, x):\r\n\t\ty "
+            "= x.abs().exp()\r\n\t\treturn y + x\r\n");
+  return input;
+}
+
 std::vector<std::string> passNames(const Trace &trace) {
   std::vector<std::string> names;
   for (const Step &step : trace.steps | std::views::drop(1))

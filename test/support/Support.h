@@ -37,6 +37,8 @@ Analysis recordFile(const std::string &input, const std::string &tool, const std
                     const RecordOptions &options = {});
 /// The file lives as long as the test program.
 std::string fileWith(std::string_view content, std::string_view name = "input.mlir");
+/// Three TOSA ops with Python locations, beside the `net.py` that those name.
+std::string locatedInput();
 std::vector<std::string> passNames(const Trace &trace);
 /// What the tool prints when it is run by hand, in the form of a step's text.
 std::string plainOutput(const Recipe &recipe);

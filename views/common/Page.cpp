@@ -1,5 +1,6 @@
 #include "views/common/Page.h"
 
+#include "core/support/Text.h"
 #include "views/common/Theme.h"
 
 #include <QEvent>
@@ -57,6 +58,36 @@ QString heading(std::string_view plain) {
 
 QString paragraph(const QString &markup) {
   return "<p style='margin-top:7px; margin-bottom:7px'>" + markup + "</p>";
+}
+
+QString row(const QStringList &cells) {
+  QString markup = "<tr>";
+  for (const QString &cell : cells)
+    markup += "<td style='padding-right:6px; padding-bottom:2px'>" + cell + "</td>";
+  return markup + "</tr>";
+}
+
+QString table(const QString &rows) {
+  return rows.isEmpty() ? rows : "<table width='100%' cellspacing='0'>" + rows + "</table>";
+}
+
+QString inset(const QString &markup) {
+  return "<table width='100%' cellpadding='7' cellspacing='0' bgcolor='" + theme().sunken.name() +
+         "'><tr><td style='white-space:pre-wrap'>" + markup + "</td></tr></table>";
+}
+
+QString edit(std::string_view removed, std::string_view added) {
+  constexpr size_t mostLines = 200;
+  QStringList lines;
+  for (auto [text, sign, ink] :
+       {std::tuple(removed, "- ", theme().removed.ink), std::tuple(added, "+ ", theme().added.ink)}) {
+    std::vector<std::string_view> all = splitLines(text);
+    for (std::string_view line : all | std::views::take(mostLines))
+      lines << coloured(code(concat(sign, line)), ink);
+    if (all.size() > mostLines)
+      lines << muted(concat("and ", all.size() - mostLines, " more lines"));
+  }
+  return lines.isEmpty() ? "" : inset(lines.join("<br>"));
 }
 
 QString type(const LabelLine &line) {

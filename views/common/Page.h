@@ -30,6 +30,12 @@ QString muted(std::string_view plain);
 QString link(const QString &target, const QString &markup);
 QString heading(std::string_view plain);
 QString paragraph(const QString &markup);
+QString row(const QStringList &cells);
+/// Nothing for no rows.
+QString table(const QString &rows);
+/// Lines that went and lines that came, on a sunken ground.
+QString edit(std::string_view removed, std::string_view added);
+QString inset(const QString &markup);
 
 /// A short type with its changed pieces marked.
 QString type(const LabelLine &line);

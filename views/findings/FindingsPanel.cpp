@@ -44,11 +44,6 @@ QString composeTable(const Table &table) {
   return markup + "</table>";
 }
 
-QString inset(const QString &markup) {
-  return "<table width='100%' cellpadding='7' cellspacing='0' bgcolor='" + theme().sunken.name() +
-         "'><tr><td style='white-space:pre-wrap'>" + markup + "</td></tr></table>";
-}
-
 } // namespace
 
 FindingsPanel::FindingsPanel(Session &session)
@@ -116,7 +111,8 @@ QString FindingsPanel::compose() const {
   if (const Finding *finding = session.finding(); finding && !session.isRunning())
     return composeFinding(*finding);
   if (session.isRunning() || !trace)
-    return html::muted(session.isRunning() && !session.runningPass().isEmpty() ? "The compiler is running." : "");
+    return html::muted(session.isRunning() && !session.runningPass().isEmpty() ? "The compiler is running."
+                                                                               : "");
   if (!session.report() && trace->ending != Ending::Finished && trace->ending != Ending::Stopped)
     return html::muted("Looking for the failing op…");
   if (trace->steps.size() == 1)
@@ -154,8 +150,8 @@ QString FindingsPanel::composeFinding(const Finding &finding) const {
     place += ", " + html::link("source",
                                html::text(concat(std::filesystem::path(input.where.file).filename().string(),
                                                  ':', input.where.line)));
-    if (!input.stack.empty())
-      place += "<br>" + html::muted(concat("at ", input.stack[0].file, ':', input.stack[0].line));
+    if (const SourcePoint *frame = modelFrame(input.stack))
+      place += "<br>" + html::muted(concat("at ", frame->file, ':', frame->line));
   } else if (finding.line > 0) {
     place += html::text(concat(", line ", finding.line));
   }
@@ -164,13 +160,7 @@ QString FindingsPanel::composeFinding(const Finding &finding) const {
     markup += composeTable(explanation.table);
   if (!explanation.advice.empty())
     markup += html::paragraph(html::text(explanation.advice));
-  QStringList edit;
-  if (!explanation.wrong.empty())
-    edit << html::coloured(html::code("- " + explanation.wrong), theme().removed.ink);
-  if (!explanation.right.empty())
-    edit << html::coloured(html::code("+ " + explanation.right), theme().added.ink);
-  if (!edit.isEmpty())
-    markup += inset(edit.join("<br>"));
+  markup += html::edit(explanation.wrong, explanation.right);
 
   constexpr int longestMessage = 6000;
   if (!finding.fullMessage.empty())
@@ -178,7 +168,7 @@ QString FindingsPanel::composeFinding(const Finding &finding) const {
         html::paragraph(html::link(
             "message", QString(showsMessage ? "▾ " : "▸ ") +
                            (explanation.kind == "crash" ? "The stack trace" : "The compiler’s message"))) +
-        (showsMessage ? inset(html::code(shorten(trim(finding.fullMessage), longestMessage))) : "");
+        (showsMessage ? html::inset(html::code(shorten(trim(finding.fullMessage), longestMessage))) : "");
   return markup;
 }
 

@@ -3,6 +3,7 @@
 #include "core/graph/Labels.h"
 #include "core/ir/Scan.h"
 #include "views/common/Theme.h"
+#include "views/inspector/StoryMarkup.h"
 
 #include <filesystem>
 
@@ -10,21 +11,6 @@ namespace lowerscope {
 namespace {
 
 constexpr int mostRows = 60;
-
-QString opLink(OpRef op, const QString &markup, const char *verb = "select") {
-  return op ? html::link(QString("%1/%2/%3").arg(verb).arg(op.step).arg(op.op), markup) : markup;
-}
-
-QString row(std::initializer_list<QString> cells) {
-  QString markup = "<tr>";
-  for (const QString &cell : cells)
-    markup += "<td style='padding-right:6px; padding-bottom:2px'>" + cell + "</td>";
-  return markup + "</tr>";
-}
-
-QString table(const QString &rows) {
-  return rows.isEmpty() ? rows : "<table width='100%' cellspacing='0'>" + rows + "</table>";
-}
 
 QString composeAttributes(const Snapshot &snapshot, OpId op) {
   QString rows;
@@ -78,6 +64,8 @@ void InspectorPanel::refresh() {
 
 void InspectorPanel::follow(const QUrl &link) {
   QStringList parts = link.path().split('/');
+  if (parts[0] == "frame" && session.story())
+    return emit frameRequested(session.story()->history.origins[0].input.stack[parts[1].toInt()]);
   if (parts.size() != 3)
     return emit sourceRequested();
   OpRef op{parts[1].toInt(), parts[2].toInt()};
@@ -85,30 +73,6 @@ void InspectorPanel::follow(const QUrl &link) {
     session.goToOp(op);
   else
     session.select(op);
-}
-
-QString InspectorPanel::composeHistory() const {
-  const OpStory *story = session.story();
-  if (!story)
-    return html::heading("History") + html::muted("Following the op through the steps…");
-  QString rows;
-  for (const HistoryEntry &entry : story->history) {
-    QString step = html::muted(concat(entry.step, ' ', shorten(session.trace()->steps[entry.step].pass, 26)));
-    if (entry.principal == none) {
-      rows += row({step, html::muted("removed")});
-      continue;
-    }
-    QString what = opLink({entry.step, entry.principal}, html::code(entry.name), "go");
-    if (entry.ops.size() > 1)
-      what += html::muted(concat(" +", entry.ops.size() - 1));
-    if (entry.evidence == Evidence::Inferred)
-      what += " <i>" + html::muted("inferred") + "</i>";
-    rows +=
-        row({step, what + (entry.type.empty()
-                               ? ""
-                               : "&nbsp; " + html::code(replaceAll(shortType(entry.type), " ", "\u00a0")))});
-  }
-  return html::heading("History") + table(rows);
 }
 
 QString InspectorPanel::composeValues(const ShownStep &shown, OpRef op) const {
@@ -128,7 +92,7 @@ QString InspectorPanel::composeValues(const ShownStep &shown, OpRef op) const {
     QString name = html::code(shorten(operand.name, 16));
     if (definer != none)
       name += "&nbsp; " + opLink({op.step, definer}, html::code(snapshot.ops[definer].name));
-    operands += row({name, typeCell(operand.value, operand.type)});
+    operands += html::row({name, typeCell(operand.value, operand.type)});
   }
   const Op &info = snapshot.ops[op.op];
   bool isFunction = !info.symbol.empty() && info.results.size() == 0;
@@ -137,33 +101,25 @@ QString InspectorPanel::composeValues(const ShownStep &shown, OpRef op) const {
     std::span<const Use> uses = snapshot.uses(value);
     QString users = uses.empty() ? html::muted("unused")
                                  : opLink({op.step, uses[0].op}, html::text(counted(uses.size(), "use")));
-    results += row({html::code(shorten(snapshot.values[value].name, 16)) + "&nbsp; " + users,
-                    typeCell(value, snapshot.values[value].type)});
+    results += html::row({html::code(shorten(snapshot.values[value].name, 16)) + "&nbsp; " + users,
+                          typeCell(value, snapshot.values[value].type)});
   }
-  return (operands.isEmpty() ? "" : html::heading("Operands") + table(operands)) +
-         (results.isEmpty() ? "" : html::heading(isFunction ? "Arguments" : "Results") + table(results));
+  return (operands.isEmpty() ? "" : html::heading("Operands") + html::table(operands)) +
+         (results.isEmpty() ? ""
+                            : html::heading(isFunction ? "Arguments" : "Results") + html::table(results));
 }
 
 QString InspectorPanel::compose() const {
   OpRef op = session.selection();
   if (!op && session.story())
-    return html::muted("The op that you picked has no counterpart in this step.") + composeHistory();
+    return html::muted("The op that you picked has no counterpart in this step.") +
+           composeStory(*session.trace(), session.story());
   if (!op)
     return html::muted(
         "Select an op in the graph or the text to see where it came from, and what it becomes.");
   const ShownStep &shown = *session.shown();
-  QString origin;
-  if (const OpStory *story = session.story(); story && story->origin) {
-    const InputOp &input = story->origin->input;
-    origin =
-        html::heading("Origin") + html::code(input.name) + "&nbsp; " +
-        html::link("source", html::text(concat(std::filesystem::path(input.where.file).filename().string(),
-                                               ':', input.where.line)));
-    for (const SourcePoint &frame : input.stack | std::views::take(mostRows))
-      origin += "<br>" + html::muted(concat(frame.file, ':', frame.line));
-  }
-  return composeHistory() + composeValues(shown, op) + composeAttributes(shown.snapshotOf(op), op.op) +
-         origin;
+  return composeStory(*session.trace(), session.story()) + composeValues(shown, op) +
+         composeAttributes(shown.snapshotOf(op), op.op) + composeCallStack(session.story());
 }
 
 } // namespace lowerscope

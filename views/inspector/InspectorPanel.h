@@ -15,12 +15,13 @@ public:
 signals:
   /// The user wants to see the selected op's line in the input file.
   void sourceRequested();
+  void frameRequested(const lowerscope::SourcePoint &frame);
 
 private:
   void refresh();
   void follow(const QUrl &link);
   QString compose() const;
-  QString composeHistory() const;
+
   QString composeValues(const ShownStep &shown, OpRef op) const;
 
   Session &session;

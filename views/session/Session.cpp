@@ -58,8 +58,8 @@ int rowOf(const ShownStep &shown, OpRef op) {
 
 Session::Session(QObject *parent)
     : QObject(parent), recording(new JobLane(this)), examining(new JobLane(this)), loading(new JobLane(this)),
-      tracing(new JobLane(this)), counting(new JobLane(this)) {
-  for (JobLane *lane : {recording, examining, loading, tracing, counting})
+      tracing(new JobLane(this)), seeking(new JobLane(this)), counting(new JobLane(this)) {
+  for (JobLane *lane : {recording, examining, loading, tracing, seeking, counting})
     connect(lane, &JobLane::failed, this, &Session::problem);
   connect(recording, &JobLane::ended, this, [this] {
     running = false;
@@ -74,7 +74,7 @@ Session::Session(QObject *parent)
 }
 
 void Session::reset(const Analysis &analysis) {
-  for (JobLane *lane : {examining, loading, tracing, counting})
+  for (JobLane *lane : {examining, loading, tracing, seeking, counting})
     lane->cancel();
   currentAnalysis = std::make_shared<const Analysis>(analysis);
   currentReport.reset();
@@ -83,6 +83,7 @@ void Session::reset(const Analysis &analysis) {
   changeCounts.clear();
   picked = selected = {};
   currentStep = currentFinding = 0;
+  baseStep = none;
   emit traceChanged();
   emit reportChanged();
   emit storyChanged();
@@ -242,9 +243,10 @@ void Session::goToStep(int step) {
 void Session::loadStep(int selectChange) {
   emit stepRequested();
   loading->start(
-      [analysis = currentAnalysis, step = currentStep, picked = picked,
+      [analysis = currentAnalysis, step = currentStep, base = baseStep, picked = picked,
        selectChange](const std::stop_token &stop) {
-        StepDiffPtr diff = analysis->diff(step, stop);
+        StepDiffPtr diff =
+            base == none || base == step ? analysis->diff(step, stop) : analysis->diff(base, step, stop);
         auto shown = std::make_shared<const ShownStep>(ShownStep{diff, alignText(*diff)});
         OpRef selection;
         if (selectChange != 0) {
@@ -295,14 +297,56 @@ void Session::loadStory() {
   emit storyChanged();
   if (!picked)
     return;
-  tracing->start(
-      [analysis = currentAnalysis, op = picked](const std::stop_token &stop) {
-        return OpStory{historyOf(*analysis, op, stop), originOf(*analysis, op, stop)};
-      },
-      [this](OpStory story) {
-        currentStory = std::make_unique<OpStory>(std::move(story));
+  tracing->start([this, analysis = currentAnalysis, op = picked](const std::stop_token &stop,
+                                                                 const JobLane::Post &post) {
+    auto publish = [&](const Story &story) {
+      post([this, story] {
+        currentStory = std::make_unique<Story>(story);
         emit storyChanged();
       });
+    };
+    Story story = beginStory(*analysis, op.step, {op.op}, stop);
+    publish(story);
+    addTypes(story, *analysis, 0, stop);
+    publish(story);
+  });
+}
+
+void Session::selectFromInput(OpId op) {
+  seeking->start(
+      [analysis = currentAnalysis, op, step = currentStep](const std::stop_token &stop) {
+        OpRef now{step, followOp(*analysis, {0, op}, step, stop)};
+        return now ? now : OpRef{0, op};
+      },
+      [this](OpRef found) { select(found); });
+}
+
+void Session::goToOrigin() {
+  if (currentStory)
+    goToOp({currentStory->history.steps[0].step, currentStory->history.steps[0].principal});
+}
+
+void Session::goToTouch(int direction) {
+  if (!currentStory)
+    return;
+  std::vector<int> touching;
+  for (const HistoryEntry &entry : currentStory->history.steps)
+    if (entry.touched && (entry.step - currentStep) * direction > 0)
+      touching.push_back(entry.step);
+  if (!touching.empty())
+    goToStep(direction > 0 ? touching.front() : touching.back());
+}
+
+void Session::setBase(int step) {
+  if (!trace() || (step != none && trace()->steps[step].isMissing))
+    return;
+  baseStep = step;
+  loadStep();
+}
+
+void Session::setSourceRoots(SourceRoots folders) {
+  roots = std::move(folders);
+  emit sourceRootsChanged();
 }
 
 const Finding *Session::finding() const {

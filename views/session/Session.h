@@ -1,8 +1,10 @@
 #pragma once
 
+#include "core/analysis/Story.h"
 #include "core/diff/TextRows.h"
 #include "core/explain/Findings.h"
 #include "core/source/Directives.h"
+#include "core/source/ModelSource.h"
 #include "passes/analysis/Recordings.h"
 #include "passes/driver/Process.h"
 #include "views/session/JobLane.h"
@@ -20,11 +22,6 @@ struct ShownStep {
 
 struct ChangeCount {
   int added = 0, removed = 0, changed = 0;
-};
-
-struct OpStory {
-  std::vector<HistoryEntry> history;
-  std::optional<Origin> origin;
 };
 
 /// What the open file says about how to run it.
@@ -68,6 +65,12 @@ public:
   int step() const { return currentStep; }
   const std::shared_ptr<const ShownStep> &shown() const { return shownStep; }
   void goToStep(int step);
+  /// The step that every other is compared with; or none, for the one that each started from.
+  int base() const { return baseStep; }
+  void setBase(int step);
+
+  const SourceRoots &sourceRoots() const { return roots; }
+  void setSourceRoots(SourceRoots folders);
 
   /// In the shown step or the one before it. Empty where the picked op has no counterpart there.
   OpRef selection() const { return selected; }
@@ -75,8 +78,14 @@ public:
   void select(OpRef op);
   /// Shows the op's own step.
   void goToOp(OpRef op);
-  /// Null while it is being worked out, and without a picked op.
-  const OpStory *story() const { return currentStory.get(); }
+  /// Selects what an op of the input has become in the current step; or, where that is nothing, the op
+  /// itself.
+  void selectFromInput(OpId op);
+  /// Goes to the next or previous step that touches the picked op.
+  void goToTouch(int direction);
+  void goToOrigin();
+  /// Null while it is being worked out, and without a picked op. Its types and casts follow a little later.
+  const Story *story() const { return currentStory.get(); }
 
   /// The finding that is in front, or null.
   const Finding *finding() const;
@@ -97,6 +106,7 @@ signals:
   void stepShown();
   void selectionChanged();
   void storyChanged();
+  void sourceRootsChanged();
   /// Something could not be done. An empty text withdraws the last one.
   void problem(const QString &message);
 
@@ -109,7 +119,7 @@ private:
   void loadStory();
   void countChanges();
 
-  JobLane *recording, *examining, *loading, *tracing, *counting;
+  JobLane *recording, *examining, *loading, *tracing, *seeking, *counting;
   Recipe currentRecipe;
   Offers currentOffers;
   bool running = false, userHasStepped = false;
@@ -117,11 +127,12 @@ private:
   std::shared_ptr<const Analysis> currentAnalysis;
   std::unique_ptr<Report> currentReport;
   std::map<int, ChangeCount> changeCounts;
-  int currentStep = 0, currentFinding = 0;
+  SourceRoots roots;
+  int currentStep = 0, currentFinding = 0, baseStep = none;
   std::shared_ptr<const ShownStep> shownStep;
   /// What the user picked, in whatever step. The selection is what stands for it in the shown one.
   OpRef picked, selected;
-  std::unique_ptr<OpStory> currentStory;
+  std::unique_ptr<Story> currentStory;
 };
 
 } // namespace lowerscope

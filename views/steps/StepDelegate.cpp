@@ -82,7 +82,7 @@ void StepDelegate::paintStep(QPainter &painter, QRect line, const StepRow &row) 
   font.setWeight(failed ? QFont::DemiBold : QFont::Normal);
   painter.setFont(font);
   painter.setPen(failed ? theme().removed.ink : tall ? theme().text : theme().muted);
-  QString name = (failed ? "✕ " : "") + qstr(row.text);
+  QString name = QString(step.number == session.base() ? "⚑ " : "") + (failed ? "✕ " : "") + qstr(row.text);
   painter.drawText(
       line, Qt::AlignVCenter,
       painter.fontMetrics().elidedText(name, Qt::ElideMiddle, line.width() - (tall ? 0 : countWidth)));
@@ -104,8 +104,10 @@ void StepDelegate::paint(QPainter *painter, const QStyleOptionViewItem &option,
   } else if (option.state & (QStyle::State_MouseOver | QStyle::State_HasFocus)) {
     painter->fillRect(box, colours.sunken);
   }
-  if (const OpStory *story = session.story(); story && row.kind == StepRow::Step)
-    if (std::ranges::count(story->history, row.index, &HistoryEntry::step) > 0)
+  if (const Story *story = session.story(); story && row.kind == StepRow::Step)
+    if (std::ranges::any_of(story->history.steps, [&](const HistoryEntry &entry) {
+          return entry.touched && entry.step == row.index;
+        }))
       painter->fillRect(box.right() - 4, box.y() + 3, 4, box.height() - 6, colours.accent.ink);
 
   int left = numberWidth + std::min(row.depth, 6) * indentWidth;

@@ -1,12 +1,14 @@
 #include "views/text/TextPanel.h"
 
+#include "core/analysis/Selector.h"
 #include "core/support/Error.h"
+#include "core/support/Text.h"
 
 #include <QScopedValueRollback>
 
 namespace lowerscope {
 
-TextPanel::TextPanel(Session &session, QWidget *typesView)
+TextPanel::TextPanel(Session &session, QWidget *typesView, QWidget *rewritesView, QWidget *modelView)
     : Panel({}), session(session), tabs(new QTabBar), pages(new QStackedWidget), text(new CodeView("Text")),
       source(new CodeView("Source")), output(new CodeView("Output")), hint(new ElidedLabel),
       finder(new FindBar(
@@ -17,9 +19,10 @@ TextPanel::TextPanel(Session &session, QWidget *typesView)
   header->setContentsMargins(4, 0, 12, 0);
   tabs->setDrawBase(false);
   tabs->setUsesScrollButtons(false);
-  for (const char *name : {"Text", "Types", "Source", "Output"})
+  for (const char *name : {"Text", "Types", "Source", "Output", "Rewrites", "Model"})
     tabs->addTab(name);
-  for (QWidget *page : std::initializer_list<QWidget *>{text, typesView, source, output})
+  for (QWidget *page :
+       std::initializer_list<QWidget *>{text, typesView, source, output, rewritesView, modelView})
     pages->addWidget(page);
   hint->setAlignment(Qt::AlignRight | Qt::AlignVCenter);
   header->addWidget(tabs, 0, Qt::AlignBottom);
@@ -28,9 +31,10 @@ TextPanel::TextPanel(Session &session, QWidget *typesView)
   body->addWidget(finder);
 
   auto turnTo = [this](int tab) {
-    static const std::array<QString, 4> hints{"renumbered values are not changes", "changed sizes are framed",
-                                              "the input file, at the selected op's origin",
-                                              "what the tool printed, without the dumps"};
+    static const std::array<QString, 6> hints{
+        "renumbered values are not changes",           "changed sizes are framed",
+        "the input file, at the selected op's origin", "what the tool printed, without the dumps",
+        "the patterns that changed the IR, in order",  "click a line for its ops"};
     pages->setCurrentIndex(tab);
     pages->setFocusProxy(pages->currentWidget());
     hint->setText(hints[tab]);
@@ -62,18 +66,18 @@ CodeView *TextPanel::currentCode() const {
 }
 
 void TextPanel::openFind() {
-  if (tabs->currentIndex() == Types)
+  if (!qobject_cast<CodeView *>(pages->currentWidget()))
     showTab(Text);
   finder->open();
 }
 
 void TextPanel::showTrace() {
   const Trace &trace = *session.trace();
-  if (!trace.source)
-    source->clear("Dumps do not hold the input file.");
-  else if (trace.source != shownSource)
-    source->showText(trace.source, true);
-  shownSource = trace.source;
+  // Dumps do not hold the input file, and their origins point into step 0.
+  if (IrTextPtr input = trace.source ? trace.source : trace.steps[0].ir; trace.steps[0].isMissing)
+    source->clear("The log has no dump of the input.");
+  else if (std::exchange(shownSource, input) != input)
+    source->showText(input, true);
   if (trace.output.empty())
     output->clear(trace.toolVersions.empty() ? "No tool has run yet." : "The tool printed nothing but IR.");
   else
@@ -132,30 +136,23 @@ void TextPanel::showSelection(std::optional<int> offset) {
 }
 
 void TextPanel::showOrigin() {
-  const OpStory *story = session.story();
-  if (!story || !story->origin)
-    return source->setSelectedLines({});
-  int line = story->origin->input.where.line;
-  source->setSelectedLines({{CodeView::Right, line, line}});
-  source->reveal({CodeView::Right, line, line});
+  std::vector<CodeView::Lines> lines;
+  if (const Story *story = session.story())
+    for (const Origin &origin : story->history.origins)
+      lines.push_back({CodeView::Right, origin.input.where.line, origin.input.where.line});
+  if (!lines.empty())
+    source->reveal(lines[0]);
+  source->setSelectedLines(std::move(lines));
 }
 
 void TextPanel::selectSourceLine(int line) {
-  lane->start(
-      [analysis = session.analysis(), line, step = session.step()](const std::stop_token &stop) {
-        for (OpId op = 0, count = analysis->plainSnapshot(0)->ops.size(); op < count; ++op) {
-          throwIfStopped(stop);
-          if (std::optional<InputOp> input = analysis->inputOp(op); input && input->where.line == line) {
-            OpRef now{step, followOp(*analysis, {0, op}, step, stop)};
-            return now ? now : OpRef{0, op};
-          }
-        }
-        return OpRef();
-      },
-      [this, analysis = session.analysis()](OpRef op) {
-        if (op && analysis == session.analysis())
-          session.select(op);
-      });
+  // A line without an op makes the job fail, which nobody needs to hear of.
+  lane->start([analysis = session.analysis(),
+               line](const std::stop_token &) { return selectBySourceLine(*analysis, concat(line))[0]; },
+              [this, analysis = session.analysis()](OpId op) {
+                if (analysis == session.analysis())
+                  session.selectFromInput(op);
+              });
 }
 
 } // namespace lowerscope

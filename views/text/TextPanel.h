@@ -9,12 +9,13 @@
 
 namespace lowerscope {
 
-/// The tabs under the graph: the step's text, its type changes, the input file and the tool's output.
+/// The tabs under the graph: the step's text, its type changes, the input file, the tool's output, the pass's
+/// rewrites and the model's source.
 class TextPanel : public Panel {
 public:
-  enum Tab { Text, Types, Source, Output };
+  enum Tab { Text, Types, Source, Output, Rewrites, Model };
 
-  TextPanel(Session &session, QWidget *typesView);
+  TextPanel(Session &session, QWidget *typesView, QWidget *rewritesView, QWidget *modelView);
 
   void showTab(Tab tab);
   void openFind();
@@ -34,6 +35,7 @@ private:
   CodeView *text, *source, *output;
   QLabel *hint;
   FindBar *finder;
+
   JobLane *lane;
   IrTextPtr shownSource;
   bool clicking = false;

@@ -1,0 +1,19 @@
+#pragma once
+
+#include "core/analysis/Analysis.h"
+
+namespace lowerscope {
+
+/// Ways for a person to name ops. Each gives at least one, or throws UserError.
+
+/// The innermost op on a line of the step's text.
+OpId selectByLine(const Analysis &analysis, int step, int line);
+/// An id; a name, for all ops that have it; or `name#2` for the second of these.
+std::vector<OpId> selectByIdOrName(const Analysis &analysis, int step, std::string_view selector);
+/// Ops of step 0, by `12` or `input.mlir:12` for a line of the input, or `model.py:12` for a frame.
+std::vector<OpId> selectBySourceLine(const Analysis &analysis, std::string_view place);
+
+/// The ops of the input that have a frame in the file, by that frame's line. Constants and lists come last.
+std::map<int, std::vector<InputOp>> opsByLineOf(const Analysis &analysis, std::string_view file);
+
+} // namespace lowerscope

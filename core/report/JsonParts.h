@@ -1,0 +1,20 @@
+#pragma once
+
+#include "core/analysis/History.h"
+
+#include <nlohmann/json.hpp>
+
+namespace lowerscope {
+
+/// Pieces that the JSON documents share. Slow to compile, so only for the files that write those.
+
+using Json = nlohmann::ordered_json;
+
+std::string document(std::string_view command, const Json &body);
+/// Each is null where there is no such thing.
+Json opJson(const Snapshot &snapshot, int step, OpId op);
+Json originJson(const std::optional<Origin> &origin);
+Json passJson(const Trace &trace, int step);
+Json opsJson(const Snapshot &snapshot, int step, const std::vector<OpId> &ops);
+
+} // namespace lowerscope

@@ -1,0 +1,133 @@
+#include "core/report/StoryReport.h"
+
+#include "core/report/JsonParts.h"
+#include "core/report/TextParts.h"
+#include "core/support/Files.h"
+#include "core/support/Text.h"
+
+namespace lowerscope {
+namespace {
+
+Json entryJson(const Analysis &analysis, const HistoryEntry &entry, const std::stop_token &stop) {
+  SnapshotPtr snapshot = analysis.snapshot(entry.step, stop);
+  Json ops = opsJson(*snapshot, entry.step, entry.ops), types = Json::array();
+  for (size_t i = 0; i < entry.ops.size(); ++i) {
+    ops[i]["evidence"] = evidenceName(entry.evidences[i]);
+    for (const Value &result : snapshot->results(entry.ops[i]))
+      if (!result.type.empty())
+        types.push_back(result.type);
+  }
+  return {{"step", entry.step},
+          {"pass", analysis.trace().steps[entry.step].pass},
+          {"ops", ops},
+          {"types", types},
+          {"evidence", evidenceName(entry.evidence)},
+          {"touched", entry.touched},
+          {"principal", opJson(*snapshot, entry.step, entry.principal)}};
+}
+
+Json typesJson(const Analysis &analysis, const std::vector<TypeStage> &stages) {
+  Json list = Json::array();
+  for (size_t i = 0; i < stages.size(); ++i) {
+    const TypeStage &stage = stages[i];
+    list.push_back({{"step", stage.step},
+                    {"pass", analysis.trace().steps[stage.step].pass},
+                    {"op", opJson(*analysis.plainSnapshot(stage.step), stage.step, stage.op)},
+                    {"type", stage.type},
+                    {"verdict", i == 0 ? Json() : Json(verdictName(stage.verdict))},
+                    {"dimensions",
+                     i == 0 ? std::vector<int>() : diffTypes(stages[i - 1].type, stage.type).changedDims}});
+  }
+  return list;
+}
+
+Json chainJson(const Analysis &analysis, const CastsInStep &found) {
+  Json casts = Json::array();
+  for (const Cast &cast : found.chain.casts)
+    casts.push_back({{"op", opJson(*analysis.plainSnapshot(found.step), found.step, cast.op)},
+                     {"from", cast.from},
+                     {"to", cast.to},
+                     {"forgets", cast.forgets},
+                     {"assumes", cast.assumes},
+                     {"contradicts", cast.contradicts},
+                     {"note", cast.note}});
+  return {{"step", found.step}, {"chain", found.chain.text}, {"casts", casts}};
+}
+
+std::string quoteModel(const std::vector<SourcePoint> &stack, const SourceRoots &roots) {
+  const SourcePoint *frame = modelFrame(stack);
+  std::optional<std::filesystem::path> path = frame ? findUnderRoots(frame->file, roots) : std::nullopt;
+  if (!path)
+    return {};
+  std::string text = readText(*path);
+  std::vector<std::string_view> lines = splitLines(text);
+  return frame->line < 1 || frame->line > lines.size()
+             ? ""
+             : concat("    ", frame->line, " | ", shorten(trim(lines[frame->line - 1]), 150), '\n');
+}
+
+std::string originsText(const std::vector<Origin> &origins, const SourceRoots &roots) {
+  constexpr size_t mostOrigins = 10;
+  std::string out = origins.empty() ? "It comes from no op of the input.\n" : "Comes from\n";
+  for (const Origin &origin : origins | std::views::take(mostOrigins)) {
+    const InputOp &input = origin.input;
+    std::string stack = stackText(input.stack, "    ");
+    size_t firstLine = stack.find('\n') + 1;
+    out += concat("  ", input.name, ", ", input.where.file, ':', input.where.line,
+                  origin.evidence == Evidence::Inferred ? " (inferred)\n" : "\n", stack.substr(0, firstLine),
+                  quoteModel(input.stack, roots), &origin == origins.data() ? stack.substr(firstLine) : "");
+  }
+  return origins.size() > mostOrigins
+             ? concat(out, "  and ", origins.size() - mostOrigins, " more, which --json lists\n")
+             : out;
+}
+
+} // namespace
+
+std::string storyJson(const Analysis &analysis, const Story &story, const std::stop_token &stop) {
+  Json origins = Json::array(), steps = Json::array(), casts = Json::array();
+  for (const Origin &origin : story.history.origins)
+    origins.push_back(originJson(origin));
+  for (const HistoryEntry &entry : story.history.steps)
+    steps.push_back(entryJson(analysis, entry, stop));
+  for (const CastsInStep &found : story.casts)
+    casts.push_back(chainJson(analysis, found));
+  return document("history",
+                  {{"selected", opsJson(*analysis.plainSnapshot(story.step), story.step, story.ops)},
+                   {"origins", origins},
+                   {"steps", steps},
+                   {"type_history", typesJson(analysis, story.types)},
+                   {"cast_chains", casts}});
+}
+
+std::string storyText(const Analysis &analysis, const Story &story, const SourceRoots &roots) {
+  const std::vector<Step> &steps = analysis.trace().steps;
+  std::string out = concat(listOps(*analysis.plainSnapshot(story.step), story.ops), " in step ", story.step,
+                           "\n\n", originsText(story.history.origins, roots));
+  Rows rows;
+  for (const HistoryEntry &entry : story.history.steps)
+    if (entry.touched)
+      rows.push_back(
+          {concat(entry.step), steps[entry.step].pass, std::string(evidenceName(entry.evidence)),
+           entry.ops.empty() ? "removed" : listOps(*analysis.plainSnapshot(entry.step), entry.ops)});
+  out += concat("\nSteps that touch it\n", columns(rows, "  "));
+  rows.clear();
+  for (size_t i = 0; i < story.types.size(); ++i) {
+    const TypeStage &stage = story.types[i];
+    rows.push_back({concat(stage.step), steps[stage.step].pass, shorten(stage.type, 70),
+                    i == 0 ? ""
+                           : concat(verdictName(stage.verdict), " (",
+                                    describeTypeChange(story.types[i - 1].type, stage.type), ')')});
+  }
+  if (!rows.empty())
+    out += concat("\nType\n", columns(rows, "  "));
+  for (const auto &[step, chain] : story.casts) {
+    rows.clear();
+    for (const Cast &cast : chain.casts)
+      rows.push_back({concat("line ", cast.line), cast.name, cast.note});
+    out += concat("\nCasts in step ", step, ": ", chain.text, '\n', columns(rows, "  "));
+  }
+  return out;
+}
+
+} // namespace lowerscope

@@ -1,0 +1,78 @@
+#include "core/source/ModelSource.h"
+
+#include "core/support/Text.h"
+
+#include <algorithm>
+#include <array>
+
+namespace lowerscope {
+namespace {
+
+/// A model may have been exported on Windows.
+std::vector<std::string_view> componentsOf(std::string_view path) {
+  std::vector<std::string_view> parts;
+  while (!path.empty()) {
+    size_t end = std::min(path.find_first_of("/\\"), path.size());
+    if (end > 0 && path.substr(0, end) != ".")
+      parts.push_back(path.substr(0, end));
+    path.remove_prefix(std::min(end + 1, path.size()));
+  }
+  return parts;
+}
+
+} // namespace
+
+bool isFrameworkFile(std::string_view file) {
+  constexpr std::array<std::string_view, 11> packages{"torch", "functorch", "torch_mlir", "torch_xla",
+                                                      "jax",   "jaxlib",    "flax",       "tensorflow",
+                                                      "keras", "iree",      "numpy"};
+  constexpr std::array<std::string_view, 6> subpackages{"nn",       "fx",     "export",
+                                                        "autograd", "python", "functional.py"};
+  std::vector<std::string_view> parts = componentsOf(file);
+  for (size_t i = 0; i + 1 < parts.size(); ++i) {
+    // A person's own folder may have such a name too, so it must also stand where a package would.
+    if (std::ranges::count(packages, parts[i]) > 0 &&
+        (i == 0 || parts[i - 1].ends_with("-packages") || parts[i + 1].starts_with('_') ||
+         std::ranges::count(subpackages, parts[i + 1]) > 0))
+      return true;
+    if (parts[i].starts_with("python3") && i > 0 && parts[i - 1].starts_with("lib") &&
+        !parts[i + 1].ends_with("-packages"))
+      return true;
+  }
+  return file.starts_with('<'); // Generated code, such as `<eval_with_key>.1`.
+}
+
+const SourcePoint *modelFrame(const std::vector<SourcePoint> &stack) {
+  auto own = std::ranges::find_if_not(stack, isFrameworkFile, &SourcePoint::file);
+  return own != stack.end() ? &*own : stack.empty() ? nullptr : stack.data();
+}
+
+bool namesSameFile(std::string_view a, std::string_view b) {
+  std::vector<std::string_view> first = componentsOf(a), second = componentsOf(b);
+  size_t shared = std::min(first.size(), second.size());
+  return shared > 0 && std::equal(first.rbegin(), first.rbegin() + shared, second.rbegin());
+}
+
+std::optional<std::filesystem::path> findUnderRoots(std::string_view file, const SourceRoots &roots) {
+  std::vector<std::string_view> parts = componentsOf(file);
+  size_t first = std::ranges::find(parts | std::views::reverse, "..").base() - parts.begin();
+  for (size_t skipped = first; skipped < parts.size(); ++skipped) {
+    for (const std::filesystem::path &root : roots) {
+      std::filesystem::path candidate = root / join(parts | std::views::drop(skipped), "/");
+      // The user's own `linear.py` is not PyTorch's.
+      if (std::error_code unreadable; std::filesystem::is_regular_file(candidate, unreadable) &&
+                                      (!isFrameworkFile(file) || isFrameworkFile(candidate.string())))
+        return candidate;
+    }
+  }
+  return std::nullopt;
+}
+
+SourceRoots withFolderOf(std::string_view input, SourceRoots roots) {
+  // A saved trace names its input itself, and must not make a root of `/`.
+  if (std::error_code unreadable; std::filesystem::is_regular_file(input, unreadable))
+    roots.push_back(std::filesystem::absolute(input, unreadable).parent_path());
+  return roots;
+}
+
+} // namespace lowerscope

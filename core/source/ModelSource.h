@@ -1,0 +1,30 @@
+#pragma once
+
+#include "core/ir/Location.h"
+
+#include <filesystem>
+#include <optional>
+
+namespace lowerscope {
+
+/// The frames in an op's location, and the files that they name.
+
+using SourceRoots = std::vector<std::filesystem::path>;
+
+/// Whether the file is part of PyTorch, JAX, Python itself or the like, and not of a model.
+bool isFrameworkFile(std::string_view file);
+
+/// The innermost frame of the model's own code, or failing that the innermost. Null for no frames.
+const SourcePoint *modelFrame(const std::vector<SourcePoint> &stack);
+
+/// Whether one path ends with the other, in whole components.
+bool namesSameFile(std::string_view a, std::string_view b);
+
+/// The file under one of the roots whose path has the longest ending in common with `file`. A
+/// location is the word of whoever made the IR, so nothing outside the roots is ever found.
+std::optional<std::filesystem::path> findUnderRoots(std::string_view file, const SourceRoots &roots);
+
+/// A model is usually exported beside its own source, so the input's folder is searched too.
+SourceRoots withFolderOf(std::string_view input, SourceRoots roots);
+
+} // namespace lowerscope
