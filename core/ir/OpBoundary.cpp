@@ -21,9 +21,9 @@ bool isBareOp(std::string_view word) {
 /// Words that continue an op on a new line, at any indentation.
 bool isClause(std::string_view word) {
   constexpr std::array<std::string_view, 23> clauses{
-      "ins",         "outs",    "else", "do",       "case",  "default",   "attributes",
-      "into",        "to",      "step", "init",     "loc",   "iter_args", "dimensions",
-      "permutation", "reducer", "cond", "combiner", "alloc", "atomic", "ro", "wo", "rw"};
+      "ins",  "outs",     "else",  "do",     "case",      "default",    "attributes",  "into",
+      "to",   "step",     "init",  "loc",    "iter_args", "dimensions", "permutation", "reducer",
+      "cond", "combiner", "alloc", "atomic", "ro",        "wo",         "rw"};
   return std::ranges::find(clauses, word) != clauses.end();
 }
 

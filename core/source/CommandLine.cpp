@@ -62,7 +62,8 @@ std::string addStage(Recipe &recipe, std::span<const std::string> words) {
   Stage stage{.tool = words[0]};
   std::vector<size_t> positional;
   for (size_t i = 1; i < words.size(); ++i) {
-    std::string word = words[i], name(flagName(word));
+    std::string word = words[i];
+    std::string name(flagName(word));
     if (!name.empty() && !contains(word, "=") && takesNextWord(name)) {
       if (++i == words.size())
         throw UserError(concat("The flag ", word, " needs a value."));

@@ -17,7 +17,7 @@ static std::string substitute(std::string_view command, const std::string &path)
     if ((c == '\'' || c == '"') && (quote == 0 || quote == c))
       quote = quote == 0 ? c : 0;
     bool isPath = c == '%' && (next == 's' || next == 'S' || next == 'p') &&
-                  !(at + 2 < command.size() && isLetter(command[at + 2]));
+                  (at + 2 >= command.size() || !isLetter(command[at + 2]));
     if (!isPath) {
       out += c;
       at += c == '%' && next == '%';
@@ -25,7 +25,7 @@ static std::string substitute(std::string_view command, const std::string &path)
     }
     // Outside any quotes that are open, so that no path can end them.
     std::string reopen(quote == 0 ? 0 : 1, quote);
-    out += reopen + shellQuote(command[++at] == 's' ? path : folder.empty() ? "." : folder) + reopen;
+    out += concat(reopen, shellQuote(command[++at] == 's' ? path : folder.empty() ? "." : folder), reopen);
   }
   return out;
 }

@@ -163,8 +163,9 @@ a.f(%x: i32 loc(#loc1)) {m = #map, s = " loc(#map)"} loc(#loc2)
 }
 
 TEST(Reader, AListOfAccessesInBracesIsNoRegion) {
-  EXPECT_THAT(opNames(*read("t.dispatch @k {\n  ro %a[%b for %c] : !t.r,\n  wo %d[%b for %c] : !t.r\n}\nt.next\n")),
-              ElementsAre("t.dispatch", "t.next"));
+  EXPECT_THAT(
+      opNames(*read("t.dispatch @k {\n  ro %a[%b for %c] : !t.r,\n  wo %d[%b for %c] : !t.r\n}\nt.next\n")),
+      ElementsAre("t.dispatch", "t.next"));
 }
 
 } // namespace

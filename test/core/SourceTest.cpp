@@ -1,8 +1,8 @@
 #include "core/source/CommandLine.h"
+#include "core/source/Directives.h"
 #include "core/source/InputFile.h"
 #include "core/source/SourceKind.h"
 #include "test/support/Support.h"
-#include "core/source/Directives.h"
 
 namespace lowerscope {
 namespace {
@@ -75,7 +75,9 @@ TEST(SourceKind, OneDumpSavedAsMlirIsAnInputAndALogIsNot) {
 }
 
 TEST(Directives, AnOldReproducerGivesItsPipelineAndNoFlag) {
-  Stage stage = findEmbeddedPipeline("// configuration: -pass-pipeline='cse' --load-pass-plugin=x.so\nmodule {}\n").value_or(Stage());
+  Stage stage =
+      findEmbeddedPipeline("// configuration: -pass-pipeline='cse' --load-pass-plugin=x.so\nmodule {}\n")
+          .value_or(Stage());
   EXPECT_EQ(stage.pipeline, "cse");
   EXPECT_THAT(stage.flags, IsEmpty());
 }

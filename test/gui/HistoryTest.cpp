@@ -49,8 +49,7 @@ TEST_F(Window, GoesToTheModelsLineAndFromAnotherLineToItsOps) {
 
 TEST_F(Window, OpensOnTheBreakingRewriteAndItsDefinitionInTheEditor) {
   TempFolder root;
-  std::string source =
-      root.add("a b;c.cpp", "\nstruct InsertSliceOpConstantArgumentFolder : RewritePattern {};\n");
+  root.add("a b;c.cpp", "\nstruct InsertSliceOpConstantArgumentFolder : RewritePattern {};\n");
   settings::setEditor(QString::fromStdString(concat("cp {file} ", root.path().string(), "/line{line}")));
   Recipe recipe = loadCase("insert-slice-bad-cast").recipe();
   open({.sources = {recipe.input}, .pipeline = recipe.stages[0].pipeline, .sourceRoots = {root.path()}});

@@ -99,7 +99,8 @@ TEST(Logs, ReadTheSameAsCiAndTerminalsSaveThem) {
   Trace clean = openLog(log).trace();
   for (const std::string &variant :
        {"\xEF\xBB\xBF" + replaceAll(log, "\n", "\r\n"), replaceAll(log, "\n", "\x1b[0m\n\x1b[1;32m"),
-        stamp + replaceAll(log, "\n", "\n" + stamp), replaceAll(log, "\n\n", "\n"), std::string(trim(log)),
+        concat(stamp, replaceAll(log, "\n", concat('\n', stamp))), replaceAll(log, "\n\n", "\n"),
+        std::string(trim(log)),
         replaceAll(log, "// -----// IR", "[3/7] Building\nno line break// -----// IR")}) {
     Trace read = openLog(variant).trace();
     expectSameSteps(read, clean);

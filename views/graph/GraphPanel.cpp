@@ -57,7 +57,7 @@ void GraphPanel::buildHeader() {
   functions->setStyleSheet("QComboBox { padding: 1px 6px; }");
   connect(functions, &QComboBox::activated, this, [this] {
     chosen.function = {session.shown()->diff->to, functions->currentData().toInt()};
-pinnedFunction = functions->currentText();
+    pinnedFunction = functions->currentText();
     rebuild({});
   });
   header->addWidget(functions);
@@ -105,13 +105,13 @@ std::optional<QPointF> GraphPanel::placeOfSelection() const {
 
 void GraphPanel::showStep() {
   std::optional<QPointF> place = placeOfSelection();
-  
+
   functions->clear();
   if (!session.shown()) {
     lane->cancel();
     picture.reset();
     chosen.toggled.clear();
-pinnedFunction.clear();
+    pinnedFunction.clear();
     view->setSlice(nullptr);
     return;
   }

@@ -69,7 +69,7 @@ private:
   std::unique_ptr<Picture> picture;
   int pickedNode = none; ///< Tells apart the nodes that share an op, such as a function's arguments.
   QString searchText;
-QString pinnedFunction; ///< The one that the user chose. Without it the graph follows the changes.
+  QString pinnedFunction; ///< The one that the user chose. Without it the graph follows the changes.
 };
 
 } // namespace lowerscope
