@@ -117,6 +117,14 @@ void addCommands(CLI::App &app, Options &options) {
       ->type_name("FILE.lscope");
   run.add_option("--fail-on", options.failOn, "What makes the exit status 1 (default: error)")
       ->check(CLI::IsMember({"error", "warning"}));
+  CLI::Option *suggest = run.add_flag("--suggest", options.suggest, "Search for a pass to insert or move, and report one that was run and works");
+  run.add_option("--time-limit", options.timeLimit, "Stop searching after this long (default: 60)")
+      ->type_name("SECONDS")
+      ->check(CLI::PositiveNumber.description(""))
+      ->needs(suggest);
+
+  addCommand(app, options, "unsupported", "List every op that the pipeline cannot lower, and why",
+             "  lowerscope unsupported model.mlir --preset torch-to-tosa");
 
   CLI::App &show = addCommand(app, options, "show", "Print the report, or one step's IR",
                               "  lowerscope show in.mlir --preset auto --step 'canonicalize#2'");
@@ -167,7 +175,7 @@ bool parseFlags(int argc, char **argv, Options &options) {
   app.add_option("--theme", options.theme, "Of the window")->check(CLI::IsMember({"light", "dark"}));
   app.footer(
       "'lowerscope COMMAND --help' describes a command.\n\n"
-      "Exit status: 0 done; 1 the program under study failed (run only); 2 Lowerscope could not do the job.");
+      "Exit status: 0 done; 1 the program under study failed (run, unsupported); 2 Lowerscope could not do the job.");
 
   // Read by hand as well, so that an error in the flags is still reported as JSON.
   std::vector<std::string_view> words(argv + 1, argv + argc);

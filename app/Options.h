@@ -18,6 +18,7 @@ struct Options {
   std::string save;
   std::optional<double> passTimeout;
   bool json = false;
+  bool suggest = false;
   std::string failOn = "error";
   std::string step, from;
   std::string op, sourceLine;

@@ -11,15 +11,38 @@
 #include "core/support/Error.h"
 #include "core/support/Text.h"
 #include "passes/analysis/Reproduce.h"
+#include "passes/analysis/Repair.h"
+#include "passes/analysis/FindUnsupported.h"
+#include "core/report/UnsupportedReport.h"
 
 #include <iostream>
 
 namespace lowerscope {
 namespace {
 
+void suggest(const Options &options, const Analysis &analysis, Report &found, const std::stop_token &stop) {
+  auto finding = std::ranges::find_if(found.findings, [&](const Finding &one) { return mayBeRepaired(analysis.trace(), one); });
+  if (finding == found.findings.end()) {
+    std::cerr << "No repair was searched for: no pass of a known pipeline failed or left ops behind.\n";
+    return;
+  }
+  RepairSearch search = searchRepair(analysis, *finding, Seconds(options.timeLimit), stop);
+  finding->fix = search.fix;
+  if (!search.fix)
+    std::cerr << search.describeFailure() << '\n';
+}
+
+int listUnsupported(const Options &options, const Analysis &analysis, const std::stop_token &stop) {
+  UnsupportedOps found = findUnsupported(analysis, stop);
+  std::cout << (options.json ? unsupportedJson(analysis, found) : unsupportedText(found));
+  return found.runFailed || !found.ops.empty() ? 1 : 0;
+}
+
 int report(const Options &options, const Analysis &analysis, const std::stop_token &stop) {
   // An interrupted run is still reported: which pass was running is often why it was interrupted.
   Report found = examine(analysis, stop.stop_requested() ? std::stop_token() : stop);
+  if (options.suggest && !stop.stop_requested())
+    suggest(options, analysis, found, stop);
   std::cout << (options.json ? reportJson(options.command, analysis, found) : reportText(analysis, found));
   bool failed = found.outcome != Outcome::Ok || (options.failOn == "warning" && !found.findings.empty());
   return options.command == "run" && failed ? 1 : 0;
@@ -65,6 +88,8 @@ int dispatch(const Options &options, const std::stop_token &stop) {
     requireNotTheInput(analysis.trace(), options.save);
     saveTrace(analysis, options.save, stop.stop_requested() ? std::stop_token() : stop);
   }
+  if (options.command == "unsupported")
+    return listUnsupported(options, analysis, stop);
   static const std::map<std::string, decltype(&exportStep)> tellers{
       {"export", exportStep}, {"history", tellHistory}, {"patterns", tellPatterns}};
   if (auto teller = tellers.find(options.command); teller != tellers.end()) {

@@ -203,6 +203,23 @@ OpId followOp(const Analysis &analysis, OpRef op, int step, const std::stop_toke
   return op.op;
 }
 
+OpRef birthOf(const Analysis &analysis, OpRef op, const std::stop_token &stop) {
+  std::string name(analysis.plainSnapshot(op.step)->ops[op.op].name);
+  while (op.step > 0) {
+    const Step &step = analysis.trace().steps[op.step];
+    OpId former = op.op;
+    if (step.changed) {
+      SnapshotPtr before = analysis.plainSnapshot(step.before);
+      std::optional<Link> link = mainSource(*analysis.lineage(op.step, stop), *before, op.op);
+      if (!link || before->ops[link->before].name != name)
+        break;
+      former = link->before;
+    }
+    op = {step.before, former};
+  }
+  return op;
+}
+
 std::optional<Origin> originOf(const Analysis &analysis, OpRef op, const std::stop_token &stop) {
   Evidence evidence = Evidence::Exact;
   for (const Trace &trace = analysis.trace(); op.step > 0; op.step = trace.steps[op.step].before) {

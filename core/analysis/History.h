@@ -40,6 +40,9 @@ OpId followOp(const Analysis &analysis, OpRef op, int step, const std::stop_toke
 /// The op of the user's file that `op` was chiefly made from.
 std::optional<Origin> originOf(const Analysis &analysis, OpRef op, const std::stop_token &stop);
 
+/// The first step in which the op has its name: the input, or the pass that made it.
+OpRef birthOf(const Analysis &analysis, OpRef op, const std::stop_token &stop);
+
 /// The closest link from an op. Of several ops made from it, it is the link to the principal.
 std::optional<Link> mainTarget(const Lineage &lineage, const Snapshot &after, OpId from);
 /// The closest link to an op. An inlined op is made from its original and from the call, and was the

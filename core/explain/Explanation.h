@@ -26,6 +26,8 @@ struct Explanation {
   std::vector<int> operands; ///< To be marked in the graph.
   /// Which of the op's `affine_map`s is at fault, counted in the order of the text; or none.
   int markedMap = none;
+  /// The rule differs between versions of MLIR, so it proves nothing about IR that verified.
+  bool someVersionsAccept = false;
 };
 
 /// Why an op does not verify, if an explainer knows.

@@ -1,9 +1,10 @@
 #include "core/explain/Findings.h"
 
-#include "core/explain/FailingOp.h"
-#include "core/ir/OpTraits.h"
-#include "core/ir/Reader.h"
-#include "core/ir/Scan.h"
+#include "core/explain/Blame.h"
+#include "core/explain/Legality.h"
+#include "core/explain/Symptom.h"
+#include "core/explain/silent/SilentFaults.h"
+#include "core/support/Text.h"
 
 #include <algorithm>
 #include <array>
@@ -11,12 +12,36 @@
 namespace lowerscope {
 namespace {
 
-/// Beyond this many, diagnostics are only in the tool's output.
-constexpr size_t mostFindings = 200;
+/// Beyond this many, diagnostics are only counted, and can be read in the tool's output.
+constexpr int mostDescribed = 200;
 
-bool speaksOfLegality(std::string_view message) {
-  return contains(message, "legalize") || contains(message, "not bufferized") ||
-         contains(message, "materializ") || contains(message, "failed to bufferize");
+/// The verifier's complaints are; the parser's are about text that may not be an op at all.
+bool isAboutOp(const Diagnostic &diagnostic) {
+  return contains(diagnostic.message, "' op ");
+}
+
+/// The same mistake of the same pass, whether it shows in many ops or was made on many.
+bool haveOneCause(const Finding &a, const Finding &b) {
+  if (a.severity != b.severity || a.explanation.kind != b.explanation.kind || a.cause.has_value() != b.cause.has_value())
+    return false;
+  if (!a.cause || !b.cause || !a.cause->origin || !b.cause->origin)
+    return a.step == b.step && a.explanation.headline == b.explanation.headline;
+  const InputOp &one = a.cause->origin->input, &other = b.cause->origin->input;
+  auto rule = [](std::string words) {
+    std::erase_if(words, isDigit);
+    return words;
+  };
+  return a.cause->step == b.cause->step &&
+         (one.op == other.op || (one.name == other.name && rule(a.explanation.headline) == rule(b.explanation.headline)));
+}
+
+void addOrGroup(std::vector<Finding> &findings, Finding finding) {
+  auto group = std::ranges::find_if(findings, [&](const Finding &earlier) { return haveOneCause(earlier, finding); });
+  if (group == findings.end())
+    return findings.push_back(std::move(finding));
+  group->count += finding.count;
+  if (finding.op != none)
+    group->alike.push_back({{finding.step, finding.op}, std::move(finding.origin)});
 }
 
 /// The printer falls back to generic form for an op that does not verify.
@@ -30,37 +55,6 @@ bool fellBackToGenericForm(const Analysis &analysis, const Step &step) {
   return genericFunctions(step.number) > genericFunctions(step.before);
 }
 
-/// The bytes of the op's own `affine_map` with this number.
-Span findMap(const Snapshot &snapshot, OpId op, int number) {
-  std::string_view text = snapshot.text().substr(0, snapshot.ops[op].span.end);
-  size_t at = snapshot.ops[op].span.begin;
-  while ((at = text.find("indexing_maps", at + 1)) != npos &&
-         std::ranges::any_of(snapshot.regions(op),
-                             [&](Span region) { return region.begin <= at && at < region.end; }))
-    continue;
-  size_t open = text.find('[', at), close = open == npos ? npos : skipBrackets(text, open);
-  if (close == npos)
-    return {};
-  std::vector<std::string_view> maps = splitTopLevel(text.substr(open + 1, close - open - 2));
-  if (number >= maps.size())
-    return {};
-  int begin = maps[number].data() - text.data();
-  return {begin, begin + int(maps[number].size())};
-}
-
-std::vector<int> operandsNamedIn(std::string_view message, const Op &op) {
-  for (std::string_view phrase : {"op operand #", "return operand ", "operand #"}) {
-    size_t at = message.find(phrase);
-    if (at == npos)
-      continue;
-    std::string_view rest = message.substr(at + phrase.size());
-    std::optional<int64_t> number = parseInteger(rest.substr(0, rest.find_first_not_of("0123456789")));
-    if (number && *number < op.operands.size())
-      return {int(*number)};
-  }
-  return {};
-}
-
 class Examiner {
 public:
   Examiner(const Analysis &analysis, std::stop_token stop)
@@ -70,28 +64,25 @@ public:
     report.outcome = judge();
     if (report.outcome == Outcome::Crash || report.outcome == Outcome::Hang)
       addDeath();
-    for (Severity severity : {Severity::Error, Severity::Warning})
-      for (const Diagnostic &diagnostic : trace.diagnostics)
-        if (diagnostic.severity == severity && report.findings.size() < mostFindings)
-          add(diagnostic);
+    addDiagnostics(Severity::Error);
+    addDiagnostics(Severity::Warning);
     bool failed = report.outcome != Outcome::Ok && report.outcome != Outcome::Incomplete;
     if (failed && (report.findings.empty() || report.findings[0].severity != Severity::Error))
       addSilentFailure();
     if (report.outcome == Outcome::Ok && trace.steps.size() == 1 && !trace.notRun.empty())
       addIdlePipeline();
+    if (report.outcome == Outcome::Ok)
+      for (Finding &finding : findSilentFaults(analysis, stop))
+        addOrGroup(report.findings, std::move(finding));
     for (const Notice &notice : trace.notices)
       report.findings.push_back(
           {.severity = Severity::Warning,
-           .step = troubledStep(),
+           .step = troubledStep(trace),
            .explanation = {.kind = notice.kind, .headline = notice.headline, .advice = notice.advice}});
     return std::move(report);
   }
 
 private:
-  int troubledStep() const {
-    return trace.failedStep() == none ? int(trace.steps.size()) - 1 : trace.failedStep();
-  }
-
   Outcome judge() const {
     switch (trace.ending) {
     case Ending::Finished:
@@ -124,7 +115,7 @@ private:
   void addDeath() {
     auto interrupted = std::ranges::find(trace.steps, StepStatus::Interrupted, &Step::status);
     bool inPass = interrupted != trace.steps.end(), crashed = report.outcome == Outcome::Crash;
-    Finding finding{.step = inPass ? interrupted->number : troubledStep(),
+    Finding finding{.step = inPass ? interrupted->number : troubledStep(trace),
                     .message = trace.endingDetail,
                     .fullMessage = trace.output};
     std::string who = inPass ? interrupted->pass : "The tool";
@@ -154,7 +145,7 @@ private:
   }
 
   void addSilentFailure() {
-    Finding finding{.step = troubledStep(), .message = trace.endingDetail, .fullMessage = trace.output};
+    Finding finding{.step = troubledStep(trace), .message = trace.endingDetail, .fullMessage = trace.output};
     std::string who = trace.failedStep() > 0 ? trace.steps[finding.step].pass : "The tool";
     finding.explanation = {.kind = "error",
                            .headline = concat(who, trace.provenance == Provenance::Dumps
@@ -163,115 +154,40 @@ private:
     report.findings.insert(report.findings.begin(), std::move(finding));
   }
 
-  /// A replay locates every op uniquely, where a model's own locations are shared by hundreds.
-  OpId findOp(const Diagnostic &diagnostic, const Step &step, const Snapshot &snapshot) {
-    if (step.number == 0 && trace.ending == Ending::BadInput)
-      return opInSource(diagnostic, snapshot);
-    if (step.isInput() && step.number > 0)
-      return snapshot.opAtLine(diagnostic.where.line);
-    if (step.status == StepStatus::Failed && step.number > 0) {
-      auto replayed = analysis.replayedFailure(step.number, stop);
-      auto same = [&](const Diagnostic &other) { return other.message == diagnostic.message; };
-      int repeats = std::count_if(trace.diagnostics.data(), &diagnostic, [&](const Diagnostic &other) {
-        return other.step == diagnostic.step && same(other);
-      });
-      for (const Diagnostic &again : replayed->diagnostics)
-        if (replayed->located && same(again) && repeats-- == 0)
-          if (OpId op = FailingOpFinder(snapshot, *replayed->located).find(again); op != none)
-            return op;
+  Finding describe(const Diagnostic &diagnostic) const {
+    Finding finding = locateSymptom(analysis, diagnostic, stop);
+    if (diagnostic.severity != Severity::Error) {
+      finding.explanation.kind = "compiler-warning";
+      return finding;
     }
-    return FailingOpFinder(snapshot, *step.ir).find(diagnostic);
-  }
-
-  /// The parser points into the file, and the verifier wherever the op's own location says.
-  OpId opInSource(const Diagnostic &diagnostic, const Snapshot &source) const {
-    if (diagnostic.where.file == trace.recipe.input && diagnostic.where.line > 0)
-      return source.opAtLine(diagnostic.where.line);
-    IrText located;
-    for (const Op &op : source.ops) {
-      located.locations.resize(std::max<size_t>(located.locations.size(), op.lastLine));
-      located.locations[op.lastLine - 1] =
-          std::make_shared<const std::string>(source.aliases.expand(op.location));
-    }
-    return FailingOpFinder(source, located).find(diagnostic);
-  }
-
-  /// A pass that another pass runs may be given IR that no step shows, such as what the inliner has
-  /// just inlined. If only the outer pass fails again by itself, the failure is that one's.
-  int stepOf(const Diagnostic &diagnostic) const {
-    int innermost = diagnostic.step == none ? troubledStep() : diagnostic.step;
-    for (int step = innermost; step > 0 && trace.steps[step].status == StepStatus::Failed;
-         step = trace.steps[step].parent)
-      if (trace.steps[innermost].parent != none && analysis.replayedFailure(step, stop)->located)
-        return step;
-    return innermost;
-  }
-
-  void add(const Diagnostic &diagnostic) {
-    const Step &step = trace.steps[stepOf(diagnostic)];
-    SnapshotPtr snapshot = analysis.snapshot(step.number, stop);
-    bool isError = diagnostic.severity == Severity::Error;
+    const Step &step = trace.steps[finding.step];
     Outcome kind = classify(diagnostic);
-    Finding finding{diagnostic.severity, step.number, findOp(diagnostic, step, *snapshot)};
-    finding.message = diagnostic.message;
-    finding.fullMessage = diagnostic.text;
-    finding.explanation = {.kind = isError ? std::string(outcomeName(kind)) : "compiler-warning",
-                           .headline = shorten(diagnostic.message, 300)};
-    if (finding.op != none) {
-      finding.line = snapshot->ops[finding.op].line;
-      finding.origin = originOf(analysis, {step.number, finding.op}, stop);
-      finding.explanation.operands = operandsNamedIn(diagnostic.message, snapshot->ops[finding.op]);
-      if (step.changed)
-        finding.isNewOp = analysis.lineage(step.number, stop)->formerSelfOf(finding.op) == none;
-      if (isError && (kind == Outcome::Verifier || kind == Outcome::BadInput))
-        explain(finding, diagnostic, *snapshot);
-    }
+    finding.explanation.kind = outcomeName(kind);
+    finding.explanation.advice = generalAdvice(kind, step, diagnostic);
     if (kind == Outcome::BadInput)
-      pointIntoSource(finding, diagnostic, *snapshot);
-    if (isError && kind == Outcome::BadInput)
       finding.cause = Cause{0, finding.origin};
-    // The pass broke the IR, but the op that fails is often only a neighbour of the one that it mishandled.
-    if (isError && kind == Outcome::Verifier)
-      finding.cause = Cause{step.number, replacesItsSource(finding) ? finding.origin : std::nullopt};
-    if (finding.explanation.advice.empty() && isError)
-      finding.explanation.advice = generalAdvice(kind, step, diagnostic);
-    report.findings.push_back(std::move(finding));
+    if (kind == Outcome::Verifier)
+      finding.cause = blameInvalidOp(analysis, finding, stop);
+
+    if (step.isInput() && step.number > 0)
+      explainRefusedHandover(analysis, finding, stop);
+    else if (kind == Outcome::Legalize)
+      explainIllegalOp(analysis, diagnostic, finding, stop);
+    else if (kind != Outcome::BadInput || !diagnostic.currentOperation().empty() || isAboutOp(diagnostic))
+      explainSymptom(analysis, diagnostic, finding, stop);
+    return finding;
   }
 
-  bool replacesItsSource(const Finding &finding) const {
-    if (!finding.isNewOp)
-      return false;
-    LineagePtr lineage = analysis.lineage(finding.step, stop);
-    std::span<const Link> sources = lineage->sourcesOf(finding.op);
-    return !sources.empty() && lineage->survivorOf(sources[0].before) == none;
-  }
-
-  static void explain(Finding &finding, const Diagnostic &diagnostic, const Snapshot &snapshot) {
-    // The note has the op in generic form, with all that a person's file leaves implicit.
-    SnapshotPtr note = readIr(verbatim(diagnostic.currentOperation()));
-    const Op &op = snapshot.ops[finding.op];
-    bool useNote = !op.isGeneric && !note->ops.empty() && note->ops[0].name == op.name;
-    std::optional<Explanation> explanation =
-        useNote ? explainInvalidOp(*note, 0) : explainInvalidOp(snapshot, finding.op);
-    if (!explanation)
-      return;
-    finding.explanation = std::move(*explanation);
-    if (finding.explanation.markedMap != none)
-      finding.mark = findMap(snapshot, finding.op, finding.explanation.markedMap);
-  }
-
-  void pointIntoSource(Finding &finding, const Diagnostic &diagnostic, const Snapshot &source) const {
-    std::vector<std::string_view> lines = splitLines(source.text());
-    if (diagnostic.where.file != trace.recipe.input || diagnostic.where.line < 1 || lines.empty())
-      return;
-    finding.line = std::min<int>(diagnostic.where.line, lines.size());
-    std::string_view line = lines[finding.line - 1];
-    if (finding.mark.size() > 0 || line.empty())
-      return;
-    size_t column = std::clamp<size_t>(diagnostic.where.column, 1, line.size()) - 1;
-    size_t end = std::min(line.find_first_of(" ,()", column + 1), line.size());
-    int start = line.data() - source.text().data();
-    finding.mark = {start + int(column), start + int(end)};
+  void addDiagnostics(Severity severity) {
+    for (const Diagnostic &diagnostic : trace.diagnostics) {
+      if (diagnostic.severity != severity)
+        continue;
+      if (described++ < mostDescribed)
+        addOrGroup(report.findings, describe(diagnostic));
+      else if (auto same = std::ranges::find(report.findings, diagnostic.message, &Finding::message);
+               same != report.findings.end())
+        ++same->count;
+    }
   }
 
   std::string generalAdvice(Outcome kind, const Step &step, const Diagnostic &diagnostic) const {
@@ -303,6 +219,7 @@ private:
   const Trace &trace;
   std::stop_token stop;
   Report report;
+  int described = 0;
 };
 
 } // namespace
@@ -315,6 +232,25 @@ std::string_view outcomeName(Outcome outcome) {
 
 Report examine(const Analysis &analysis, const std::stop_token &stop) {
   return Examiner(analysis, stop).run();
+}
+
+Mention mention(const Analysis &analysis, OpRef op, std::string role, const std::stop_token &stop) {
+  return {op, originOf(analysis, op, stop), std::move(role)};
+}
+
+Finding findingAt(const Analysis &analysis, OpRef op, Explanation explanation, const std::stop_token &stop) {
+  Finding finding{Severity::Warning, op.step, op.op};
+  finding.explanation = std::move(explanation);
+  if (!op)
+    return finding;
+  finding.line = analysis.plainSnapshot(op.step)->ops[op.op].line;
+  finding.origin = originOf(analysis, op, stop);
+  finding.isNewOp = analysis.trace().steps[op.step].changed && analysis.lineage(op.step, stop)->formerSelfOf(op.op) == none;
+  return finding;
+}
+
+bool Finding::isCausedElsewhere() const {
+  return cause && (cause->step != step || cause->isOtherThan(origin));
 }
 
 std::string describeProvenance(const Trace &trace, const Finding &finding) {

@@ -13,6 +13,25 @@ std::string_view outcomeName(Outcome outcome);
 struct Cause {
   int step = 0; ///< 0 when the input itself is at fault.
   std::optional<Origin> origin;
+  OpRef op;           ///< The op that was mishandled, in that step or the one before; if known.
+  std::string reason; ///< Why the blame lies there, where that is not plain.
+
+  /// Whether both are known, and are different ops of the input.
+  bool isOtherThan(const std::optional<Origin> &other) const { return origin && other && origin->input.op != other->input.op; }
+};
+
+/// Another op that has a part in a finding.
+struct Mention {
+  OpRef op;
+  std::optional<Origin> origin;
+  std::string role; ///< Such as "Needed by".
+};
+
+/// A pipeline that was run, and works.
+struct Fix {
+  int stage = 0;
+  Stage repaired;
+  std::string summary; ///< Such as "Insert a before b".
 };
 
 /// A failure or a warning: where it shows, its cause and its explanation.
@@ -28,6 +47,13 @@ struct Finding {
   Explanation explanation;    ///< Always has a kind and a headline.
   Span mark;                  ///< The faulty bytes of the step's text, where they are known.
   int line = 0;               ///< In the step's text, or 0.
+  std::vector<Mention> related;
+  int count = 1;              ///< With all others that have the same cause,
+  std::vector<Mention> alike; ///< of which these are known by their op.
+  std::optional<Fix> fix;     ///< Only where one was searched for.
+
+  /// By another pass, or through another op of the input.
+  bool isCausedElsewhere() const;
 };
 
 struct Report {
@@ -37,6 +63,10 @@ struct Report {
 
 /// Judges a trace that has ended.
 Report examine(const Analysis &analysis, const std::stop_token &stop);
+
+/// A warning at an op, or at no op of a step, with all that follows from its place.
+Finding findingAt(const Analysis &analysis, OpRef op, Explanation explanation, const std::stop_token &stop);
+Mention mention(const Analysis &analysis, OpRef op, std::string role, const std::stop_token &stop);
 
 /// Such as "Made by tosa-to-linalg from tosa.select". Empty where there is nothing to say.
 std::string describeProvenance(const Trace &trace, const Finding &finding);

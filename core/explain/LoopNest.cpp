@@ -2,21 +2,12 @@
 
 #include "core/ir/OpTraits.h"
 #include "core/ir/Scan.h"
+#include "core/ir/Constants.h"
 
 #include <algorithm>
 
 namespace lowerscope {
 namespace {
-
-/// The numbers in `array<i64: 1, 0>` or `[1, 0]`.
-std::vector<int64_t> integerList(std::string_view text) {
-  if (consume(text, "array"))
-    text = contains(text, ":") ? text.substr(text.find(':') + 1, text.size() - text.find(':') - 2) : "";
-  std::vector<int64_t> numbers;
-  for (std::string_view item : splitTopLevel(unwrap(text, '[')))
-    numbers.push_back(parseInteger(item).value_or(-1));
-  return numbers;
-}
 
 AffineMap identityMap(int loops) {
   AffineMap map;
@@ -33,8 +24,7 @@ std::vector<AffineMap> impliedMaps(const Snapshot &snapshot, OpId op, const Loop
   if (!reduces && !transposes && name != "linalg.broadcast" && name != "linalg.map")
     return {};
   int loops = (reduces ? nest.operands.front() : nest.operands.back()).rank();
-  std::vector<int64_t> list =
-      integerList(snapshot.attribute(op, transposes ? "permutation" : "dimensions").value_or(""));
+  Integers list = integersAttribute(snapshot, op, transposes ? "permutation" : "dimensions").value_or(Integers());
   std::vector<int64_t> sorted = list;
   std::ranges::sort(sorted);
   if (!list.empty() &&

@@ -40,6 +40,35 @@ bool isAggregate(const Snapshot &snapshot, OpId op) {
   return snapshot.ops[op].name.ends_with("Construct") && snapshot.ops[op].results.size() == 1;
 }
 
+bool isAuxiliary(const Snapshot &snapshot, OpId op) {
+  return isConstant(snapshot.ops[op]) || isAggregate(snapshot, op) || isMaterialization(snapshot.ops[op]) ||
+         snapshot.ops[op].name == "builtin.unrealized_conversion_cast";
+}
+
+bool isReshape(const Op &op) {
+  return op.operands.size() > 0 && op.results.size() == 1 &&
+         (op.name.ends_with(".reshape") ||
+          isOneOf(op.name, {"torch.aten.view", "torch.aten._unsafe_view", "vector.shape_cast"}));
+}
+
+int countElementwiseOperands(const Op &op) {
+  std::string_view dialect = op.dialect(), name = op.mnemonic();
+  int count = 0;
+  if (dialect == "arith" || dialect == "math")
+    count = op.operands.size();
+  else if ((dialect == "tosa" && name == "select") || op.name == "torch.aten.where.self")
+    count = 3;
+  else if (dialect == "torch" && consume(name, "aten."))
+    count = isOneOf(name, {"add.Tensor", "sub.Tensor", "mul.Tensor", "div.Tensor", "eq.Tensor", "ne.Tensor",
+                           "lt.Tensor", "le.Tensor", "gt.Tensor", "ge.Tensor", "pow.Tensor_Tensor", "maximum",
+                           "minimum", "logical_and", "logical_or"}) ? 2 : 0;
+  else if (dialect == "tosa" && (name.starts_with("logical_") || name.starts_with("bitwise_") ||
+                                 isOneOf(name, {"add", "sub", "mul", "pow", "maximum", "minimum", "equal", "greater", "greater_equal",
+                                 "intdiv", "int_div", "arithmetic_right_shift", "abs", "ceil", "floor", "exp", "log", "erf", "rsqrt", "reciprocal", "sigmoid", "tanh", "sin", "cos", "clamp", "cast"})))
+    count = 2; // A third operand is a shift.
+  return std::min(count, op.operands.size());
+}
+
 std::string calleeOf(const Snapshot &snapshot, OpId op) {
   std::string own = contains(snapshot.ops[op].mnemonic(), "call") ? snapshot.ownText(op) : "";
   size_t at = own.find('@');

@@ -16,6 +16,12 @@ bool isMaterialization(const Op &op);
 ValueId behindCasts(const Snapshot &snapshot, ValueId value);
 /// Only gathers its operands into a list or a tuple.
 bool isAggregate(const Snapshot &snapshot, OpId op);
+/// A constant, an aggregate or a materialization: it is there only for the sake of other ops.
+bool isAuxiliary(const Snapshot &snapshot, OpId op);
+/// Gives the elements of its first operand another shape, which it names as a whole.
+bool isReshape(const Op &op);
+/// How many of the op's first operands it combines element by element, or 0.
+int countElementwiseOperands(const Op &op);
 /// The symbol that a call names, or empty.
 std::string calleeOf(const Snapshot &snapshot, OpId op);
 /// Makes a tensor or buffer whose content does not matter yet.

@@ -3,6 +3,7 @@
 #include "core/ir/Scan.h"
 
 #include <array>
+#include <algorithm>
 
 namespace lowerscope {
 namespace {
@@ -68,6 +69,18 @@ bool looksShaped(std::string_view type) {
     if (type.starts_with(spelling.prefix))
       return true;
   return false;
+}
+
+bool Type::isDynamic() const {
+  return isShaped() && (!ranked || !std::ranges::all_of(dims, &Dim::isStatic));
+}
+
+std::optional<int64_t> elementCount(const std::vector<Dim> &dims) {
+  int64_t count = 1;
+  for (const Dim &dim : dims)
+    if (!dim.isStatic() || __builtin_mul_overflow(count, dim.size, &count))
+      return std::nullopt;
+  return count;
 }
 
 Type parseType(std::string_view text) {

@@ -4,6 +4,7 @@
 #include <string>
 #include <string_view>
 #include <vector>
+#include <optional>
 
 namespace lowerscope {
 
@@ -15,6 +16,8 @@ struct Dim {
   bool scalable = false;
 
   bool isStatic() const { return size != dynamic; }
+  std::optional<int64_t> known() const { return isStatic() ? std::optional(size) : std::nullopt; }
+  bool conflictsWith(const Dim &other) const { return isStatic() && other.isStatic() && size != other.size; }
   std::string text() const;
   bool operator==(const Dim &) const = default;
 };
@@ -31,7 +34,12 @@ struct Type {
 
   bool isShaped() const { return container != Container::None; }
   int rank() const { return dims.size(); }
+  /// Whether a size or the rank is left to run time.
+  bool isDynamic() const;
 };
+
+/// Nothing where a size is dynamic, or the product overflows.
+std::optional<int64_t> elementCount(const std::vector<Dim> &dims);
 
 /// Never fails: what is not understood is a type without a shape.
 Type parseType(std::string_view text);

@@ -3,6 +3,7 @@
 #include "core/report/TextParts.h"
 #include "core/source/ModelSource.h"
 #include "core/support/Text.h"
+#include "core/report/FindingText.h"
 
 #include <algorithm>
 
@@ -30,52 +31,6 @@ std::string stepsText(const Trace &trace) {
   for (const PlannedPass &pass : trace.notRun)
     rows.push_back({"-", pass.name, "", "not run"});
   return columns(rows, "");
-}
-
-std::string quoteLine(const Snapshot &snapshot, int line) {
-  std::vector<std::string_view> lines = splitLines(snapshot.text());
-  return line > lines.size() ? "" : concat("  ", line, " | ", shorten(trim(lines[line - 1]), 150), '\n');
-}
-
-std::string findingText(const Analysis &analysis, const Finding &finding) {
-  const Explanation &explanation = finding.explanation;
-  std::string out =
-      concat(finding.severity == Severity::Error ? "error" : "warning", " in step ", finding.step, ", ",
-             analysis.trace().steps[finding.step].pass, ": ", explanation.headline, '\n');
-  if (finding.line > 0)
-    out += quoteLine(*analysis.plainSnapshot(finding.step), finding.line);
-  if (std::string provenance = describeProvenance(analysis.trace(), finding); !provenance.empty())
-    out += concat("  ", provenance,
-                  finding.origin
-                      ? concat(", ", finding.origin->input.where.file, ':', finding.origin->input.where.line)
-                      : "",
-                  '\n');
-  if (finding.origin)
-    out += stackText(finding.origin->input.stack, "    ");
-  if (!explanation.table.rows.empty()) {
-    Rows rows{explanation.table.header};
-    for (const TableRow &row : explanation.table.rows) {
-      rows.push_back(row.cells);
-      if (row.isFaulty)
-        rows.back().emplace_back("<--");
-    }
-    out += concat('\n', columns(rows, "  "));
-  }
-  if (!explanation.advice.empty())
-    out += concat("\n  ", explanation.advice, '\n');
-  if (!explanation.wrong.empty())
-    out += concat("    - ", explanation.wrong, '\n');
-  if (!explanation.right.empty())
-    out += concat("    + ", explanation.right, '\n');
-  if (explanation.kind == "crash") {
-    constexpr size_t mostLines = 24;
-    out += '\n';
-    for (std::string_view line : splitLines(finding.fullMessage) | std::views::take(mostLines))
-      out += concat("  ", shorten(line, 160), '\n');
-  } else if (!contains(explanation.headline, finding.message)) {
-    out += concat("\n  The compiler's message: ", shorten(finding.message, 600), '\n');
-  }
-  return out;
 }
 
 } // namespace

@@ -6,6 +6,7 @@
 #include <string>
 #include <string_view>
 #include <vector>
+#include <algorithm>
 
 namespace lowerscope {
 
@@ -53,6 +54,10 @@ inline bool isLetter(char c) {
 }
 inline bool contains(std::string_view text, std::string_view part) {
   return text.find(part) != npos;
+}
+
+inline bool isOneOf(std::string_view name, std::initializer_list<std::string_view> names) {
+  return std::ranges::find(names, name) != names.end();
 }
 
 std::string_view trim(std::string_view text);

@@ -75,6 +75,17 @@ Outline::Piece &Outline::at(const Path &path) {
   return *piece;
 }
 
+bool Outline::canReplace(const Path &path) {
+  Piece *piece = &root;
+  for (int child : path) {
+    open(*piece);
+    if (child >= piece->children.size())
+      return path.size() == 1;
+    piece = &piece->parts[piece->children[child]];
+  }
+  return true;
+}
+
 void Outline::collect(Piece &piece, const OpHeading &heading, Path &path, std::vector<Path> &found) {
   if (piece.heading == heading)
     found.push_back(path);

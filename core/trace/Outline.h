@@ -44,6 +44,7 @@ public:
 
   /// `path` may lie beyond the end of the top module, which then grows.
   void replace(const Path &path, IrTextPtr op);
+  bool canReplace(const Path &path);
 
   IrText render() const;
 

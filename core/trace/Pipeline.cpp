@@ -154,6 +154,20 @@ std::string spellPipeline(std::string_view pipeline, bool wrapped) {
   return wrapped ? concat("builtin.module(", inner, ')') : inner;
 }
 
+std::string pipelineOf(const std::vector<PlannedPass> &passes) {
+  std::vector<Element> top;
+  for (const PlannedPass &pass : passes) {
+    std::vector<Element> *level = &top;
+    for (const std::string &op : pass.anchor) {
+      if (level->empty() || !level->back().isNest || level->back().name != op)
+        level->push_back({.name = op, .isNest = true});
+      level = &level->back().nested;
+    }
+    level->push_back({pass.name, pass.options});
+  }
+  return concat("builtin.module(", print(top), ')');
+}
+
 std::string singlePassPipeline(std::string_view pass, std::string_view options,
                                const std::vector<Anchor> &anchors) {
   std::vector<std::string> parts;

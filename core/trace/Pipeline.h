@@ -28,6 +28,9 @@ std::vector<PlannedPass> listPrintedPasses(std::string_view printed);
 /// given it, MLIR 15 silently runs nothing. Throws UserError.
 std::string spellPipeline(std::string_view pipeline, bool wrapped);
 
+/// The reverse of `listPasses`, with the wrapper. Neighbours share their nesting.
+std::string pipelineOf(const std::vector<PlannedPass> &passes);
+
 /// A pipeline without wrapper that runs one pass under each of `anchors`.
 std::string singlePassPipeline(std::string_view pass, std::string_view options,
                                const std::vector<Anchor> &anchors);

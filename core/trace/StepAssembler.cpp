@@ -162,7 +162,8 @@ int StepAssembler::publish(Slot &slot, int before) {
             .pass = slot.runs[0].pass,
             .options = slot.runs[0].options};
   for (Run &run : slot.runs) {
-    if (run.status != StepStatus::Interrupted)
+    // Child steps are regrouped by pass, so in a garbled log one may come before the step that makes its op.
+    if (run.status != StepStatus::Interrupted && published.canReplace(run.path))
       published.replace(run.path, run.ir);
     step.status = std::max(step.status, run.status);
     if (std::ranges::find(step.anchors, run.anchor) == step.anchors.end())

@@ -103,10 +103,15 @@ std::vector<std::string> Tool::pipelineFlags(const Stage &stage) const {
   return asked;
 }
 
-std::vector<std::string> Tool::otherFlags(const Stage &stage) const {
+std::vector<std::string> Tool::flagsBesidePasses(const Stage &stage) const {
   std::vector<std::string> others = stage.flags;
-  std::erase_if(others,
-                [&](const std::string &flag) { return namesPass(*this, flag) || shapesOutput(flag); });
+  std::erase_if(others, [&](const std::string &flag) { return namesPass(*this, flag); });
+  return others;
+}
+
+std::vector<std::string> Tool::otherFlags(const Stage &stage) const {
+  std::vector<std::string> others = flagsBesidePasses(stage);
+  std::erase_if(others, shapesOutput);
   return others;
 }
 

@@ -30,6 +30,7 @@ struct Tool {
   std::vector<PlannedPass> plan(const Stage &stage) const;
   /// The flags that ask for them.
   std::vector<std::string> pipelineFlags(const Stage &stage) const;
+  std::vector<std::string> flagsBesidePasses(const Stage &stage) const;
   /// The stage's flags that are neither passes nor about printing, such as plugins.
   std::vector<std::string> otherFlags(const Stage &stage) const;
 

@@ -29,7 +29,10 @@ void readAsIr(std::string_view text) {
       .steps = {
           inputStep(verbatim(std::string(text.substr(0, cut)))),
           {.number = 1, .before = 0, .changed = true, .ir = verbatim(std::string(text.substr(cut + 1)))}}};
-  showLastStep({std::make_shared<const Trace>(std::move(trace)), nullptr});
+  trace.ending = Ending::Finished;
+  Analysis analysis(std::make_shared<const Trace>(std::move(trace)), nullptr);
+  examine(analysis, {});
+  showLastStep(analysis);
 }
 
 void readAsLog(std::string_view text) {

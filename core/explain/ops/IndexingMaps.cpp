@@ -1,4 +1,4 @@
-#include "core/explain/IndexingMaps.h"
+#include "core/explain/Explainers.h"
 
 #include "core/explain/LoopNest.h"
 #include "core/support/Text.h"

@@ -1,0 +1,164 @@
+#include "core/explain/Blame.h"
+
+#include "core/explain/Converters.h"
+#include "core/ir/OpTraits.h"
+#include "core/support/Text.h"
+
+#include <algorithm>
+
+namespace lowerscope {
+namespace {
+
+/// Looks around an op that a pass broke for the op of the step before that the pass was working on.
+class Scene {
+public:
+  explicit Scene(StepDiffPtr step)
+      : diff(std::move(step)), before(*diff->before), after(*diff->after), lineage(*diff->lineage) {}
+
+  OpId findMishandled(OpId broken) const {
+    std::vector<OpId> definers;
+    for (const Operand &operand : after.operands(broken))
+      definers.push_back(after.definer(operand.value));
+
+    OpId former = lineage.formerSelfOf(broken);
+    if (former == none) {
+      // A cast that has its operand's location was put in for its user's sake.
+      OpId own = replacedBy(broken);
+      bool borrows = isCast(after.ops[broken]) && sourceOf(broken) == sourceOf(definers.empty() ? none : definers[0]);
+      OpId user = own == none || borrows ? firstRewritten(usersOf(broken), own) : none;
+      if (OpId asker = isCast(after.ops[broken]) ? askerBehind(broken) : none; asker != none)
+        return asker;
+      return user != none ? user : own != none ? own : sourceOf(broken);
+    }
+    // The op is as it was, and was handed something else.
+    for (size_t i = 0; i < std::min(before.operands(former).size(), after.operands(broken).size()); ++i) {
+      const Operand &old = before.operands(former)[i], &now = after.operands(broken)[i];
+      if (OpId definer = before.definer(old.value); definer != none && (old.type != now.type || now.value == none))
+        return definer;
+    }
+    if (diff->changeOfAfter[broken] != none)
+      return former;
+    // Or its surroundings changed: a yield's holder, a holder's yields.
+    definers.push_back(after.ops[broken].parent);
+    for (OpId child : after.children(broken))
+      for (const Operand &operand : isTerminator(after, child) ? after.operands(child) : std::span<const Operand>())
+        definers.push_back(after.definer(operand.value));
+    return firstRewritten(definers, none);
+  }
+
+private:
+  std::vector<OpId> usersOf(OpId op) const {
+    std::vector<OpId> users;
+    for (ValueId result : after.ops[op].results.ids())
+      for (Use use : after.uses(result))
+        users.push_back(use.op);
+    return users;
+  }
+
+  /// Folding carries a cast upwards through ops, and gives each the shape that was asked for. This is the op
+  /// that asked, or none.
+  OpId askerBehind(OpId cast) const {
+    auto isReshaped = [&](OpId op) {
+      return std::ranges::any_of(diff->types, [&](const TypeChange &change) {
+        return change.op == op && change.verdict != TypeVerdict::Converted;
+      });
+    };
+    for (OpId op = cast;;) {
+      std::vector<OpId> users = usersOf(op);
+      auto next = std::ranges::find_if(users, [&](OpId user) { return user > op && isReshaped(user); });
+      if (next == users.end())
+        return op == cast ? none : firstRewritten(users, sourceOf(cast));
+      op = *next;
+    }
+  }
+
+  OpId sourceOf(OpId op) const {
+    std::optional<Link> link = op == none ? std::nullopt : mainSource(lineage, before, op);
+    return link ? link->before : none;
+  }
+
+  OpId replacedBy(OpId op) const {
+    OpId source = sourceOf(op);
+    return source != none && lineage.survivorOf(source) == none ? source : none;
+  }
+
+  OpId firstRewritten(const std::vector<OpId> &ops, OpId except) const {
+    for (OpId op : ops)
+      if (op != none && diff->changeOfAfter[op] != none && !isTerminator(after, op) && sourceOf(op) != none &&
+          sourceOf(op) != except && (lineage.formerSelfOf(op) == none || attributesChanged(op)))
+        return sourceOf(op);
+    return none;
+  }
+
+  /// More than its operands, which change whenever a neighbour is replaced.
+  bool attributesChanged(OpId op) const {
+    OpId former = lineage.formerSelfOf(op);
+    return before.ops[former].genericAttributes != after.ops[op].genericAttributes ||
+           !std::ranges::equal(before.results(former), after.results(op), {}, &Value::type, &Value::type);
+  }
+
+  StepDiffPtr diff;
+  const Snapshot &before, &after;
+  const Lineage &lineage;
+};
+
+/// What is wrong with an op that the compiler's verifier let through.
+std::optional<Explanation> hiddenFaultOf(const Analysis &analysis, OpRef op, const std::stop_token &stop) {
+  std::optional<Explanation> fault = explainInvalidOp(*analysis.snapshot(op.step, stop), op.op);
+  return fault && !fault->someVersionsAccept ? fault : std::nullopt;
+}
+
+} // namespace
+
+Cause blameInvalidOp(const Analysis &analysis, const Finding &finding, const std::stop_token &stop) {
+  const Trace &trace = analysis.trace();
+  int before = trace.steps[finding.step].before;
+  if (finding.op == none || trace.steps[before].isMissing)
+    return {finding.step};
+  OpRef op{before, Scene(analysis.diff(finding.step, stop)).findMishandled(finding.op)};
+  if (!op)
+    return {finding.step};
+  Cause cause{finding.step, originOf(analysis, op, stop), op};
+  if (cause.isOtherThan(finding.origin))
+    cause.reason = concat(trace.steps[finding.step].pass, " rewrote the ", analysis.plainSnapshot(before)->ops[op.op].name,
+                          " next to the op that fails.");
+
+  while (std::optional<Explanation> fault = op ? hiddenFaultOf(analysis, op, stop) : std::nullopt) {
+    while (op.step > 0 && !trace.steps[op.step].changed)
+      op.step = trace.steps[op.step].before;
+    cause = {op.step, cause.origin, op, "It still verified there, but was wrong already. " + fault->headline};
+    int earlier = trace.steps[op.step].before;
+    op = {earlier, op.step == 0 ? none : followOp(analysis, op, earlier, stop)};
+  }
+  return cause;
+}
+
+Cause blameMaker(const Analysis &analysis, OpRef op, const std::stop_token &stop) {
+  OpRef birth = birthOf(analysis, op, stop);
+  return {birth.step, originOf(analysis, op, stop), birth};
+}
+
+std::optional<Cause> blameSurvivor(const Analysis &analysis, OpRef op, const std::stop_token &stop) {
+  const Trace &trace = analysis.trace();
+  SnapshotPtr snapshot = analysis.plainSnapshot(op.step);
+  std::string_view name = snapshot->ops[op.op].name, dialect = snapshot->ops[op.op].dialect();
+  std::vector<int> converters = convertersOf(trace, dialect, op.step);
+  if (converters.empty())
+    return std::nullopt;
+  Cause cause = blameMaker(analysis, op, stop);
+  if (int last = converters.back(); last < cause.step) {
+    cause.reason = concat(trace.steps[cause.step].pass, " made the ", name, " in step ", cause.step, ", after ",
+                          trace.steps[last].pass, " had run in step ", last, '.');
+    return cause;
+  }
+  std::erase_if(converters, [&](int step) { return step < cause.step; });
+  cause.step = converters.back() == op.step && trace.steps[op.step].status != StepStatus::Done
+                   ? op.step
+                   : mainConverter(trace, dialect, converters);
+  cause.op = {cause.step, followOp(analysis, op, cause.step, stop)};
+  if (cause.step != op.step)
+    cause.reason = concat(trace.steps[cause.step].pass, " left the ", name, " as it was, and said nothing.");
+  return cause;
+}
+
+} // namespace lowerscope

@@ -1,0 +1,18 @@
+#pragma once
+
+#include "core/explain/Findings.h"
+
+namespace lowerscope {
+
+/// For an op that stopped verifying in the finding's step: the op that the pass mishandled, which is often
+/// only a neighbour; or an earlier pass, if that op was inconsistent already.
+Cause blameInvalidOp(const Analysis &analysis, const Finding &finding, const std::stop_token &stop);
+
+/// For an op that should be gone by its step: the conversion that left it, or the pass that made it after the
+/// last such conversion. Nothing where no pass converts its dialect.
+std::optional<Cause> blameSurvivor(const Analysis &analysis, OpRef op, const std::stop_token &stop);
+
+/// The pass that made the op, or the input.
+Cause blameMaker(const Analysis &analysis, OpRef op, const std::stop_token &stop);
+
+} // namespace lowerscope

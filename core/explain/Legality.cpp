@@ -1,0 +1,203 @@
+#include "core/explain/Legality.h"
+
+#include "core/explain/Blame.h"
+#include "core/explain/Converters.h"
+#include "core/explain/Parts.h"
+#include "core/ir/OpTraits.h"
+#include "core/ir/Reader.h"
+#include "core/support/Text.h"
+
+#include <algorithm>
+#include <set>
+
+namespace lowerscope {
+namespace {
+
+bool hasShapedResult(const Snapshot &snapshot, OpId op) {
+  return std::ranges::any_of(snapshot.results(op), looksShaped, &Value::type);
+}
+
+/// The nearest ops around `start` at which `passesThrough` ends: its users and, beyond a cast, definers.
+std::vector<OpId> neighboursOf(const Snapshot &snapshot, OpId start, auto passesThrough) {
+  constexpr size_t enough = 16;
+  std::vector<OpId> found, pending{start};
+  std::set<OpId> seen{start, none};
+  auto visit = [&](OpId op) {
+    if (seen.insert(op).second)
+      (passesThrough(op) ? pending : found).push_back(op);
+  };
+  for (size_t next = 0; next < pending.size() && found.size() < enough; ++next) {
+    OpId op = pending[next];
+    for (ValueId result : snapshot.ops[op].results.ids())
+      for (Use use : snapshot.uses(result) | std::views::take(enough))
+        visit(use.op);
+    if (isCast(snapshot.ops[op]))
+      for (const Operand &operand : snapshot.operands(op))
+        visit(snapshot.definer(operand.value));
+  }
+  return found;
+}
+
+/// For an op that only asks a tensor for a number: the op that needs the answer, or none.
+OpId askerOf(const Snapshot &snapshot, OpId query) {
+  if (snapshot.operands(query).empty() || !looksShaped(snapshot.operands(query)[0].type) || hasShapedResult(snapshot, query))
+    return none;
+  for (OpId op : neighboursOf(snapshot, query, [&](OpId user) { return !hasShapedResult(snapshot, user); }))
+    if (op > query)
+      return op;
+  return none;
+}
+
+/// What patterns commonly ask of an op: its types, and which operands are constant.
+Table operandTable(const Snapshot &snapshot, OpId op) {
+  Table table{{"#", "type", "is"}};
+  auto add = [&](std::string label, std::string_view type, std::string_view nature) {
+    std::string_view shape = parseType(type).isDynamic() ? "dynamic" : "";
+    table.rows.push_back({{std::move(label), shortType(type), std::string(nature.empty() ? shape : nature)}});
+  };
+  for (int i = 0; i < snapshot.operands(op).size(); ++i) {
+    const Operand &operand = snapshot.operands(op)[i];
+    OpId definer = snapshot.definer(behindCasts(snapshot, operand.value));
+    auto isFixed = [&](OpId maker) { return maker != none && isConstant(snapshot.ops[maker]); };
+    bool fixed = isFixed(definer) || (definer != none && isAggregate(snapshot, definer) &&
+                                      std::ranges::all_of(snapshot.operands(definer), [&](const Operand &entry) {
+                                        return isFixed(snapshot.definer(entry.value));
+                                      }));
+    add(concat(i), operand.type, fixed ? "constant" : looksShaped(operand.type) ? "" : "not constant");
+  }
+  for (const Value &result : snapshot.results(op))
+    add("result", result.type, "");
+  return table;
+}
+
+class Inquiry {
+public:
+  Inquiry(const Analysis &analysis, Finding &finding, std::stop_token stop)
+      : analysis(analysis), trace(analysis.trace()), finding(finding), stop(std::move(stop)),
+        snapshot(analysis.snapshot(finding.step, this->stop)), pass(trace.steps[finding.step].pass),
+        culprit{finding.step, opServedBy(analysis, {finding.step, finding.op}, this->stop)},
+        name(snapshot->ops[culprit.op].name) {}
+
+  void run(const Diagnostic &diagnostic) {
+    Cause cause = blameSurvivor(analysis, culprit, stop).value_or(Cause{finding.step, originOf(analysis, culprit, stop), culprit});
+    if (int birth = birthOf(analysis, culprit, stop).step; cause.reason.empty() && birth > 0 && birth < finding.step)
+      cause.reason = concat("The ", name, " was introduced by ", trace.steps[birth].pass, " in step ", birth, '.');
+
+    SnapshotPtr note = readIr(verbatim(diagnostic.currentOperation()));
+    if (!note->ops.empty() && isMaterialization(note->ops[0]))
+      finding.explanation = materialization(*note, 0);
+    else if (isMaterialization(snapshot->ops[finding.op]))
+      finding.explanation = materialization(*snapshot, finding.op);
+    else if (contains(diagnostic.message, "bufferize"))
+      finding.explanation = unbufferized();
+    else
+      finding.explanation = unconverted(cause.step);
+    finding.cause = std::move(cause);
+  }
+
+private:
+  Explanation materialization(const Snapshot &holder, OpId cast) const {
+    std::string from = spellType(holder.operands(cast)[0].type), to = spellType(holder.results(cast)[0].type);
+    bool knowsOp = !isAuxiliary(*snapshot, culprit.op);
+    return {.kind = "materialization",
+            .headline = concat("A cast from ", from, " to ", to, " cannot be removed",
+                               knowsOp ? concat(", because the ", name, " next to it was not converted.") : "."),
+            .table = {{"side", "type"}, {{{"made as", from}}, {{"used as", to}, true}}},
+            .advice = concat("A conversion puts such casts between converted and unconverted ops, and they cancel "
+                             "once both sides are converted. Convert ", knowsOp ? name : "the other side",
+                             " before ", pass, '.'),
+            .operands = {0}};
+  }
+
+  Explanation unbufferized() const {
+    const Op &op = snapshot->ops[culprit.op];
+    Explanation out{.kind = "not-bufferized", .table = operandTable(*snapshot, culprit.op)};
+    for (TableRow &row : out.table.rows)
+      row.cells.pop_back();
+    out.table.header.pop_back();
+    if (op.dialect() != "tosa" && countElementwiseOperands(op) > 0) {
+      out.headline = concat("This ", name, " works on whole tensors, and has no form that works on buffers.");
+      out.advice = concat("Wrap it in a linalg.generic first: convert-elementwise-to-linalg does that, before ", pass, '.');
+    } else {
+      out.headline = concat(pass, " does not know how ", name, " reads and writes its tensors.");
+      out.advice = concat("Only ops that implement BufferizableOpInterface can be bufferized. Lower ", name,
+                          " to such ops first, as those of linalg and tensor are.");
+    }
+    return out;
+  }
+
+  Explanation unconverted(int guiltyStep) {
+    const std::string &guilty = trace.steps[guiltyStep].pass;
+    Explanation out{.kind = "unconverted", .table = operandTable(*snapshot, culprit.op)};
+    std::string later = guiltyStep == finding.step ? "" : concat(counted(trace.route(guiltyStep, finding.step).size(), "pass", "passes"), " later ");
+    if (culprit.op != finding.op)
+      out.headline = concat(name, " was not converted; ", later, "the error names the ", snapshot->ops[finding.op].name, " that it keeps alive.");
+    else if (guiltyStep != finding.step)
+      out.headline = concat(name, " was not converted; ", later, pass, " refuses it.");
+    else
+      out.headline = concat(pass, " has to remove ", name, ", and none of its patterns does.");
+
+    std::optional<Explanation> fault = explainInvalidOp(*snapshot, culprit.op);
+    OpId asker = askerOf(*snapshot, culprit.op);
+    if (fault) {
+      out.advice = concat("Patterns may refuse it because it is inconsistent. ", fault->headline);
+      out.table = fault->table;
+    } else if (asker != none) {
+      finding.related.push_back(mention(analysis, {finding.step, asker}, "The size is needed by", stop));
+      out.advice = concat("This op only asks for a size, and stays because the ", snapshot->ops[asker].name,
+                          " needs it. Give that op a constant size, or -1 where it can infer one, or make the "
+                          "dimension static.");
+    } else if (convertedOthers(guiltyStep)) {
+      out.advice = concat(guilty, " converted other ", name, " ops, so a pattern exists and declined this one. "
+                          "Patterns often need static sizes, constant operands or certain element types.");
+    } else {
+      out.advice = concat("Either no pattern of ", guilty, " is for this op, or one declined these types. Another pass "
+                          "may have to lower or decompose it first.");
+    }
+    return out;
+  }
+
+  bool convertedOthers(int step) const {
+    auto countIn = [&](int number) { return std::ranges::count(analysis.plainSnapshot(number)->ops, name, &Op::name); };
+    return step > 0 && countIn(step) < countIn(trace.steps[step].before);
+  }
+
+  const Analysis &analysis;
+  const Trace &trace;
+  Finding &finding;
+  std::stop_token stop;
+  SnapshotPtr snapshot;
+  const std::string &pass;
+  OpRef culprit;
+  std::string_view name;
+};
+
+} // namespace
+
+bool speaksOfLegality(std::string_view message) {
+  return contains(message, "legalize") || contains(message, "not bufferized") ||
+         contains(message, "materializ") || contains(message, "failed to bufferize");
+}
+
+OpId opServedBy(const Analysis &analysis, OpRef op, const std::stop_token &stop) {
+  SnapshotPtr snapshot = analysis.plainSnapshot(op.step);
+  if (!isAuxiliary(*snapshot, op.op))
+    return op.op;
+  std::vector<OpId> around = neighboursOf(*snapshot, op.op, [&](OpId other) { return isAuxiliary(*snapshot, other); });
+  // A constant that only converted ops use is itself what was left.
+  if (!isCast(snapshot->ops[op.op]))
+    std::erase_if(around, [&](OpId user) { return snapshot->ops[user].dialect() != snapshot->ops[op.op].dialect(); });
+  // The converted side of a cast is as new as the cast. The other side is older.
+  auto oldest = std::ranges::min_element(around, {}, [&](OpId other) {
+    return std::tuple(isTerminator(*snapshot, other), birthOf(analysis, {op.step, other}, stop).step, other);
+  });
+  return oldest == around.end() ? op.op : *oldest;
+}
+
+void explainIllegalOp(const Analysis &analysis, const Diagnostic &diagnostic, Finding &finding,
+                      const std::stop_token &stop) {
+  if (finding.op != none)
+    Inquiry(analysis, finding, stop).run(diagnostic);
+}
+
+} // namespace lowerscope

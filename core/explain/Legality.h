@@ -1,0 +1,21 @@
+#pragma once
+
+#include "core/explain/Findings.h"
+
+namespace lowerscope {
+
+/// Whether an error says that an op could not be converted or bufferized.
+bool speaksOfLegality(std::string_view message);
+
+/// Each replaces the explanation and fills in the cause, where the finding has an op.
+
+/// A conversion, bufferization or final check that failed.
+void explainIllegalOp(const Analysis &analysis, const Diagnostic &diagnostic, Finding &finding,
+                      const std::stop_token &stop);
+/// The tool of a later stage refused what the stage before handed it.
+void explainRefusedHandover(const Analysis &analysis, Finding &finding, const std::stop_token &stop);
+
+/// The op that a constant, a list or a materialization is still there for; or else the op itself.
+OpId opServedBy(const Analysis &analysis, OpRef op, const std::stop_token &stop);
+
+} // namespace lowerscope

@@ -1,0 +1,104 @@
+#include "core/explain/Parts.h"
+
+#include "core/diff/TypeDiff.h"
+#include "core/ir/Number.h"
+#include "core/support/Text.h"
+
+#include <algorithm>
+
+namespace lowerscope {
+namespace {
+
+std::string withoutSpaces(std::string text) {
+  std::erase_if(text, isSpace);
+  return text;
+}
+
+/// What would turn a value of the one type into the other.
+std::string bridge(const std::string &givenText, const std::string &expectedText) {
+  Type given = parseType(givenText), expected = parseType(expectedText);
+  if (given.container != expected.container)
+    return "These are different kinds of type, as when a conversion changes one side and not the other. "
+           "Convert both sides in the same pass, or put a materialization between them.";
+  if (elementOf(given) != elementOf(expected)) {
+    std::string op = conversionBetween(elementOf(given), elementOf(expected));
+    return concat("Nothing converts numbers implicitly. Convert ", elementOf(given), " to ", elementOf(expected),
+                  op.empty() ? "" : " with " + op, " first, or change the expected type.");
+  }
+  if (diffTypes(given, expected).verdict == TypeVerdict::Conflict || given.container == Container::Vector)
+    return "No value has both shapes, so a cast will not do. Reshape the value, or correct one of the types.";
+  std::string_view cast = given.container == Container::Tensor   ? "tensor.cast"
+                          : given.container == Container::MemRef ? "memref.cast"
+                                                                 : "torch.tensor_static_info_cast";
+  return concat("The types must be equal, even where one only knows more than the other. Put a ", cast, " to ",
+                spellType(expectedText), " in between.");
+}
+
+} // namespace
+
+std::string spellType(std::string_view type) {
+  return shorten(type, 80);
+}
+
+std::string withDims(const Type &type, const std::vector<Dim> &dims) {
+  std::string_view container = type.text.substr(0, type.text.find('<'));
+  auto sizes = dims | std::views::transform(&Dim::text);
+  if (type.container == Container::TorchValueTensor || type.container == Container::TorchTensor)
+    return concat(container, "<[", join(sizes, ","), "],", type.element.empty() ? "unk" : type.element, '>');
+  return concat(container, '<', join(sizes, "x"), dims.empty() ? "" : "x", type.element, '>');
+}
+
+std::string_view elementOf(const Type &type) {
+  return type.isShaped() ? type.element : type.text;
+}
+
+Table shapeTable(const std::vector<ShapeRow> &rows, bool alignsLast) {
+  int rank = 0;
+  for (const ShapeRow &row : rows)
+    rank = std::max(rank, row.type.rank());
+  Table table{{""}};
+  for (int dim = 0; dim < rank; ++dim)
+    table.header.push_back(concat(dim));
+  table.header.emplace_back("of");
+  for (const auto &[label, type, isFaulty] : rows) {
+    std::vector<std::string> cells(rank + 2, type.isShaped() && !type.ranked ? "*" : "·");
+    cells.front() = label;
+    cells.back() = shorten(elementOf(type), 30);
+    std::ranges::transform(type.dims, cells.begin() + 1 + (alignsLast ? rank - type.rank() : 0), &Dim::text);
+    table.rows.push_back({std::move(cells), isFaulty});
+  }
+  return table;
+}
+
+std::optional<Explanation> explainHandover(const Handover &handover) {
+  const auto &[kind, giver, taker, given, expected, firstOperand] = handover;
+  Explanation out{.kind = kind, .table = {{"#", "given", "expected"}}};
+  int first = none;
+  for (size_t i = 0; i < std::max(given.size(), expected.size()); ++i) {
+    std::string has = i < given.size() ? given[i] : "nothing", wants = i < expected.size() ? expected[i] : "nothing";
+    bool differs = !has.empty() && !wants.empty() && withoutSpaces(has) != withoutSpaces(wants);
+    out.table.rows.push_back({{concat(i), spellType(has), spellType(wants)}, differs});
+    if (differs && first == none)
+      first = i;
+    if (differs && firstOperand != none && i < given.size())
+      out.operands.push_back(firstOperand + i);
+  }
+  if (given.size() != expected.size()) {
+    out.headline = concat(giver, ' ', counted(given.size(), "value"), "; ", taker, ' ', expected.size(), '.');
+    out.advice = "Values are matched by position. Whatever adds or drops one must do so on both sides.";
+    return out;
+  }
+  if (first == none)
+    return std::nullopt;
+  out.headline = concat(giver, ' ', spellType(given[first]), given.size() > 1 ? concat(" as value ", first) : "",
+                        "; ", taker, ' ', spellType(expected[first]), '.');
+  out.advice = bridge(given[first], expected[first]);
+  return out;
+}
+
+std::vector<std::string> argumentTypes(const Snapshot &snapshot, BlockId block) {
+  Span arguments = snapshot.blocks[block].arguments;
+  return typesOf(snapshot, std::span(snapshot.values).subspan(arguments.begin, arguments.size()));
+}
+
+} // namespace lowerscope

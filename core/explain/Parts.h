@@ -1,0 +1,44 @@
+#pragma once
+
+#include "core/explain/Explanation.h"
+#include "core/ir/Type.h"
+
+namespace lowerscope {
+
+/// Pieces that explainers share.
+
+/// A type, short enough for a sentence.
+std::string spellType(std::string_view type);
+/// The type's own text with other sizes.
+std::string withDims(const Type &type, const std::vector<Dim> &dims);
+/// The element type of a shaped type; any other type itself.
+std::string_view elementOf(const Type &type);
+
+struct ShapeRow {
+  std::string label;
+  Type type;
+  bool isFaulty = false;
+};
+/// A row for each type and a column for each dimension, aligned at the first or, as in a broadcast, the last.
+Table shapeTable(const std::vector<ShapeRow> &rows, bool alignsLast = false);
+
+/// Values that are handed over, and the types that are waited for.
+struct Handover {
+  std::string kind;
+  std::string giver, taker; ///< With their verbs: "The return gives", "@f is declared to return".
+  std::vector<std::string> given, expected;
+  int firstOperand = none; ///< Where `given` starts among the operands of the op that is explained.
+};
+/// The first place in which they differ. A type that is not known differs from nothing.
+std::optional<Explanation> explainHandover(const Handover &handover);
+
+template <typename Range> std::vector<std::string> typesOf(const Snapshot &snapshot, const Range &values) {
+  std::vector<std::string> types;
+  types.reserve(values.size());
+  for (const auto &value : values)
+    types.push_back(snapshot.aliases.expand(value.type));
+  return types;
+}
+std::vector<std::string> argumentTypes(const Snapshot &snapshot, BlockId block);
+
+} // namespace lowerscope

@@ -1,0 +1,157 @@
+#include "core/explain/Symptom.h"
+
+#include "core/explain/FailingOp.h"
+#include "core/ir/Reader.h"
+#include "core/ir/Scan.h"
+#include "core/support/Text.h"
+
+#include <algorithm>
+
+namespace lowerscope {
+namespace {
+
+/// The bytes of the op's own `affine_map` with this number.
+Span findMap(const Snapshot &snapshot, OpId op, int number) {
+  std::string_view text = snapshot.text().substr(0, snapshot.ops[op].span.end);
+  size_t at = snapshot.ops[op].span.begin;
+  while ((at = text.find("indexing_maps", at + 1)) != npos &&
+         std::ranges::any_of(snapshot.regions(op),
+                             [&](Span region) { return region.begin <= at && at < region.end; }))
+    continue;
+  size_t open = text.find('[', at), close = open == npos ? npos : skipBrackets(text, open);
+  if (close == npos)
+    return {};
+  std::vector<std::string_view> maps = splitTopLevel(text.substr(open + 1, close - open - 2));
+  if (number >= maps.size())
+    return {};
+  int begin = maps[number].data() - text.data();
+  return {begin, begin + int(maps[number].size())};
+}
+
+std::vector<int> operandsNamedIn(std::string_view message, const Op &op) {
+  for (std::string_view phrase : {"op operand #", "return operand ", "operand #"}) {
+    size_t at = message.find(phrase);
+    if (at == npos)
+      continue;
+    std::string_view rest = message.substr(at + phrase.size());
+    std::optional<int64_t> number = parseInteger(rest.substr(0, rest.find_first_not_of("0123456789")));
+    if (number && *number < op.operands.size())
+      return {int(*number)};
+  }
+  return {};
+}
+
+class Locator {
+public:
+  Locator(const Analysis &analysis, std::stop_token stop)
+      : analysis(analysis), trace(analysis.trace()), stop(std::move(stop)) {}
+
+  Finding run(const Diagnostic &diagnostic) {
+    const Step &step = trace.steps[stepOf(diagnostic)];
+    SnapshotPtr snapshot = analysis.snapshot(step.number, stop);
+    Finding finding = findingAt(analysis, {step.number, findOp(diagnostic, step, *snapshot)},
+                                {.headline = shorten(diagnostic.message, 300)}, stop);
+    finding.severity = diagnostic.severity;
+    finding.message = diagnostic.message;
+    finding.fullMessage = diagnostic.text;
+    if (finding.op != none)
+      finding.explanation.operands = operandsNamedIn(diagnostic.message, snapshot->ops[finding.op]);
+    if (trace.ending == Ending::BadInput)
+      pointIntoSource(finding, diagnostic, *snapshot);
+    return finding;
+  }
+
+private:
+  /// A replay locates every op uniquely, where a model's own locations are shared by hundreds.
+  OpId findOp(const Diagnostic &diagnostic, const Step &step, const Snapshot &snapshot) {
+    if (step.number == 0 && trace.ending == Ending::BadInput)
+      return opInSource(diagnostic, snapshot);
+    if (step.isInput() && step.number > 0)
+      return snapshot.opAtLine(diagnostic.where.line);
+    if (step.status == StepStatus::Failed && step.number > 0) {
+      auto replayed = analysis.replayedFailure(step.number, stop);
+      auto same = [&](const Diagnostic &other) { return other.message == diagnostic.message; };
+      int repeats = std::count_if(trace.diagnostics.data(), &diagnostic, [&](const Diagnostic &other) {
+        return other.step == diagnostic.step && same(other);
+      });
+      for (const Diagnostic &again : replayed->diagnostics)
+        if (replayed->located && same(again) && repeats-- == 0)
+          if (OpId op = FailingOpFinder(snapshot, *replayed->located).find(again); op != none)
+            return op;
+    }
+    return FailingOpFinder(snapshot, *step.ir).find(diagnostic);
+  }
+
+  /// The parser points into the file, and the verifier wherever the op's own location says.
+  OpId opInSource(const Diagnostic &diagnostic, const Snapshot &source) const {
+    if (diagnostic.where.file == trace.recipe.input && diagnostic.where.line > 0)
+      return source.opAtLine(diagnostic.where.line);
+    IrText located;
+    for (const Op &op : source.ops) {
+      located.locations.resize(std::max<size_t>(located.locations.size(), op.lastLine));
+      located.locations[op.lastLine - 1] =
+          std::make_shared<const std::string>(source.aliases.expand(op.location));
+    }
+    return FailingOpFinder(source, located).find(diagnostic);
+  }
+
+  /// A pass that another pass runs may be given IR that no step shows, such as what the inliner has
+  /// just inlined. If only the outer pass fails again by itself, the failure is that one's.
+  int stepOf(const Diagnostic &diagnostic) const {
+    int innermost = diagnostic.step == none ? troubledStep(trace) : diagnostic.step;
+    for (int step = innermost; step > 0 && trace.steps[step].status == StepStatus::Failed;
+         step = trace.steps[step].parent)
+      if (trace.steps[innermost].parent != none && analysis.replayedFailure(step, stop)->located)
+        return step;
+    return innermost;
+  }
+
+  void pointIntoSource(Finding &finding, const Diagnostic &diagnostic, const Snapshot &source) const {
+    std::vector<std::string_view> lines = splitLines(source.text());
+    if (diagnostic.where.file != trace.recipe.input || diagnostic.where.line < 1 || lines.empty())
+      return;
+    finding.line = std::min<int>(diagnostic.where.line, lines.size());
+    std::string_view line = lines[finding.line - 1];
+    if (line.empty())
+      return;
+    size_t column = std::clamp<size_t>(diagnostic.where.column, 1, line.size()) - 1;
+    size_t end = std::min(line.find_first_of(" ,()", column + 1), line.size());
+    int start = line.data() - source.text().data();
+    finding.mark = {start + int(column), start + int(end)};
+  }
+
+  const Analysis &analysis;
+  const Trace &trace;
+  std::stop_token stop;
+};
+
+} // namespace
+
+Finding locateSymptom(const Analysis &analysis, const Diagnostic &diagnostic, const std::stop_token &stop) {
+  return Locator(analysis, stop).run(diagnostic);
+}
+
+bool explainSymptom(const Analysis &analysis, const Diagnostic &diagnostic, Finding &finding, const std::stop_token &stop) {
+  if (finding.op == none)
+    return false;
+  // The note has the op in generic form, with all that a person's file leaves implicit, but not its surroundings.
+  SnapshotPtr snapshot = analysis.snapshot(finding.step, stop), note = readIr(verbatim(diagnostic.currentOperation()));
+  const Op &op = snapshot->ops[finding.op];
+  std::optional<Explanation> explanation;
+  if (!op.isGeneric && !note->ops.empty() && note->ops[0].name == op.name)
+    explanation = explainInvalidOp(*note, 0);
+  if (!explanation)
+    explanation = explainInvalidOp(*snapshot, finding.op);
+  if (!explanation)
+    return false;
+  finding.explanation = std::move(*explanation);
+  if (finding.explanation.markedMap != none)
+    finding.mark = findMap(*snapshot, finding.op, finding.explanation.markedMap);
+  return true;
+}
+
+int troubledStep(const Trace &trace) {
+  return trace.failedStep() == none ? int(trace.steps.size()) - 1 : trace.failedStep();
+}
+
+} // namespace lowerscope

@@ -1,0 +1,36 @@
+#include "core/explain/Explainers.h"
+#include "core/explain/Parts.h"
+#include "core/ir/FunctionType.h"
+#include "core/ir/OpTraits.h"
+#include "core/support/Text.h"
+
+namespace lowerscope {
+
+std::optional<Explanation> explainCalls(const Snapshot &snapshot, OpId op) {
+  if (!isOneOf(snapshot.ops[op].name, {"func.call", "util.call"}) || snapshot.ops[op].parent == none)
+    return std::nullopt;
+  std::string callee = calleeOf(snapshot, op);
+  OpId table = snapshot.ops[op].parent;
+  while (table != none && !snapshot.ops[table].name.ends_with("module"))
+    table = snapshot.ops[table].parent;
+
+  for (OpId function : snapshot.children(table)) {
+    if (snapshot.ops[function].symbol != callee)
+      continue;
+    std::optional<FunctionType> type = functionTypeOf(snapshot, function);
+    if (!type)
+      return std::nullopt;
+    if (std::optional<Explanation> fault =
+            explainHandover({"call-type", "The call passes", concat('@', callee, " takes"),
+                             typesOf(snapshot, snapshot.operands(op)), type->inputs, 0}))
+      return fault;
+    return explainHandover({"call-type", concat('@', callee, " returns"), "the call expects", type->results,
+                            typesOf(snapshot, snapshot.results(op))});
+  }
+  return Explanation{.kind = "call-type",
+                     .headline = concat("The call names @", callee, ", which its module does not have."),
+                     .advice = "Declare the function in the same module as the call. A pass that renames or "
+                               "erases a function must mend its calls too."};
+}
+
+} // namespace lowerscope

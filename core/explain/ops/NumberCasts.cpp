@@ -1,0 +1,52 @@
+#include "core/explain/Explainers.h"
+#include "core/explain/Parts.h"
+#include "core/ir/Number.h"
+#include "core/support/Text.h"
+
+namespace lowerscope {
+
+/// What the conversion is for, if it cannot go from `a` to `b`; otherwise empty.
+static std::string_view brokenRule(std::string_view mnemonic, Number a, Number b) {
+  bool floats = a.kind == Number::Float && b.kind == Number::Float;
+  bool integers = a.kind == Number::Integer && b.kind == Number::Integer;
+  if (mnemonic == "extf" && (!floats || a.bits >= b.bits))
+    return "makes a float wider";
+  if (mnemonic == "truncf" && (!floats || a.bits <= b.bits))
+    return "makes a float narrower";
+  if (isOneOf(mnemonic, {"extsi", "extui"}) && (!integers || a.bits >= b.bits))
+    return "makes an integer wider";
+  if (mnemonic == "trunci" && (!integers || a.bits <= b.bits))
+    return "makes an integer narrower";
+  if (isOneOf(mnemonic, {"sitofp", "uitofp"}) && (a.kind != Number::Integer || b.kind != Number::Float))
+    return "turns an integer into a float";
+  if (isOneOf(mnemonic, {"fptosi", "fptoui"}) && (a.kind != Number::Float || b.kind != Number::Integer))
+    return "turns a float into an integer";
+  if (mnemonic.starts_with("index_cast") &&
+      (std::min(a.kind, b.kind) != Number::Integer || std::max(a.kind, b.kind) != Number::Index))
+    return "goes between index and an integer";
+  return mnemonic == "bitcast" && a.bits != b.bits ? "keeps the number of bits" : "";
+}
+
+std::optional<Explanation> explainNumberCasts(const Snapshot &snapshot, OpId op) {
+  const Op &cast = snapshot.ops[op];
+  if (cast.dialect() != "arith" || cast.operands.size() != 1 || cast.results.size() != 1)
+    return std::nullopt;
+  Type source = parseType(snapshot.operands(op)[0].type), result = parseType(snapshot.results(op)[0].type);
+  std::string_view from = elementOf(source), to = elementOf(result);
+  Number a = parseNumber(from), b = parseNumber(to);
+  std::string_view rule = a.kind == Number::Other || b.kind == Number::Other ? "" : brokenRule(cast.mnemonic(), a, b);
+  if (rule.empty())
+    return std::nullopt;
+  std::string right = conversionBetween(from, to);
+  return Explanation{.kind = "cast",
+                     .headline = concat(cast.name, ' ', rule, ", so it cannot go from ", from, " to ", to, '.'),
+                     .table = shapeTable({{"operand", source}, {"result", result, true}}),
+                     .advice = from == to      ? "The types are equal: use the operand as it is."
+                               : right.empty() ? "No one op converts between these. Go through a third type."
+                                               : "This op does:",
+                     .wrong = right.empty() ? "" : std::string(cast.name),
+                     .right = right,
+                     .operands = {0}};
+}
+
+} // namespace lowerscope

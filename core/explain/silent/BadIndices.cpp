@@ -1,0 +1,98 @@
+#include "core/explain/Explainers.h"
+#include "core/explain/silent/Checks.h"
+#include "core/support/Text.h"
+
+#include <algorithm>
+
+namespace lowerscope {
+namespace {
+
+/// Indices that an op uses along one dimension of one operand.
+struct Access {
+  int operand = 0; ///< Has the indices.
+  int dim = 0;
+  Dim size;
+  MixedIntegers indices;
+  bool countsFromEnd = false; ///< Where it is negative.
+};
+
+/// Ops with one scalar index for each dimension, right after what they index.
+std::vector<Access> elementAccesses(const Snapshot &snapshot, OpId op, int indexed) {
+  std::span<const Operand> operands = snapshot.operands(op);
+  Type type = indexed < operands.size() ? parseType(operands[indexed].type) : Type();
+  std::vector<Access> accesses;
+  for (int dim = 0, at = indexed + 1; dim < type.rank() && at < operands.size(); ++dim, ++at)
+    accesses.push_back({at, dim, type.dims[dim], {constantInteger(snapshot, operands[at].value)}});
+  return accesses;
+}
+
+/// Ops with one index, or a tensor of them, into one dimension of their first operand.
+std::vector<Access> gatherAccess(const Snapshot &snapshot, OpId op, std::optional<int64_t> dim, int at, bool countsFromEnd) {
+  std::span<const Operand> operands = snapshot.operands(op);
+  Type type = parseType(operands[0].type);
+  if (!dim || at >= operands.size() || *dim >= type.rank() || *dim < -type.rank())
+    return {};
+  int along = *dim < 0 ? *dim + type.rank() : *dim;
+  return {{at, along, type.dims[along],
+           constantList(snapshot, operands[at].value).value_or(MixedIntegers{constantInteger(snapshot, operands[at].value)}),
+           countsFromEnd}};
+}
+
+std::vector<Access> accessesOf(const Snapshot &snapshot, OpId op) {
+  std::string_view name = snapshot.ops[op].name;
+  if (isOneOf(name, {"tensor.extract", "memref.load", "vector.load"}))
+    return elementAccesses(snapshot, op, 0);
+  if (isOneOf(name, {"tensor.insert", "memref.store", "vector.store", "memref.atomic_rmw"}))
+    return elementAccesses(snapshot, op, 1);
+  if (isOneOf(name, {"tosa.gather", "tosa.scatter", "torch.aten.embedding"}))
+    return gatherAccess(snapshot, op, name.starts_with("tosa") ? 1 : 0, 1, false);
+  if (isOneOf(name, {"torch.aten.select.int", "torch.aten.index_select", "torch.aten.gather"}))
+    return gatherAccess(snapshot, op, constantInteger(snapshot, snapshot.operands(op)[1].value), 2, name.ends_with(".int"));
+  return {};
+}
+
+std::optional<Explanation> explainAccesses(std::string_view name, const std::vector<Access> &accesses) {
+  Explanation out{.table = {{"dim", "size", "index"}}};
+  for (const Access &access : accesses) {
+    auto bad = std::ranges::find_if(access.indices, [&](std::optional<int64_t> index) {
+      int64_t at = index.value_or(0);
+      if (at < 0 && !access.countsFromEnd)
+        return true;
+      // An empty dimension is indexed only in a loop that never runs.
+      return index && access.size.size > 0 && (at >= access.size.size || at < -access.size.size);
+    });
+    bool isBad = bad != access.indices.end();
+    std::string index = listText(isBad ? MixedIntegers{*bad} : access.indices);
+    index = shorten(index.substr(1, index.size() - 2), 30);
+    out.table.rows.push_back({{concat(access.dim), access.size.text(), index}, isBad});
+    if (!isBad || !out.headline.empty())
+      continue;
+    out.operands = {access.operand};
+    out.headline = concat("This ", name, " uses index ", index, " in dimension ", access.dim, ", which has size ", access.size.text(), '.');
+    out.advice = concat(index.starts_with('-') && !access.countsFromEnd
+                            ? "An index does not count from the end here, as it does in Python: add the size first. "
+                            : "The last index is one less than the size. ",
+                        "Nothing checks this at run time, so the op reaches memory that is not the operand's.");
+  }
+  return out.headline.empty() ? std::nullopt : std::optional(out);
+}
+
+} // namespace
+
+std::vector<Suspect> findBadIndices(const Snapshot &snapshot) {
+  std::vector<Suspect> suspects;
+  for (OpId op = 0; op < snapshot.ops.size(); ++op) {
+    std::optional<Explanation> fault;
+    if (std::optional<SliceOp> slice = readSliceOp(snapshot, op, true))
+      fault = explainSliceBounds(*slice);
+    else if (snapshot.operands(op).size() > 1)
+      fault = explainAccesses(snapshot.ops[op].name, accessesOf(snapshot, op));
+    if (!fault)
+      continue;
+    fault->kind = "index-out-of-bounds";
+    suspects.push_back({op, std::move(*fault)});
+  }
+  return suspects;
+}
+
+} // namespace lowerscope

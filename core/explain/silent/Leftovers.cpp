@@ -1,0 +1,111 @@
+#include "core/explain/Blame.h"
+#include "core/explain/Converters.h"
+#include "core/explain/Legality.h"
+#include "core/explain/silent/Checks.h"
+#include "core/ir/Liveness.h"
+#include "core/ir/OpTraits.h"
+#include "core/support/Text.h"
+
+#include <algorithm>
+#include <map>
+
+namespace lowerscope {
+namespace {
+
+constexpr std::string_view unrealizedCast = "builtin.unrealized_conversion_cast";
+
+/// Dialects that are translated along with a final one.
+bool isTranslated(std::string_view dialect) {
+  return isFinalDialect(dialect) || dialect.starts_with("arm_") || dialect.starts_with("x86") ||
+         isOneOf(dialect, {"builtin", "gpu", "omp", "acc", "amx", "ptr", "xevm", "vcix", "transform"});
+}
+
+class Search {
+public:
+  Search(const Analysis &analysis, std::stop_token stop)
+      : analysis(analysis), trace(analysis.trace()), stop(std::move(stop)), last(int(trace.steps.size()) - 1),
+        end(analysis.plainSnapshot(last)) {
+    for (int step : trace.route(0, last))
+      if (contains(trace.steps[step].pass, "reconcile-unrealized") || contains(trace.steps[step].pass, "finalizing"))
+        finishing = step;
+    std::vector<bool> live = liveOps(*end);
+    for (OpId op = 0; op < end->ops.size(); ++op)
+      if (live[op] && (end->ops[op].dialect() != "builtin" || end->ops[op].name == unrealizedCast))
+        byDialect[end->ops[op].dialect()].push_back(op);
+  }
+
+  std::vector<Finding> run() const {
+    // Before a pass that is to remove them, casts are how a conversion is meant to look.
+    bool castsRemain = finishing != none && byDialect.contains("builtin");
+    bool leavesMlir = finishing != none && std::ranges::any_of(end->ops, [](const Op &op) { return op.name == "llvm.func" && op.hasRegions(); });
+    std::vector<Finding> findings;
+    for (const auto &[dialect, ops] : byDialect)
+      if (dialect != "builtin" && ((leavesMlir && !isTranslated(dialect)) || wasConvertedAway(dialect, ops.size())))
+        findings.push_back(describe(ops));
+    if (castsRemain && findings.empty())
+      findings.push_back(describe(byDialect.at("builtin")));
+    else if (castsRemain)
+      findings[0].explanation.table.rows.push_back({{std::string(unrealizedCast), concat(byDialect.at("builtin").size())}});
+    return findings;
+  }
+
+private:
+  bool wasConvertedAway(std::string_view dialect, int remaining) const {
+    std::vector<int> converters = convertersOf(trace, dialect, last);
+    if (converters.empty())
+      return false;
+    int removed = 0;
+    for (int step : converters)
+      removed += std::max(0, countRemoved(trace, step, dialect));
+    // A later pass may raise to the dialect on purpose.
+    for (int step : trace.route(converters.back(), last))
+      if (contains(trace.steps[step].pass, concat("to-", dialect)) || contains(trace.steps[step].pass, "raise"))
+        return false;
+    return removed >= remaining || !trace.steps[converters.back()].counts.byDialect.contains(std::string(dialect));
+  }
+
+  Finding describe(const std::vector<OpId> &ops) const {
+    auto worker = std::ranges::find_if(ops, [&](OpId op) { return !isAuxiliary(*end, op) && !isTerminator(*end, op); });
+    OpRef shown{last, worker == ops.end() ? ops[0] : *worker}, culprit{last, opServedBy(analysis, shown, stop)};
+    std::string_view name = end->ops[shown.op].name, dialect = end->ops[culprit.op].dialect();
+    Explanation out{.kind = "leftover", .table = {{"left over", "count"}}};
+    std::map<std::string_view, int> counts;
+    for (OpId op : ops)
+      ++counts[end->ops[op].name];
+    for (auto [kind, count] : counts)
+      out.table.rows.push_back({{std::string(kind), concat(count)}, kind == name});
+    out.headline = concat("The pipeline ends with ", counted(counts[name], concat(name, " op")), " still in use",
+                          culprit == shown ? "" : concat(", because the ", end->ops[culprit.op].name, " next to it was not converted"), '.');
+
+    std::optional<Cause> cause = blameSurvivor(analysis, culprit, stop);
+    std::vector<int> converters = convertersOf(trace, dialect, last);
+    if (!cause) {
+      cause = blameMaker(analysis, culprit, stop);
+      cause->step = cause->step == 0 ? std::max(finishing, 0) : cause->step;
+      out.advice = concat("No pass of the pipeline converts it. Add one that lowers ", dialect, '.');
+    } else if (converters.back() < cause->step) {
+      out.advice = concat("Run ", trace.steps[converters.back()].pass, " after ", trace.steps[cause->step].pass, '.');
+    } else {
+      out.advice = concat("The rest of ", dialect, " was converted. Add the pass that lowers this op, or change the op so that a pattern takes it.");
+    }
+    out.advice += " Whatever reads the result next is likely to refuse it.";
+    Finding finding = findingAt(analysis, shown, std::move(out), stop);
+    finding.cause = std::move(cause);
+    return finding;
+  }
+
+  const Analysis &analysis;
+  const Trace &trace;
+  std::stop_token stop;
+  int last, finishing = none;
+  SnapshotPtr end;
+  std::map<std::string_view, std::vector<OpId>> byDialect; ///< The live ops.
+};
+
+} // namespace
+
+std::vector<Finding> findLeftovers(const Analysis &analysis, const std::stop_token &stop) {
+  return Search(analysis, stop).run();
+}
+
+} // namespace lowerscope

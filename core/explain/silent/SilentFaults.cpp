@@ -1,0 +1,59 @@
+#include "core/explain/silent/SilentFaults.h"
+
+#include "core/explain/silent/Checks.h"
+#include "core/ir/Liveness.h"
+#include "core/support/Error.h"
+
+#include <set>
+#include <utility>
+
+namespace lowerscope {
+
+/// Each fault in the first step that shows it, and once for each op of the input.
+static std::vector<Finding> findFaultyOps(const Analysis &analysis, const std::stop_token &stop) {
+  constexpr size_t mostFindings = 200;
+  std::vector<Finding> findings;
+  std::multiset<std::string> known;
+  std::set<std::pair<std::string, OpId>> blamed;
+  for (int step : changingSteps(analysis.trace())) {
+    throwIfStopped(stop);
+    SnapshotPtr snapshot = analysis.plainSnapshot(step);
+    std::vector<Suspect> suspects = findImpossibleCasts(*snapshot);
+    std::ranges::move(findBadIndices(*snapshot), std::back_inserter(suspects));
+    std::vector<bool> live = suspects.empty() ? std::vector<bool>() : liveOps(*snapshot);
+    std::multiset<std::string> earlier = std::exchange(known, {});
+    for (Suspect &suspect : suspects) {
+      if (!live[suspect.op] || isConditional(*snapshot, suspect.op))
+        continue;
+      const std::string &headline = *known.insert(suspect.explanation.headline);
+      if (earlier.extract(headline) || findings.size() == mostFindings)
+        continue;
+      Finding finding = warningAt(analysis, {step, suspect.op}, std::move(suspect.explanation), stop);
+      if (!finding.origin || blamed.emplace(finding.explanation.kind, finding.origin->input.op).second)
+        findings.push_back(std::move(finding));
+    }
+  }
+  return findings;
+}
+
+std::vector<int> changingSteps(const Trace &trace) {
+  std::vector<int> steps = wayThrough(trace, int(trace.steps.size()) - 1);
+  int first = steps.front();
+  std::erase_if(steps, [&](int step) { return step != first && !trace.steps[step].changed; });
+  return steps;
+}
+
+Finding warningAt(const Analysis &analysis, OpRef op, Explanation explanation, const std::stop_token &stop) {
+  Finding finding = findingAt(analysis, op, std::move(explanation), stop);
+  finding.cause = Cause{op.step, finding.origin, op};
+  return finding;
+}
+
+std::vector<Finding> findSilentFaults(const Analysis &analysis, const std::stop_token &stop) {
+  std::vector<Finding> findings;
+  for (RunCheck *check : {findFaultyOps, findAssumedSizes, findLeftovers, findLostSizes})
+    std::ranges::move(check(analysis, stop), std::back_inserter(findings));
+  return findings;
+}
+
+} // namespace lowerscope

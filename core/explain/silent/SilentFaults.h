@@ -1,0 +1,11 @@
+#pragma once
+
+#include "core/explain/Findings.h"
+
+namespace lowerscope {
+
+/// Warnings for a run that ended well. Each check reads the text alone until it has a suspect, so a healthy
+/// run costs no replay.
+std::vector<Finding> findSilentFaults(const Analysis &analysis, const std::stop_token &stop);
+
+} // namespace lowerscope

@@ -1,0 +1,93 @@
+#include "core/repair/Edits.h"
+
+#include "core/explain/Converters.h"
+#include "core/support/Text.h"
+
+#include <algorithm>
+
+namespace lowerscope {
+namespace {
+
+bool mayRepair(std::string_view pass) {
+  return std::ranges::none_of(
+      std::initializer_list<std::string_view>{"test", "print", "dump", "view-op", "strip", "snapshot", "privatize", "erase", "drop-", "verif", "validate", "check", "transform-", "reduc-tree", "debug", "trace", "bubble-up", "composite"},
+      [&](std::string_view word) { return contains(concat('-', pass), concat('-', word)); });
+}
+
+std::vector<std::string_view> wordsOf(std::string_view name) {
+  std::vector<std::string_view> words;
+  for (size_t at = 0, end = 0; at < name.size(); at = end + 1) {
+    end = std::min(name.find_first_of("-._", at), name.size());
+    if (std::string_view word = name.substr(at, end - at); !isOneOf(word, {"to", "convert", "lower", "ops", "op"}))
+      words.push_back(word);
+  }
+  return words;
+}
+
+/// How much a pass's name has to do with the trouble.
+int relevance(std::string_view pass, const Trouble &trouble) {
+  std::string_view dialect = std::string_view(trouble.op).substr(0, trouble.op.find('.'));
+  std::vector<std::string_view> words = wordsOf(pass);
+  auto shared = [&](std::string_view name) {
+    return int(std::ranges::count_if(wordsOf(name), [&](std::string_view word) { return std::ranges::count(words, word) > 0; }));
+  };
+  int score = 4 * shared(trouble.op) + 8 * (pass == "canonicalize") + 8 * convertsDialect(pass, dialect) +
+              12 * (trouble.isElementwise && contains(pass, "elementwise-to")) + 3 * contains(pass, "decompos") + contains(pass, "-to-");
+  // Of two conversions of a dialect, the one that goes where the pipeline goes.
+  for (const PlannedPass &planned : trouble.passes)
+    if (size_t to = pass.rfind("-to-"); to != npos && contains(planned.name, pass.substr(to)))
+      return score + 2 + shared(planned.name);
+  return score + (trouble.guilty < trouble.passes.size() ? shared(trouble.passes[trouble.guilty].name) : 0);
+}
+
+} // namespace
+
+std::vector<PlannedPass> Edit::applyTo(std::vector<PlannedPass> passes) const {
+  passes.insert(passes.begin() + position, pass);
+  if (taken != none)
+    passes.erase(passes.begin() + taken + (taken >= position));
+  return passes;
+}
+
+std::string Edit::describe(const std::vector<PlannedPass> &passes) const {
+  bool goesLater = position == passes.size() || (taken != none && taken < position);
+  return concat(taken == none ? "Insert " : "Move ", pass.name, goesLater ? " after " : " before ",
+                passes[goesLater ? position - 1 : position].name);
+}
+
+std::vector<Edit> proposeEdits(const Trouble &trouble, const std::set<std::string, std::less<>> &available) {
+  const std::vector<PlannedPass> &passes = trouble.passes;
+  if (passes.empty())
+    return {};
+  int near = std::min(trouble.guilty + trouble.guiltyMadeOp, trouble.failing);
+  std::vector<int> positions{near};
+  // A conversion that ended well may have a companion that belongs after it.
+  for (int other : {std::min(near + 1, trouble.failing), trouble.failing})
+    if (std::ranges::count(positions, other) == 0)
+      positions.push_back(other);
+
+  std::vector<std::pair<int, Edit>> ranked;
+  for (int rank = 0; rank < positions.size(); ++rank) {
+    int position = positions[rank];
+    auto add = [&](int bonus, Edit edit) { ranked.emplace_back(relevance(edit.pass.name, trouble) + bonus - 3 * rank, std::move(edit)); };
+    std::set<std::string> own;
+    for (int i = 0; i < passes.size(); ++i) {
+      if (i == trouble.failing || !mayRepair(passes[i].name) || !own.insert(passes[i].name).second)
+        continue;
+      // A clean-up belongs in both places, and a conversion in one.
+      bool cleansUp = isOneOf(passes[i].name, {"canonicalize", "cse"});
+      add(5, {passes[i], position});
+      if (i != position && i + 1 != position)
+        add(cleansUp ? 0 : 6, {passes[i], position, i});
+    }
+    const Anchor &anchor = passes[std::min<int>(position, int(passes.size()) - 1)].anchor;
+    for (const std::string &name : available)
+      if (!own.contains(name) && mayRepair(name))
+        add(0, {{name, {}, anchor}, position});
+  }
+  std::ranges::stable_sort(ranked, std::greater(), [](const auto &entry) { return entry.first; });
+  auto edits = ranked | std::views::values;
+  return {edits.begin(), edits.end()};
+}
+
+} // namespace lowerscope

@@ -1,0 +1,108 @@
+#include "core/report/FindingText.h"
+
+#include "core/report/TextParts.h"
+#include "core/source/ModelSource.h"
+#include "core/support/Text.h"
+
+#include <set>
+
+namespace lowerscope {
+
+static std::string quoteLine(const Snapshot &snapshot, int line) {
+  std::vector<std::string_view> lines = splitLines(snapshot.text());
+  return line > lines.size() ? "" : concat("  ", line, " | ", shorten(trim(lines[line - 1]), 150), '\n');
+}
+
+std::string placeText(const std::optional<Origin> &origin) {
+  return origin ? concat(std::filesystem::path(origin->input.where.file).filename().string(), ':', origin->input.where.line) : "";
+}
+
+std::string mentionText(const Analysis &analysis, const Mention &other) {
+  const SourcePoint *frame = other.origin ? modelFrame(other.origin->input.stack) : nullptr;
+  return concat(other.role, ' ', analysis.plainSnapshot(other.op.step)->ops[other.op.op].name,
+                other.origin ? ", " : "", placeText(other.origin),
+                frame ? concat(", at ", frame->file, ':', frame->line) : "");
+}
+
+BlameSide sideOf(const Analysis &analysis, int step, OpRef op, const std::optional<Origin> &origin) {
+  return {step == 0 ? "the input" : concat("step ", step, ", ", analysis.trace().steps[step].pass),
+          op ? std::string(analysis.plainSnapshot(op.step)->ops[op.op].name) : "",
+          origin ? concat(origin->input.name, ", ", placeText(origin)) : ""};
+}
+
+std::string linesText(const std::vector<Mention> &ops) {
+  constexpr size_t mostLines = 12;
+  std::set<int> lines;
+  for (const Mention &other : ops)
+    if (other.origin)
+      lines.insert(other.origin->input.where.line);
+  return lines.empty() ? "" : concat(lines.size() == 1 ? "line " : "lines ", join(lines | std::views::take(mostLines), ", "), lines.size() > mostLines ? ", …" : "");
+}
+
+std::string groupText(const Finding &finding) {
+  std::string lines = linesText(finding.alike);
+  return concat(finding.count - 1, " more with the same cause", lines.empty() ? "" : ", from ", lines);
+}
+
+static std::string blameText(const Analysis &analysis, const Finding &finding) {
+  std::string out;
+  if (finding.cause && finding.isCausedElsewhere()) {
+    BlameSide symptom = sideOf(analysis, finding.step, {finding.step, finding.op}, finding.origin),
+              cause = sideOf(analysis, finding.cause->step, finding.cause->op, finding.cause->origin);
+    out = '\n' + columns({{"", "symptom", "cause"}, {"in", symptom.step, cause.step}, {"op", symptom.op, cause.op},
+                           {"from", symptom.origin, cause.origin}}, "  ");
+    if (finding.cause->origin)
+      out += stackText(finding.cause->origin->input.stack, "    ");
+  }
+  if (finding.cause && !finding.cause->reason.empty())
+    out += concat("  ", finding.cause->reason, '\n');
+  for (const Mention &other : finding.related)
+    out += concat("  ", mentionText(analysis, other), '\n');
+  return finding.count > 1 ? concat(out, "  ", groupText(finding), '\n') : out;
+}
+
+std::string findingText(const Analysis &analysis, const Finding &finding) {
+  const Explanation &explanation = finding.explanation;
+  std::string out =
+      concat(finding.severity == Severity::Error ? "error" : "warning", " in step ", finding.step, ", ",
+             analysis.trace().steps[finding.step].pass, ": ", explanation.headline, '\n');
+  if (finding.line > 0)
+    out += quoteLine(*analysis.plainSnapshot(finding.step), finding.line);
+  if (std::string provenance = describeProvenance(analysis.trace(), finding); !provenance.empty())
+    out += concat("  ", provenance,
+                  finding.origin
+                      ? concat(", ", finding.origin->input.where.file, ':', finding.origin->input.where.line)
+                      : "",
+                  '\n');
+  if (finding.origin)
+    out += stackText(finding.origin->input.stack, "    ");
+  out += blameText(analysis, finding);
+  if (!explanation.table.rows.empty()) {
+    Rows rows{explanation.table.header};
+    for (const TableRow &row : explanation.table.rows) {
+      rows.push_back(row.cells);
+      if (row.isFaulty)
+        rows.back().emplace_back("<--");
+    }
+    out += concat('\n', columns(rows, "  "));
+  }
+  if (!explanation.advice.empty())
+    out += concat("\n  ", explanation.advice, '\n');
+  if (!explanation.wrong.empty())
+    out += concat("    - ", explanation.wrong, '\n');
+  if (!explanation.right.empty())
+    out += concat("    + ", explanation.right, '\n');
+  if (finding.fix)
+    out += concat("\n  A repair that was run and works. ", finding.fix->summary, ":\n    ", finding.fix->repaired.pipeline, '\n');
+  if (explanation.kind == "crash") {
+    constexpr size_t mostLines = 24;
+    out += '\n';
+    for (std::string_view line : splitLines(finding.fullMessage) | std::views::take(mostLines))
+      out += concat("  ", shorten(line, 160), '\n');
+  } else if (!contains(explanation.headline, finding.message)) {
+    out += concat("\n  The compiler's message: ", shorten(finding.message, 600), '\n');
+  }
+  return out;
+}
+
+} // namespace lowerscope

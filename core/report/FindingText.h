@@ -1,0 +1,25 @@
+#pragma once
+
+#include "core/explain/Findings.h"
+
+namespace lowerscope {
+
+/// A finding in words, whole for the terminal and in pieces for the window.
+std::string findingText(const Analysis &analysis, const Finding &finding);
+
+/// Such as `input.mlir:12`, or empty.
+std::string placeText(const std::optional<Origin> &origin);
+/// Such as "Needed by torch.aten.view, input.mlir:12, at model.py:3".
+std::string mentionText(const Analysis &analysis, const Mention &other);
+/// Such as "lines 3, 4", of the input; or empty.
+std::string linesText(const std::vector<Mention> &ops);
+/// Such as "99 more with the same cause, from lines 3, 4".
+std::string groupText(const Finding &finding);
+
+/// The symptom or the cause. What is not known is empty.
+struct BlameSide {
+  std::string step, op, origin;
+};
+BlameSide sideOf(const Analysis &analysis, int step, OpRef op, const std::optional<Origin> &origin);
+
+} // namespace lowerscope

@@ -1,0 +1,207 @@
+#include "passes/analysis/Repair.h"
+
+#include "core/explain/Converters.h"
+#include "core/ir/Liveness.h"
+#include "core/ir/OpTraits.h"
+#include "core/ir/Reader.h"
+#include "core/repair/Edits.h"
+#include "core/support/Error.h"
+#include "core/support/Parallel.h"
+#include "core/support/Text.h"
+#include "core/trace/DumpLog.h"
+#include "passes/analysis/Recordings.h"
+#include "passes/analysis/ToolReplayer.h"
+#include "passes/driver/Recorder.h"
+#include "passes/driver/Tool.h"
+#include "core/ir/Type.h"
+
+#include <mutex>
+
+namespace lowerscope {
+namespace {
+
+using Clock = std::chrono::steady_clock;
+
+class Search {
+public:
+  Search(const Analysis &analysis, const Finding &finding, Seconds budget, const std::stop_token &stop)
+      : analysis(analysis), trace(analysis.trace()), finding(finding), cause(finding.cause.value_or(Cause{finding.step})),
+        budget(budget), stop(stop), recipe(recipeToRerun(trace)),
+        stageNumber(trace.steps[finding.step].stage - trace.steps[finding.step].isInput()),
+        stage(recipe.stages[stageNumber]), tool(probeTool(stage.tool, stop)) {}
+
+  RepairSearch run() {
+    if (!tool->runsPipelines())
+      throw UserError(concat(stage.tool, " has one pipeline, which cannot be changed. Run it with an opt tool, such as iree-opt."));
+    describeTrouble();
+    std::vector<Edit> edits = proposeEdits(trouble, tool->passes);
+    RepairSearch search{.proposed = int(edits.size())};
+    size_t best = edits.size();
+    std::mutex mutex;
+    forEachInParallel(edits.size(), [&](size_t i) {
+      std::optional<Fix> fix = attempt(edits[i]);
+      std::scoped_lock lock(mutex);
+      ++search.tried;
+      if (fix && i < best) {
+        best = i;
+        search.fix = std::move(fix);
+      }
+      return !search.fix && timeLeft() > Seconds(0);
+    });
+    return search;
+  }
+
+private:
+  Seconds timeLeft() const { return budget - (Clock::now() - start); }
+
+  /// As the user wrote them; or as the tool spells them out, where they are flags or stand for many.
+  std::vector<PlannedPass> listStage() const {
+    std::vector<PlannedPass> written = tool->plan(stage);
+    bool isSpelledOut = written.size() == listPasses(stage.pipeline).size() &&
+                        std::ranges::all_of(written, [&](const PlannedPass &pass) { return tool->passes.contains(pass.name); });
+    if (isSpelledOut || !tool->has("dump-pass-pipeline"))
+      return written;
+    std::vector<std::string> flags = tool->pipelineFlags(stage);
+    flags.emplace_back("--dump-pass-pipeline");
+    std::string said = runToEnd(tool->command("/dev/null", stage, flags), stop, timeLeft()).errors;
+    size_t begin = said.find("builtin.module(");
+    std::vector<PlannedPass> printed = begin == npos ? written : listPrintedPasses(said.substr(begin, said.rfind(')') + 1 - begin));
+    // A pass without a name cannot be asked for again.
+    return printed.empty() || std::ranges::any_of(printed, [&](const PlannedPass &pass) { return !tool->passes.contains(pass.name); }) ? written : printed;
+  }
+
+  void describeTrouble() {
+    trouble.passes = listStage();
+    const std::vector<PlannedPass> &passes = trouble.passes;
+    startingIr.assign(passes.size() + 1, nullptr);
+    auto topOf = [&](int step) {
+      while (trace.steps[step].parent != none)
+        step = trace.steps[step].parent;
+      return step;
+    };
+    bool passFailed = finding.severity == Severity::Error && !trace.steps[finding.step].isInput();
+    trouble.failing = passFailed ? 0 : passes.size();
+    int next = 0;
+    for (const Step &step : trace.steps) {
+      if (step.stage != stageNumber || step.parent != none || step.isInput())
+        continue;
+      // A step that has no pass here belongs to one that stands for many.
+      auto pass = std::ranges::find(passes.begin() + next, passes.end(), step.pass, &PlannedPass::name);
+      auto many = std::find_if(passes.begin() + next, pass, [&](const PlannedPass &other) { return !tool->passes.contains(other.name); });
+      int index = std::min<int>(many - passes.begin(), int(passes.size()) - 1);
+      if (!startingIr[index])
+        startingIr[index] = trace.steps[step.before].ir;
+      next = many == pass && pass != passes.end() ? index + 1 : index;
+      if (step.number == topOf(cause.step))
+        trouble.guilty = index;
+      if (passFailed && step.number == topOf(finding.step))
+        trouble.failing = index;
+    }
+    if (cause.step == 0)
+      trouble.guilty = trouble.failing;
+    if (OpRef op = cause.op ? cause.op : OpRef{finding.step, finding.op}) {
+      SnapshotPtr snapshot = analysis.plainSnapshot(op.step);
+      trouble.op = snapshot->ops[op.op].name;
+      trouble.isElementwise = countElementwiseOperands(snapshot->ops[op.op]) > 0;
+      trouble.guiltyMadeOp = cause.step > 0 && birthOf(analysis, op, stop).step == cause.step;
+    }
+  }
+
+  bool opMustGo() const {
+    return isOneOf(finding.explanation.kind, {"unconverted", "not-bufferized", "materialization", "leftover", "unknown-dialect"});
+  }
+
+  /// Runs only what the edit changes, on the recorded IR.
+  ProcessResult runTail(const Edit &edit) const {
+    int from = edit.taken == none ? edit.position : std::min(edit.position, edit.taken);
+    while (from > 0 && !startingIr[from])
+      --from;
+    std::vector<PlannedPass> passes = edit.applyTo(trouble.passes);
+    passes.erase(passes.begin(), passes.begin() + from);
+    TempFolder folder;
+    const IrTextPtr &ir = startingIr[from] ? startingIr[from] : trace.steps[0].ir;
+    return runToEnd(tool->command(folder.add("step.mlir", ir->text), stage, {"--pass-pipeline=" + tool->spell(pipelineOf(passes)), "--mlir-print-local-scope", "--mlir-disable-threading"}),
+                    stop, std::max(Seconds(1), std::min(timeLeft(), budget / 6)));
+  }
+
+  std::optional<Fix> attempt(Edit edit) const {
+    ProcessResult result = runTail(edit);
+    // A pass does not say beforehand what it runs on, but the tool refuses the wrong nesting before it starts.
+    if (edit.taken == none && (contains(result.errors, "restricted to") || contains(result.errors, "unable to schedule"))) {
+      edit.pass.anchor = edit.pass.anchor.empty() ? Anchor{"func.func"} : Anchor();
+      result = runTail(edit);
+    }
+    if (result.timedOut || !result.status.succeeded() || (isLeftover() && contains(result.output, trouble.op + ' ')))
+      return std::nullopt;
+    Fix fix{stageNumber, {stage.tool, tool->spell(pipelineOf(edit.applyTo(trouble.passes))), tool->flagsBesidePasses(stage)}, edit.describe(trouble.passes)};
+    return works(fix) ? std::optional(fix) : std::nullopt;
+  }
+
+  bool isLeftover() const { return isOneOf(finding.explanation.kind, {"leftover", "unknown-dialect"}); }
+
+  bool works(const Fix &fix) const try {
+    Recipe repaired = recipe;
+    repaired.stages[stageNumber] = fix.repaired;
+    Analysis again(std::make_shared<const Trace>(record(repaired, {.passTimeout = budget}, stop)), toolReplayer());
+    throwIfStopped(stop);
+    const Trace &now = again.trace();
+    if (now.ending != Ending::Finished)
+      return false;
+    // A pass that has lost the ops that it runs on has been evaded and not satisfied.
+    const std::string &failed = trace.steps[finding.step].pass;
+    if (std::ranges::count(now.steps, failed, &Step::pass) == 0 && !trace.steps[finding.step].isInput())
+      return false;
+    SnapshotPtr end = again.plainSnapshot(int(now.steps.size()) - 1);
+    if (functionsOf(*end).empty() && !functionsOf(*analysis.plainSnapshot(finding.step)).empty())
+      return false;
+    std::vector<bool> live = liveOps(*end);
+    std::string_view dialect = std::string_view(trouble.op).substr(0, trouble.op.find('.'));
+    for (OpId op = 0; op < end->ops.size(); ++op) {
+      const Op &left = end->ops[op];
+      // An op that stays, but now works on scalars, has been lowered.
+      bool isCulprit = opMustGo() && left.name == trouble.op && (!trouble.isElementwise || dialect == "tosa" || isLeftover() || looksShaped(end->results(op)[0].type));
+      if (live[op] && (isCulprit || (left.name == "builtin.unrealized_conversion_cast" && !hadCasts())))
+        return false;
+    }
+    return std::ranges::none_of(examine(again, stop).findings, [](const Finding &other) {
+      return isOneOf(other.explanation.kind, {"leftover", "impossible-cast", "no-pass-ran"});
+    });
+  } catch (const UserError &) { // The tool refuses the pipeline.
+    return false;
+  }
+
+  bool hadCasts() const { return trace.steps[finding.step].counts.byDialect.contains("builtin") && !isLeftover(); }
+
+  const Analysis &analysis;
+  const Trace &trace;
+  const Finding &finding;
+  Cause cause;
+  Seconds budget;
+  std::stop_token stop;
+  Clock::time_point start = Clock::now();
+  Recipe recipe;
+  int stageNumber;
+  const Stage &stage;
+  ToolPtr tool;
+  Trouble trouble;
+  std::vector<IrTextPtr> startingIr; ///< By pass, where it is known.
+};
+
+} // namespace
+
+std::string RepairSearch::describeFailure() const {
+  return tried < proposed ? concat("No repair was found in the time allowed: ", tried, " of ", proposed, " insertions and moves were tried.")
+                          : concat("None of ", proposed, " insertions and moves of one pass repairs it.");
+}
+
+bool mayBeRepaired(const Trace &trace, const Finding &finding) {
+  return finding.step > 0 && trace.provenance != Provenance::Dumps &&
+         (finding.severity == Severity::Error || finding.explanation.kind == "leftover");
+}
+
+RepairSearch searchRepair(const Analysis &analysis, const Finding &finding, Seconds budget, const std::stop_token &stop) {
+  requireRerunnable(analysis.trace(), finding.step, "Searching for a repair runs the compiler");
+  return Search(analysis, finding, budget, stop).run();
+}
+
+} // namespace lowerscope
