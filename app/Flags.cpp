@@ -117,7 +117,9 @@ void addCommands(CLI::App &app, Options &options) {
       ->type_name("FILE.lscope");
   run.add_option("--fail-on", options.failOn, "What makes the exit status 1 (default: error)")
       ->check(CLI::IsMember({"error", "warning"}));
-  CLI::Option *suggest = run.add_flag("--suggest", options.suggest, "Search for a pass to insert or move, and report one that was run and works");
+  CLI::Option *suggest =
+      run.add_flag("--suggest", options.suggest,
+                   "Search for a pass to insert or move, and report one that was run and works");
   run.add_option("--time-limit", options.timeLimit, "Stop searching after this long (default: 60)")
       ->type_name("SECONDS")
       ->check(CLI::PositiveNumber.description(""))
@@ -173,9 +175,9 @@ bool parseFlags(int argc, char **argv, Options &options) {
   addCommands(app, options);
   addSource(app, options);
   app.add_option("--theme", options.theme, "Of the window")->check(CLI::IsMember({"light", "dark"}));
-  app.footer(
-      "'lowerscope COMMAND --help' describes a command.\n\n"
-      "Exit status: 0 done; 1 the program under study failed (run, unsupported); 2 Lowerscope could not do the job.");
+  app.footer("'lowerscope COMMAND --help' describes a command.\n\n"
+             "Exit status: 0 done; 1 the program under study failed (run, unsupported); 2 Lowerscope could "
+             "not do the job.");
 
   // Read by hand as well, so that an error in the flags is still reported as JSON.
   std::vector<std::string_view> words(argv + 1, argv + argc);

@@ -5,15 +5,15 @@
 #include "app/commands/Source.h"
 #include "core/report/Json.h"
 #include "core/report/PlainText.h"
+#include "core/report/UnsupportedReport.h"
 #include "core/source/InputFile.h"
 #include "core/source/SourceKind.h"
 #include "core/store/SavedTrace.h"
 #include "core/support/Error.h"
 #include "core/support/Text.h"
-#include "passes/analysis/Reproduce.h"
-#include "passes/analysis/Repair.h"
 #include "passes/analysis/FindUnsupported.h"
-#include "core/report/UnsupportedReport.h"
+#include "passes/analysis/Repair.h"
+#include "passes/analysis/Reproduce.h"
 
 #include <iostream>
 
@@ -21,7 +21,8 @@ namespace lowerscope {
 namespace {
 
 void suggest(const Options &options, const Analysis &analysis, Report &found, const std::stop_token &stop) {
-  auto finding = std::ranges::find_if(found.findings, [&](const Finding &one) { return mayBeRepaired(analysis.trace(), one); });
+  auto finding = std::ranges::find_if(
+      found.findings, [&](const Finding &one) { return mayBeRepaired(analysis.trace(), one); });
   if (finding == found.findings.end()) {
     std::cerr << "No repair was searched for: no pass of a known pipeline failed or left ops behind.\n";
     return;

@@ -52,7 +52,8 @@ MainWindow::MainWindow()
     : current(new Session(this)), openMenu(new QMenu(this)), exportMenu(new QMenu("&Export", this)),
       recipeBar(new RecipeBar(*current, openMenu, exportMenu)), banner(new Banner), pages(new QStackedWidget),
       steps(new StepsPanel(*current)), graph(new GraphPanel(*current)), rewrites(new RewritesView(*current)),
-      model(new ModelView(*current)), text(new TextPanel(*current, new TypesView(*current), rewrites, model)),
+      model(new ModelView(*current)), unsupported(new UnsupportedView(*current)),
+      text(new TextPanel(*current, new TypesView(*current), rewrites, model, unsupported)),
       findings(new FindingsPanel(*current)), inspector(new InspectorPanel(*current)),
       exporter(new Exporter(*this, *current, *graph)), links(new SourceLinks(*this, *current)) {
   setWindowTitle("Lowerscope");
@@ -81,6 +82,11 @@ MainWindow::MainWindow()
           [this](const QString &path) { current->open({path.toStdString()}); });
   connect(findings, &FindingsPanel::exportRequested, this, [this] { exportReproducer(false); });
   connect(findings, &FindingsPanel::copyCommandRequested, exporter, &Exporter::copyCommand);
+  connect(&findings->repairBox(), &RepairBox::searchRequested, this, &MainWindow::searchRepair);
+  connect(unsupported, &UnsupportedView::trustRequested, this, [this] {
+    if (recipeBar->obtainTrust())
+      unsupported->reload();
+  });
   connectSourceLinks();
   connect(current, &Session::reportChanged, this, &MainWindow::shareSidePanels);
   connect(current, &Session::problem, banner, &Banner::showProblem);
@@ -216,6 +222,11 @@ void MainWindow::openExample(const QString &name) {
 void MainWindow::exportReproducer(bool ofShownStep) {
   if (recipeBar->obtainTrust())
     exporter->exportReproducer(ofShownStep);
+}
+
+void MainWindow::searchRepair() {
+  if (recipeBar->obtainTrust())
+    findings->repairBox().search();
 }
 
 void MainWindow::closeEvent(QCloseEvent *event) {

@@ -2,6 +2,7 @@
 
 #include "app/Options.h"
 #include "views/session/Session.h"
+#include "views/unsupported/UnsupportedView.h"
 
 #include <QMainWindow>
 
@@ -51,6 +52,7 @@ private:
   void showStatus();
   void browse();
   void exportReproducer(bool ofShownStep);
+  void searchRepair();
   void openExample(const QString &name);
   void shareSidePanels();
 
@@ -71,6 +73,7 @@ private:
   GraphPanel *graph;
   RewritesView *rewrites;
   ModelView *model;
+  UnsupportedView *unsupported;
   TextPanel *text;
   FindingsPanel *findings;
   InspectorPanel *inspector;

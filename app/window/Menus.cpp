@@ -65,6 +65,7 @@ void MainWindow::buildGoMenu(QMenu *menu) {
   addCommand(menu, "Next Findin&g", "E", [this] { current->goToFinding(current->findingIndex() + 1); });
   addCommand(menu, "Previous F&inding", "Shift+E",
              [this] { current->goToFinding(current->findingIndex() - 1); });
+  addCommand(menu, "C&ause of the Finding", "C", [this] { current->goToCause(); });
   addCommand(menu, "&Origin of the Selected Op", "O", [this] { current->goToOrigin(); });
   addCommand(menu, "Next Step That To&uches It", "T", [this] { current->goToTouch(1); });
   addCommand(menu, "Previous Step That Touche&s It", "Shift+T", [this] { current->goToTouch(-1); });
@@ -111,6 +112,7 @@ void MainWindow::buildViewMenu(QMenu *menu) {
     addCommand(menu, name, QString("Ctrl+%1").arg(number % 10),
                [this, widget, tab] { widget ? widget->setFocus() : text->showTab(tab); });
   }
+  addCommand(menu, "&Unsupported Ops", "Ctrl+U", [this] { text->showTab(TextPanel::Unsupported); });
   menu->addSeparator();
   addCommand(menu, "Switch &Light and Dark", "Ctrl+Shift+D", [] {
     settings::setTheme(theme().isDark ? "light" : "dark");
@@ -142,6 +144,7 @@ void MainWindow::buildMenus() {
   addCommand(run, "&Run", "F5; Ctrl+R", [this] { recipeBar->run(); });
   addCommand(run, "&Stop", "Shift+F5", [this] { current->stop(); });
   run->addSeparator();
+  addCommand(run, "Find a Re&pair", "Ctrl+Shift+R", [this] { searchRepair(); });
   addCommand(run, "&Edit the Pipeline", "Ctrl+L", [this] { recipeBar->focusPipeline(); });
   addCommand(run, "Choose the &Tool", "Ctrl+T", [this] { recipeBar->focusTool(); });
   run->addMenu(recipeBar->presetMenu());

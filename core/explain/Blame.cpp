@@ -24,7 +24,8 @@ public:
     if (former == none) {
       // A cast that has its operand's location was put in for its user's sake.
       OpId own = replacedBy(broken);
-      bool borrows = isCast(after.ops[broken]) && sourceOf(broken) == sourceOf(definers.empty() ? none : definers[0]);
+      bool borrows =
+          isCast(after.ops[broken]) && sourceOf(broken) == sourceOf(definers.empty() ? none : definers[0]);
       OpId user = own == none || borrows ? firstRewritten(usersOf(broken), own) : none;
       if (OpId asker = isCast(after.ops[broken]) ? askerBehind(broken) : none; asker != none)
         return asker;
@@ -33,7 +34,8 @@ public:
     // The op is as it was, and was handed something else.
     for (size_t i = 0; i < std::min(before.operands(former).size(), after.operands(broken).size()); ++i) {
       const Operand &old = before.operands(former)[i], &now = after.operands(broken)[i];
-      if (OpId definer = before.definer(old.value); definer != none && (old.type != now.type || now.value == none))
+      if (OpId definer = before.definer(old.value);
+          definer != none && (old.type != now.type || now.value == none))
         return definer;
     }
     if (diff->changeOfAfter[broken] != none)
@@ -41,7 +43,8 @@ public:
     // Or its surroundings changed: a yield's holder, a holder's yields.
     definers.push_back(after.ops[broken].parent);
     for (OpId child : after.children(broken))
-      for (const Operand &operand : isTerminator(after, child) ? after.operands(child) : std::span<const Operand>())
+      for (const Operand &operand :
+           isTerminator(after, child) ? after.operands(child) : std::span<const Operand>())
         definers.push_back(after.definer(operand.value));
     return firstRewritten(definers, none);
   }
@@ -120,8 +123,8 @@ Cause blameInvalidOp(const Analysis &analysis, const Finding &finding, const std
     return {finding.step};
   Cause cause{finding.step, originOf(analysis, op, stop), op};
   if (cause.isOtherThan(finding.origin))
-    cause.reason = concat(trace.steps[finding.step].pass, " rewrote the ", analysis.plainSnapshot(before)->ops[op.op].name,
-                          " next to the op that fails.");
+    cause.reason = concat(trace.steps[finding.step].pass, " rewrote the ",
+                          analysis.plainSnapshot(before)->ops[op.op].name, " next to the op that fails.");
 
   while (std::optional<Explanation> fault = op ? hiddenFaultOf(analysis, op, stop) : std::nullopt) {
     while (op.step > 0 && !trace.steps[op.step].changed)
@@ -147,8 +150,8 @@ std::optional<Cause> blameSurvivor(const Analysis &analysis, OpRef op, const std
     return std::nullopt;
   Cause cause = blameMaker(analysis, op, stop);
   if (int last = converters.back(); last < cause.step) {
-    cause.reason = concat(trace.steps[cause.step].pass, " made the ", name, " in step ", cause.step, ", after ",
-                          trace.steps[last].pass, " had run in step ", last, '.');
+    cause.reason = concat(trace.steps[cause.step].pass, " made the ", name, " in step ", cause.step,
+                          ", after ", trace.steps[last].pass, " had run in step ", last, '.');
     return cause;
   }
   std::erase_if(converters, [&](int step) { return step < cause.step; });

@@ -20,11 +20,13 @@ bool convertsDialect(std::string_view pass, std::string_view dialect) {
   std::string name = concat('-', pass), word = replaceAll(dialect, "_", "-");
   if (name == "-lower-" + word)
     return true;
+  if (pass == "convert-to-llvm")
+    return isOneOf(dialect, {"arith", "cf", "complex", "func", "index", "math", "memref", "ub", "vector"});
   if (!contains(name, concat('-', word, "-to-")) && !contains(name, concat('-', word, "-legalize-to-")))
     return false;
   return !isFinalDialect(dialect) && dialect != "gpu" &&
-         (isFinalDialect(targetOf(pass)) ||
-          !isOneOf(dialect, {"arith", "bufferization", "complex", "func", "math", "memref", "tensor", "vector"}));
+         (isFinalDialect(targetOf(pass)) || !isOneOf(dialect, {"arith", "bufferization", "complex", "func",
+                                                               "math", "memref", "tensor", "vector"}));
 }
 
 std::vector<int> convertersOf(const Trace &trace, std::string_view dialect, int last) {

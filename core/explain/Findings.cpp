@@ -22,7 +22,8 @@ bool isAboutOp(const Diagnostic &diagnostic) {
 
 /// The same mistake of the same pass, whether it shows in many ops or was made on many.
 bool haveOneCause(const Finding &a, const Finding &b) {
-  if (a.severity != b.severity || a.explanation.kind != b.explanation.kind || a.cause.has_value() != b.cause.has_value())
+  if (a.severity != b.severity || a.explanation.kind != b.explanation.kind ||
+      a.cause.has_value() != b.cause.has_value())
     return false;
   if (!a.cause || !b.cause || !a.cause->origin || !b.cause->origin)
     return a.step == b.step && a.explanation.headline == b.explanation.headline;
@@ -32,11 +33,13 @@ bool haveOneCause(const Finding &a, const Finding &b) {
     return words;
   };
   return a.cause->step == b.cause->step &&
-         (one.op == other.op || (one.name == other.name && rule(a.explanation.headline) == rule(b.explanation.headline)));
+         (one.op == other.op ||
+          (one.name == other.name && rule(a.explanation.headline) == rule(b.explanation.headline)));
 }
 
 void addOrGroup(std::vector<Finding> &findings, Finding finding) {
-  auto group = std::ranges::find_if(findings, [&](const Finding &earlier) { return haveOneCause(earlier, finding); });
+  auto group =
+      std::ranges::find_if(findings, [&](const Finding &earlier) { return haveOneCause(earlier, finding); });
   if (group == findings.end())
     return findings.push_back(std::move(finding));
   group->count += finding.count;
@@ -245,7 +248,8 @@ Finding findingAt(const Analysis &analysis, OpRef op, Explanation explanation, c
     return finding;
   finding.line = analysis.plainSnapshot(op.step)->ops[op.op].line;
   finding.origin = originOf(analysis, op, stop);
-  finding.isNewOp = analysis.trace().steps[op.step].changed && analysis.lineage(op.step, stop)->formerSelfOf(op.op) == none;
+  finding.isNewOp =
+      analysis.trace().steps[op.step].changed && analysis.lineage(op.step, stop)->formerSelfOf(op.op) == none;
   return finding;
 }
 

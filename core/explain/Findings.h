@@ -17,7 +17,9 @@ struct Cause {
   std::string reason; ///< Why the blame lies there, where that is not plain.
 
   /// Whether both are known, and are different ops of the input.
-  bool isOtherThan(const std::optional<Origin> &other) const { return origin && other && origin->input.op != other->input.op; }
+  bool isOtherThan(const std::optional<Origin> &other) const {
+    return origin && other && origin->input.op != other->input.op;
+  }
 };
 
 /// Another op that has a part in a finding.

@@ -40,7 +40,8 @@ std::vector<OpId> neighboursOf(const Snapshot &snapshot, OpId start, auto passes
 
 /// For an op that only asks a tensor for a number: the op that needs the answer, or none.
 OpId askerOf(const Snapshot &snapshot, OpId query) {
-  if (snapshot.operands(query).empty() || !looksShaped(snapshot.operands(query)[0].type) || hasShapedResult(snapshot, query))
+  if (snapshot.operands(query).empty() || !looksShaped(snapshot.operands(query)[0].type) ||
+      hasShapedResult(snapshot, query))
     return none;
   for (OpId op : neighboursOf(snapshot, query, [&](OpId user) { return !hasShapedResult(snapshot, user); }))
     if (op > query)
@@ -59,10 +60,11 @@ Table operandTable(const Snapshot &snapshot, OpId op) {
     const Operand &operand = snapshot.operands(op)[i];
     OpId definer = snapshot.definer(behindCasts(snapshot, operand.value));
     auto isFixed = [&](OpId maker) { return maker != none && isConstant(snapshot.ops[maker]); };
-    bool fixed = isFixed(definer) || (definer != none && isAggregate(snapshot, definer) &&
-                                      std::ranges::all_of(snapshot.operands(definer), [&](const Operand &entry) {
-                                        return isFixed(snapshot.definer(entry.value));
-                                      }));
+    bool fixed =
+        isFixed(definer) || (definer != none && isAggregate(snapshot, definer) &&
+                             std::ranges::all_of(snapshot.operands(definer), [&](const Operand &entry) {
+                               return isFixed(snapshot.definer(entry.value));
+                             }));
     add(concat(i), operand.type, fixed ? "constant" : looksShaped(operand.type) ? "" : "not constant");
   }
   for (const Value &result : snapshot.results(op))
@@ -79,9 +81,12 @@ public:
         name(snapshot->ops[culprit.op].name) {}
 
   void run(const Diagnostic &diagnostic) {
-    Cause cause = blameSurvivor(analysis, culprit, stop).value_or(Cause{finding.step, originOf(analysis, culprit, stop), culprit});
-    if (int birth = birthOf(analysis, culprit, stop).step; cause.reason.empty() && birth > 0 && birth < finding.step)
-      cause.reason = concat("The ", name, " was introduced by ", trace.steps[birth].pass, " in step ", birth, '.');
+    Cause cause = blameSurvivor(analysis, culprit, stop)
+                      .value_or(Cause{finding.step, originOf(analysis, culprit, stop), culprit});
+    if (int birth = birthOf(analysis, culprit, stop).step;
+        cause.reason.empty() && birth > 0 && birth < finding.step)
+      cause.reason =
+          concat("The ", name, " was introduced by ", trace.steps[birth].pass, " in step ", birth, '.');
 
     SnapshotPtr note = readIr(verbatim(diagnostic.currentOperation()));
     if (!note->ops.empty() && isMaterialization(note->ops[0]))
@@ -100,12 +105,14 @@ private:
     std::string from = spellType(holder.operands(cast)[0].type), to = spellType(holder.results(cast)[0].type);
     bool knowsOp = !isAuxiliary(*snapshot, culprit.op);
     return {.kind = "materialization",
-            .headline = concat("A cast from ", from, " to ", to, " cannot be removed",
-                               knowsOp ? concat(", because the ", name, " next to it was not converted.") : "."),
+            .headline =
+                concat("A cast from ", from, " to ", to, " cannot be removed",
+                       knowsOp ? concat(", because the ", name, " next to it was not converted.") : "."),
             .table = {{"side", "type"}, {{{"made as", from}}, {{"used as", to}, true}}},
-            .advice = concat("A conversion puts such casts between converted and unconverted ops, and they cancel "
-                             "once both sides are converted. Convert ", knowsOp ? name : "the other side",
-                             " before ", pass, '.'),
+            .advice =
+                concat("A conversion puts such casts between converted and unconverted ops, and they cancel "
+                       "once both sides are converted. Convert ",
+                       knowsOp ? name : "the other side", " before ", pass, '.'),
             .operands = {0}};
   }
 
@@ -117,7 +124,8 @@ private:
     out.table.header.pop_back();
     if (op.dialect() != "tosa" && countElementwiseOperands(op) > 0) {
       out.headline = concat("This ", name, " works on whole tensors, and has no form that works on buffers.");
-      out.advice = concat("Wrap it in a linalg.generic first: convert-elementwise-to-linalg does that, before ", pass, '.');
+      out.advice = concat(
+          "Wrap it in a linalg.generic first: convert-elementwise-to-linalg does that, before ", pass, '.');
     } else {
       out.headline = concat(pass, " does not know how ", name, " reads and writes its tensors.");
       out.advice = concat("Only ops that implement BufferizableOpInterface can be bufferized. Lower ", name,
@@ -129,9 +137,13 @@ private:
   Explanation unconverted(int guiltyStep) {
     const std::string &guilty = trace.steps[guiltyStep].pass;
     Explanation out{.kind = "unconverted", .table = operandTable(*snapshot, culprit.op)};
-    std::string later = guiltyStep == finding.step ? "" : concat(counted(trace.route(guiltyStep, finding.step).size(), "pass", "passes"), " later ");
+    std::string later =
+        guiltyStep == finding.step
+            ? ""
+            : concat(counted(trace.route(guiltyStep, finding.step).size(), "pass", "passes"), " later ");
     if (culprit.op != finding.op)
-      out.headline = concat(name, " was not converted; ", later, "the error names the ", snapshot->ops[finding.op].name, " that it keeps alive.");
+      out.headline = concat(name, " was not converted; ", later, "the error names the ",
+                            snapshot->ops[finding.op].name, " that it keeps alive.");
     else if (guiltyStep != finding.step)
       out.headline = concat(name, " was not converted; ", later, pass, " refuses it.");
     else
@@ -144,21 +156,26 @@ private:
       out.table = fault->table;
     } else if (asker != none) {
       finding.related.push_back(mention(analysis, {finding.step, asker}, "The size is needed by", stop));
-      out.advice = concat("This op only asks for a size, and stays because the ", snapshot->ops[asker].name,
-                          " needs it. Give that op a constant size, or -1 where it can infer one, or make the "
-                          "dimension static.");
+      out.advice =
+          concat("This op only asks for a size, and stays because the ", snapshot->ops[asker].name,
+                 " needs it. Give that op a constant size, or -1 where it can infer one, or make the "
+                 "dimension static.");
     } else if (convertedOthers(guiltyStep)) {
-      out.advice = concat(guilty, " converted other ", name, " ops, so a pattern exists and declined this one. "
+      out.advice = concat(guilty, " converted other ", name,
+                          " ops, so a pattern exists and declined this one. "
                           "Patterns often need static sizes, constant operands or certain element types.");
     } else {
-      out.advice = concat("Either no pattern of ", guilty, " is for this op, or one declined these types. Another pass "
+      out.advice = concat("Either no pattern of ", guilty,
+                          " is for this op, or one declined these types. Another pass "
                           "may have to lower or decompose it first.");
     }
     return out;
   }
 
   bool convertedOthers(int step) const {
-    auto countIn = [&](int number) { return std::ranges::count(analysis.plainSnapshot(number)->ops, name, &Op::name); };
+    auto countIn = [&](int number) {
+      return std::ranges::count(analysis.plainSnapshot(number)->ops, name, &Op::name);
+    };
     return step > 0 && countIn(step) < countIn(trace.steps[step].before);
   }
 
@@ -183,10 +200,12 @@ OpId opServedBy(const Analysis &analysis, OpRef op, const std::stop_token &stop)
   SnapshotPtr snapshot = analysis.plainSnapshot(op.step);
   if (!isAuxiliary(*snapshot, op.op))
     return op.op;
-  std::vector<OpId> around = neighboursOf(*snapshot, op.op, [&](OpId other) { return isAuxiliary(*snapshot, other); });
+  std::vector<OpId> around =
+      neighboursOf(*snapshot, op.op, [&](OpId other) { return isAuxiliary(*snapshot, other); });
   // A constant that only converted ops use is itself what was left.
   if (!isCast(snapshot->ops[op.op]))
-    std::erase_if(around, [&](OpId user) { return snapshot->ops[user].dialect() != snapshot->ops[op.op].dialect(); });
+    std::erase_if(around,
+                  [&](OpId user) { return snapshot->ops[user].dialect() != snapshot->ops[op.op].dialect(); });
   // The converted side of a cast is as new as the cast. The other side is older.
   auto oldest = std::ranges::min_element(around, {}, [&](OpId other) {
     return std::tuple(isTerminator(*snapshot, other), birthOf(analysis, {op.step, other}, stop).step, other);

@@ -1,8 +1,8 @@
 #include "core/explain/LoopNest.h"
 
+#include "core/ir/Constants.h"
 #include "core/ir/OpTraits.h"
 #include "core/ir/Scan.h"
-#include "core/ir/Constants.h"
 
 #include <algorithm>
 
@@ -24,7 +24,8 @@ std::vector<AffineMap> impliedMaps(const Snapshot &snapshot, OpId op, const Loop
   if (!reduces && !transposes && name != "linalg.broadcast" && name != "linalg.map")
     return {};
   int loops = (reduces ? nest.operands.front() : nest.operands.back()).rank();
-  Integers list = integersAttribute(snapshot, op, transposes ? "permutation" : "dimensions").value_or(Integers());
+  Integers list =
+      integersAttribute(snapshot, op, transposes ? "permutation" : "dimensions").value_or(Integers());
   std::vector<int64_t> sorted = list;
   std::ranges::sort(sorted);
   if (!list.empty() &&

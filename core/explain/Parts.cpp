@@ -22,16 +22,17 @@ std::string bridge(const std::string &givenText, const std::string &expectedText
            "Convert both sides in the same pass, or put a materialization between them.";
   if (elementOf(given) != elementOf(expected)) {
     std::string op = conversionBetween(elementOf(given), elementOf(expected));
-    return concat("Nothing converts numbers implicitly. Convert ", elementOf(given), " to ", elementOf(expected),
-                  op.empty() ? "" : " with " + op, " first, or change the expected type.");
+    return concat("Nothing converts numbers implicitly. Convert ", elementOf(given), " to ",
+                  elementOf(expected), op.empty() ? "" : " with " + op,
+                  " first, or change the expected type.");
   }
   if (diffTypes(given, expected).verdict == TypeVerdict::Conflict || given.container == Container::Vector)
     return "No value has both shapes, so a cast will not do. Reshape the value, or correct one of the types.";
   std::string_view cast = given.container == Container::Tensor   ? "tensor.cast"
                           : given.container == Container::MemRef ? "memref.cast"
                                                                  : "torch.tensor_static_info_cast";
-  return concat("The types must be equal, even where one only knows more than the other. Put a ", cast, " to ",
-                spellType(expectedText), " in between.");
+  return concat("The types must be equal, even where one only knows more than the other. Put a ", cast,
+                " to ", spellType(expectedText), " in between.");
 }
 
 } // namespace
@@ -75,7 +76,8 @@ std::optional<Explanation> explainHandover(const Handover &handover) {
   Explanation out{.kind = kind, .table = {{"#", "given", "expected"}}};
   int first = none;
   for (size_t i = 0; i < std::max(given.size(), expected.size()); ++i) {
-    std::string has = i < given.size() ? given[i] : "nothing", wants = i < expected.size() ? expected[i] : "nothing";
+    std::string has = i < given.size() ? given[i] : "nothing",
+                wants = i < expected.size() ? expected[i] : "nothing";
     bool differs = !has.empty() && !wants.empty() && withoutSpaces(has) != withoutSpaces(wants);
     out.table.rows.push_back({{concat(i), spellType(has), spellType(wants)}, differs});
     if (differs && first == none)
@@ -90,8 +92,9 @@ std::optional<Explanation> explainHandover(const Handover &handover) {
   }
   if (first == none)
     return std::nullopt;
-  out.headline = concat(giver, ' ', spellType(given[first]), given.size() > 1 ? concat(" as value ", first) : "",
-                        "; ", taker, ' ', spellType(expected[first]), '.');
+  out.headline =
+      concat(giver, ' ', spellType(given[first]), given.size() > 1 ? concat(" as value ", first) : "", "; ",
+             taker, ' ', spellType(expected[first]), '.');
   out.advice = bridge(given[first], expected[first]);
   return out;
 }

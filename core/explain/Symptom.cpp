@@ -131,11 +131,14 @@ Finding locateSymptom(const Analysis &analysis, const Diagnostic &diagnostic, co
   return Locator(analysis, stop).run(diagnostic);
 }
 
-bool explainSymptom(const Analysis &analysis, const Diagnostic &diagnostic, Finding &finding, const std::stop_token &stop) {
+bool explainSymptom(const Analysis &analysis, const Diagnostic &diagnostic, Finding &finding,
+                    const std::stop_token &stop) {
   if (finding.op == none)
     return false;
-  // The note has the op in generic form, with all that a person's file leaves implicit, but not its surroundings.
-  SnapshotPtr snapshot = analysis.snapshot(finding.step, stop), note = readIr(verbatim(diagnostic.currentOperation()));
+  // The note has the op in generic form, with all that a person's file leaves implicit, but not its
+  // surroundings.
+  SnapshotPtr snapshot = analysis.snapshot(finding.step, stop),
+              note = readIr(verbatim(diagnostic.currentOperation()));
   const Op &op = snapshot->ops[finding.op];
   std::optional<Explanation> explanation;
   if (!op.isGeneric && !note->ops.empty() && note->ops[0].name == op.name)

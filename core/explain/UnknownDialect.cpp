@@ -17,7 +17,8 @@ void explainRefusedHandover(const Analysis &analysis, Finding &finding, const st
   if (!finding.cause)
     finding.cause = blameMaker(analysis, culprit, stop);
   // Otherwise the tools know the same op in different versions, and only the message says how they differ.
-  if (!contains(finding.message, "ialect") && !contains(finding.message, "unknown") && !contains(finding.message, "unregistered"))
+  if (!contains(finding.message, "ialect") && !contains(finding.message, "unknown") &&
+      !contains(finding.message, "unregistered"))
     return;
 
   SnapshotPtr snapshot = analysis.plainSnapshot(finding.step);
@@ -30,7 +31,8 @@ void explainRefusedHandover(const Analysis &analysis, Finding &finding, const st
   const std::string &tool = trace.recipe.stages[stage].tool, &maker = trace.steps[finding.cause->step].pass;
   Explanation &out = finding.explanation;
   out.kind = "unknown-dialect";
-  out.headline = concat(tool, " does not know ", snapshot->ops[finding.op].name, ", which the stage before hands it.");
+  out.headline =
+      concat(tool, " does not know ", snapshot->ops[finding.op].name, ", which the stage before hands it.");
   out.table.header = {"left of " + std::string(dialect), "count"};
   for (auto [name, count] : counts)
     out.table.rows.push_back({{std::string(name), concat(count)}, name == snapshot->ops[finding.op].name});

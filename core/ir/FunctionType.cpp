@@ -13,8 +13,8 @@ static std::vector<std::string> typesIn(const Snapshot &snapshot, std::string_vi
     return {snapshot.aliases.expand(leadingType(text))};
   std::vector<std::string> types;
   for (std::string_view entry : splitTopLevel(unwrap(text.substr(0, skipBrackets(text, 0)), '(')))
-    types.push_back(
-        snapshot.aliases.expand(leadingType(entry.starts_with('%') ? entry.substr(entry.find(':') + 1) : entry)));
+    types.push_back(snapshot.aliases.expand(
+        leadingType(entry.starts_with('%') ? entry.substr(entry.find(':') + 1) : entry)));
   return types;
 }
 

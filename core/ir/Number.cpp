@@ -28,7 +28,8 @@ std::string conversionBetween(std::string_view from, std::string_view to) {
     return a.bits == 1 ? "arith.uitofp" : "arith.sitofp";
   if (goes(Number::Float, Number::Integer))
     return "arith.fptosi";
-  return goes(Number::Index, Number::Integer) || goes(Number::Integer, Number::Index) ? "arith.index_cast" : "";
+  return goes(Number::Index, Number::Integer) || goes(Number::Integer, Number::Index) ? "arith.index_cast"
+                                                                                      : "";
 }
 
 } // namespace lowerscope

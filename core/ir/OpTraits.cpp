@@ -61,10 +61,17 @@ int countElementwiseOperands(const Op &op) {
   else if (dialect == "torch" && consume(name, "aten."))
     count = isOneOf(name, {"add.Tensor", "sub.Tensor", "mul.Tensor", "div.Tensor", "eq.Tensor", "ne.Tensor",
                            "lt.Tensor", "le.Tensor", "gt.Tensor", "ge.Tensor", "pow.Tensor_Tensor", "maximum",
-                           "minimum", "logical_and", "logical_or"}) ? 2 : 0;
-  else if (dialect == "tosa" && (name.starts_with("logical_") || name.starts_with("bitwise_") ||
-                                 isOneOf(name, {"add", "sub", "mul", "pow", "maximum", "minimum", "equal", "greater", "greater_equal",
-                                 "intdiv", "int_div", "arithmetic_right_shift", "abs", "ceil", "floor", "exp", "log", "erf", "rsqrt", "reciprocal", "sigmoid", "tanh", "sin", "cos", "clamp", "cast"})))
+                           "minimum", "logical_and", "logical_or"})
+                ? 2
+                : 0;
+  else if (dialect == "tosa" &&
+           (name.starts_with("logical_") || name.starts_with("bitwise_") ||
+            isOneOf(name,
+                    {"add",   "sub",        "mul",           "pow",    "maximum", "minimum",
+                     "equal", "greater",    "greater_equal", "intdiv", "int_div", "arithmetic_right_shift",
+                     "abs",   "ceil",       "floor",         "exp",    "log",     "erf",
+                     "rsqrt", "reciprocal", "sigmoid",       "tanh",   "sin",     "cos",
+                     "clamp", "cast"})))
     count = 2; // A third operand is a shift.
   return std::min(count, op.operands.size());
 }

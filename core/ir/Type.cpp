@@ -2,8 +2,8 @@
 
 #include "core/ir/Scan.h"
 
-#include <array>
 #include <algorithm>
+#include <array>
 
 namespace lowerscope {
 namespace {

@@ -18,7 +18,8 @@ static std::string carriedAttributes(const Snapshot &snapshot, OpId op) {
   std::vector<std::string> entries;
   for (const Attribute &attribute : op == none ? std::vector<Attribute>() : snapshot.attributes(op))
     if (contains(attribute.name, "."))
-      entries.push_back(concat('"', attribute.name, '"', attribute.value.empty() ? "" : " = ", attribute.value));
+      entries.push_back(
+          concat('"', attribute.name, '"', attribute.value.empty() ? "" : " = ", attribute.value));
   return entries.empty() ? "" : concat(" attributes {", join(entries, ", "), '}');
 }
 
@@ -45,15 +46,18 @@ private:
         if (operand.value == none)
           continue;
         const Value &value = snapshot.values[operand.value];
-        bool isInner = snapshot.encloses(copied, value.op != none ? value.op : snapshot.blocks[value.block].parent);
+        bool isInner =
+            snapshot.encloses(copied, value.op != none ? value.op : snapshot.blocks[value.block].parent);
         if (isInner || !taken.insert(operand.value).second)
           continue;
-        if (value.op != none && depth < deepestList && (isConstant(snapshot.ops[value.op]) || isAggregate(snapshot, value.op))) {
+        if (value.op != none && depth < deepestList &&
+            (isConstant(snapshot.ops[value.op]) || isAggregate(snapshot, value.op))) {
           copy(value.op, depth + 1);
           continue;
         }
         names[std::string(operand.name)] = concat("%in", probe.arguments.size());
-        probe.arguments.push_back({names[std::string(operand.name)], std::string(value.type), inner == op ? i : none});
+        probe.arguments.push_back(
+            {names[std::string(operand.name)], std::string(value.type), inner == op ? i : none});
       }
     probe.body += concat(renamed(snapshot.text(snapshot.ops[copied].span)), '\n');
   }
@@ -69,7 +73,9 @@ private:
         continue;
       }
       // One result of several may have become an argument.
-      size_t numbered = end < text.size() && text[end] == '#' ? std::min(text.find_first_not_of("0123456789", end + 1), text.size()) : end;
+      size_t numbered = end < text.size() && text[end] == '#'
+                            ? std::min(text.find_first_not_of("0123456789", end + 1), text.size())
+                            : end;
       if (auto found = names.find(std::string(text.substr(at, numbered - at))); found != names.end()) {
         out += found->second;
         end = numbered;
@@ -99,8 +105,10 @@ std::string Probe::text(int number) const {
   auto declare = [](const Argument &argument) { return concat(argument.name, ": ", argument.type); };
   std::string types = join(results | std::views::transform(&Argument::type), ", ");
   return concat("module", moduleAttributes, " {\nfunc.func @", namePrefix, number, "_(",
-                join(arguments | std::views::transform(declare), ", "), ") -> (", types, ')', functionAttributes, " {\n", body,
-                "\"func.return\"(", join(results | std::views::transform(&Argument::name), ", "), ") : (", types, ") -> ()\n}\n}\n");
+                join(arguments | std::views::transform(declare), ", "), ") -> (", types, ')',
+                functionAttributes, " {\n", body, "\"func.return\"(",
+                join(results | std::views::transform(&Argument::name), ", "), ") : (", types,
+                ") -> ()\n}\n}\n");
 }
 
 int Probe::numberIn(std::string_view printed) {
@@ -129,7 +137,8 @@ std::optional<Probe> Probe::withStaticShapes(int size) const {
   return changed.body == body ? std::nullopt : std::optional(changed);
 }
 
-std::optional<Probe> Probe::withConstants(const std::function<std::string(const Argument &)> &definitionOf) const {
+std::optional<Probe>
+Probe::withConstants(const std::function<std::string(const Argument &)> &definitionOf) const {
   Probe changed = *this;
   std::erase_if(changed.arguments, [&](const Argument &argument) {
     std::string definition = definitionOf(argument);
@@ -153,7 +162,8 @@ std::optional<Probe> Probe::withConstantScalars(int value) const {
     Number number = parseNumber(type);
     if (number.kind == Number::Other)
       return "";
-    return concat("arith.constant ", number.bits == 1 ? 1 : value, number.kind == Number::Float ? ".0 : " : " : ", type);
+    return concat("arith.constant ", number.bits == 1 ? 1 : value,
+                  number.kind == Number::Float ? ".0 : " : " : ", type);
   });
 }
 
@@ -162,11 +172,14 @@ std::optional<Probe> Probe::withConstantTensor(int operand) const {
     Type type = parseType(argument.type);
     Number::Kind kind = parseNumber(type.element).kind;
     bool isTorch = type.container == Container::TorchValueTensor;
-    if (argument.operand != operand || type.isDynamic() || kind == Number::Other || (!isTorch && type.container != Container::Tensor))
+    if (argument.operand != operand || type.isDynamic() || kind == Number::Other ||
+        (!isTorch && type.container != Container::Tensor))
       return "";
     std::string splat = concat("dense<", kind == Number::Float ? "1.0" : "1", "> : tensor<",
-                               join(type.dims | std::views::transform(&Dim::text), "x"), type.dims.empty() ? "" : "x", type.element, '>');
-    return isTorch ? concat("torch.vtensor.literal(", splat, ") : ", argument.type) : "arith.constant " + splat;
+                               join(type.dims | std::views::transform(&Dim::text), "x"),
+                               type.dims.empty() ? "" : "x", type.element, '>');
+    return isTorch ? concat("torch.vtensor.literal(", splat, ") : ", argument.type)
+                   : "arith.constant " + splat;
   });
 }
 

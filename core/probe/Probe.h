@@ -2,14 +2,14 @@
 
 #include "core/ir/Snapshot.h"
 
+#include <functional>
 #include <string>
 #include <vector>
-#include <functional>
 
 namespace lowerscope {
 
-/// One op by itself, in a function of its own, to see whether a pipeline can lower it. The constants and lists
-/// that it uses come along, and all else that it uses becomes an argument.
+/// One op by itself, in a function of its own, to see whether a pipeline can lower it. The constants and
+/// lists that it uses come along, and all else that it uses becomes an argument.
 class Probe {
 public:
   /// `generic` is a step in generic form. Nothing for an op that means nothing alone, such as a constant, a

@@ -7,7 +7,8 @@
 namespace lowerscope {
 
 std::string_view obstacleName(Obstacle obstacle) {
-  constexpr std::array<std::string_view, 6> names{"no pattern", "declined", "no pattern, or declined", "invalid IR", "crash or hang", "leaves ops behind"};
+  constexpr std::array<std::string_view, 6> names{"no pattern", "declined",      "no pattern, or declined",
+                                                  "invalid IR", "crash or hang", "leaves ops behind"};
   return names[size_t(obstacle)];
 }
 
@@ -36,7 +37,8 @@ std::string UnsupportedOps::summary() const {
   for (const UnsupportedOp &op : ops)
     total += op.count();
   if (total > 0)
-    return concat(counted(total, "op"), " of ", counted(ops.size(), "kind"), " cannot be lowered, out of ", probed, " in step ", step, '.');
+    return concat(counted(total, "op"), " of ", counted(ops.size(), "kind"), " cannot be lowered, out of ",
+                  probed, " in step ", step, '.');
   return runFailed ? concat("The pipeline fails, but each of the ", counted(probed, "op"), " of step ", step,
                             " lowers by itself: the fault needs several together.")
                    : "The pipeline lowers every op.";

@@ -9,7 +9,7 @@ enum class Obstacle {
   Declined,
   Unconverted, ///< One of the two above: the tool cannot tell which.
   InvalidIr,
-  Crash, ///< Or a hang.
+  Crash,     ///< Or a hang.
   LeavesOps, ///< It is converted, to ops that stay and should not.
 };
 
@@ -35,8 +35,8 @@ struct UnsupportedOp {
 };
 
 struct UnsupportedOps {
-  int step = 0;   ///< The ops are those of this step.
-  int probed = 0; ///< How many were lowered alone.
+  int step = 0;                   ///< The ops are those of this step.
+  int probed = 0;                 ///< How many were lowered alone.
   std::vector<UnsupportedOp> ops; ///< The most frequent first.
   bool runFailed = false;
 

@@ -10,7 +10,9 @@ namespace {
 
 bool mayRepair(std::string_view pass) {
   return std::ranges::none_of(
-      std::initializer_list<std::string_view>{"test", "print", "dump", "view-op", "strip", "snapshot", "privatize", "erase", "drop-", "verif", "validate", "check", "transform-", "reduc-tree", "debug", "trace", "bubble-up", "composite"},
+      std::initializer_list<std::string_view>{
+          "test", "print", "dump", "view-op", "strip", "snapshot", "privatize", "erase", "drop-", "verif",
+          "validate", "check", "transform-", "reduc-tree", "debug", "trace", "bubble-up", "composite"},
       [&](std::string_view word) { return contains(concat('-', pass), concat('-', word)); });
 }
 
@@ -18,7 +20,8 @@ std::vector<std::string_view> wordsOf(std::string_view name) {
   std::vector<std::string_view> words;
   for (size_t at = 0, end = 0; at < name.size(); at = end + 1) {
     end = std::min(name.find_first_of("-._", at), name.size());
-    if (std::string_view word = name.substr(at, end - at); !isOneOf(word, {"to", "convert", "lower", "ops", "op"}))
+    if (std::string_view word = name.substr(at, end - at);
+        !isOneOf(word, {"to", "convert", "lower", "ops", "op"}))
       words.push_back(word);
   }
   return words;
@@ -29,10 +32,12 @@ int relevance(std::string_view pass, const Trouble &trouble) {
   std::string_view dialect = std::string_view(trouble.op).substr(0, trouble.op.find('.'));
   std::vector<std::string_view> words = wordsOf(pass);
   auto shared = [&](std::string_view name) {
-    return int(std::ranges::count_if(wordsOf(name), [&](std::string_view word) { return std::ranges::count(words, word) > 0; }));
+    return int(std::ranges::count_if(
+        wordsOf(name), [&](std::string_view word) { return std::ranges::count(words, word) > 0; }));
   };
   int score = 4 * shared(trouble.op) + 8 * (pass == "canonicalize") + 8 * convertsDialect(pass, dialect) +
-              12 * (trouble.isElementwise && contains(pass, "elementwise-to")) + 3 * contains(pass, "decompos") + contains(pass, "-to-");
+              12 * (trouble.isElementwise && contains(pass, "elementwise-to")) +
+              3 * contains(pass, "decompos") + contains(pass, "-to-");
   // Of two conversions of a dialect, the one that goes where the pipeline goes.
   for (const PlannedPass &planned : trouble.passes)
     if (size_t to = pass.rfind("-to-"); to != npos && contains(planned.name, pass.substr(to)))
@@ -69,7 +74,9 @@ std::vector<Edit> proposeEdits(const Trouble &trouble, const std::set<std::strin
   std::vector<std::pair<int, Edit>> ranked;
   for (int rank = 0; rank < positions.size(); ++rank) {
     int position = positions[rank];
-    auto add = [&](int bonus, Edit edit) { ranked.emplace_back(relevance(edit.pass.name, trouble) + bonus - 3 * rank, std::move(edit)); };
+    auto add = [&](int bonus, Edit edit) {
+      ranked.emplace_back(relevance(edit.pass.name, trouble) + bonus - 3 * rank, std::move(edit));
+    };
     std::set<std::string> own;
     for (int i = 0; i < passes.size(); ++i) {
       if (i == trouble.failing || !mayRepair(passes[i].name) || !own.insert(passes[i].name).second)

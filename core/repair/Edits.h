@@ -9,8 +9,8 @@ namespace lowerscope {
 /// One change to a pipeline.
 struct Edit {
   PlannedPass pass;
-  int position = 0;   ///< It goes before the pass that has this index now.
-  int taken = none;   ///< The index of the pass that is moved, or none for an insertion.
+  int position = 0; ///< It goes before the pass that has this index now.
+  int taken = none; ///< The index of the pass that is moved, or none for an insertion.
 
   std::vector<PlannedPass> applyTo(std::vector<PlannedPass> passes) const;
   /// Such as "Insert a before b".
@@ -20,10 +20,10 @@ struct Edit {
 /// What is known of a failure, in terms of the passes of its stage.
 struct Trouble {
   std::vector<PlannedPass> passes;
-  int failing = 0;  ///< Its index; the number of passes where none of them failed.
-  int guilty = 0;   ///< The same for the cause.
+  int failing = 0;           ///< Its index; the number of passes where none of them failed.
+  int guilty = 0;            ///< The same for the cause.
   bool guiltyMadeOp = false; ///< As opposed to leaving or mishandling it.
-  std::string op;   ///< The name of the op to blame, or empty.
+  std::string op;            ///< The name of the op to blame, or empty.
   bool isElementwise = false;
 };
 

@@ -14,7 +14,9 @@ static std::string quoteLine(const Snapshot &snapshot, int line) {
 }
 
 std::string placeText(const std::optional<Origin> &origin) {
-  return origin ? concat(std::filesystem::path(origin->input.where.file).filename().string(), ':', origin->input.where.line) : "";
+  return origin ? concat(std::filesystem::path(origin->input.where.file).filename().string(), ':',
+                         origin->input.where.line)
+                : "";
 }
 
 std::string mentionText(const Analysis &analysis, const Mention &other) {
@@ -36,7 +38,10 @@ std::string linesText(const std::vector<Mention> &ops) {
   for (const Mention &other : ops)
     if (other.origin)
       lines.insert(other.origin->input.where.line);
-  return lines.empty() ? "" : concat(lines.size() == 1 ? "line " : "lines ", join(lines | std::views::take(mostLines), ", "), lines.size() > mostLines ? ", …" : "");
+  return lines.empty()
+             ? ""
+             : concat(lines.size() == 1 ? "line " : "lines ", join(lines | std::views::take(mostLines), ", "),
+                      lines.size() > mostLines ? ", …" : "");
 }
 
 std::string groupText(const Finding &finding) {
@@ -49,8 +54,11 @@ static std::string blameText(const Analysis &analysis, const Finding &finding) {
   if (finding.cause && finding.isCausedElsewhere()) {
     BlameSide symptom = sideOf(analysis, finding.step, {finding.step, finding.op}, finding.origin),
               cause = sideOf(analysis, finding.cause->step, finding.cause->op, finding.cause->origin);
-    out = '\n' + columns({{"", "symptom", "cause"}, {"in", symptom.step, cause.step}, {"op", symptom.op, cause.op},
-                           {"from", symptom.origin, cause.origin}}, "  ");
+    out = '\n' + columns({{"", "symptom", "cause"},
+                          {"in", symptom.step, cause.step},
+                          {"op", symptom.op, cause.op},
+                          {"from", symptom.origin, cause.origin}},
+                         "  ");
     if (finding.cause->origin)
       out += stackText(finding.cause->origin->input.stack, "    ");
   }
@@ -93,7 +101,8 @@ std::string findingText(const Analysis &analysis, const Finding &finding) {
   if (!explanation.right.empty())
     out += concat("    + ", explanation.right, '\n');
   if (finding.fix)
-    out += concat("\n  A repair that was run and works. ", finding.fix->summary, ":\n    ", finding.fix->repaired.pipeline, '\n');
+    out += concat("\n  A repair that was run and works. ", finding.fix->summary, ":\n    ",
+                  finding.fix->repaired.pipeline, '\n');
   if (explanation.kind == "crash") {
     constexpr size_t mostLines = 24;
     out += '\n';

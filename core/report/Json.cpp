@@ -1,7 +1,7 @@
 #include "core/report/Json.h"
 
-#include "core/report/JsonParts.h"
 #include "core/report/FindingText.h"
+#include "core/report/JsonParts.h"
 #include "core/support/Text.h"
 
 namespace lowerscope {
@@ -48,7 +48,8 @@ Json findingJson(const Analysis &analysis, const Finding &finding) {
     entry["cause"] = {{"step", finding.cause->step},
                       {"pass", passJson(analysis.trace(), finding.cause->step)},
                       {"origin", originJson(finding.cause->origin)},
- {"op", opRefJson(analysis, finding.cause->op)}, {"reason", finding.cause->reason}};
+                      {"op", opRefJson(analysis, finding.cause->op)},
+                      {"reason", finding.cause->reason}};
   entry["message"] = finding.message;
   std::string prose = explanation.headline;
   for (const std::string *part :
@@ -59,7 +60,9 @@ Json findingJson(const Analysis &analysis, const Finding &finding) {
     prose += concat(' ', mentionText(analysis, other), '.');
   entry["explanation"] = prose;
   if (finding.fix)
-    entry["fix"] = {{"pipeline", finding.fix->repaired.pipeline}, {"stage", finding.fix->stage}, {"summary", finding.fix->summary}};
+    entry["fix"] = {{"pipeline", finding.fix->repaired.pipeline},
+                    {"stage", finding.fix->stage},
+                    {"summary", finding.fix->summary}};
   entry["related"] = mentionsJson(analysis, finding.related);
   entry["count"] = finding.count;
   entry["alike"] = mentionsJson(analysis, finding.alike);

@@ -1,9 +1,9 @@
 #include "core/report/PlainText.h"
 
+#include "core/report/FindingText.h"
 #include "core/report/TextParts.h"
 #include "core/source/ModelSource.h"
 #include "core/support/Text.h"
-#include "core/report/FindingText.h"
 
 #include <algorithm>
 

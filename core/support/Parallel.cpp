@@ -20,7 +20,8 @@ void forEachInParallel(size_t count, const std::function<bool(size_t)> &work) {
       throw;
     }
   };
-  std::vector<std::future<void>> workers(std::min<size_t>(count, std::max(1U, std::thread::hardware_concurrency())));
+  std::vector<std::future<void>> workers(
+      std::min<size_t>(count, std::max(1U, std::thread::hardware_concurrency())));
   std::ranges::generate(workers, [&] { return std::async(std::launch::async, serve); });
   for (std::future<void> &worker : workers)
     worker.get();

@@ -1,5 +1,6 @@
 #include "passes/analysis/FindUnsupported.h"
 
+#include "core/explain/Converters.h"
 #include "core/ir/Liveness.h"
 #include "core/ir/Location.h"
 #include "core/ir/Reader.h"
@@ -10,7 +11,6 @@
 #include "passes/analysis/ProbeRunner.h"
 #include "passes/analysis/Recordings.h"
 #include "passes/analysis/ToolReplayer.h"
-#include "core/explain/Converters.h"
 
 namespace lowerscope {
 namespace {
@@ -36,9 +36,11 @@ std::string typesText(const Snapshot &snapshot, OpId op) {
 
 class Survey {
 public:
-  Survey(const Analysis &analysis, const Step &guilty, std::set<std::string> unwanted, const std::stop_token &stop)
+  Survey(const Analysis &analysis, const Step &guilty, std::set<std::string> unwanted,
+         const std::stop_token &stop)
       : analysis(analysis), guilty(guilty), stop(stop), snapshot(analysis.plainSnapshot(guilty.before)),
-        runner(analysis.trace().recipe, guilty.stage, std::move(unwanted), stop), found{.step = guilty.before} {}
+        runner(analysis.trace().recipe, guilty.stage, std::move(unwanted), stop),
+        found{.step = guilty.before} {}
 
   UnsupportedOps run() {
     makeProbes();
@@ -69,7 +71,8 @@ public:
     // An op that fails for the sake of one inside it is not listed.
     std::erase_if(groups, [&](const Group &group) {
       auto inner = failing.upper_bound(group.ops[0]);
-      return group.verdict.kind != Verdict::Failed || (inner != failing.end() && snapshot->encloses(group.ops[0], *inner));
+      return group.verdict.kind != Verdict::Failed ||
+             (inner != failing.end() && snapshot->encloses(group.ops[0], *inner));
     });
     findHints();
     tellDeclinedFromMissing(probes, withPatterns);
@@ -77,7 +80,8 @@ public:
       list(group);
     std::ranges::stable_sort(found.ops, std::greater(), &UnsupportedOp::count);
     for (UnsupportedOp &op : found.ops)
-      std::ranges::stable_sort(op.uses, std::greater(), [](const UnsupportedUse &use) { return use.ops.size(); });
+      std::ranges::stable_sort(op.uses, std::greater(),
+                               [](const UnsupportedUse &use) { return use.ops.size(); });
     return std::move(found);
   }
 
@@ -88,7 +92,8 @@ private:
     start.stage = guilty.stage;
     std::optional<IrText> text = toolReplayer()->genericForm(trace, start, stop);
     if (!text)
-      throw UserError(concat(trace.recipe.stages[guilty.stage].tool, " cannot read step ", start.number, " back, so its ops cannot be lowered one by one."));
+      throw UserError(concat(trace.recipe.stages[guilty.stage].tool, " cannot read step ", start.number,
+                             " back, so its ops cannot be lowered one by one."));
     SnapshotPtr generic = readIr(std::make_shared<const IrText>(std::move(*text)));
     std::map<std::string, size_t> groupByKey;
     for (OpId twin = 0; twin < generic->ops.size(); ++twin) {
@@ -96,7 +101,8 @@ private:
       OpId op = points.empty() ? none : snapshot->opAt(points[0].line, points[0].column);
       std::string_view name = generic->ops[twin].name;
       // What custom form leaves implicit has its parent's location.
-      std::optional<Probe> probe = op != none && snapshot->ops[op].name == name ? Probe::of(*generic, twin) : std::nullopt;
+      std::optional<Probe> probe =
+          op != none && snapshot->ops[op].name == name ? Probe::of(*generic, twin) : std::nullopt;
       if (!probe)
         continue;
       auto [entry, isNew] = groupByKey.try_emplace(probe->key(), groups.size());
@@ -136,7 +142,8 @@ private:
         group->hint = hint;
   }
 
-  void tellDeclinedFromMissing(const std::vector<Probe> &probes, const std::set<std::string> &lowerElsewhere) {
+  void tellDeclinedFromMissing(const std::vector<Probe> &probes,
+                               const std::set<std::string> &lowerElsewhere) {
     std::optional<std::set<std::string>> tried = runner.opsWithPatterns(probes);
     for (Group &group : groups) {
       if (group.verdict.obstacle != Obstacle::Unconverted)
@@ -153,7 +160,8 @@ private:
     if (op == found.ops.end())
       op = found.ops.insert(op, {group.name});
     auto use = std::ranges::find_if(op->uses, [&](const UnsupportedUse &other) {
-      return other.types == group.types && other.obstacle == group.verdict.obstacle && other.hint == group.hint;
+      return other.types == group.types && other.obstacle == group.verdict.obstacle &&
+             other.hint == group.hint;
     });
     if (use == op->uses.end())
       use = op->uses.insert(use, {group.types, group.verdict.obstacle, group.verdict.message, group.hint});
@@ -176,9 +184,11 @@ UnsupportedOps findUnsupported(const Analysis &analysis, const std::stop_token &
   const Trace &trace = analysis.trace();
   Report report = examine(analysis, stop);
   if (report.outcome == Outcome::BadInput)
-    throw UserError("The tool refuses the input, so no op can be lowered. " + report.findings[0].explanation.headline);
+    throw UserError("The tool refuses the input, so no op can be lowered. " +
+                    report.findings[0].explanation.headline);
   if (report.outcome == Outcome::Incomplete || trace.steps.size() == 1)
-    throw UserError("The pipeline has not run to its end. Give a pipeline or a preset, and let it finish or fail.");
+    throw UserError(
+        "The pipeline has not run to its end. Give a pipeline or a preset, and let it finish or fail.");
 
   int guilty = none;
   std::set<std::string> unwanted;
@@ -190,7 +200,8 @@ UnsupportedOps findUnsupported(const Analysis &analysis, const std::stop_token &
     guilty = guilty == none ? step : std::min(guilty, step);
     if (isLeftover)
       for (OpRef op : {OpRef{finding.step, finding.op}, finding.cause.value_or(Cause()).op})
-        if (std::string_view dialect = op ? analysis.plainSnapshot(op.step)->ops[op.op].dialect() : "builtin"; dialect != "builtin")
+        if (std::string_view dialect = op ? analysis.plainSnapshot(op.step)->ops[op.op].dialect() : "builtin";
+            dialect != "builtin")
           unwanted.emplace(dialect);
   }
   // However few of a dialect's ops a conversion took, it could not lower the others.

@@ -5,29 +5,33 @@
 #include "core/ir/OpTraits.h"
 #include "core/ir/Reader.h"
 #include "core/patterns/ActionLog.h"
+#include "core/source/CommandLine.h"
 #include "core/support/Error.h"
 #include "core/support/Text.h"
 #include "core/trace/DumpLog.h"
-#include "core/source/CommandLine.h"
 
 namespace lowerscope {
 
 /// For a whole batch. One op that takes this long is taken to hang.
 static constexpr Seconds patience{20};
 
-ProbeRunner::ProbeRunner(const Recipe &recipe, int first, std::set<std::string> unwanted, std::stop_token stop)
-    : stages(recipe.stages.begin() + first, recipe.stages.end()), unwanted(std::move(unwanted)), stop(std::move(stop)) {
+ProbeRunner::ProbeRunner(const Recipe &recipe, int first, std::set<std::string> unwanted,
+                         std::stop_token stop)
+    : stages(recipe.stages.begin() + first, recipe.stages.end()), unwanted(std::move(unwanted)),
+      stop(std::move(stop)) {
   for (const Stage &stage : stages) {
     tools.push_back(probeTool(stage.tool, this->stop));
     if (!tools.back()->runsPipelines())
-      throw UserError(concat(stage.tool, " compiles only whole programs. Run its pipeline with an opt tool, such as iree-opt."));
+      throw UserError(concat(
+          stage.tool, " compiles only whole programs. Run its pipeline with an opt tool, such as iree-opt."));
   }
 }
 
 ProcessResult ProbeRunner::run(int stage, const Texts &texts, std::vector<std::string> flags) const {
   TempFolder folder;
   flags.insert(flags.end(), {"--split-input-file", "--mlir-print-local-scope", "--mlir-disable-threading"});
-  std::string file = folder.add("probes.mlir", join(texts | std::views::values, concat('\n', usualSplitMarker, '\n')));
+  std::string file =
+      folder.add("probes.mlir", join(texts | std::views::values, concat('\n', usualSplitMarker, '\n')));
   return runToEnd(tools[stage]->command(file, stages[stage], flags), stop, patience);
 }
 
@@ -59,9 +63,11 @@ std::set<std::string> ProbeRunner::leftIn(int stage, const std::string &result) 
   std::set<std::string> names;
   for (OpId op = 0; op < snapshot->ops.size(); ++op) {
     std::string dialect(snapshot->ops[op].dialect());
-    bool isLeft = stage + 1 == stages.size() ? live[op] && unwanted.contains(dialect) && !isAuxiliary(*snapshot, op)
-                                             : !tools[stage + 1]->dialects.empty() && !tools[stage + 1]->dialects.contains(dialect) &&
-                                                   std::ranges::count(stages[stage + 1].flags, "allow-unregistered-dialect", flagName) == 0;
+    bool isLeft =
+        stage + 1 == stages.size()
+            ? live[op] && unwanted.contains(dialect) && !isAuxiliary(*snapshot, op)
+            : !tools[stage + 1]->dialects.empty() && !tools[stage + 1]->dialects.contains(dialect) &&
+                  std::ranges::count(stages[stage + 1].flags, "allow-unregistered-dialect", flagName) == 0;
     if (isLeft && !isTerminator(*snapshot, op))
       names.emplace(snapshot->ops[op].name);
   }
@@ -87,7 +93,8 @@ Verdict ProbeRunner::judge(const Probe &probe, std::string_view name) const {
     flags.emplace_back("--mlir-print-ir-after-failure");
     ProcessResult result = run(stage, {{0, text}}, flags);
     if (result.timedOut || result.status.signal != 0 || result.status.code > 1)
-      return {Verdict::Failed, Obstacle::Crash, result.timedOut ? "It did not end." : "It ended with " + result.status.text()};
+      return {Verdict::Failed, Obstacle::Crash,
+              result.timedOut ? "It did not end." : "It ended with " + result.status.text()};
     if (!result.status.succeeded()) {
       size_t dump = result.errors.find("IR Dump After");
       if (dump == npos && stage == 0)
@@ -97,10 +104,15 @@ Verdict ProbeRunner::judge(const Probe &probe, std::string_view name) const {
       std::string message = error == said.end() ? "" : stripLocations(error->message);
       // The printer falls back to generic form for IR that does not verify.
       bool isInvalid = dump != npos && result.errors.find("\"func.func\"", dump) != npos;
-      return {Verdict::Failed, speaksOfLegality(message) ? Obstacle::Unconverted : isInvalid ? Obstacle::InvalidIr : Obstacle::Declined, message};
+      return {Verdict::Failed,
+              speaksOfLegality(message) ? Obstacle::Unconverted
+              : isInvalid               ? Obstacle::InvalidIr
+                                        : Obstacle::Declined,
+              message};
     }
     if (std::set<std::string> left = leftIn(stage, result.output); !left.empty())
-      return {Verdict::Failed, left.contains(std::string(name)) ? Obstacle::Unconverted : Obstacle::LeavesOps, "Left: " + join(left, ", ")};
+      return {Verdict::Failed, left.contains(std::string(name)) ? Obstacle::Unconverted : Obstacle::LeavesOps,
+              "Left: " + join(left, ", ")};
     text = std::move(result.output);
   }
   return {};
@@ -121,7 +133,7 @@ std::optional<std::set<std::string>> ProbeRunner::opsWithPatterns(const std::vec
   for (const Visit &visit : readActionLog(result.output).visits)
     for (std::string_view pattern : visit.patterns)
       if (!visit.isGreedy)
-      triedOn[pattern].insert(visit.opName());
+        triedOn[pattern].insert(visit.opName());
   std::set<std::string> names;
   for (const std::set<std::string> &ops : triedOn | std::views::values)
     if (ops.size() == 1)

@@ -2,8 +2,8 @@
 
 #include "core/probe/Probe.h"
 #include "core/probe/Unsupported.h"
-#include "passes/driver/Tool.h"
 #include "passes/driver/Process.h"
+#include "passes/driver/Tool.h"
 
 #include <set>
 

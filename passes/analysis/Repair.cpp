@@ -4,6 +4,7 @@
 #include "core/ir/Liveness.h"
 #include "core/ir/OpTraits.h"
 #include "core/ir/Reader.h"
+#include "core/ir/Type.h"
 #include "core/repair/Edits.h"
 #include "core/support/Error.h"
 #include "core/support/Parallel.h"
@@ -13,7 +14,6 @@
 #include "passes/analysis/ToolReplayer.h"
 #include "passes/driver/Recorder.h"
 #include "passes/driver/Tool.h"
-#include "core/ir/Type.h"
 
 #include <mutex>
 
@@ -25,14 +25,17 @@ using Clock = std::chrono::steady_clock;
 class Search {
 public:
   Search(const Analysis &analysis, const Finding &finding, Seconds budget, const std::stop_token &stop)
-      : analysis(analysis), trace(analysis.trace()), finding(finding), cause(finding.cause.value_or(Cause{finding.step})),
-        budget(budget), stop(stop), recipe(recipeToRerun(trace)),
+      : analysis(analysis), trace(analysis.trace()), finding(finding),
+        cause(finding.cause.value_or(Cause{finding.step})), budget(budget), stop(stop),
+        recipe(recipeToRerun(trace)),
         stageNumber(trace.steps[finding.step].stage - trace.steps[finding.step].isInput()),
         stage(recipe.stages[stageNumber]), tool(probeTool(stage.tool, stop)) {}
 
   RepairSearch run() {
     if (!tool->runsPipelines())
-      throw UserError(concat(stage.tool, " has one pipeline, which cannot be changed. Run it with an opt tool, such as iree-opt."));
+      throw UserError(
+          concat(stage.tool,
+                 " has one pipeline, which cannot be changed. Run it with an opt tool, such as iree-opt."));
     describeTrouble();
     std::vector<Edit> edits = proposeEdits(trouble, tool->passes);
     RepairSearch search{.proposed = int(edits.size())};
@@ -48,6 +51,9 @@ public:
       }
       return !search.fix && timeLeft() > Seconds(0);
     });
+    search.repaired = recipe;
+    if (search.fix)
+      search.repaired.stages[stageNumber] = search.fix->repaired;
     return search;
   }
 
@@ -58,16 +64,27 @@ private:
   std::vector<PlannedPass> listStage() const {
     std::vector<PlannedPass> written = tool->plan(stage);
     bool isSpelledOut = written.size() == listPasses(stage.pipeline).size() &&
-                        std::ranges::all_of(written, [&](const PlannedPass &pass) { return tool->passes.contains(pass.name); });
+                        std::ranges::all_of(written, [&](const PlannedPass &pass) {
+                          return tool->passes.contains(pass.name);
+                        });
     if (isSpelledOut || !tool->has("dump-pass-pipeline"))
       return written;
     std::vector<std::string> flags = tool->pipelineFlags(stage);
     flags.emplace_back("--dump-pass-pipeline");
     std::string said = runToEnd(tool->command("/dev/null", stage, flags), stop, timeLeft()).errors;
     size_t begin = said.find("builtin.module(");
-    std::vector<PlannedPass> printed = begin == npos ? written : listPrintedPasses(said.substr(begin, said.rfind(')') + 1 - begin));
+    std::vector<PlannedPass> printed =
+        begin == npos ? written : listPrintedPasses(said.substr(begin, said.rfind(')') + 1 - begin));
+    // The tool prints every option, where the user wrote a few.
+    if (std::ranges::equal(printed, written, {}, &PlannedPass::name, &PlannedPass::name))
+      for (size_t i = 0; i < printed.size(); ++i)
+        printed[i].options = written[i].options;
     // A pass without a name cannot be asked for again.
-    return printed.empty() || std::ranges::any_of(printed, [&](const PlannedPass &pass) { return !tool->passes.contains(pass.name); }) ? written : printed;
+    return printed.empty() ||
+                   std::ranges::any_of(
+                       printed, [&](const PlannedPass &pass) { return !tool->passes.contains(pass.name); })
+               ? written
+               : printed;
   }
 
   void describeTrouble() {
@@ -87,7 +104,8 @@ private:
         continue;
       // A step that has no pass here belongs to one that stands for many.
       auto pass = std::ranges::find(passes.begin() + next, passes.end(), step.pass, &PlannedPass::name);
-      auto many = std::find_if(passes.begin() + next, pass, [&](const PlannedPass &other) { return !tool->passes.contains(other.name); });
+      auto many = std::find_if(passes.begin() + next, pass,
+                               [&](const PlannedPass &other) { return !tool->passes.contains(other.name); });
       int index = std::min<int>(many - passes.begin(), int(passes.size()) - 1);
       if (!startingIr[index])
         startingIr[index] = trace.steps[step.before].ir;
@@ -108,7 +126,8 @@ private:
   }
 
   bool opMustGo() const {
-    return isOneOf(finding.explanation.kind, {"unconverted", "not-bufferized", "materialization", "leftover", "unknown-dialect"});
+    return isOneOf(finding.explanation.kind,
+                   {"unconverted", "not-bufferized", "materialization", "leftover", "unknown-dialect"});
   }
 
   /// Runs only what the edit changes, on the recorded IR.
@@ -120,20 +139,28 @@ private:
     passes.erase(passes.begin(), passes.begin() + from);
     TempFolder folder;
     const IrTextPtr &ir = startingIr[from] ? startingIr[from] : trace.steps[0].ir;
-    return runToEnd(tool->command(folder.add("step.mlir", ir->text), stage, {"--pass-pipeline=" + tool->spell(pipelineOf(passes)), "--mlir-print-local-scope", "--mlir-disable-threading"}),
+    return runToEnd(tool->command(folder.add("step.mlir", ir->text), stage,
+                                  {"--pass-pipeline=" + tool->spell(pipelineOf(passes)),
+                                   "--mlir-print-local-scope", "--mlir-disable-threading"}),
                     stop, std::max(Seconds(1), std::min(timeLeft(), budget / 6)));
   }
 
   std::optional<Fix> attempt(Edit edit) const {
     ProcessResult result = runTail(edit);
-    // A pass does not say beforehand what it runs on, but the tool refuses the wrong nesting before it starts.
-    if (edit.taken == none && (contains(result.errors, "restricted to") || contains(result.errors, "unable to schedule"))) {
+    // A pass does not say beforehand what it runs on, but the tool refuses the wrong nesting before it
+    // starts.
+    if (edit.taken == none &&
+        (contains(result.errors, "restricted to") || contains(result.errors, "unable to schedule"))) {
       edit.pass.anchor = edit.pass.anchor.empty() ? Anchor{"func.func"} : Anchor();
       result = runTail(edit);
     }
-    if (result.timedOut || !result.status.succeeded() || (isLeftover() && contains(result.output, trouble.op + ' ')))
+    if (result.timedOut || !result.status.succeeded() ||
+        (isLeftover() && contains(result.output, trouble.op + ' ')))
       return std::nullopt;
-    Fix fix{stageNumber, {stage.tool, tool->spell(pipelineOf(edit.applyTo(trouble.passes))), tool->flagsBesidePasses(stage)}, edit.describe(trouble.passes)};
+    Fix fix{
+        stageNumber,
+        {stage.tool, tool->spell(pipelineOf(edit.applyTo(trouble.passes))), tool->flagsBesidePasses(stage)},
+        edit.describe(trouble.passes)};
     return works(fix) ? std::optional(fix) : std::nullopt;
   }
 
@@ -142,7 +169,8 @@ private:
   bool works(const Fix &fix) const try {
     Recipe repaired = recipe;
     repaired.stages[stageNumber] = fix.repaired;
-    Analysis again(std::make_shared<const Trace>(record(repaired, {.passTimeout = budget}, stop)), toolReplayer());
+    Analysis again(std::make_shared<const Trace>(record(repaired, {.passTimeout = budget}, stop)),
+                   toolReplayer());
     throwIfStopped(stop);
     const Trace &now = again.trace();
     if (now.ending != Ending::Finished)
@@ -159,7 +187,9 @@ private:
     for (OpId op = 0; op < end->ops.size(); ++op) {
       const Op &left = end->ops[op];
       // An op that stays, but now works on scalars, has been lowered.
-      bool isCulprit = opMustGo() && left.name == trouble.op && (!trouble.isElementwise || dialect == "tosa" || isLeftover() || looksShaped(end->results(op)[0].type));
+      bool isCulprit = opMustGo() && left.name == trouble.op &&
+                       (!trouble.isElementwise || dialect == "tosa" || isLeftover() ||
+                        looksShaped(end->results(op)[0].type));
       if (live[op] && (isCulprit || (left.name == "builtin.unrealized_conversion_cast" && !hadCasts())))
         return false;
     }
@@ -170,7 +200,9 @@ private:
     return false;
   }
 
-  bool hadCasts() const { return trace.steps[finding.step].counts.byDialect.contains("builtin") && !isLeftover(); }
+  bool hadCasts() const {
+    return trace.steps[finding.step].counts.byDialect.contains("builtin") && !isLeftover();
+  }
 
   const Analysis &analysis;
   const Trace &trace;
@@ -190,7 +222,8 @@ private:
 } // namespace
 
 std::string RepairSearch::describeFailure() const {
-  return tried < proposed ? concat("No repair was found in the time allowed: ", tried, " of ", proposed, " insertions and moves were tried.")
+  return tried < proposed ? concat("No repair was found in the time allowed: ", tried, " of ", proposed,
+                                   " insertions and moves were tried.")
                           : concat("None of ", proposed, " insertions and moves of one pass repairs it.");
 }
 
@@ -199,7 +232,8 @@ bool mayBeRepaired(const Trace &trace, const Finding &finding) {
          (finding.severity == Severity::Error || finding.explanation.kind == "leftover");
 }
 
-RepairSearch searchRepair(const Analysis &analysis, const Finding &finding, Seconds budget, const std::stop_token &stop) {
+RepairSearch searchRepair(const Analysis &analysis, const Finding &finding, Seconds budget,
+                          const std::stop_token &stop) {
   requireRerunnable(analysis.trace(), finding.step, "Searching for a repair runs the compiler");
   return Search(analysis, finding, budget, stop).run();
 }

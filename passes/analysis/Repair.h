@@ -7,6 +7,7 @@ namespace lowerscope {
 
 struct RepairSearch {
   std::optional<Fix> fix;
+  Recipe repaired; ///< With the fix, if there is one.
   int tried = 0, proposed = 0;
 
   /// One sentence on a search that found nothing.
@@ -16,8 +17,9 @@ struct RepairSearch {
 /// Whether a missing or misplaced pass could be behind it: a pass that failed, or ops that were left.
 bool mayBeRepaired(const Trace &trace, const Finding &finding);
 
-/// Tries one insertion or move after another until the pipeline succeeds with no live op left behind, and then
-/// records the whole of it to be sure. Throws UserError where the tools cannot or may not be run.
-RepairSearch searchRepair(const Analysis &analysis, const Finding &finding, Seconds budget, const std::stop_token &stop);
+/// Tries one insertion or move after another until the pipeline succeeds with no live op left behind, and
+/// then records the whole of it to be sure. Throws UserError where the tools cannot or may not be run.
+RepairSearch searchRepair(const Analysis &analysis, const Finding &finding, Seconds budget,
+                          const std::stop_token &stop);
 
 } // namespace lowerscope

@@ -28,7 +28,12 @@ TEST(Run, PrintsTheReportThatScriptsDependOn) {
   EXPECT_EQ(finding["pass"], "tosa-to-linalg");
   EXPECT_EQ(finding["op"], Json::parse(R"({"id": 8, "step": 3, "name": "linalg.generic", "line": 12})"));
   EXPECT_EQ(finding["origin"], origin);
-  EXPECT_EQ(finding["cause"], (Json{{"step", 3}, {"pass", "tosa-to-linalg"}, {"origin", origin}}));
+  EXPECT_EQ(finding["cause"],
+            (Json{{"step", 3},
+                  {"pass", "tosa-to-linalg"},
+                  {"origin", origin},
+                  {"op", Json::parse(R"({"id": 3, "step": 2, "name": "tosa.select", "line": 4})")},
+                  {"reason", ""}}));
   EXPECT_THAT(finding["message"], HasSubstr("expected indexing_map #2 to have 4 dim(s)"));
   EXPECT_THAT(finding["explanation"], HasSubstr("affine_map<(d0, d1, d2, d3) -> ()>"));
 }

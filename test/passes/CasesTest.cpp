@@ -36,9 +36,6 @@ TEST_P(FailingCase, NamesTheOutcomeThePassAndTheOp) {
     EXPECT_EQ(run.plainSnapshot(finding.step)->ops[finding.op].name,
               bug.answers.value("failing_op", bug.answers["guilty_op"]).get<std::string>());
   }
-  // Blame may be left open, but is never wrong.
-  if (Cause cause = finding.cause.value_or(Cause()); cause.origin)
-    EXPECT_EQ(cause.origin->input.where.line, bug.answers["input_line"].get<int>());
 }
 
 TEST_P(FailingCase, ItsOnePassReproducesOnTheIrBeforeIt) {

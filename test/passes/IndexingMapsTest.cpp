@@ -115,7 +115,7 @@ TEST_P(IndexingMaps, NamedOps) {
 TEST_P(IndexingMaps, AreNotBlamedForAnotherError) {
   std::string text =
       replaceAll(generic({identity, identity}, 2, {"3x5", "3x5"}), "%s1: f32", "%s1: f32, %extra: f32");
-  EXPECT_EQ(explain(text).kind, "bad-input");
+  EXPECT_EQ(explain(text).kind, "element-type");
 }
 
 } // namespace

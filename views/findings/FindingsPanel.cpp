@@ -3,52 +3,16 @@
 #include "core/report/PlainText.h"
 #include "core/support/Text.h"
 #include "views/common/Theme.h"
+#include "views/findings/FindingMarkup.h"
 
 #include <QPushButton>
 #include <filesystem>
 
 namespace lowerscope {
-namespace {
-
-QString composeTable(const Table &table) {
-  // The third column is the only one that can be long. Then it gets a line of its own in each row.
-  constexpr int longColumn = 2, widestInline = 18;
-  bool stacks = std::ranges::any_of(
-      table.rows, [](const TableRow &row) { return displayWidth(row.cells[longColumn]) > widestInline; });
-  QString markup =
-      "<table width='100%' cellspacing='0' cellpadding='3' style='margin-top:4px; margin-bottom:4px'><tr>";
-  for (int column = 0; column < table.header.size(); ++column)
-    if (!stacks || column != longColumn)
-      markup += "<td style='font-weight:600; font-size:12px; white-space:pre; border-bottom:1px solid " +
-                theme().border.name() + "'>" + html::muted(table.header[column]) + "</td>";
-  markup += "</tr>";
-  for (const TableRow &row : table.rows) {
-    QString start = row.isFaulty ? "<tr bgcolor='" + theme().removed.fill.name() + "'>" : "<tr>";
-    auto content = [&](int column) {
-      QString code =
-          html::code(row.isFaulty && column == 0 ? row.cells[0] + " ✕"
-                                                 : replaceAll(row.cells[column], "needs ", "needs\u00a0"));
-      return row.isFaulty ? html::coloured(code, theme().removed.ink) : code;
-    };
-    markup += start;
-    for (int column = 0; column < row.cells.size(); ++column)
-      if (!stacks || column != longColumn)
-        markup +=
-            (column == longColumn ? "<td>" : "<td style='white-space:pre'>") + content(column) + "</td>";
-    if (stacks)
-      markup += "</tr>" + start +
-                QString("<td></td><td colspan='%1' style='padding-top:0'>").arg(row.cells.size() - 2) +
-                content(longColumn) + "</td>";
-    markup += "</tr>";
-  }
-  return markup + "</table>";
-}
-
-} // namespace
 
 FindingsPanel::FindingsPanel(Session &session)
     : Panel("Findings"), session(session), page(new Page("Findings", [this] { return compose(); })),
-      tally(plainLabel({}, true)), pager(new QWidget), buttons(new QWidget) {
+      tally(plainLabel({}, true)), pager(new QWidget), buttons(new QWidget), repair(new RepairBox(session)) {
   header->addStretch();
   header->addWidget(tally);
   auto *arrows = new QHBoxLayout(pager);
@@ -73,6 +37,7 @@ FindingsPanel::FindingsPanel(Session &session)
   row->addWidget(copyButton);
   row->addStretch();
   body->addWidget(page, 1);
+  body->addWidget(repair);
   body->addWidget(buttons);
   setFocusProxy(page);
 
@@ -101,6 +66,12 @@ void FindingsPanel::follow(const QUrl &link) {
     showsMessage = !showsMessage;
     return page->refresh();
   }
+  const Finding &finding = *session.finding();
+  if (link.path() == "related" || link.path() == "alike")
+    return session.goToOp(
+        (link.path() == "related" ? finding.related : finding.alike).at(link.query().toInt()).op);
+  if (link.path() == "cause")
+    return session.goToCause();
   session.goToFinding(session.findingIndex());
   if (link.path() == "source")
     emit sourceRequested();
@@ -109,7 +80,7 @@ void FindingsPanel::follow(const QUrl &link) {
 QString FindingsPanel::compose() const {
   const Trace *trace = session.trace();
   if (const Finding *finding = session.finding(); finding && !session.isRunning())
-    return composeFinding(*finding);
+    return findingMarkup(*session.analysis(), *finding, showsMessage);
   if (session.isRunning() || !trace)
     return html::muted(session.isRunning() && !session.runningPass().isEmpty() ? "The compiler is running."
                                                                                : "");
@@ -130,46 +101,6 @@ QString FindingsPanel::compose() const {
          html::paragraph(html::muted(concat(
              changed, " of ", counted(trace->steps.size() - 1, "step"), " changed the IR, from ",
              counted(trace->steps[0].counts.total, "op"), " to ", trace->steps.back().counts.total, '.')));
-}
-
-QString FindingsPanel::composeFinding(const Finding &finding) const {
-  const Explanation &explanation = finding.explanation;
-  bool isError = finding.severity == Severity::Error;
-  QString markup = "<p style='font-weight:600; font-size:14px; margin-bottom:4px'>" +
-                   html::coloured((isError ? "✕ " : "⚠ ") + html::text(explanation.headline),
-                                  isError ? theme().removed.ink : theme().changed.ink) +
-                   "</p>";
-
-  std::string provenance = describeProvenance(*session.trace(), finding);
-  QString place = provenance.empty()
-                      ? html::link("finding", html::text(concat("Step ", finding.step, ", ",
-                                                                session.trace()->steps[finding.step].pass)))
-                      : html::text(provenance);
-  if (finding.origin) {
-    const InputOp &input = finding.origin->input;
-    place += ", " + html::link("source",
-                               html::text(concat(std::filesystem::path(input.where.file).filename().string(),
-                                                 ':', input.where.line)));
-    if (const SourcePoint *frame = modelFrame(input.stack))
-      place += "<br>" + html::muted(concat("at ", frame->file, ':', frame->line));
-  } else if (finding.line > 0) {
-    place += html::text(concat(", line ", finding.line));
-  }
-  markup += html::paragraph(place);
-  if (!explanation.table.rows.empty())
-    markup += composeTable(explanation.table);
-  if (!explanation.advice.empty())
-    markup += html::paragraph(html::text(explanation.advice));
-  markup += html::edit(explanation.wrong, explanation.right);
-
-  constexpr int longestMessage = 6000;
-  if (!finding.fullMessage.empty())
-    markup +=
-        html::paragraph(html::link(
-            "message", QString(showsMessage ? "▾ " : "▸ ") +
-                           (explanation.kind == "crash" ? "The stack trace" : "The compiler’s message"))) +
-        (showsMessage ? html::inset(html::code(shorten(trim(finding.fullMessage), longestMessage))) : "");
-  return markup;
 }
 
 } // namespace lowerscope

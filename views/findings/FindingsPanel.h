@@ -2,6 +2,7 @@
 
 #include "views/common/Page.h"
 #include "views/common/Panel.h"
+#include "views/findings/RepairBox.h"
 #include "views/session/Session.h"
 
 namespace lowerscope {
@@ -11,6 +12,8 @@ class FindingsPanel : public Panel {
   Q_OBJECT
 public:
   explicit FindingsPanel(Session &session);
+
+  RepairBox &repairBox() const { return *repair; }
 
 signals:
   void exportRequested();
@@ -22,12 +25,12 @@ private:
   void refresh();
   void follow(const QUrl &link);
   QString compose() const;
-  QString composeFinding(const Finding &finding) const;
 
   Session &session;
   Page *page;
   QLabel *tally;
   QWidget *pager, *buttons;
+  RepairBox *repair;
   bool showsMessage = false;
   const Finding *lastFinding = nullptr; ///< Only ever compared.
 };

@@ -45,8 +45,8 @@ void paintStacked(QPaintDevice &device, const std::vector<GraphSlice> &slices, d
 } // namespace
 
 void markFinding(GraphOptions &options, const Finding *finding, const StepDiff &diff) {
-  bool applies =
-      finding && finding->step == diff.to && finding->op != none && finding->severity == Severity::Error;
+  bool applies = finding && finding->step == diff.to && finding->op != none &&
+                 (finding->severity == Severity::Error || finding->cause);
   options.failing = applies ? OpRef{diff.to, finding->op} : OpRef();
   options.faultyOperands = applies ? finding->explanation.operands : std::vector<int>();
 }

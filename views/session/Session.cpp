@@ -196,7 +196,7 @@ void Session::conclude() {
         const std::vector<Step> &steps = trace()->steps;
         auto changed =
             std::ranges::find_if(steps, [](const Step &step) { return step.changed && step.parent == none; });
-        if (finding() && finding()->severity == Severity::Error)
+        if (finding() && (finding()->severity == Severity::Error || (finding()->cause && !userHasStepped)))
           goToFinding(0);
         else if (!userHasStepped && changed != steps.end())
           goToStep(changed->number);
@@ -363,6 +363,17 @@ void Session::goToFinding(int index) {
   const Finding &front = *finding();
   picked = front.op == none ? OpRef() : OpRef{front.step, front.op};
   currentStep = front.step;
+  loadStory();
+  loadStep();
+}
+
+void Session::goToCause() {
+  const Finding *front = finding();
+  if (!front || !front->cause)
+    return;
+  picked = front->cause->op;
+  currentStep = front->cause->step;
+  userHasStepped = true;
   loadStory();
   loadStep();
 }

@@ -91,6 +91,8 @@ public:
   const Finding *finding() const;
   int findingIndex() const { return currentFinding; }
   void goToFinding(int index);
+  /// Shows the step that the finding in front blames, with the guilty op selected.
+  void goToCause();
 
   /// Selects the next or previous changed op, going on to another step at the end of this one.
   void goToChange(int direction);

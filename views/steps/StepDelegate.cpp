@@ -82,7 +82,15 @@ void StepDelegate::paintStep(QPainter &painter, QRect line, const StepRow &row) 
   font.setWeight(failed ? QFont::DemiBold : QFont::Normal);
   painter.setFont(font);
   painter.setPen(failed ? theme().removed.ink : tall ? theme().text : theme().muted);
-  QString name = QString(step.number == session.base() ? "⚑ " : "") + (failed ? "✕ " : "") + qstr(row.text);
+  const Finding *finding = session.finding();
+  bool isBlamed = !failed && finding && finding->cause && finding->cause->step == step.number;
+  if (isBlamed)
+    painter.setPen(theme().changed.ink);
+  QString name = QString(step.number == session.base() ? "⚑ " : "") +
+                 (failed     ? "✕ "
+                  : isBlamed ? "⚠ "
+                             : "") +
+                 qstr(row.text);
   painter.drawText(
       line, Qt::AlignVCenter,
       painter.fontMetrics().elidedText(name, Qt::ElideMiddle, line.width() - (tall ? 0 : countWidth)));

@@ -51,7 +51,8 @@ StepsPanel::StepsPanel(Session &session)
   connect(&session, &Session::traceChanged, this, &StepsPanel::refresh);
   // Later, since the request may come from within a signal of the list, whose rows it may replace.
   connect(&session, &Session::stepRequested, this, &StepsPanel::refresh, Qt::QueuedConnection);
-  for (auto signal : {&Session::changeCountsChanged, &Session::storyChanged, &Session::runStateChanged})
+  for (auto signal : {&Session::changeCountsChanged, &Session::storyChanged, &Session::runStateChanged,
+                      &Session::reportChanged})
     connect(&session, signal, list->viewport(), qOverload<>(&QWidget::update));
 }
 

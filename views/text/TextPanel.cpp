@@ -8,7 +8,8 @@
 
 namespace lowerscope {
 
-TextPanel::TextPanel(Session &session, QWidget *typesView, QWidget *rewritesView, QWidget *modelView)
+TextPanel::TextPanel(Session &session, QWidget *typesView, QWidget *rewritesView, QWidget *modelView,
+                     QWidget *unsupportedView)
     : Panel({}), session(session), tabs(new QTabBar), pages(new QStackedWidget), text(new CodeView("Text")),
       source(new CodeView("Source")), output(new CodeView("Output")), hint(new ElidedLabel),
       finder(new FindBar(
@@ -19,10 +20,10 @@ TextPanel::TextPanel(Session &session, QWidget *typesView, QWidget *rewritesView
   header->setContentsMargins(4, 0, 12, 0);
   tabs->setDrawBase(false);
   tabs->setUsesScrollButtons(false);
-  for (const char *name : {"Text", "Types", "Source", "Output", "Rewrites", "Model"})
+  for (const char *name : {"Text", "Types", "Source", "Output", "Rewrites", "Model", "Unsupported"})
     tabs->addTab(name);
-  for (QWidget *page :
-       std::initializer_list<QWidget *>{text, typesView, source, output, rewritesView, modelView})
+  for (QWidget *page : std::initializer_list<QWidget *>{text, typesView, source, output, rewritesView,
+                                                        modelView, unsupportedView})
     pages->addWidget(page);
   hint->setAlignment(Qt::AlignRight | Qt::AlignVCenter);
   header->addWidget(tabs, 0, Qt::AlignBottom);
@@ -31,10 +32,13 @@ TextPanel::TextPanel(Session &session, QWidget *typesView, QWidget *rewritesView
   body->addWidget(finder);
 
   auto turnTo = [this](int tab) {
-    static const std::array<QString, 6> hints{
-        "renumbered values are not changes",           "changed sizes are framed",
-        "the input file, at the selected op's origin", "what the tool printed, without the dumps",
-        "the patterns that changed the IR, in order",  "click a line for its ops"};
+    static const std::array<QString, 7> hints{"renumbered values are not changes",
+                                              "changed sizes are framed",
+                                              "the input file, at the selected op's origin",
+                                              "what the tool printed, without the dumps",
+                                              "the patterns that changed the IR, in order",
+                                              "click a line for its ops",
+                                              "each op, lowered alone"};
     pages->setCurrentIndex(tab);
     pages->setFocusProxy(pages->currentWidget());
     hint->setText(hints[tab]);

@@ -10,12 +10,13 @@
 namespace lowerscope {
 
 /// The tabs under the graph: the step's text, its type changes, the input file, the tool's output, the pass's
-/// rewrites and the model's source.
+/// rewrites, the model's source and the ops that cannot be lowered.
 class TextPanel : public Panel {
 public:
-  enum Tab { Text, Types, Source, Output, Rewrites, Model };
+  enum Tab { Text, Types, Source, Output, Rewrites, Model, Unsupported };
 
-  TextPanel(Session &session, QWidget *typesView, QWidget *rewritesView, QWidget *modelView);
+  TextPanel(Session &session, QWidget *typesView, QWidget *rewritesView, QWidget *modelView,
+            QWidget *unsupportedView);
 
   void showTab(Tab tab);
   void openFind();

@@ -34,11 +34,12 @@ public:
         if (size.size == 1 || (!size.isStatic() && common[dim].size != 1))
           continue;
         if (common[dim].size != 1 && common[dim].conflictsWith(size))
-          return fault(concat("Dimension ", dim, " is ", common[dim].size, " in ", rows[giver[dim]].label, " and ",
-                              size.size, " in ", rows[row].label, ", and neither is 1."),
-                       "Sizes are matched from the last dimension, and only a size of 1 stretches. Reshape or "
-                       "transpose an operand so that its sizes line up.",
-                       row);
+          return fault(
+              concat("Dimension ", dim, " is ", common[dim].size, " in ", rows[giver[dim]].label, " and ",
+                     size.size, " in ", rows[row].label, ", and neither is 1."),
+              "Sizes are matched from the last dimension, and only a size of 1 stretches. Reshape or "
+              "transpose an operand so that its sizes line up.",
+              row);
         common[dim] = size;
         giver[dim] = row;
       }
@@ -51,8 +52,9 @@ public:
     if (fits)
       return std::nullopt;
     if (resultIsGiven)
-      return fault(concat(spellType(rows[0].type.text), " cannot be broadcast to ", spellType(result.text), '.'),
-                   "A broadcast adds leading dimensions and stretches sizes of 1. All other sizes stay.", 0);
+      return fault(
+          concat(spellType(rows[0].type.text), " cannot be broadcast to ", spellType(result.text), '.'),
+          "A broadcast adds leading dimensions and stretches sizes of 1. All other sizes stay.", 0);
     Explanation out = fault(concat("The operands broadcast to ", withDims(result, common), "; the result is ",
                                    spellType(result.text), '.'),
                             "The result has the shape that the operands broadcast to:", none);
@@ -66,10 +68,11 @@ public:
     auto [lowest, highest] = std::ranges::minmax_element(rows, {}, byRank);
     if (rows.empty() || byRank(*lowest) == byRank(*highest))
       return std::nullopt;
-    Explanation out = fault(concat("This ", name, " has rank ", byRank(*lowest), " in ", lowest->label, " and rank ",
-                                   byRank(*highest), " in ", highest->label, "; the ranks must be equal."),
-                            "TOSA stretches sizes of 1, but adds no dimension. Reshape the operand first:",
-                            lowest - rows.begin());
+    Explanation out =
+        fault(concat("This ", name, " has rank ", byRank(*lowest), " in ", lowest->label, " and rank ",
+                     byRank(*highest), " in ", highest->label, "; the ranks must be equal."),
+              "TOSA stretches sizes of 1, but adds no dimension. Reshape the operand first:",
+              lowest - rows.begin());
     std::vector<Dim> dims = lowest->type.dims;
     dims.insert(dims.begin(), byRank(*highest) - byRank(*lowest), Dim{1});
     out.wrong = lowest->type.text;
@@ -83,7 +86,8 @@ public:
       if (!std::ranges::equal(rows[row].type.dims, result.dims, std::not_fn(&Dim::conflictsWith)))
         return fault(concat("This ", name, " has ", spellType(rows[row].type.text), " as ", rows[row].label,
                             " and gives ", spellType(result.text), "; it does not broadcast."),
-                     "The operands and the result need one shape. Broadcast or reshape the operand first.", row);
+                     "The operands and the result need one shape. Broadcast or reshape the operand first.",
+                     row);
     return std::nullopt;
   }
 

@@ -31,7 +31,8 @@ std::optional<Fault> shapeFault(std::string_view name, const Type &from, const T
 
 std::optional<Fault> layoutFault(const Type &from, const Type &to) {
   if (from.memorySpace != to.memorySpace)
-    return Fault{"This memref.cast changes the memory space.", "Use memref.memory_space_cast, or copy the data."};
+    return Fault{"This memref.cast changes the memory space.",
+                 "Use memref.memory_space_cast, or copy the data."};
   if (!from.ranked && !to.ranked)
     return Fault{"This memref.cast has no rank on either side.", "Use the operand as it is."};
   std::optional<Strides> has = stridesOf(from), wants = stridesOf(to);
@@ -62,11 +63,13 @@ std::optional<Explanation> explainCasts(const Snapshot &snapshot, OpId op) {
   // torch spells signs and quantized types in its own way.
   bool sharesElementTypes = cast.dialect() != "torch_c" && !from.element.empty() && !to.element.empty();
   if (!fault && sharesElementTypes && from.element != to.element) {
-    std::string conversion = cast.dialect() == "torch" ? "torch.aten.to.dtype" : conversionBetween(from.element, to.element);
+    std::string conversion =
+        cast.dialect() == "torch" ? "torch.aten.to.dtype" : conversionBetween(from.element, to.element);
     fault = {concat("This ", cast.name, " goes from ", from.element, " to ", to.element,
                     "; a cast cannot change the element type."),
-             concat("Either the operand should have been computed in ", to.element, ", or its elements must be converted",
-                    conversion.empty() ? "" : " with " + conversion, " first.")};
+             concat("Either the operand should have been computed in ", to.element,
+                    ", or its elements must be converted", conversion.empty() ? "" : " with " + conversion,
+                    " first.")};
   }
   if (!fault && cast.name == "memref.cast")
     fault = layoutFault(from, to);

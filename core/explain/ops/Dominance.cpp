@@ -58,8 +58,9 @@ std::optional<Explanation> faultOf(const Snapshot &snapshot, OpId op, const Oper
                           snapshot.blocks[snapshot.ops[user].block].region != block.region))
     user = snapshot.ops[user].parent;
   if (user == none)
-    return fault(concat("is made inside a region of ", snapshot.ops[block.parent].name, ", and used outside it."),
-                 "A value ends with its region. Yield it and use the result, or make it before the region.");
+    return fault(
+        concat("is made inside a region of ", snapshot.ops[block.parent].name, ", and used outside it."),
+        "A value ends with its region. Yield it and use the result, or make it before the region.");
   if (block.parent == none || snapshot.ops[block.parent].name.ends_with("module"))
     return std::nullopt; // The order of a module's ops means nothing.
   if (snapshot.ops[user].block == home) {
@@ -71,17 +72,20 @@ std::optional<Explanation> faultOf(const Snapshot &snapshot, OpId op, const Oper
                    "replaceAllUsesExcept does that.");
     return fault(concat("is used on line ", snapshot.ops[op].line, ", but made only on line ",
                         snapshot.ops[maker].line, '.'),
-                 concat("A value must be made before its use. Put this ", snapshot.ops[op].name, " after the ",
-                        snapshot.ops[maker].name, "; in a pattern, that is a matter of the insertion point."));
+                 concat("A value must be made before its use. Put this ", snapshot.ops[op].name,
+                        " after the ", snapshot.ops[maker].name,
+                        "; in a pattern, that is a matter of the insertion point."));
   }
   std::vector<std::string_view> labels;
   for (BlockId passed : wayAround(snapshot, snapshot.ops[user].block, home))
     labels.push_back(snapshot.blocks[passed].label.empty() ? "the entry" : snapshot.blocks[passed].label);
   if (labels.empty())
     return std::nullopt;
-  return fault(concat("is made in ", block.label, ", but the way ", join(labels, " → "), " reaches its use without it."),
-               "Every way to a use must pass the definition. Make the value in a block that all ways share, or "
-               "pass it as a block argument.");
+  return fault(
+      concat("is made in ", block.label, ", but the way ", join(labels, " → "),
+             " reaches its use without it."),
+      "Every way to a use must pass the definition. Make the value in a block that all ways share, or "
+      "pass it as a block argument.");
 }
 
 } // namespace
@@ -89,7 +93,8 @@ std::optional<Explanation> faultOf(const Snapshot &snapshot, OpId op, const Oper
 std::optional<Explanation> explainDominance(const Snapshot &snapshot, OpId op) {
   for (int i = 0; snapshot.ops[op].parent != none && i < snapshot.operands(op).size(); ++i) {
     const Operand &operand = snapshot.operands(op)[i];
-    OpId maker = operand.value == none ? makerNamed(snapshot, op, operand.name) : snapshot.definer(operand.value);
+    OpId maker =
+        operand.value == none ? makerNamed(snapshot, op, operand.name) : snapshot.definer(operand.value);
     std::optional<Explanation> out = faultOf(snapshot, op, operand, maker);
     if (!out)
       continue;

@@ -16,17 +16,32 @@ struct Rule {
 
 Rule ruleOf(const Op &op) {
   std::string_view mnemonic = op.mnemonic(), moves = "only moves elements";
-  if (isOneOf(op.name, {"tensor.insert", "tensor.insert_slice", "tensor.parallel_insert_slice", "memref.store",
-                        "memref.copy"}))
+  if (isOneOf(op.name, {"tensor.insert", "tensor.insert_slice", "tensor.parallel_insert_slice",
+                        "memref.store", "memref.copy"}))
     return {{0, 2}, true, moves};
   if (isOneOf(op.name, {"tensor.concat", "tosa.concat", "tensor.from_elements"}))
     return {{0, op.operands.size()}, true, moves};
   if (isReshape(op) || isOneOf(mnemonic, {"expand_shape", "collapse_shape"}) ||
-      isOneOf(op.name, {"tensor.extract", "tensor.extract_slice", "tensor.pad", "memref.load", "memref.subview",
-                        "tosa.transpose", "tosa.slice", "tosa.tile", "tosa.reverse", "tosa.pad", "tosa.gather",
-                        "torch.aten.permute", "torch.aten.transpose.int", "torch.aten.unsqueeze",
-                        "torch.aten.squeeze.dim", "torch.aten.slice.Tensor", "torch.aten.select.int",
-                        "torch.aten.broadcast_to", "torch.aten.expand", "torch.aten.flatten.using_ints"}))
+      isOneOf(op.name, {"tensor.extract",
+                        "tensor.extract_slice",
+                        "tensor.pad",
+                        "memref.load",
+                        "memref.subview",
+                        "tosa.transpose",
+                        "tosa.slice",
+                        "tosa.tile",
+                        "tosa.reverse",
+                        "tosa.pad",
+                        "tosa.gather",
+                        "torch.aten.permute",
+                        "torch.aten.transpose.int",
+                        "torch.aten.unsqueeze",
+                        "torch.aten.squeeze.dim",
+                        "torch.aten.slice.Tensor",
+                        "torch.aten.select.int",
+                        "torch.aten.broadcast_to",
+                        "torch.aten.expand",
+                        "torch.aten.flatten.using_ints"}))
     return {{0, 1}, true, moves};
 
   // torch promotes, and conversions are there to change the type.
@@ -48,8 +63,8 @@ std::optional<Explanation> wrongKind(const Op &op, const Type &type) {
       wantsFloat == (kind == Number::Float))
     return std::nullopt;
   return Explanation{.kind = "element-type",
-                     .headline = concat(op.name, " takes ", wantsFloat ? "floats" : "integers", ", and is given ",
-                                        elementOf(type), '.'),
+                     .headline = concat(op.name, " takes ", wantsFloat ? "floats" : "integers",
+                                        ", and is given ", elementOf(type), '.'),
                      .advice = "arith has one op for floats, ending in f, and one for integers, ending in i. "
                                "Choose by the element type, or convert the operands first.",
                      .operands = {0}};
@@ -83,14 +98,14 @@ std::optional<Explanation> explainElementTypes(const Snapshot &snapshot, OpId id
                              : op.dialect() == "tosa" ? "tosa.cast"
                                                       : conversionBetween(first, other);
     bool isResult = row == rule.operands.size();
-    return Explanation{
-        .kind = "element-type",
-        .headline = concat("This ", op.name, " has ", first, " in ", rows[0].label, " and ", other, " in ",
-                           rows[row].label, ", but it ", rule.reason, '.'),
-        .table = shapeTable(rows),
-        .advice = concat("Nothing converts numbers implicitly. Turn ", first, " into ", other,
-                         conversion.empty() ? "" : " with " + conversion, " first, or use ", first, " throughout."),
-        .operands = {rule.operands.begin + (isResult ? 0 : row)}};
+    return Explanation{.kind = "element-type",
+                       .headline = concat("This ", op.name, " has ", first, " in ", rows[0].label, " and ",
+                                          other, " in ", rows[row].label, ", but it ", rule.reason, '.'),
+                       .table = shapeTable(rows),
+                       .advice = concat("Nothing converts numbers implicitly. Turn ", first, " into ", other,
+                                        conversion.empty() ? "" : " with " + conversion, " first, or use ",
+                                        first, " throughout."),
+                       .operands = {rule.operands.begin + (isResult ? 0 : row)}};
   }
   return wrongKind(op, rows[0].type);
 }

@@ -34,12 +34,14 @@ std::optional<Explanation> explainNumberCasts(const Snapshot &snapshot, OpId op)
   Type source = parseType(snapshot.operands(op)[0].type), result = parseType(snapshot.results(op)[0].type);
   std::string_view from = elementOf(source), to = elementOf(result);
   Number a = parseNumber(from), b = parseNumber(to);
-  std::string_view rule = a.kind == Number::Other || b.kind == Number::Other ? "" : brokenRule(cast.mnemonic(), a, b);
+  std::string_view rule =
+      a.kind == Number::Other || b.kind == Number::Other ? "" : brokenRule(cast.mnemonic(), a, b);
   if (rule.empty())
     return std::nullopt;
   std::string right = conversionBetween(from, to);
   return Explanation{.kind = "cast",
-                     .headline = concat(cast.name, ' ', rule, ", so it cannot go from ", from, " to ", to, '.'),
+                     .headline =
+                         concat(cast.name, ' ', rule, ", so it cannot go from ", from, " to ", to, '.'),
                      .table = shapeTable({{"operand", source}, {"result", result, true}}),
                      .advice = from == to      ? "The types are equal: use the operand as it is."
                                : right.empty() ? "No one op converts between these. Go through a third type."

@@ -10,7 +10,8 @@
 namespace lowerscope {
 namespace {
 
-/// An `expand_shape` or a `collapse_shape`: each dimension of the lower rank is a group of those of the higher.
+/// An `expand_shape` or a `collapse_shape`: each dimension of the lower rank is a group of those of the
+/// higher.
 class Regrouping {
 public:
   Regrouping(const Snapshot &snapshot, OpId op, std::vector<Integers> groups)
@@ -42,16 +43,20 @@ private:
     return dims;
   }
 
-  std::string sizesOf(int group) const { return join(dimsOf(group) | std::views::transform(&Dim::text), "×"); }
+  std::string sizesOf(int group) const {
+    return join(dimsOf(group) | std::views::transform(&Dim::text), "×");
+  }
 
   Explanation fault(std::string headline, std::string advice, int faultyGroup = none) const {
-    Explanation out{.kind = "reshape", .headline = std::move(headline), .advice = std::move(advice), .operands = {0}};
+    Explanation out{
+        .kind = "reshape", .headline = std::move(headline), .advice = std::move(advice), .operands = {0}};
     out.table.header = {"group", std::string(highName()), std::string(lowName())};
     for (int group = 0; group < std::max<int>(groups.size(), low.rank()); ++group) {
       bool exists = group < groups.size();
-      out.table.rows.push_back({{exists ? concat('[', join(groups[group], ", "), ']') : "none",
-                                 exists ? sizesOf(group) : "·", group < low.rank() ? low.dims[group].text() : "·"},
-                                group == faultyGroup || !exists || group >= low.rank()});
+      out.table.rows.push_back(
+          {{exists ? concat('[', join(groups[group], ", "), ']') : "none", exists ? sizesOf(group) : "·",
+            group < low.rank() ? low.dims[group].text() : "·"},
+           group == faultyGroup || !exists || group >= low.rank()});
     }
     return out;
   }
@@ -61,23 +66,30 @@ private:
       return fault(concat("This ", snapshot.ops[op].name, expands ? " lowers" : " raises", " the rank."),
                    concat("Use ", expands ? "collapse_shape" : "expand_shape", " for that."));
     if (groups.size() != low.rank())
-      return fault(concat("The op has ", counted(groups.size(), "group"), "; its ", lowName(), " has rank ", low.rank(), '.'),
-                   concat("Each dimension of the ", lowName(), " needs one group, even if it stays as it is."));
+      return fault(
+          concat("The op has ", counted(groups.size(), "group"), "; its ", lowName(), " has rank ",
+                 low.rank(), '.'),
+          concat("Each dimension of the ", lowName(), " needs one group, even if it stays as it is."));
     if (groups.empty() && std::ranges::count(high.dims, 1, &Dim::size) < high.rank())
-      return fault(concat("A ", lowName(), " of rank 0 holds one element; the ", highName(), " is ", spellType(high.text), '.'),
+      return fault(concat("A ", lowName(), " of rank 0 holds one element; the ", highName(), " is ",
+                          spellType(high.text), '.'),
                    concat("Every size of the ", highName(), " must be 1."));
-    std::string rule = concat("The groups must list dimensions 0 to ", high.rank() - 1, " of the ", highName(),
-                              " once each, in order. To reorder dimensions, transpose.");
+    std::string rule = concat("The groups must list dimensions 0 to ", high.rank() - 1, " of the ",
+                              highName(), " once each, in order. To reorder dimensions, transpose.");
     int next = 0;
     for (int group = 0; group < groups.size(); ++group)
       for (int64_t dim : groups[group]) {
         if (dim >= high.rank())
-          return fault(concat("Group ", group, " names dimension ", dim, "; the ", highName(), " has rank ", high.rank(), '.'), rule, group);
+          return fault(concat("Group ", group, " names dimension ", dim, "; the ", highName(), " has rank ",
+                              high.rank(), '.'),
+                       rule, group);
         if (dim != next++)
-          return fault(concat("Group ", group, " names dimension ", dim, " where ", next - 1, " comes next."), rule, group);
+          return fault(concat("Group ", group, " names dimension ", dim, " where ", next - 1, " comes next."),
+                       rule, group);
       }
     if (!groups.empty() && next < high.rank())
-      return fault(concat("Dimension ", next, " of the ", highName(), " is in no group."), rule, int(groups.size()) - 1);
+      return fault(concat("Dimension ", next, " of the ", highName(), " is in no group."), rule,
+                   int(groups.size()) - 1);
     return std::nullopt;
   }
 
@@ -86,15 +98,15 @@ private:
     Dim product = productOf(group), size = low.dims[group];
     if (product == size)
       return std::nullopt;
-    Explanation out = fault(
-        concat("Group ", group, " of the ", highName(), " is ", sizesOf(group),
-               groups[group].size() > 1 ? " = " + product.text() : "", "; dimension ", group, " of the ", lowName(),
-               " is ", size.text(), '.'),
-        concat(product.conflictsWith(size) ? "A group keeps its number of elements."
-                                           : "A dimension is dynamic exactly if its group has a dynamic one. Any "
-                                             "other knowledge needs a cast of its own.",
-               " These groups need this ", lowName(), ':'),
-        group);
+    Explanation out = fault(concat("Group ", group, " of the ", highName(), " is ", sizesOf(group),
+                                   groups[group].size() > 1 ? " = " + product.text() : "", "; dimension ",
+                                   group, " of the ", lowName(), " is ", size.text(), '.'),
+                            concat(product.conflictsWith(size)
+                                       ? "A group keeps its number of elements."
+                                       : "A dimension is dynamic exactly if its group has a dynamic one. Any "
+                                         "other knowledge needs a cast of its own.",
+                                   " These groups need this ", lowName(), ':'),
+                            group);
     std::vector<Dim> dims(groups.size());
     std::ranges::transform(std::views::iota(0, int(groups.size())), dims.begin(), productOf);
     out.wrong = low.text;
@@ -118,7 +130,8 @@ private:
     if (!stated)
       return std::nullopt;
     if (stated->size() != high.rank())
-      return fault(concat("output_shape has ", counted(stated->size(), "size"), "; the result has rank ", high.rank(), '.'),
+      return fault(concat("output_shape has ", counted(stated->size(), "size"), "; the result has rank ",
+                          high.rank(), '.'),
                    "output_shape lists every size of the result, static or not.");
     for (int dim = 0; dim < high.rank(); ++dim)
       if ((*stated)[dim] >= 0 && high.dims[dim].conflictsWith({(*stated)[dim]}))
@@ -132,10 +145,11 @@ private:
     std::optional<Strides> layout = stridesOf(high);
     for (int group = 0; layout && group < groups.size(); ++group)
       for (int64_t dim : groups[group] | std::views::drop(1)) {
-        std::optional<int64_t> dense = times(layout->strides[dim], high.dims[dim].known()), has = layout->strides[dim - 1];
+        std::optional<int64_t> dense = times(layout->strides[dim], high.dims[dim].known()),
+                               has = layout->strides[dim - 1];
         if (dense && has && dense != has && high.dims[dim - 1].size != 1 && high.dims[dim].size != 1)
-          return fault(concat("Dimensions ", dim - 1, " and ", dim, " are not contiguous: the stride is ", *has,
-                              ", not ", *dense, '.'),
+          return fault(concat("Dimensions ", dim - 1, " and ", dim, " are not contiguous: the stride is ",
+                              *has, ", not ", *dense, '.'),
                        "Collapsing moves no data. Copy the memref into a dense buffer first.", group);
       }
     return std::nullopt;
@@ -151,8 +165,8 @@ private:
 } // namespace
 
 std::optional<Explanation> explainReassociation(const Snapshot &snapshot, OpId op) {
-  if (!isOneOf(snapshot.ops[op].mnemonic(), {"expand_shape", "collapse_shape"}) || snapshot.operands(op).empty() ||
-      snapshot.results(op).empty())
+  if (!isOneOf(snapshot.ops[op].mnemonic(), {"expand_shape", "collapse_shape"}) ||
+      snapshot.operands(op).empty() || snapshot.results(op).empty())
     return std::nullopt;
   std::optional<std::string> list = snapshot.attribute(op, "reassociation");
   if (!list)

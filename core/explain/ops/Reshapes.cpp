@@ -24,13 +24,15 @@ std::optional<Explanation> explainReshapes(const Snapshot &snapshot, OpId op) {
   if (target) {
     std::string named = "The new shape " + listText(*target);
     if (int unknown = std::ranges::count(*target, -1); unknown > 1)
-      return fault(concat(named, " leaves ", unknown, " sizes to be inferred; only one can be."),
-                   "-1 stands for the element count divided by all other sizes. Make all but one of these sizes "
-                   "static, or use a reshape that takes its sizes at run time, such as tensor.reshape.",
-                   1);
+      return fault(
+          concat(named, " leaves ", unknown, " sizes to be inferred; only one can be."),
+          "-1 stands for the element count divided by all other sizes. Make all but one of these sizes "
+          "static, or use a reshape that takes its sizes at run time, such as tensor.reshape.",
+          1);
     if (to.ranked && target->size() != to.rank())
-      return fault(concat(named, " has ", counted(target->size(), "size"), "; the result has rank ", to.rank(), '.'),
-                   "The new shape gives one size for each dimension of the result.", 1);
+      return fault(
+          concat(named, " has ", counted(target->size(), "size"), "; the result has rank ", to.rank(), '.'),
+          "The new shape gives one size for each dimension of the result.", 1);
     for (int dim = 0; dim < to.rank(); ++dim)
       if (int64_t size = (*target)[dim].value_or(-1); size >= 0 && to.dims[dim].conflictsWith({size}))
         return fault(concat(named, " gives dimension ", dim, " the size ", size, "; in the result it is ",

@@ -15,8 +15,9 @@ std::optional<Explanation> explainReturns(const Snapshot &snapshot, OpId op) {
   if (returns)
     return explainHandover({"return-type", "The return gives", name + " is declared to return",
                             typesOf(snapshot, snapshot.operands(op)), type->results, 0});
-  return explainHandover({"argument-type", concat("The signature of ", name, " gives"), "its entry block takes",
-                          type->inputs, argumentTypes(snapshot, snapshot.ops[function + 1].block)});
+  return explainHandover({"argument-type", concat("The signature of ", name, " gives"),
+                          "its entry block takes", type->inputs,
+                          argumentTypes(snapshot, snapshot.ops[function + 1].block)});
 }
 
 } // namespace lowerscope

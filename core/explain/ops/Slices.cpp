@@ -9,10 +9,12 @@ namespace lowerscope {
 namespace {
 
 Explanation fault(const SliceOp &slice, std::string headline, std::string advice, int faultyDim = none) {
-  Explanation out{.kind = "slice", .headline = std::move(headline), .advice = std::move(advice), .operands = {0}};
+  Explanation out{
+      .kind = "slice", .headline = std::move(headline), .advice = std::move(advice), .operands = {0}};
   out.table.header = {"dim", slice.inserts ? "into" : "source", "offset", "size", "stride"};
   for (int dim = 0; dim < std::max<int>(slice.whole.rank(), slice.sizes.size()); ++dim) {
-    TableRow row{{concat(dim), dim < slice.whole.rank() ? slice.whole.dims[dim].text() : "·"}, dim == faultyDim};
+    TableRow row{{concat(dim), dim < slice.whole.rank() ? slice.whole.dims[dim].text() : "·"},
+                 dim == faultyDim};
     for (const MixedIntegers *list : {&slice.offsets, &slice.sizes, &slice.strides}) {
       std::optional<int64_t> entry = dim < list->size() ? (*list)[dim] : std::nullopt;
       row.cells.push_back(entry ? concat(*entry) : dim < list->size() ? "?" : "·");
@@ -38,12 +40,13 @@ std::vector<int> keptDims(const SliceOp &slice, int &misfit) {
 Explanation sizesFault(const SliceOp &slice, int misfit) {
   Explanation out = fault(
       slice,
-      concat("The sizes are ", listText(slice.sizes), ", but the ", slice.inserts ? "inserted value" : "result",
-             " is ", spellType(slice.part.text), '.'),
-      concat(slice.inserts ? "The sizes of an insert_slice are those of the value that is inserted, not of the "
-                             "destination, and nothing is cut to fit. "
-                           : "The sizes are those of the result, not end positions. ",
-             "Only a size of 1 may be dropped, and a size is ? exactly if it is an operand. These sizes mean:"),
+      concat("The sizes are ", listText(slice.sizes), ", but the ",
+             slice.inserts ? "inserted value" : "result", " is ", spellType(slice.part.text), '.'),
+      concat(
+          slice.inserts ? "The sizes of an insert_slice are those of the value that is inserted, not of the "
+                          "destination, and nothing is cut to fit. "
+                        : "The sizes are those of the result, not end positions. ",
+          "Only a size of 1 may be dropped, and a size is ? exactly if it is an operand. These sizes mean:"),
       misfit);
   std::vector<Dim> dims;
   int toDrop = slice.whole.rank() - slice.part.rank();
@@ -71,13 +74,15 @@ std::optional<Explanation> layoutFault(const SliceOp &slice, const std::vector<i
   }
   if (fits)
     return std::nullopt;
-  Explanation out = fault(slice, concat("This view has the layout ", right.text(), "; its type says ", stated->text(), '.'),
-                          "A subview moves no data. It keeps the source's strides, times its own, and starts at "
-                          "the element that its offsets name:");
+  Explanation out =
+      fault(slice, concat("This view has the layout ", right.text(), "; its type says ", stated->text(), '.'),
+            "A subview moves no data. It keeps the source's strides, times its own, and starts at "
+            "the element that its offsets name:");
   out.wrong = slice.part.text;
   out.right = withDims(slice.part, slice.part.dims);
-  out.right.insert(out.right.size() - 1, concat(", ", right.text(), slice.part.memorySpace.empty() ? "" : ", ",
-                                                slice.part.memorySpace));
+  out.right.insert(
+      out.right.size() - 1,
+      concat(", ", right.text(), slice.part.memorySpace.empty() ? "" : ", ", slice.part.memorySpace));
   out.someVersionsAccept = true;
   return out;
 }
@@ -85,22 +90,28 @@ std::optional<Explanation> layoutFault(const SliceOp &slice, const std::vector<i
 } // namespace
 
 std::optional<Explanation> explainSliceBounds(const SliceOp &slice) {
-  size_t rank = std::min({slice.whole.dims.size(), slice.offsets.size(), slice.sizes.size(), slice.strides.size()});
+  size_t rank =
+      std::min({slice.whole.dims.size(), slice.offsets.size(), slice.sizes.size(), slice.strides.size()});
   for (int dim = 0; dim < rank; ++dim) {
-    std::optional<int64_t> offset = slice.offsets[dim], size = slice.sizes[dim], room = slice.whole.dims[dim].known();
+    std::optional<int64_t> offset = slice.offsets[dim], size = slice.sizes[dim],
+                           room = slice.whole.dims[dim].known();
     if (size == 0)
       continue;
     if (int64_t least = std::min(offset.value_or(0), size.value_or(0)); least < 0)
-      return fault(slice, concat("The ", offset == least ? "offset" : "size", " in dimension ", dim, " is ", least, '.'),
-                   "Offsets and sizes are never negative, and do not count from the end as in Python. Add the "
-                   "dimension's size first.",
-                   dim);
+      return fault(
+          slice,
+          concat("The ", offset == least ? "offset" : "size", " in dimension ", dim, " is ", least, '.'),
+          "Offsets and sizes are never negative, and do not count from the end as in Python. Add the "
+          "dimension's size first.",
+          dim);
     std::optional<int64_t> last = plus(offset, times(plus(size, -1), slice.strides[dim]));
     if (last && room && *last >= *room)
-      return fault(slice, concat("The slice reaches index ", *last, " of dimension ", dim, ", which has size ", *room, '.'),
-                   "The last index is offset + (size − 1) × stride. Nothing is clamped, so lower one of the "
-                   "three, or pad first.",
-                   dim);
+      return fault(
+          slice,
+          concat("The slice reaches index ", *last, " of dimension ", dim, ", which has size ", *room, '.'),
+          "The last index is offset + (size − 1) × stride. Nothing is clamped, so lower one of the "
+          "three, or pad first.",
+          dim);
   }
   return std::nullopt;
 }
@@ -109,12 +120,14 @@ std::optional<Explanation> explainSlices(const Snapshot &snapshot, OpId op) {
   std::optional<SliceOp> slice = readSliceOp(snapshot, op, false);
   if (!slice)
     return std::nullopt;
-  for (auto [list, noun] : {std::pair(&slice->offsets, "offset"), {&slice->sizes, "size"}, {&slice->strides, "stride"}})
+  for (auto [list, noun] :
+       {std::pair(&slice->offsets, "offset"), {&slice->sizes, "size"}, {&slice->strides, "stride"}})
     if (list->size() != slice->whole.rank())
-      return fault(*slice,
-                   concat("The slice has ", counted(list->size(), noun), "; the ",
-                          slice->inserts ? "destination" : "source", " has rank ", slice->whole.rank(), '.'),
-                   "Every dimension needs an offset, a size and a stride, also one that is dropped or taken whole.");
+      return fault(
+          *slice,
+          concat("The slice has ", counted(list->size(), noun), "; the ",
+                 slice->inserts ? "destination" : "source", " has rank ", slice->whole.rank(), '.'),
+          "Every dimension needs an offset, a size and a stride, also one that is dropped or taken whole.");
   if (std::ranges::any_of(slice->sizes, [](std::optional<int64_t> size) { return size.value_or(0) < 0; }))
     return explainSliceBounds(*slice);
   int misfit = none;

@@ -32,7 +32,8 @@ std::vector<Handover> edgesOf(const Snapshot &snapshot, OpId holder, OpId explai
   if (blocks.empty() || (!isWhile && !isFor && !makesElements &&
                          !isOneOf(name, {"scf.if", "affine.if", "scf.execute_region", "scf.index_switch"})))
     return {};
-  Types results = typesOf(snapshot, snapshot.results(holder)), operands = typesOf(snapshot, snapshot.operands(holder));
+  Types results = typesOf(snapshot, snapshot.results(holder)),
+        operands = typesOf(snapshot, snapshot.operands(holder));
   Types entry = argumentTypes(snapshot, blocks.front()), yielded = results;
   std::string itReturns = concat("its ", name, " returns"), taker = itReturns;
   if (makesElements) {

@@ -15,7 +15,8 @@ namespace {
 
 /// Whether a reshape takes operands of several shapes that all fit its type.
 bool reshapesFreely(const Snapshot &snapshot, OpId op, const Type &from, const Type &to) {
-  int free = std::ranges::count(from.dims, Dim::dynamic, &Dim::size), open = std::ranges::count(to.dims, Dim::dynamic, &Dim::size);
+  int free = std::ranges::count(from.dims, Dim::dynamic, &Dim::size),
+      open = std::ranges::count(to.dims, Dim::dynamic, &Dim::size);
   std::vector<Dim> fixed = from.dims;
   std::erase(fixed, Dim());
   if (open == 0) // One unknown size follows from the element count, and so do several that can only be 1.
@@ -26,7 +27,8 @@ bool reshapesFreely(const Snapshot &snapshot, OpId op, const Type &from, const T
   bool merges = list == none || !isAggregate(snapshot, list);
   for (const Operand &entry : merges ? std::span<const Operand>() : snapshot.operands(list)) {
     OpId maker = snapshot.definer(entry.value);
-    merges |= constantInteger(snapshot, entry.value) == -1 || (maker != none && contains(snapshot.ops[maker].name, "mul"));
+    merges |= constantInteger(snapshot, entry.value) == -1 ||
+              (maker != none && contains(snapshot.ops[maker].name, "mul"));
   }
   return merges || free - open > 1;
 }
@@ -41,8 +43,10 @@ bool acceptsOtherSizes(const Snapshot &snapshot, OpId op, int dim, std::optional
     return reshapesFreely(snapshot, op, from, to);
   if (isOneOf(info.name, {"tensor.extract_slice", "memref.subview", "tosa.slice"}))
     return true;
-  if (isOneOf(info.name, {"torch.aten.slice.Tensor", "torch.aten.select.int", "torch.aten.narrow"}) && info.operands.size() > 1)
-    if (std::optional<int64_t> cut = constantInteger(snapshot, snapshot.operands(op)[1].value); cut == dim || cut == dim - from.rank())
+  if (isOneOf(info.name, {"torch.aten.slice.Tensor", "torch.aten.select.int", "torch.aten.narrow"}) &&
+      info.operands.size() > 1)
+    if (std::optional<int64_t> cut = constantInteger(snapshot, snapshot.operands(op)[1].value);
+        cut == dim || cut == dim - from.rank())
       return true;
 
   // These take any size, unless the type of their result has pinned it.
@@ -50,12 +54,14 @@ bool acceptsOtherSizes(const Snapshot &snapshot, OpId op, int dim, std::optional
   consume(verb, "aten.");
   verb = verb.substr(0, verb.find('.'));
   return (verb.starts_with("reduce_") || verb.starts_with("adaptive_") ||
-          isOneOf(verb, {"slice", "select", "sum", "mean", "prod", "amax", "amin", "max", "min", "argmax", "argmin", "transpose", "permute", "flip", "cumsum", "softmax", "_softmax"})) &&
+          isOneOf(verb, {"slice", "select", "sum", "mean", "prod", "amax", "amin", "max", "min", "argmax",
+                         "argmin", "transpose", "permute", "flip", "cumsum", "softmax", "_softmax"})) &&
          std::ranges::count(to.dims, assumed, &Dim::known) == 0;
 }
 
 bool mayAcceptOtherSizes(const Snapshot &snapshot, OpId op) {
-  if (snapshot.operands(op).empty() || snapshot.results(op).empty() || !contains(snapshot.operands(op)[0].type, "?"))
+  if (snapshot.operands(op).empty() || snapshot.results(op).empty() ||
+      !contains(snapshot.operands(op)[0].type, "?"))
     return false;
   return std::ranges::any_of(std::views::iota(0, parseType(snapshot.operands(op)[0].type).rank()),
                              [&](int dim) { return acceptsOtherSizes(snapshot, op, dim, -1); });
@@ -64,7 +70,8 @@ bool mayAcceptOtherSizes(const Snapshot &snapshot, OpId op) {
 /// Otherwise every `?` stands for one size that the compiler merely has not worked out yet.
 bool hasOpenArguments(const Snapshot &snapshot, OpId op) {
   std::optional<FunctionType> type = functionTypeOf(snapshot, enclosingFunction(snapshot, op));
-  return type && std::ranges::any_of(type->inputs, [](const std::string &input) { return parseType(input).isDynamic(); });
+  return type && std::ranges::any_of(type->inputs,
+                                     [](const std::string &input) { return parseType(input).isDynamic(); });
 }
 
 /// Sizes that an op demands of a value.
@@ -84,8 +91,11 @@ Demand demandOf(const Snapshot &snapshot, OpId op) {
         demand.sizes[dim] = type.dims[dim].size;
     return demand;
   }
-  OpId test = snapshot.ops[op].name == "cf.assert" && !snapshot.operands(op).empty() ? snapshot.definer(snapshot.operands(op)[0].value) : none;
-  if (test == none || !contains(snapshot.ownText(test), "arith.cmpi eq") || snapshot.operands(test).size() != 2)
+  OpId test = snapshot.ops[op].name == "cf.assert" && !snapshot.operands(op).empty()
+                  ? snapshot.definer(snapshot.operands(op)[0].value)
+                  : none;
+  if (test == none || !contains(snapshot.ownText(test), "arith.cmpi eq") ||
+      snapshot.operands(test).size() != 2)
     return demand;
   for (int side : {0, 1}) {
     OpId query = snapshot.definer(behindIntegerCasts(snapshot, snapshot.operands(test)[side].value));
@@ -106,17 +116,24 @@ Explanation explain(const Snapshot &before, OpId op, bool asserts, const std::ma
     assumed.dims[dim].size = size;
     claims.push_back(concat("dimension ", dim, " is ", size));
   }
-  return {.kind = "assumed-size",
-          .headline = concat("The lowering of ", before.ops[op].name, " assumes that ", join(claims, ", "), ", but the op accepts other sizes."),
-          .table = shapeTable({{"operand", given}, {"assumed", assumed, true}, {"result", parseType(before.results(op)[0].type)}}),
-          .advice = concat("The program is right only for inputs of shape ", shapeText(assumed), ". With others, ",
-                           asserts ? "this assertion stops it" : "nothing checks the cast, and it gives wrong results or crashes",
-                           ". The lowering should read these sizes at run time; until then, make them static in the input."),
-          .operands = {0}};
+  return {
+      .kind = "assumed-size",
+      .headline = concat("The lowering of ", before.ops[op].name, " assumes that ", join(claims, ", "),
+                         ", but the op accepts other sizes."),
+      .table = shapeTable({{"operand", given},
+                           {"assumed", assumed, true},
+                           {"result", parseType(before.results(op)[0].type)}}),
+      .advice = concat(
+          "The program is right only for inputs of shape ", shapeText(assumed), ". With others, ",
+          asserts ? "this assertion stops it"
+                  : "nothing checks the cast, and it gives wrong results or crashes",
+          ". The lowering should read these sizes at run time; until then, make them static in the input."),
+      .operands = {0}};
 }
 
 /// The first op, among those that `op` became in the step, that demands too much of its operand.
-std::optional<Suspect> findDemanding(const Snapshot &before, OpId op, const Snapshot &after, const Lineage &lineage) {
+std::optional<Suspect> findDemanding(const Snapshot &before, OpId op, const Snapshot &after,
+                                     const Lineage &lineage) {
   std::span<const Link> targets = lineage.targetsOf(op);
   OpId first = none;
   std::map<int, int64_t> sizes;
@@ -129,7 +146,8 @@ std::optional<Suspect> findDemanding(const Snapshot &before, OpId op, const Snap
     if (std::ranges::count(targets, maker, &Link::after) > 0 ||
         parseType(after.values[demand.value].type).rank() != parseType(before.operands(op)[0].type).rank())
       continue;
-    std::erase_if(demand.sizes, [&](const auto &size) { return !acceptsOtherSizes(before, op, size.first, size.second); });
+    std::erase_if(demand.sizes,
+                  [&](const auto &size) { return !acceptsOtherSizes(before, op, size.first, size.second); });
     if (demand.sizes.empty() || isConditional(after, link.after))
       continue;
     first = first == none ? link.after : std::min(first, link.after);
@@ -158,7 +176,8 @@ std::vector<Finding> findAssumedSizes(const Analysis &analysis, const std::stop_
     std::vector<OpId> still;
     for (OpId op : flexible) {
       if (std::optional<Suspect> suspect = findDemanding(*before, op, *after, *lineage)) {
-        findings.push_back(warningAt(analysis, {steps[i], suspect->op}, std::move(suspect->explanation), stop));
+        findings.push_back(
+            warningAt(analysis, {steps[i], suspect->op}, std::move(suspect->explanation), stop));
         continue;
       }
       for (const Link &link : lineage->targetsOf(op))

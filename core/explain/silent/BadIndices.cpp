@@ -27,14 +27,16 @@ std::vector<Access> elementAccesses(const Snapshot &snapshot, OpId op, int index
 }
 
 /// Ops with one index, or a tensor of them, into one dimension of their first operand.
-std::vector<Access> gatherAccess(const Snapshot &snapshot, OpId op, std::optional<int64_t> dim, int at, bool countsFromEnd) {
+std::vector<Access> gatherAccess(const Snapshot &snapshot, OpId op, std::optional<int64_t> dim, int at,
+                                 bool countsFromEnd) {
   std::span<const Operand> operands = snapshot.operands(op);
   Type type = parseType(operands[0].type);
   if (!dim || at >= operands.size() || *dim >= type.rank() || *dim < -type.rank())
     return {};
   int along = *dim < 0 ? *dim + type.rank() : *dim;
   return {{at, along, type.dims[along],
-           constantList(snapshot, operands[at].value).value_or(MixedIntegers{constantInteger(snapshot, operands[at].value)}),
+           constantList(snapshot, operands[at].value)
+               .value_or(MixedIntegers{constantInteger(snapshot, operands[at].value)}),
            countsFromEnd}};
 }
 
@@ -47,7 +49,8 @@ std::vector<Access> accessesOf(const Snapshot &snapshot, OpId op) {
   if (isOneOf(name, {"tosa.gather", "tosa.scatter", "torch.aten.embedding"}))
     return gatherAccess(snapshot, op, name.starts_with("tosa") ? 1 : 0, 1, false);
   if (isOneOf(name, {"torch.aten.select.int", "torch.aten.index_select", "torch.aten.gather"}))
-    return gatherAccess(snapshot, op, constantInteger(snapshot, snapshot.operands(op)[1].value), 2, name.ends_with(".int"));
+    return gatherAccess(snapshot, op, constantInteger(snapshot, snapshot.operands(op)[1].value), 2,
+                        name.ends_with(".int"));
   return {};
 }
 
@@ -68,11 +71,13 @@ std::optional<Explanation> explainAccesses(std::string_view name, const std::vec
     if (!isBad || !out.headline.empty())
       continue;
     out.operands = {access.operand};
-    out.headline = concat("This ", name, " uses index ", index, " in dimension ", access.dim, ", which has size ", access.size.text(), '.');
-    out.advice = concat(index.starts_with('-') && !access.countsFromEnd
-                            ? "An index does not count from the end here, as it does in Python: add the size first. "
-                            : "The last index is one less than the size. ",
-                        "Nothing checks this at run time, so the op reaches memory that is not the operand's.");
+    out.headline = concat("This ", name, " uses index ", index, " in dimension ", access.dim,
+                          ", which has size ", access.size.text(), '.');
+    out.advice =
+        concat(index.starts_with('-') && !access.countsFromEnd
+                   ? "An index does not count from the end here, as it does in Python: add the size first. "
+                   : "The last index is one less than the size. ",
+               "Nothing checks this at run time, so the op reaches memory that is not the operand's.");
   }
   return out.headline.empty() ? std::nullopt : std::optional(out);
 }

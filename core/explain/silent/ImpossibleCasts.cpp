@@ -38,7 +38,8 @@ Explanation explain(const Snapshot &snapshot, OpId op, const std::string &claim)
   ValueId value = snapshot.ops[op].results.begin;
   for (OpId cast = op; isChainLink(snapshot, cast); cast = snapshot.definer(value)) {
     if (rows.size() < mostRows)
-      rows.push_back({std::string(snapshot.values[value].name), parseType(snapshot.values[value].type), cast == op});
+      rows.push_back(
+          {std::string(snapshot.values[value].name), parseType(snapshot.values[value].type), cast == op});
     value = snapshot.operands(cast)[0].value;
   }
   rows.push_back({std::string(snapshot.values[value].name), evidentType(snapshot, value)});
@@ -46,8 +47,9 @@ Explanation explain(const Snapshot &snapshot, OpId op, const std::string &claim)
   return {.kind = "impossible-cast",
           .headline = concat("No value can satisfy this cast: it claims ", claim, '.'),
           .table = shapeTable(rows),
-          .advice = "The verifier sees one cast at a time, and nothing checks a cast at run time, so later ops "
-                    "work with the wrong size. The cast must agree with the value that it started from.",
+          .advice =
+              "The verifier sees one cast at a time, and nothing checks a cast at run time, so later ops "
+              "work with the wrong size. The cast must agree with the value that it started from.",
           .operands = {0}};
 }
 
@@ -67,11 +69,15 @@ std::vector<Suspect> findImpossibleCasts(const Snapshot &snapshot) {
     if (from.ranked && to.ranked) {
       auto [has, claimed] = std::ranges::mismatch(from.dims, to.dims, std::not_fn(&Dim::conflictsWith));
       if (from.rank() != to.rank())
-        suspects.push_back({op, explain(snapshot, op, concat("rank ", to.rank(), ", but it is ", from.rank()))});
+        suspects.push_back(
+            {op, explain(snapshot, op, concat("rank ", to.rank(), ", but it is ", from.rank()))});
       else if (has != from.dims.end())
-        suspects.push_back({op, explain(snapshot, op, concat("that dimension ", has - from.dims.begin(), " is ", claimed->size, ", but it is ", has->size))});
+        suspects.push_back({op, explain(snapshot, op,
+                                        concat("that dimension ", has - from.dims.begin(), " is ",
+                                               claimed->size, ", but it is ", has->size))});
       else
-        std::ranges::transform(to.dims, from.dims, to.dims.begin(), [](Dim now, Dim old) { return now.isStatic() ? now : old; });
+        std::ranges::transform(to.dims, from.dims, to.dims.begin(),
+                               [](Dim now, Dim old) { return now.isStatic() ? now : old; });
     }
     known[snapshot.ops[op].results.begin] = to.ranked ? std::move(to) : std::move(from);
   }

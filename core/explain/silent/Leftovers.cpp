@@ -26,7 +26,8 @@ public:
       : analysis(analysis), trace(analysis.trace()), stop(std::move(stop)), last(int(trace.steps.size()) - 1),
         end(analysis.plainSnapshot(last)) {
     for (int step : trace.route(0, last))
-      if (contains(trace.steps[step].pass, "reconcile-unrealized") || contains(trace.steps[step].pass, "finalizing"))
+      if (contains(trace.steps[step].pass, "reconcile-unrealized") ||
+          contains(trace.steps[step].pass, "finalizing"))
         finishing = step;
     std::vector<bool> live = liveOps(*end);
     for (OpId op = 0; op < end->ops.size(); ++op)
@@ -37,15 +38,23 @@ public:
   std::vector<Finding> run() const {
     // Before a pass that is to remove them, casts are how a conversion is meant to look.
     bool castsRemain = finishing != none && byDialect.contains("builtin");
-    bool leavesMlir = finishing != none && std::ranges::any_of(end->ops, [](const Op &op) { return op.name == "llvm.func" && op.hasRegions(); });
+    bool leavesMlir = finishing != none && std::ranges::any_of(end->ops, [](const Op &op) {
+                        return op.name == "llvm.func" && op.hasRegions();
+                      });
     std::vector<Finding> findings;
     for (const auto &[dialect, ops] : byDialect)
-      if (dialect != "builtin" && ((leavesMlir && !isTranslated(dialect)) || wasConvertedAway(dialect, ops.size())))
+      if (dialect != "builtin" &&
+          ((leavesMlir && !isTranslated(dialect)) || wasConvertedAway(dialect, ops.size())))
         findings.push_back(describe(ops));
+    // A function stays unconverted for the sake of what is in it.
+    if (findings.size() > 1)
+      std::erase_if(findings,
+                    [&](const Finding &finding) { return end->ops[finding.op].name == "func.func"; });
     if (castsRemain && findings.empty())
       findings.push_back(describe(byDialect.at("builtin")));
     else if (castsRemain)
-      findings[0].explanation.table.rows.push_back({{std::string(unrealizedCast), concat(byDialect.at("builtin").size())}});
+      findings[0].explanation.table.rows.push_back(
+          {{std::string(unrealizedCast), concat(byDialect.at("builtin").size())}});
     return findings;
   }
 
@@ -59,14 +68,18 @@ private:
       removed += std::max(0, countRemoved(trace, step, dialect));
     // A later pass may raise to the dialect on purpose.
     for (int step : trace.route(converters.back(), last))
-      if (contains(trace.steps[step].pass, concat("to-", dialect)) || contains(trace.steps[step].pass, "raise"))
+      if (contains(trace.steps[step].pass, concat("to-", dialect)) ||
+          contains(trace.steps[step].pass, "raise"))
         return false;
-    return removed >= remaining || !trace.steps[converters.back()].counts.byDialect.contains(std::string(dialect));
+    return removed >= remaining ||
+           !trace.steps[converters.back()].counts.byDialect.contains(std::string(dialect));
   }
 
   Finding describe(const std::vector<OpId> &ops) const {
-    auto worker = std::ranges::find_if(ops, [&](OpId op) { return !isAuxiliary(*end, op) && !isTerminator(*end, op); });
-    OpRef shown{last, worker == ops.end() ? ops[0] : *worker}, culprit{last, opServedBy(analysis, shown, stop)};
+    auto worker =
+        std::ranges::find_if(ops, [&](OpId op) { return !isAuxiliary(*end, op) && !isTerminator(*end, op); });
+    OpRef shown{last, worker == ops.end() ? ops[0] : *worker},
+        culprit{last, opServedBy(analysis, shown, stop)};
     std::string_view name = end->ops[shown.op].name, dialect = end->ops[culprit.op].dialect();
     Explanation out{.kind = "leftover", .table = {{"left over", "count"}}};
     std::map<std::string_view, int> counts;
@@ -74,8 +87,12 @@ private:
       ++counts[end->ops[op].name];
     for (auto [kind, count] : counts)
       out.table.rows.push_back({{std::string(kind), concat(count)}, kind == name});
-    out.headline = concat("The pipeline ends with ", counted(counts[name], concat(name, " op")), " still in use",
-                          culprit == shown ? "" : concat(", because the ", end->ops[culprit.op].name, " next to it was not converted"), '.');
+    out.headline =
+        concat("The pipeline ends with ", counted(counts[name], concat(name, " op")), " still in use",
+               culprit == shown
+                   ? ""
+                   : concat(", because the ", end->ops[culprit.op].name, " next to it was not converted"),
+               '.');
 
     std::optional<Cause> cause = blameSurvivor(analysis, culprit, stop);
     std::vector<int> converters = convertersOf(trace, dialect, last);
@@ -84,9 +101,12 @@ private:
       cause->step = cause->step == 0 ? std::max(finishing, 0) : cause->step;
       out.advice = concat("No pass of the pipeline converts it. Add one that lowers ", dialect, '.');
     } else if (converters.back() < cause->step) {
-      out.advice = concat("Run ", trace.steps[converters.back()].pass, " after ", trace.steps[cause->step].pass, '.');
+      out.advice =
+          concat("Run ", trace.steps[converters.back()].pass, " after ", trace.steps[cause->step].pass, '.');
     } else {
-      out.advice = concat("The rest of ", dialect, " was converted. Add the pass that lowers this op, or change the op so that a pattern takes it.");
+      out.advice = concat(
+          "The rest of ", dialect,
+          " was converted. Add the pass that lowers this op, or change the op so that a pattern takes it.");
     }
     out.advice += " Whatever reads the result next is likely to refuse it.";
     Finding finding = findingAt(analysis, shown, std::move(out), stop);

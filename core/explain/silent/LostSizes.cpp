@@ -17,15 +17,18 @@ namespace {
 bool hasLostShape(const Type &old, const Type &now) {
   if (!old.ranked || !now.isDynamic())
     return false;
-  return !now.ranked || (diffTypes(old, now).verdict == TypeVerdict::Lost && old.rank() == now.rank() && old.dims != now.dims);
+  return !now.ranked || (diffTypes(old, now).verdict == TypeVerdict::Lost && old.rank() == now.rank() &&
+                         old.dims != now.dims);
 }
 
 /// Whether no cast, on either side, has what the value lacks.
 bool staysLost(const Type &old, const Snapshot &snapshot, ValueId value) {
   auto lacks = [&](ValueId other) { return hasLostShape(old, parseType(snapshot.values[other].type)); };
-  return lacks(value) && lacks(behindCasts(snapshot, value)) && std::ranges::none_of(snapshot.uses(value), [&](Use use) {
+  return lacks(value) && lacks(behindCasts(snapshot, value)) &&
+         std::ranges::none_of(snapshot.uses(value), [&](Use use) {
            const Op &user = snapshot.ops[use.op];
-           return isCast(user) && user.results.size() == 1 && looksShaped(snapshot.results(use.op)[0].type) && !lacks(user.results.begin);
+           return isCast(user) && user.results.size() == 1 && looksShaped(snapshot.results(use.op)[0].type) &&
+                  !lacks(user.results.begin);
          });
 }
 
@@ -42,7 +45,8 @@ int lastStepWithShapes(const Analysis &analysis, const std::vector<int> &steps) 
   for (int step : steps | std::views::reverse) {
     SnapshotPtr snapshot = analysis.plainSnapshot(step);
     if (std::ranges::any_of(snapshot->values, [&](const Value &value) {
-          return looksShaped(value.type) && !value.type.starts_with("vector") && (value.op == none || !isAuxiliary(*snapshot, value.op));
+          return looksShaped(value.type) && !value.type.starts_with("vector") &&
+                 (value.op == none || !isAuxiliary(*snapshot, value.op));
         }))
       return step;
   }
@@ -98,11 +102,13 @@ private:
     };
     std::vector<Type> olds = typesIn(*input);
     return std::ranges::any_of(typesIn(*end), [&](const Type &now) {
-      return now.isDynamic() && std::ranges::any_of(olds, [&](const Type &old) { return hasLostShape(old, now); });
+      return now.isDynamic() &&
+             std::ranges::any_of(olds, [&](const Type &old) { return hasLostShape(old, now); });
     });
   }
 
-  void compareSignatures(const std::string &name, const std::vector<std::string> &olds, const std::vector<std::string> &nows, Side side) {
+  void compareSignatures(const std::string &name, const std::vector<std::string> &olds,
+                         const std::vector<std::string> &nows, Side side) {
     for (size_t i = 0; olds.size() == nows.size() && i < olds.size(); ++i) {
       Type old = parseType(olds[i]);
       OpRef lostAt;
@@ -113,7 +119,11 @@ private:
           lostAt = {step, lacks ? now.function : none};
       }
       if (lostAt)
-        findings.push_back(warningAt(analysis, lostAt, explain(concat(side == &FunctionType::inputs ? "Argument " : "Result ", i, " of ", name), olds[i], nows[i]), stop));
+        findings.push_back(warningAt(
+            analysis, lostAt,
+            explain(concat(side == &FunctionType::inputs ? "Argument " : "Result ", i, " of ", name), olds[i],
+                    nows[i]),
+            stop));
     }
   }
 
@@ -125,8 +135,8 @@ private:
     std::vector<ValueId> lost;
     for (const TypeChange &change : diff->types)
       if (const Value &old = diff->before->values[change.before];
-          lost.size() < mostResults && old.op != none && !isCast(diff->before->ops[old.op]) && live[change.op] &&
-          staysLost(parseType(old.type), *diff->after, change.after))
+          lost.size() < mostResults && old.op != none && !isCast(diff->before->ops[old.op]) &&
+          live[change.op] && staysLost(parseType(old.type), *diff->after, change.after))
         lost.push_back(change.before);
     return lost;
   }
@@ -134,11 +144,17 @@ private:
   void blameResult(ValueId value) {
     const Value &old = input->values[value];
     std::vector<TypeStage> stages = typeHistoryOf(analysis, {steps.front(), old.op}, old.index, stop);
-    std::erase_if(stages, [&](const TypeStage &stage) { return stage.step > last || !looksShaped(stage.type); });
-    auto lacks = [&](const TypeStage &stage) { return hasLostShape(parseType(stages[0].type), parseType(stage.type)); };
+    std::erase_if(stages,
+                  [&](const TypeStage &stage) { return stage.step > last || !looksShaped(stage.type); });
+    auto lacks = [&](const TypeStage &stage) {
+      return hasLostShape(parseType(stages[0].type), parseType(stage.type));
+    };
     auto lost = std::ranges::find_if_not(stages | std::views::reverse, lacks).base();
     if (lost != stages.end())
-      findings.push_back(warningAt(analysis, {lost->step, lost->op}, explain(concat("The result of ", input->ops[old.op].name), stages[0].type, stages.back().type), stop));
+      findings.push_back(warningAt(
+          analysis, {lost->step, lost->op},
+          explain(concat("The result of ", input->ops[old.op].name), stages[0].type, stages.back().type),
+          stop));
   }
 
   const Analysis &analysis;

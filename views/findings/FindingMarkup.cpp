@@ -1,0 +1,136 @@
+#include "views/findings/FindingMarkup.h"
+
+#include "core/report/FindingText.h"
+#include "core/source/ModelSource.h"
+#include "core/support/Text.h"
+#include "views/common/Page.h"
+#include "views/common/Theme.h"
+
+namespace lowerscope {
+namespace {
+
+QString composeTable(const Table &table) {
+  // A column that is too wide gets a line of its own in each row.
+  constexpr int widestInline = 18;
+  int longColumn = none, widest = widestInline;
+  for (const TableRow &row : table.rows)
+    for (int column = 1; column < row.cells.size() && row.cells.size() > 3; ++column)
+      if (displayWidth(row.cells[column]) > widest)
+        std::tie(longColumn, widest) = std::pair(column, displayWidth(row.cells[column]));
+  bool stacks = longColumn != none, wraps = table.header.size() <= 3;
+  QString markup =
+      "<table width='100%' cellspacing='0' cellpadding='3' style='margin-top:4px; margin-bottom:4px'><tr>";
+  for (int column = 0; column < table.header.size(); ++column)
+    if (column != longColumn)
+      markup += "<td style='font-weight:600; font-size:12px; white-space:pre; border-bottom:1px solid " +
+                theme().border.name() + "'>" + html::muted(table.header[column]) + "</td>";
+  markup += "</tr>";
+  for (const TableRow &row : table.rows) {
+    QString start = row.isFaulty ? "<tr bgcolor='" + theme().removed.fill.name() + "'>" : "<tr>";
+    auto content = [&](int column) {
+      QString code =
+          html::code(row.isFaulty && column == 0 ? row.cells[0] + " ✕"
+                                                 : replaceAll(row.cells[column], "needs ", "needs\u00a0"));
+      return row.isFaulty ? html::coloured(code, theme().removed.ink) : code;
+    };
+    markup += start;
+    for (int column = 0; column < row.cells.size(); ++column)
+      if (column != longColumn)
+        markup += (wraps && displayWidth(row.cells[column]) > widestInline ? "<td>"
+                                                                           : "<td style='white-space:pre'>") +
+                  content(column) + "</td>";
+    if (stacks)
+      markup += "</tr>" + start +
+                QString("<td></td><td colspan='%1' style='padding-top:0'>").arg(row.cells.size() - 2) +
+                content(longColumn) + "</td>";
+    markup += "</tr>";
+  }
+  return markup + "</table>";
+}
+
+QString composeSide(const Analysis &analysis, const char *title, const QString &target, const Cause &place) {
+  BlameSide side = sideOf(analysis, place.step, place.op, place.origin);
+  // Op names are long and have no spaces, so they may break after each dot.
+  auto breakable = [](std::string_view name) { return html::text(replaceAll(name, ".", ".\u200b")); };
+  QString markup = "<b>" + html::muted(title) + "</b><br>" + html::link(target, html::text(side.step)) +
+                   "<br>" + breakable(side.op);
+  if (place.origin)
+    markup += "<br>" + html::muted(place.origin->input.name == side.op ? placeText(place.origin)
+                                                                       : "from " + side.origin);
+  if (const SourcePoint *frame = place.origin ? modelFrame(place.origin->input.stack) : nullptr)
+    markup += "<br>" +
+              html::muted(concat(std::filesystem::path(frame->file).filename().string(), ':', frame->line));
+  return "<td width='50%' bgcolor='" + theme().sunken.name() + "'>" + markup + "</td>";
+}
+
+QString composeSides(const Analysis &analysis, const Finding &finding) {
+  return "<table width='100%' cellspacing='3' cellpadding='5'><tr>" +
+         composeSide(analysis, "Symptom", "finding",
+                     {finding.step, finding.origin, {finding.step, finding.op}}) +
+         composeSide(analysis, "Cause", "cause", finding.cause.value_or(Cause())) + "</tr></table>";
+}
+
+QString composeOthers(const Analysis &analysis, const Finding &finding) {
+  constexpr int mostLinks = 30;
+  QString markup;
+  if (finding.cause && !finding.cause->reason.empty())
+    markup += html::paragraph(html::text(finding.cause->reason));
+  for (int i = 0; i < finding.related.size(); ++i)
+    markup += html::paragraph(
+        html::link(QString("related?%1").arg(i), html::text(mentionText(analysis, finding.related[i]))));
+  if (finding.count == 1)
+    return markup;
+  QStringList links;
+  for (int i = 0; i < std::min<int>(finding.alike.size(), mostLinks); ++i) {
+    const std::optional<Origin> &origin = finding.alike[i].origin;
+    links << html::link(QString("alike?%1").arg(i),
+                        origin ? QString("line\u00a0%1").arg(origin->input.where.line)
+                               : QString("#%1").arg(i + 2));
+  }
+  if (!links.isEmpty() && links.size() < finding.count - 1)
+    links << "…";
+  return markup + html::paragraph(QString("%1 more with the same cause").arg(finding.count - 1) +
+                                  (links.isEmpty() ? "." : ": " + links.join(", ")));
+}
+
+} // namespace
+
+QString findingMarkup(const Analysis &analysis, const Finding &finding, bool showsMessage) {
+  const Explanation &explanation = finding.explanation;
+  bool isError = finding.severity == Severity::Error;
+  QString markup = "<p style='font-weight:600; font-size:14px; margin-bottom:4px'>" +
+                   html::coloured((isError ? "✕ " : "⚠ ") + html::text(explanation.headline),
+                                  isError ? theme().removed.ink : theme().changed.ink) +
+                   "</p>";
+
+  std::string provenance = describeProvenance(analysis.trace(), finding);
+  QString place = provenance.empty()
+                      ? html::link("finding", html::text(concat("Step ", finding.step, ", ",
+                                                                analysis.trace().steps[finding.step].pass)))
+                      : html::text(provenance);
+  if (finding.origin) {
+    place += ", " + html::link("source", html::text(placeText(finding.origin)));
+    if (const SourcePoint *frame = modelFrame(finding.origin->input.stack))
+      place += "<br>" + html::muted(concat("at ", frame->file, ':', frame->line));
+  } else if (finding.line > 0) {
+    place += html::text(concat(", line ", finding.line));
+  }
+  markup += finding.isCausedElsewhere() ? composeSides(analysis, finding) : html::paragraph(place);
+  markup += composeOthers(analysis, finding);
+  if (!explanation.table.rows.empty())
+    markup += composeTable(explanation.table);
+  if (!explanation.advice.empty())
+    markup += html::paragraph(html::text(explanation.advice));
+  markup += html::edit(explanation.wrong, explanation.right);
+
+  constexpr int longestMessage = 6000;
+  if (!finding.fullMessage.empty())
+    markup +=
+        html::paragraph(html::link(
+            "message", QString(showsMessage ? "▾ " : "▸ ") +
+                           (explanation.kind == "crash" ? "The stack trace" : "The compiler’s message"))) +
+        (showsMessage ? html::inset(html::code(shorten(trim(finding.fullMessage), longestMessage))) : "");
+  return markup;
+}
+
+} // namespace lowerscope

@@ -1,0 +1,13 @@
+#pragma once
+
+#include "core/explain/Findings.h"
+
+#include <QString>
+
+namespace lowerscope {
+
+/// Its links are `finding`, `source`, `cause`, `message`, and `related` or `alike` with an index as the
+/// query.
+QString findingMarkup(const Analysis &analysis, const Finding &finding, bool showsMessage);
+
+} // namespace lowerscope
