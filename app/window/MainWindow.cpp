@@ -128,7 +128,7 @@ void MainWindow::shareSidePanels() {
   bool hasFindings = current->finding() != nullptr;
   if (current->report() && hasFindings != sidePanels->property("hasFindings").toBool()) {
     sidePanels->setProperty("hasFindings", hasFindings);
-    sidePanels->setSizes(hasFindings ? QList<int>{5800, 4200} : QList<int>{2200, 7800});
+    sidePanels->setSizes(hasFindings ? QList<int>{6600, 3400} : QList<int>{2200, 7800});
   }
 }
 

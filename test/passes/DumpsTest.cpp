@@ -108,6 +108,18 @@ TEST(Logs, ReadTheSameAsCiAndTerminalsSaveThem) {
   }
 }
 
+TEST(Logs, MayHaveAChildStepInAnOpThatNoEarlierStepHas) {
+  std::string function = "func.func @f() {\n  return\n}\n\n";
+  auto heading = [](const char *words) { return concat("// -----// IR Dump ", words, " //----- //\n"); };
+  Trace trace = openLog(concat(heading("Before Inliner (inline)"),
+                               "garbled {\n  func.func @f() {\n    return\n  }\n}\n\n",
+                               heading("Before Canonicalizer (canonicalize)"), function,
+                               heading("After Canonicalizer (other)"), function,
+                               heading("After Inliner (inline)"), "module {\n}\n\n"))
+                    .trace();
+  EXPECT_THAT(passNames(trace), Contains("other"));
+}
+
 TEST(Logs, OfMlir14HaveClassNamesAndOldSyntax) {
   Trace trace =
       openLog("// -----// IR Dump After Canonicalizer //----- //\nfunc @f() {\n  return\n}\n\n").trace();

@@ -4,8 +4,8 @@
 
 namespace lowerscope {
 
-/// Warnings for a run that ended well. Each check reads the text alone until it has a suspect, so a healthy
-/// run costs no replay.
+/// Warnings for a run that ended well. Each check reads the text alone until it has a suspect, so most
+/// healthy runs cost no replay.
 std::vector<Finding> findSilentFaults(const Analysis &analysis, const std::stop_token &stop);
 
 } // namespace lowerscope
