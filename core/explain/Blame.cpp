@@ -136,6 +136,21 @@ Cause blameInvalidOp(const Analysis &analysis, const Finding &finding, const std
   return cause;
 }
 
+bool leadsTo(const Analysis &analysis, const Finding &fault, const Finding &failure,
+             const std::stop_token &stop) {
+  SnapshotPtr snapshot = analysis.plainSnapshot(fault.step);
+  auto feeds = [&](OpId maker, OpId user) {
+    return std::ranges::any_of(snapshot->operands(user), [&](const Operand &operand) {
+      return snapshot->definer(operand.value) == maker;
+    });
+  };
+  for (OpRef later : {OpRef{failure.step, failure.op}, failure.cause.value_or(Cause()).op})
+    if (OpId op = later ? followOp(analysis, later, fault.step, stop) : none;
+        op != none && (op == fault.op || feeds(op, fault.op) || feeds(fault.op, op)))
+      return true;
+  return false;
+}
+
 Cause blameMaker(const Analysis &analysis, OpRef op, const std::stop_token &stop) {
   OpRef birth = birthOf(analysis, op, stop);
   return {birth.step, originOf(analysis, op, stop), birth};

@@ -12,6 +12,10 @@ Cause blameInvalidOp(const Analysis &analysis, const Finding &finding, const std
 /// last such conversion. Nothing where no pass converts its dialect.
 std::optional<Cause> blameSurvivor(const Analysis &analysis, OpRef op, const std::stop_token &stop);
 
+/// Whether the failure is on the op of an earlier fault, or on one next to it.
+bool leadsTo(const Analysis &analysis, const Finding &fault, const Finding &failure,
+             const std::stop_token &stop);
+
 /// The pass that made the op, or the input.
 Cause blameMaker(const Analysis &analysis, OpRef op, const std::stop_token &stop);
 

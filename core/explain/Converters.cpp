@@ -29,10 +29,21 @@ bool convertsDialect(std::string_view pass, std::string_view dialect) {
                                                                "math", "memref", "tensor", "vector"}));
 }
 
+bool convertsWholeDialect(std::string_view pass) {
+  std::string_view target = targetOf(pass);
+  return target.empty() || isFinalDialect(target) || target.ends_with("loops") ||
+         isOneOf(target, {"linalg", "tosa", "stablehlo", "cf"});
+}
+
 std::vector<int> convertersOf(const Trace &trace, std::string_view dialect, int last) {
   std::vector<int> converters = trace.route(0, last);
   std::erase_if(converters, [&](int step) { return !convertsDialect(trace.steps[step].pass, dialect); });
   return converters;
+}
+
+bool isMeantToGo(const Trace &trace, std::string_view dialect, int last) {
+  return std::ranges::any_of(convertersOf(trace, dialect, last),
+                             [&](int step) { return convertsWholeDialect(trace.steps[step].pass); });
 }
 
 int mainConverter(const Trace &trace, std::string_view dialect, const std::vector<int> &converters) {

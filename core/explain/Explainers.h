@@ -17,6 +17,7 @@ Explainer explainDominance;
 Explainer explainElementTypes;
 Explainer explainIndexingMaps;
 Explainer explainNumberCasts;
+Explainer explainProducts;
 Explainer explainReassociation;
 Explainer explainReshapes;
 Explainer explainReturns;

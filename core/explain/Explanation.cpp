@@ -8,9 +8,9 @@ namespace lowerscope {
 
 std::optional<Explanation> explainInvalidOp(const Snapshot &snapshot, OpId op) {
   constexpr std::array explainers{
-      explainIndexingMaps, explainCasts,      explainNumberCasts,  explainReassociation, explainReshapes,
-      explainSlices,       explainBroadcasts, explainElementTypes, explainReturns,       explainYields,
-      explainCalls,        explainBranches,   explainDominance};
+      explainIndexingMaps, explainCasts,      explainNumberCasts, explainReassociation, explainReshapes,
+      explainSlices,       explainBroadcasts, explainProducts,    explainElementTypes,  explainReturns,
+      explainYields,       explainCalls,      explainBranches,    explainDominance};
   for (auto explainer : explainers)
     if (std::optional<Explanation> explanation = explainer(snapshot, op))
       return explanation;

@@ -77,6 +77,8 @@ public:
     if (report.outcome == Outcome::Ok)
       for (Finding &finding : findSilentFaults(analysis, stop))
         addOrGroup(report.findings, std::move(finding));
+    else if (failed)
+      addEarlierFaults();
     for (const Notice &notice : trace.notices)
       report.findings.push_back(
           {.severity = Severity::Warning,
@@ -136,6 +138,20 @@ private:
     report.findings.push_back(std::move(finding));
   }
 
+  /// A pass that trips over such a fault has only exposed it.
+  void addEarlierFaults() {
+    for (Finding &fault : findFaultyOps(analysis, stop)) {
+      Finding &failure = report.findings[0];
+      if (failure.cause && fault.step < failure.cause->step && leadsTo(analysis, fault, failure, stop))
+        failure.cause =
+            Cause{fault.step,
+                  fault.origin,
+                  {fault.step, fault.op},
+                  "It still verified there, but was wrong already. " + fault.explanation.headline};
+      addOrGroup(report.findings, std::move(fault));
+    }
+  }
+
   void addIdlePipeline() {
     const PlannedPass &first = trace.notRun[0];
     report.findings.push_back(
@@ -174,7 +190,7 @@ private:
 
     if (step.isInput() && step.number > 0)
       explainRefusedHandover(analysis, finding, stop);
-    else if (kind == Outcome::Legalize)
+    else if (kind == Outcome::Legalize || speaksOfLoopBuffers(diagnostic.message))
       explainIllegalOp(analysis, diagnostic, finding, stop);
     else if (kind != Outcome::BadInput || !diagnostic.currentOperation().empty() || isAboutOp(diagnostic))
       explainSymptom(analysis, diagnostic, finding, stop);

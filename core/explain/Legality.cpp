@@ -3,6 +3,7 @@
 #include "core/explain/Blame.h"
 #include "core/explain/Converters.h"
 #include "core/explain/Parts.h"
+#include "core/ir/FunctionType.h"
 #include "core/ir/OpTraits.h"
 #include "core/ir/Reader.h"
 #include "core/support/Text.h"
@@ -54,7 +55,8 @@ Table operandTable(const Snapshot &snapshot, OpId op) {
   Table table{{"#", "type", "is"}};
   auto add = [&](std::string label, std::string_view type, std::string_view nature) {
     std::string_view shape = parseType(type).isDynamic() ? "dynamic" : "";
-    table.rows.push_back({{std::move(label), shortType(type), std::string(nature.empty() ? shape : nature)}});
+    table.rows.push_back({{std::move(label), type.empty() ? "unknown" : shortType(type),
+                           std::string(nature.empty() ? shape : nature)}});
   };
   for (int i = 0; i < snapshot.operands(op).size(); ++i) {
     const Operand &operand = snapshot.operands(op)[i];
@@ -93,8 +95,10 @@ public:
       finding.explanation = materialization(*note, 0);
     else if (isMaterialization(snapshot->ops[finding.op]))
       finding.explanation = materialization(*snapshot, finding.op);
-    else if (contains(diagnostic.message, "bufferize"))
-      finding.explanation = unbufferized();
+    else if (contains(diagnostic.message, "bufferize") || speaksOfLoopBuffers(diagnostic.message))
+      finding.explanation = unbufferized(diagnostic);
+    else if (name == "func.func")
+      finding.explanation = signature();
     else
       finding.explanation = unconverted(cause.step);
     finding.cause = std::move(cause);
@@ -105,24 +109,46 @@ private:
     std::string from = spellType(holder.operands(cast)[0].type), to = spellType(holder.results(cast)[0].type);
     bool knowsOp = !isAuxiliary(*snapshot, culprit.op);
     return {.kind = "materialization",
-            .headline =
-                concat("A cast from ", from, " to ", to, " cannot be removed",
-                       knowsOp ? concat(", because the ", name, " next to it was not converted.") : "."),
+            .headline = concat("A cast from ", from, " to ", to, " cannot be removed",
+                               knowsOp ? concat(", because the ", nameInProse(snapshot->ops[culprit.op]),
+                                                " next to it was not converted.")
+                                       : "."),
             .table = {{"side", "type"}, {{{"made as", from}}, {{"used as", to}, true}}},
             .advice =
                 concat("A conversion puts such casts between converted and unconverted ops, and they cancel "
                        "once both sides are converted. Convert ",
-                       knowsOp ? name : "the other side", " before ", pass, '.'),
+                       knowsOp ? "that" : "the other side", " before ", pass, '.'),
             .operands = {0}};
   }
 
-  Explanation unbufferized() const {
+  Explanation signature() const {
+    FunctionType type = functionTypeOf(*snapshot, culprit.op).value_or(FunctionType());
+    Explanation out{.kind = "unconverted",
+                    .headline = concat("The ", nameInProse(snapshot->ops[culprit.op]),
+                                       " was not converted, so ", pass, " refuses its types."),
+                    .table = {{"", "type"}},
+                    .advice = concat("Converting a function's ops leaves its arguments and results as they "
+                                     "were. Run the pass that converts signatures before ",
+                                     pass, '.')};
+    for (const std::string &input : type.inputs)
+      out.table.rows.push_back({{"takes", spellType(input)}});
+    for (const std::string &result : type.results)
+      out.table.rows.push_back({{"returns", spellType(result)}});
+    return out;
+  }
+
+  Explanation unbufferized(const Diagnostic &diagnostic) const {
     const Op &op = snapshot->ops[culprit.op];
     Explanation out{.kind = "not-bufferized", .table = operandTable(*snapshot, culprit.op)};
     for (TableRow &row : out.table.rows)
       row.cells.pop_back();
     out.table.header.pop_back();
-    if (op.dialect() != "tosa" && countElementwiseOperands(op) > 0) {
+    if (speaksOfLoopBuffers(diagnostic.message)) {
+      out.headline = "This loop yields a tensor that lives in another buffer than the one that it was given.";
+      out.advice =
+          "Compute each value into its own iter_arg, by using that as the outs operand. Or allow a new "
+          "buffer in every iteration, with the option allow-return-allocs-from-loops.";
+    } else if (op.dialect() != "tosa" && countElementwiseOperands(op) > 0) {
       out.headline = concat("This ", name, " works on whole tensors, and has no form that works on buffers.");
       out.advice = concat(
           "Wrap it in a linalg.generic first: convert-elementwise-to-linalg does that, before ", pass, '.');
@@ -156,10 +182,9 @@ private:
       out.table = fault->table;
     } else if (asker != none) {
       finding.related.push_back(mention(analysis, {finding.step, asker}, "The size is needed by", stop));
-      out.advice =
-          concat("This op only asks for a size, and stays because the ", snapshot->ops[asker].name,
-                 " needs it. Give that op a constant size, or -1 where it can infer one, or make the "
-                 "dimension static.");
+      out.advice = concat("This op only asks for a size, and stays because the ", snapshot->ops[asker].name,
+                          " needs it. Make the dimension static, or have that op get by without the size, as "
+                          "a view does with one -1.");
     } else if (convertedOthers(guiltyStep)) {
       out.advice = concat(guilty, " converted other ", name,
                           " ops, so a pattern exists and declined this one. "
@@ -191,6 +216,10 @@ private:
 
 } // namespace
 
+bool speaksOfLoopBuffers(std::string_view message) {
+  return contains(message, "iter bbArg");
+}
+
 bool speaksOfLegality(std::string_view message) {
   return contains(message, "legalize") || contains(message, "not bufferized") ||
          contains(message, "materializ") || contains(message, "failed to bufferize");
@@ -198,19 +227,36 @@ bool speaksOfLegality(std::string_view message) {
 
 OpId opServedBy(const Analysis &analysis, OpRef op, const std::stop_token &stop) {
   SnapshotPtr snapshot = analysis.plainSnapshot(op.step);
+  const Op &start = snapshot->ops[op.op];
+  if (start.name == "func.return")
+    return start.parent;
   if (!isAuxiliary(*snapshot, op.op))
     return op.op;
   std::vector<OpId> around =
       neighboursOf(*snapshot, op.op, [&](OpId other) { return isAuxiliary(*snapshot, other); });
   // A constant that only converted ops use is itself what was left.
-  if (!isCast(snapshot->ops[op.op]))
-    std::erase_if(around,
-                  [&](OpId user) { return snapshot->ops[user].dialect() != snapshot->ops[op.op].dialect(); });
-  // The converted side of a cast is as new as the cast. The other side is older.
-  auto oldest = std::ranges::min_element(around, {}, [&](OpId other) {
-    return std::tuple(isTerminator(*snapshot, other), birthOf(analysis, {op.step, other}, stop).step, other);
+  std::erase_if(around, [&](OpId other) {
+    std::string_view dialect = snapshot->ops[other].dialect();
+    return isCast(start) ? isFinalDialect(dialect) : dialect != start.dialect();
   });
+  // The converted side of a cast is as new as the cast. The other side is older.
+  auto birth = [&](OpId other) { return birthOf(analysis, {op.step, other}, stop).step; };
+  auto oldest = std::ranges::min_element(around, {}, [&](OpId other) {
+    return std::tuple(isTerminator(*snapshot, other), birth(other), other);
+  });
+  if (oldest != around.end() && (!isCast(start) || birth(*oldest) < birth(op.op)))
+    return snapshot->ops[*oldest].name == "func.return" ? snapshot->ops[*oldest].parent : *oldest;
+  ValueId source = start.results.size() == 1 ? behindCasts(*snapshot, start.results.begin) : none;
+  if (OpId holder = source == none || snapshot->definer(source) != none
+                        ? none
+                        : snapshot->blocks[snapshot->values[source].block].parent;
+      holder != none && snapshot->ops[holder].name == "func.func")
+    return holder;
   return oldest == around.end() ? op.op : *oldest;
+}
+
+std::string nameInProse(const Op &op) {
+  return op.name == "func.func" ? concat("signature of @", op.symbol) : std::string(op.name);
 }
 
 void explainIllegalOp(const Analysis &analysis, const Diagnostic &diagnostic, Finding &finding,

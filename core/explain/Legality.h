@@ -6,6 +6,8 @@ namespace lowerscope {
 
 /// Whether an error says that an op could not be converted or bufferized.
 bool speaksOfLegality(std::string_view message);
+/// Or that a loop does not bufferize in place.
+bool speaksOfLoopBuffers(std::string_view message);
 
 /// Each replaces the explanation and fills in the cause, where the finding has an op.
 
@@ -15,7 +17,10 @@ void explainIllegalOp(const Analysis &analysis, const Diagnostic &diagnostic, Fi
 /// The tool of a later stage refused what the stage before handed it.
 void explainRefusedHandover(const Analysis &analysis, Finding &finding, const std::stop_token &stop);
 
-/// The op that a constant, a list or a materialization is still there for; or else the op itself.
+/// The op that a constant, a list or a materialization is still there for; or else the op itself. For a
+/// return, and a cast at a function's border, that is the function.
 OpId opServedBy(const Analysis &analysis, OpRef op, const std::stop_token &stop);
+/// The op's name; but a function is left unconverted for its "signature of @f".
+std::string nameInProse(const Op &op);
 
 } // namespace lowerscope

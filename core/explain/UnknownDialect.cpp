@@ -1,6 +1,7 @@
 #include "core/explain/Blame.h"
 #include "core/explain/Converters.h"
 #include "core/explain/Legality.h"
+#include "core/ir/Scan.h"
 #include "core/support/Text.h"
 
 #include <map>
@@ -22,25 +23,37 @@ void explainRefusedHandover(const Analysis &analysis, Finding &finding, const st
     return;
 
   SnapshotPtr snapshot = analysis.plainSnapshot(finding.step);
-  std::string_view dialect = snapshot->ops[finding.op].dialect();
+  const Op &op = snapshot->ops[finding.op];
+  std::string own = snapshot->ownText(finding.op), unknown(op.name);
+  std::string_view dialect = op.dialect();
+  // The op may be known, and one of its types or attributes not.
+  for (size_t at = 0;
+       !contains(finding.message, op.name) && (at = own.find_first_of("!#", at + 1)) != npos;) {
+    std::string_view type = std::string_view(own).substr(at, skipIdentifier(own, at + 1) - at);
+    if (std::string_view owner = type.substr(1, type.find('.') - 1);
+        contains(type, ".") && contains(finding.message, owner)) {
+      dialect = owner;
+      unknown = concat(type, " in the ", nameInProse(op));
+      break;
+    }
+  }
   std::map<std::string_view, int> counts;
-  for (const Op &op : snapshot->ops)
-    if (op.dialect() == dialect)
-      ++counts[op.name];
+  for (const Op &other : snapshot->ops)
+    if (other.dialect() == dialect)
+      ++counts[other.name];
   int stage = trace.steps[finding.step].stage;
   const std::string &tool = trace.recipe.stages[stage].tool, &maker = trace.steps[finding.cause->step].pass;
   Explanation &out = finding.explanation;
   out.kind = "unknown-dialect";
-  out.headline =
-      concat(tool, " does not know ", snapshot->ops[finding.op].name, ", which the stage before hands it.");
+  out.headline = concat(tool, " does not know ", unknown, ", which the stage before hands it.");
   out.table.header = {"left of " + std::string(dialect), "count"};
   for (auto [name, count] : counts)
-    out.table.rows.push_back({{std::string(name), concat(count)}, name == snapshot->ops[finding.op].name});
+    out.table.rows.push_back({{std::string(name), concat(count)}, name == op.name});
   out.advice = concat("Lower ", dialect, " in ", trace.recipe.stages[stage - 1].tool,
                       " before the handover, or go on with a tool that has this dialect.");
   if (finding.cause->reason.empty())
     finding.cause->reason = concat(finding.cause->step == 0 ? "It is in the input" : maker + " made it",
-                                   ", and no pass of the pipeline converts ", dialect, '.');
+                                   ", and no pass of the pipeline converted it.");
 }
 
 } // namespace lowerscope

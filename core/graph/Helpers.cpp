@@ -45,7 +45,7 @@ std::vector<bool> findHelpers(const Snapshot &snapshot, OpId function, std::span
         (results.empty() ? contains(op.name, "assert") : true) &&
         (asksForSize(op) ||
          (fromHelpers && std::ranges::none_of(operands, [](auto &use) { return looksShaped(use.type); })));
-    bool isFill = op.name == "linalg.fill" && fromHelpers && !results.empty();
+    bool isFill = op.name == "linalg.fill" && fromHelpers && !operands.empty() && !results.empty();
     bool returned = std::ranges::any_of(op.results.ids(), [&](ValueId value) {
       return std::ranges::any_of(snapshot.uses(value), [&](Use use) {
         return snapshot.ops[use.op].parent == function && isTerminator(snapshot, use.op) &&

@@ -58,6 +58,10 @@ int countElementwiseOperands(const Op &op) {
     count = op.operands.size();
   else if ((dialect == "tosa" && name == "select") || op.name == "torch.aten.where.self")
     count = 3;
+  else if (dialect == "torch" &&
+           isOneOf(name, {"aten.abs", "aten.cos", "aten.erf", "aten.exp", "aten.gelu", "aten.log", "aten.neg",
+                          "aten.relu", "aten.rsqrt", "aten.sigmoid", "aten.sin", "aten.sqrt", "aten.tanh"}))
+    count = 1;
   else if (dialect == "torch" && consume(name, "aten."))
     count = isOneOf(name, {"add.Tensor", "sub.Tensor", "mul.Tensor", "div.Tensor", "eq.Tensor", "ne.Tensor",
                            "lt.Tensor", "le.Tensor", "gt.Tensor", "ge.Tensor", "pow.Tensor_Tensor", "maximum",

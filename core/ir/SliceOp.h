@@ -5,7 +5,7 @@
 
 namespace lowerscope {
 
-/// An `extract_slice`, `insert_slice` or `subview`. Its types point into the snapshot.
+/// An `extract_slice`, `insert_slice`, `subview` or `tosa.slice`. Its types point into the snapshot.
 struct SliceOp {
   Type whole, part;
   bool inserts = false;

@@ -5,6 +5,14 @@
 
 namespace lowerscope {
 
+bool Strides::conflictsWith(const Strides &other, const Type &memref) const {
+  auto differ = [](std::optional<int64_t> a, std::optional<int64_t> b) { return a && b && a != b; };
+  bool conflicts = differ(offset, other.offset);
+  for (int dim = 0; dim < memref.rank(); ++dim)
+    conflicts |= memref.dims[dim].size != 1 && differ(strides[dim], other.strides[dim]);
+  return conflicts;
+}
+
 std::string Strides::text() const {
   return concat("strided<", listText(strides),
                 offset == 0 ? "" : concat(", offset: ", offset ? concat(*offset) : "?"), '>');

@@ -10,6 +10,8 @@ struct Strides {
   MixedIntegers strides;
   std::optional<int64_t> offset = 0;
 
+  /// Whether known entries differ, for a memref of this type. The stride of a size of 1 is never used.
+  bool conflictsWith(const Strides &other, const Type &memref) const;
   std::string text() const;
   bool operator==(const Strides &) const = default;
 };

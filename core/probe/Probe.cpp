@@ -137,6 +137,15 @@ std::optional<Probe> Probe::withStaticShapes(int size) const {
   return changed.body == body ? std::nullopt : std::optional(changed);
 }
 
+std::optional<Probe> Probe::withStaticOperands(int size) const {
+  std::optional<Probe> changed = withStaticShapes(size);
+  if (!changed)
+    return std::nullopt;
+  changed->results = results;
+  changed->body = changed->body.substr(0, changed->body.rfind("->")) + body.substr(body.rfind("->"));
+  return changed->body == body ? std::nullopt : changed;
+}
+
 std::optional<Probe>
 Probe::withConstants(const std::function<std::string(const Argument &)> &definitionOf) const {
   Probe changed = *this;

@@ -25,6 +25,7 @@ public:
 
   /// Each is nothing where it would change nothing.
   std::optional<Probe> withStaticShapes(int size) const;
+  std::optional<Probe> withStaticOperands(int size) const;
   std::optional<Probe> withConstantScalars(int value) const;
   /// With an operand that is a tensor of static shape as a constant.
   std::optional<Probe> withConstantTensor(int operand) const;

@@ -18,7 +18,7 @@ std::string_view obstacleName(Obstacle obstacle);
 
 /// Ops of one name and the same types, which fail in the same way.
 struct UnsupportedUse {
-  std::string types; ///< Of the operands and results that are tensors, or of all where none is.
+  std::string types; ///< Of the results, and of the operands that are tensors or not constant.
   Obstacle obstacle = Obstacle::Unconverted;
   std::string message; ///< The compiler's words, or the ops that are left.
   std::string hint;    ///< What was seen to make it lower, or empty.

@@ -27,15 +27,27 @@ std::vector<std::string_view> wordsOf(std::string_view name) {
   return words;
 }
 
+/// Whether the pass leads to a kind of machine or output that the pipeline does not speak of.
+bool changesTarget(std::string_view pass, const std::vector<PlannedPass> &passes) {
+  return std::ranges::any_of(wordsOf(pass), [&](std::string_view word) {
+    return isOneOf(word, {"llvm", "emitc", "spirv", "nvvm", "rocdl", "xevm", "gpu", "amdgpu", "nvgpu",
+                          "xegpu", "arm", "amx", "openmp", "openacc", "mpi", "apfloat"}) &&
+           std::ranges::none_of(passes,
+                                [&](const PlannedPass &planned) { return contains(planned.name, word); });
+  });
+}
+
 /// How much a pass's name has to do with the trouble.
 int relevance(std::string_view pass, const Trouble &trouble) {
   std::string_view dialect = std::string_view(trouble.op).substr(0, trouble.op.find('.'));
   std::vector<std::string_view> words = wordsOf(pass);
   auto shared = [&](std::string_view name) {
-    return int(std::ranges::count_if(
-        wordsOf(name), [&](std::string_view word) { return std::ranges::count(words, word) > 0; }));
+    return int(std::ranges::count_if(wordsOf(name), [&](std::string_view word) {
+      return std::ranges::count(words, word) > 0 || std::ranges::count(words, concat(word, 's')) > 0;
+    }));
   };
-  int score = 4 * shared(trouble.op) + 8 * (pass == "canonicalize") + 8 * convertsDialect(pass, dialect) +
+  int score = 4 * shared(trouble.op) + 7 * (pass == "canonicalize") +
+              (convertsDialect(pass, dialect) ? 6 + 2 * convertsWholeDialect(pass) : 0) +
               12 * (trouble.isElementwise && contains(pass, "elementwise-to")) +
               3 * contains(pass, "decompos") + contains(pass, "-to-");
   // Of two conversions of a dialect, the one that goes where the pipeline goes.
@@ -71,11 +83,19 @@ std::vector<Edit> proposeEdits(const Trouble &trouble, const std::set<std::strin
     if (std::ranges::count(positions, other) == 0)
       positions.push_back(other);
 
+  // Anywhere earlier, only passes that have to do with the op are worth a try.
+  constexpr int leastFarRelevance = 8;
+  int nearPositions = positions.size();
+  for (int other = trouble.failing; other >= 0; --other)
+    if (std::ranges::count(positions, other) == 0)
+      positions.push_back(other);
+
   std::vector<std::pair<int, Edit>> ranked;
   for (int rank = 0; rank < positions.size(); ++rank) {
     int position = positions[rank];
     auto add = [&](int bonus, Edit edit) {
-      ranked.emplace_back(relevance(edit.pass.name, trouble) + bonus - 3 * rank, std::move(edit));
+      if (int score = relevance(edit.pass.name, trouble); rank < nearPositions || score >= leastFarRelevance)
+        ranked.emplace_back(score + bonus - 2 * std::min(rank, nearPositions), std::move(edit));
     };
     std::set<std::string> own;
     for (int i = 0; i < passes.size(); ++i) {
@@ -89,7 +109,7 @@ std::vector<Edit> proposeEdits(const Trouble &trouble, const std::set<std::strin
     }
     const Anchor &anchor = passes[std::min<int>(position, int(passes.size()) - 1)].anchor;
     for (const std::string &name : available)
-      if (!own.contains(name) && mayRepair(name))
+      if (!own.contains(name) && mayRepair(name) && !changesTarget(name, passes))
         add(0, {{name, {}, anchor}, position});
   }
   std::ranges::stable_sort(ranked, std::greater(), [](const auto &entry) { return entry.first; });

@@ -28,7 +28,7 @@ struct Trouble {
 };
 
 /// The edits worth trying, the likeliest first. None drops a pass, moves the failing one, changes an option,
-/// or adds a pass that only tests, prints or deletes.
+/// or adds a pass that only tests, prints or deletes, or that leads to another target.
 std::vector<Edit> proposeEdits(const Trouble &trouble, const std::set<std::string, std::less<>> &available);
 
 } // namespace lowerscope

@@ -3,6 +3,7 @@
 #include "core/explain/Converters.h"
 #include "core/ir/Liveness.h"
 #include "core/ir/Location.h"
+#include "core/ir/OpTraits.h"
 #include "core/ir/Reader.h"
 #include "core/ir/Type.h"
 #include "core/support/Error.h"
@@ -24,14 +25,22 @@ struct Group {
   std::string hint;
 };
 
+/// Without scalar constants and lists of scalars, which only spell the op's options.
 std::string typesText(const Snapshot &snapshot, OpId op) {
-  auto list = [](const auto &values) {
-    std::vector<std::string> all, shaped;
-    for (const auto &value : values)
-      (looksShaped(value.type) ? shaped : all).push_back(shortType(value.type));
-    return join(shaped.empty() ? all : shaped, ", ");
-  };
-  return concat('(', list(snapshot.operands(op)), ") → (", list(snapshot.results(op)), ')');
+  std::vector<std::string> operands, results;
+  for (const Operand &operand : snapshot.operands(op)) {
+    OpId definer = snapshot.definer(operand.value);
+    if (definer != none && isAggregate(snapshot, definer)) {
+      for (const Operand &entry : snapshot.operands(definer))
+        if (looksShaped(entry.type))
+          operands.push_back(shortType(entry.type));
+    } else if (looksShaped(operand.type) || definer == none || !isConstant(snapshot.ops[definer])) {
+      operands.push_back(shortType(operand.type));
+    }
+  }
+  for (const Value &result : snapshot.results(op))
+    results.push_back(shortType(result.type));
+  return concat('(', join(operands, ", "), ") → (", join(results, ", "), ')');
 }
 
 class Survey {
@@ -126,7 +135,11 @@ private:
       std::string isStatic = "its shapes are static", isConstant = "its scalar operands are constant";
       std::optional<Probe> fixed = group.probe.withStaticShapes(2);
       add(fixed, isStatic);
-      add(group.probe.withConstantScalars(2), isConstant);
+      // Sizes that depend on each other, as a concatenation's do, are consistent only if the result is left
+      // open.
+      add(group.probe.withStaticOperands(32), isStatic);
+      for (int value : {2, 1})
+        add(group.probe.withConstantScalars(value), isConstant);
       for (int operand = 1; operand < snapshot->operands(group.ops[0]).size(); ++operand)
         add(group.probe.withConstantTensor(operand), concat("operand ", operand, " is constant"));
       if (!fixed)
@@ -207,12 +220,11 @@ UnsupportedOps findUnsupported(const Analysis &analysis, const std::stop_token &
   // However few of a dialect's ops a conversion took, it could not lower the others.
   int last = int(trace.steps.size()) - 1;
   for (const std::string &dialect : trace.steps[last].counts.byDialect | std::views::keys) {
-    std::vector<int> converters = convertersOf(trace, dialect, last);
-    if (converters.empty())
+    if (!isMeantToGo(trace, dialect, last))
       continue;
     unwanted.insert(dialect);
     if (guilty == none)
-      guilty = mainConverter(trace, dialect, converters);
+      guilty = mainConverter(trace, dialect, convertersOf(trace, dialect, last));
   }
   if (guilty == none)
     return {};

@@ -124,7 +124,11 @@ std::optional<std::set<std::string>> ProbeRunner::opsWithPatterns(const std::vec
   Texts texts;
   for (int number = 0; number < probes.size(); ++number)
     texts[number] = probes[number].text(number);
+  // A pattern that is tried on an op that nobody knows is tried on any.
+  texts[none] = "func.func @control() {\n  \"lowerscope.control\"() : () -> ()\n  return\n}\n";
   std::vector<std::string> flags = tools[0]->pipelineFlags(stages[0]);
+  if (std::ranges::count(stages[0].flags, "allow-unregistered-dialect", flagName) == 0)
+    flags.emplace_back("--allow-unregistered-dialect");
   flags.insert(flags.end(), {"--log-actions-to=-", "--mlir-print-op-generic", "-o", "/dev/null"});
   ProcessResult result = run(0, texts, flags);
   if (!contains(result.output, "pass-execution") || result.status.signal != 0 || result.status.code > 1)

@@ -125,8 +125,10 @@ private:
     }
   }
 
+  /// A function or a loop is mended, and stays.
   bool opMustGo() const {
-    return isOneOf(finding.explanation.kind,
+    return !isOneOf(trouble.op, {"func.func", "scf.yield"}) &&
+           isOneOf(finding.explanation.kind,
                    {"unconverted", "not-bufferized", "materialization", "leftover", "unknown-dialect"});
   }
 
@@ -155,7 +157,7 @@ private:
       result = runTail(edit);
     }
     if (result.timedOut || !result.status.succeeded() ||
-        (isLeftover() && contains(result.output, trouble.op + ' ')))
+        (isLeftover() && opMustGo() && contains(result.output, trouble.op + ' ')))
       return std::nullopt;
     Fix fix{
         stageNumber,

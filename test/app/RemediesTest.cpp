@@ -45,6 +45,13 @@ TEST(Unsupported, TellsTheKindsOfFailureApart) {
   EXPECT_THAT(unsupportedIn(sourceOf("slice-ok"), 0), IsEmpty());
 }
 
+TEST(Unsupported, DoesNotCountAPatternForAnyOpEvenWhereThereIsOnlyOne) {
+  std::string input = fileWith("func.func @f(%a: !torch.bool) -> !torch.bool {\n  %r = torch.aten.__not__ %a "
+                               ": !torch.bool -> !torch.bool\n  return %r : !torch.bool\n}");
+  EXPECT_THAT(unsupportedIn({input, "--preset", "torch-to-linalg"}),
+              ElementsAre("1 torch.aten.__not__: no pattern"));
+}
+
 TEST(Unsupported, ListsTheInnerOpAndNotWhatHoldsIt) {
   std::string input = fileWith(R"(func.func @f(%c: i1, %a: tensor<4xf32>) -> tensor<4xf32> {
   %r:2 = scf.if %c -> (tensor<4xf32>, tensor<4xf32>) {
@@ -106,6 +113,25 @@ TEST(Repair, FindsAConversionThatThePipelineLacks) {
   EXPECT_THAT(fixFor({input, "--pipeline", "convert-func-to-llvm,reconcile-unrealized-casts"}, 0)
                   .value("summary", ""),
               HasSubstr("math-to-llvm"));
+}
+
+TEST(Repair, StaysOnTheTargetAndLooksFarFromTheSymptom) {
+  std::string input = fileWith(R"(func.func @f(%n: index, %m: memref<?xindex>) {
+  scf.for %i = %n to %n step %n {
+    memref.store %i, %m[%i] : memref<?xindex>
+  }
+  return
+})");
+  auto summary = [&](const std::string &pipeline) {
+    return fixFor({input, "--pipeline", pipeline}, 0).value("summary", "");
+  };
+  EXPECT_EQ(summary("convert-to-llvm,cse,reconcile-unrealized-casts"),
+            "Insert convert-scf-to-cf before convert-to-llvm");
+  std::string conversions = "convert-scf-to-cf,convert-arith-to-llvm,finalize-memref-to-llvm,convert-func-to-"
+                            "llvm,convert-cf-to-llvm";
+  EXPECT_EQ(summary(conversions), "Insert reconcile-unrealized-casts after convert-cf-to-llvm");
+  EXPECT_EQ(summary("reconcile-unrealized-casts," + conversions),
+            "Move reconcile-unrealized-casts after convert-cf-to-llvm");
 }
 
 TEST(Repair, IsNotOfferedWhereNoPassLowersTheOp) {

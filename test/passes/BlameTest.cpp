@@ -96,6 +96,59 @@ TEST(Blame, FallsOnTheInputWhereItsOpWasWrongAllAlong) {
   EXPECT_EQ(blamed.op, "torch.aten.permute");
 }
 
+TEST(Blame, FallsOnAProductWhoseSizesNeverAgreed) {
+  Blamed blamed(
+      R"(func.func @f(%a: !torch.vtensor<[2,7],f32>, %b: !torch.vtensor<[6,3],f32>) -> !torch.vtensor<[2,3],f32> {
+  %r = torch.aten.mm %a, %b : !torch.vtensor<[2,7],f32>, !torch.vtensor<[6,3],f32> -> !torch.vtensor<[2,3],f32>
+  return %r : !torch.vtensor<[2,3],f32>
+})",
+      "torch-mlir-opt", "torch-backend-to-linalg-on-tensors-backend-pipeline");
+  EXPECT_EQ(blamed.pass, "input");
+  EXPECT_THAT(blamed.finding.cause.value_or(Cause()).reason, HasSubstr("7 in operand 0 and 6 in operand 1"));
+}
+
+TEST(Blame, SparesThePassThatOnlyFoldsImpossibleCasts) {
+  Blamed blamed(R"(func.func @f(%a: memref<2x2xf32, strided<[8, 1]>>) -> memref<2x2xf32> {
+  %any = memref.cast %a : memref<2x2xf32, strided<[8, 1]>> to memref<2x2xf32, strided<[?, ?], offset: ?>>
+  %r = memref.cast %any : memref<2x2xf32, strided<[?, ?], offset: ?>> to memref<2x2xf32>
+  return %r : memref<2x2xf32>
+})",
+                "lowerscope-opt", "canonicalize");
+  EXPECT_EQ(blamed.report.outcome, Outcome::Verifier);
+  EXPECT_EQ(blamed.pass, "input");
+}
+
+const char *const torchRelu = R"(func.func @f(%a: !torch.vtensor<[4],f32>) -> !torch.vtensor<[4],f32> {
+  %r = torch.aten.relu %a : !torch.vtensor<[4],f32> -> !torch.vtensor<[4],f32>
+  return %r : !torch.vtensor<[4],f32>
+})";
+
+TEST(Blame, NamesASignatureThatWasNotConverted) {
+  Blamed blamed(torchRelu, "torch-mlir-opt",
+                "func.func(convert-torch-to-linalg,torch-finalizing-backend-type-conversion)");
+  EXPECT_THAT(blamed.finding.explanation.headline, StartsWith("The signature of @f was not converted"));
+}
+
+TEST(Blame, NamesTheTypeThatTheNextStageDoesNotKnow) {
+  Analysis run =
+      recordRecipe({fileWith(torchRelu),
+                    {{"torch-mlir-opt", "func.func(convert-torch-to-linalg)"}, {"mlir-opt-22", "cse"}}});
+  EXPECT_THAT(examine(run, {}).findings.at(0).explanation.headline,
+              HasSubstr("does not know !torch.vtensor in the signature of @f"));
+}
+
+TEST(Blame, ExplainsALoopThatYieldsAnotherBuffer) {
+  Blamed blamed(R"(func.func @f(%a: tensor<8xf32>, %i: index, %x: f32) -> tensor<8xf32> {
+  %r = scf.for %j = %i to %i step %i iter_args(%t = %a) -> tensor<8xf32> {
+    %fresh = tensor.splat %x : tensor<8xf32>
+    scf.yield %fresh : tensor<8xf32>
+  }
+  return %r : tensor<8xf32>
+})",
+                "lowerscope-opt", "one-shot-bufferize{bufferize-function-boundaries}");
+  EXPECT_THAT(blamed.finding.explanation.advice, HasSubstr("allow-return-allocs-from-loops"));
+}
+
 TEST(Blame, GroupsAHundredErrorsWithOneCause) {
   std::string text;
   for (int i = 0; i < 100; ++i)

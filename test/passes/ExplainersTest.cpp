@@ -85,6 +85,11 @@ std::vector<Mistake> shapeMistakes() {
       {"SubviewWithoutItsLayout", "%a: memref<8x8xf32>",
        "%r = memref.subview %a[2, 1] [2, 3] [1, 2] : memref<8x8xf32> to memref<2x3xf32>", "slice",
        "has the layout strided<[8, 2], offset: 17>", "memref<2x3xf32, strided<[8, 2], offset: 17>>"},
+      {"TosaSliceWithTooFewStarts", "%a: tensor<4x8xf32>",
+       "%at = tosa.const_shape {values = dense<0> : tensor<1xindex>} : () -> !tosa.shape<1>\n%n = "
+       "tosa.const_shape {values = dense<[2, 3]> : tensor<2xindex>} : () -> !tosa.shape<2>\n%r = tosa.slice "
+       "%a, %at, %n : (tensor<4x8xf32>, !tosa.shape<1>, !tosa.shape<2>) -> tensor<2x3xf32>",
+       "slice", "1 offset; the source has rank 2", "", newest},
       {"BroadcastOfOtherSizes", "%a: tensor<2x3xf32>, %b: tensor<2x4xf32>",
        "%r = \"tosa.add\"(%a, %b) : (tensor<2x3xf32>, tensor<2x4xf32>) -> tensor<2x4xf32>", "broadcast",
        "Dimension 1 is 3 in operand 0 and 4 in operand 1"},

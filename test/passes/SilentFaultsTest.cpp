@@ -209,6 +209,35 @@ TEST(BadIndex, IsFoundInSlicesAndGathers) {
               isOnly("index-out-of-bounds, input, 3", "index -2"));
 }
 
+TEST(BadIndex, IsFoundInAffineOpsTransfersAndSizeQueries) {
+  auto of = [](const std::string &op, const std::string &type) {
+    return warningsOf(concat("func.func @f(%m: memref<8xf32>, %x: f32) -> ", type,
+                             " {\n%c = arith.constant 5 : index\n%r = ", op, "\nreturn %r : ", type, "\n}"),
+                      "symbol-dce");
+  };
+  EXPECT_THAT(of("affine.load %m[8] : memref<8xf32>", "f32"), isOnly("index-out-of-bounds", "index 8"));
+  EXPECT_THAT(of("affine.load %m[7] : memref<8xf32>", "f32"), IsEmpty());
+  EXPECT_THAT(of("memref.dim %m, %c : memref<8xf32>", "index"), isOnly("index-out-of-bounds", "dimension 5"));
+  EXPECT_THAT(of("vector.transfer_read %m[%c], %x {in_bounds = [true]} : memref<8xf32>, vector<4xf32>",
+                 "vector<4xf32>"),
+              isOnly("index-out-of-bounds", "index 8"));
+  EXPECT_THAT(of("vector.transfer_read %m[%c], %x : memref<8xf32>, vector<4xf32>", "vector<4xf32>"),
+              IsEmpty());
+}
+
+TEST(Leftover, IsNotWhatAConversionOfAFewOpsLeaves) {
+  EXPECT_THAT(warningsOf(R"(func.func @f(%m: memref<8xf32>, %x: f32, %n: index) {
+  scf.parallel (%i) = (%n) to (%n) step (%n) {
+    scf.for %j = %n to %n step %n {
+      memref.store %x, %m[%j] : memref<8xf32>
+    }
+  }
+  return
+})",
+                         "convert-scf-to-openmp"),
+              IsEmpty());
+}
+
 TEST(Leftover, IsAnOpThatThePipelineMeantToRemove) {
   std::string text = R"(func.func @f(%a: f32) -> f32 {
   %s = arith.addf %a, %a : f32
@@ -226,6 +255,8 @@ TEST(Leftover, IsACastOnlyOnceCastsWereToBeRemoved) {
       "func.func @f(%a: index) -> index {\n  %s = arith.addi %a, %a : index\n  return %s : index\n}";
   EXPECT_THAT(warningsOf(text, "convert-arith-to-llvm"), IsEmpty());
   EXPECT_THAT(warningsOf(text, "convert-arith-to-llvm,reconcile-unrealized-casts"),
+              isOnly("leftover", "the signature of @f was not converted"));
+  EXPECT_THAT(warningsOf(text, "convert-arith-to-llvm,convert-func-to-llvm"),
               isOnly("leftover", "unrealized_conversion_cast"));
 }
 

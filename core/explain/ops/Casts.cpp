@@ -36,13 +36,7 @@ std::optional<Fault> layoutFault(const Type &from, const Type &to) {
   if (!from.ranked && !to.ranked)
     return Fault{"This memref.cast has no rank on either side.", "Use the operand as it is."};
   std::optional<Strides> has = stridesOf(from), wants = stridesOf(to);
-  if (!has || !wants)
-    return std::nullopt;
-  auto differ = [](std::optional<int64_t> a, std::optional<int64_t> b) { return a && b && a != b; };
-  bool isMoved = differ(has->offset, wants->offset);
-  for (int dim = 0; dim < from.rank(); ++dim)
-    isMoved |= from.dims[dim].size != 1 && differ(has->strides[dim], wants->strides[dim]);
-  if (!isMoved)
+  if (!has || !wants || !has->conflictsWith(*wants, from))
     return std::nullopt;
   return Fault{concat("This memref.cast claims the layout ", wants->text(), ", but it is ", has->text(), '.'),
                "A cast moves no data: it may only turn a stride or offset into ? or back. Copy into a new "

@@ -1,5 +1,9 @@
 #include "core/explain/Explainers.h"
+#include "core/explain/Parts.h"
 #include "core/explain/silent/Checks.h"
+#include "core/ir/OpSignature.h"
+#include "core/ir/Scan.h"
+#include "core/ir/Strides.h"
 #include "core/support/Text.h"
 
 #include <algorithm>
@@ -40,8 +44,56 @@ std::vector<Access> gatherAccess(const Snapshot &snapshot, OpId op, std::optiona
            countsFromEnd}};
 }
 
+/// A transfer reaches further than its index, unless a mask or padding holds it back.
+std::vector<Access> transferAccesses(const Snapshot &snapshot, OpId op, bool writes) {
+  std::string own = snapshot.ownText(op);
+  std::vector<Access> accesses = elementAccesses(snapshot, op, writes ? 1 : 0);
+  size_t colon = findTopLevel(own, ":"), start = colon == npos ? npos : own.find("vector<", colon);
+  Type vector = parseType(start == npos ? "" : leadingType(std::string_view(own).substr(start)));
+  if (!contains(own, "in_bounds") || contains(own, "false") || contains(own, "permutation_map") ||
+      snapshot.operands(op).size() != accesses.size() + 2)
+    return {};
+  for (int dim = 0; dim < vector.rank() && vector.rank() <= accesses.size(); ++dim) {
+    MixedIntegers &indices = accesses[accesses.size() - vector.rank() + dim].indices;
+    indices.push_back(plus(indices[0], vector.dims[dim].size - 1));
+  }
+  return accesses;
+}
+
+/// Those indices of an affine op that are written as numbers.
+std::vector<Access> affineAccesses(const Snapshot &snapshot, OpId op, int indexed) {
+  std::string own = snapshot.ownText(op);
+  size_t open = own.find('['), close = open == npos ? npos : skipBrackets(own, open);
+  Type type =
+      indexed < snapshot.operands(op).size() ? parseType(snapshot.operands(op)[indexed].type) : Type();
+  std::vector<Access> accesses;
+  for (std::string_view index :
+       splitTopLevel(close == npos ? "" : std::string_view(own).substr(open + 1, close - open - 2)))
+    if (int dim = accesses.size(); dim < type.rank())
+      accesses.push_back({indexed, dim, type.dims[dim], {parseInteger(index)}});
+  return accesses;
+}
+
+std::optional<Explanation> explainSizeQuery(const Snapshot &snapshot, OpId op) {
+  Type type = parseType(snapshot.operands(op)[0].type);
+  int64_t dim = constantInteger(snapshot, snapshot.operands(op)[1].value).value_or(0);
+  if (type.rank() == 0 || (dim >= 0 && dim < type.rank()))
+    return std::nullopt;
+  return Explanation{.headline = concat("This ", snapshot.ops[op].name, " asks for dimension ", dim, " of ",
+                                        spellType(type.text), '.'),
+                     .advice = concat("The dimensions are 0 to ", type.rank() - 1,
+                                      ". For any other, the answer is undefined."),
+                     .operands = {0}};
+}
+
 std::vector<Access> accessesOf(const Snapshot &snapshot, OpId op) {
   std::string_view name = snapshot.ops[op].name;
+  if (isOneOf(name, {"affine.load", "affine.store"}))
+    return affineAccesses(snapshot, op, name == "affine.store" ? 1 : 0);
+  if (snapshot.operands(op).size() < 2)
+    return {};
+  if (isOneOf(name, {"vector.transfer_read", "vector.transfer_write"}))
+    return transferAccesses(snapshot, op, name == "vector.transfer_write");
   if (isOneOf(name, {"tensor.extract", "memref.load", "vector.load"}))
     return elementAccesses(snapshot, op, 0);
   if (isOneOf(name, {"tensor.insert", "memref.store", "vector.store", "memref.atomic_rmw"}))
@@ -90,7 +142,10 @@ std::vector<Suspect> findBadIndices(const Snapshot &snapshot) {
     std::optional<Explanation> fault;
     if (std::optional<SliceOp> slice = readSliceOp(snapshot, op, true))
       fault = explainSliceBounds(*slice);
-    else if (snapshot.operands(op).size() > 1)
+    else if (isOneOf(snapshot.ops[op].name, {"tensor.dim", "memref.dim"}) &&
+             snapshot.operands(op).size() == 2)
+      fault = explainSizeQuery(snapshot, op);
+    else
       fault = explainAccesses(snapshot.ops[op].name, accessesOf(snapshot, op));
     if (!fault)
       continue;

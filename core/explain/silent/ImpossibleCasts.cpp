@@ -3,6 +3,7 @@
 #include "core/explain/silent/Checks.h"
 #include "core/ir/OpTraits.h"
 #include "core/ir/SliceOp.h"
+#include "core/ir/Strides.h"
 #include "core/support/Text.h"
 
 #include <algorithm>
@@ -66,6 +67,13 @@ std::vector<Suspect> findImpossibleCasts(const Snapshot &snapshot) {
     auto found = known.find(source);
     Type from = found == known.end() ? evidentType(snapshot, source) : found->second;
     Type to = parseType(snapshot.results(op)[0].type);
+    // A type that leaves its layout to run time says nothing new of it.
+    std::optional<Strides> layout = stridesOf(from), claim = stridesOf(to);
+    if (layout && claim && from.rank() == to.rank() && layout->conflictsWith(*claim, from))
+      suspects.push_back(
+          {op, explain(snapshot, op, concat("the layout ", claim->text(), ", but it is ", layout->text()))});
+    else if (layout && claim && from.rank() == to.rank() && !claim->offset)
+      to.layout = from.layout;
     if (from.ranked && to.ranked) {
       auto [has, claimed] = std::ranges::mismatch(from.dims, to.dims, std::not_fn(&Dim::conflictsWith));
       if (from.rank() != to.rank())

@@ -14,9 +14,10 @@ namespace {
 
 constexpr std::string_view unrealizedCast = "builtin.unrealized_conversion_cast";
 
-/// Dialects that are translated along with a final one.
+/// Dialects that are translated to LLVM IR.
 bool isTranslated(std::string_view dialect) {
-  return isFinalDialect(dialect) || dialect.starts_with("arm_") || dialect.starts_with("x86") ||
+  return isOneOf(dialect, {"llvm", "nvvm", "rocdl"}) || dialect.starts_with("arm_") ||
+         dialect.starts_with("x86") ||
          isOneOf(dialect, {"builtin", "gpu", "omp", "acc", "amx", "ptr", "xevm", "vcix", "transform"});
 }
 
@@ -36,11 +37,14 @@ public:
   }
 
   std::vector<Finding> run() const {
-    // Before a pass that is to remove them, casts are how a conversion is meant to look.
-    bool castsRemain = finishing != none && byDialect.contains("builtin");
-    bool leavesMlir = finishing != none && std::ranges::any_of(end->ops, [](const Op &op) {
-                        return op.name == "llvm.func" && op.hasRegions();
-                      });
+    bool isInLlvm =
+        std::ranges::any_of(end->ops, [](const Op &op) { return op.name == "llvm.func" && op.hasRegions(); });
+    bool leavesMlir = isInLlvm && finishing != none;
+    // While there is more to convert and no pass was to remove them, casts are how a conversion is meant to
+    // look.
+    bool castsRemain =
+        byDialect.contains("builtin") &&
+        (finishing != none || (isInLlvm && std::ranges::all_of(byDialect | std::views::keys, isTranslated)));
     std::vector<Finding> findings;
     for (const auto &[dialect, ops] : byDialect)
       if (dialect != "builtin" &&
@@ -60,9 +64,9 @@ public:
 
 private:
   bool wasConvertedAway(std::string_view dialect, int remaining) const {
-    std::vector<int> converters = convertersOf(trace, dialect, last);
-    if (converters.empty())
+    if (!isMeantToGo(trace, dialect, last))
       return false;
+    std::vector<int> converters = convertersOf(trace, dialect, last);
     int removed = 0;
     for (int step : converters)
       removed += std::max(0, countRemoved(trace, step, dialect));
@@ -87,16 +91,25 @@ private:
       ++counts[end->ops[op].name];
     for (auto [kind, count] : counts)
       out.table.rows.push_back({{std::string(kind), concat(count)}, kind == name});
-    out.headline =
-        concat("The pipeline ends with ", counted(counts[name], concat(name, " op")), " still in use",
-               culprit == shown
-                   ? ""
-                   : concat(", because the ", end->ops[culprit.op].name, " next to it was not converted"),
-               '.');
+    out.headline = concat(
+        "The pipeline ends with ", counted(counts[name], concat(name, " op")),
+        counts.size() > 1 ? concat(" and ", ops.size() - counts[name], " more of its dialect") : "",
+        " still in use",
+        culprit == shown ? ""
+                         : concat(", because the ", nameInProse(end->ops[culprit.op]), " was not converted"),
+        '.');
 
     std::optional<Cause> cause = blameSurvivor(analysis, culprit, stop);
     std::vector<int> converters = convertersOf(trace, dialect, last);
-    if (!cause) {
+    if (dialect == "builtin") {
+      cause = blameMaker(analysis, culprit, stop);
+      out.advice =
+          finishing > cause->step
+              ? "These casts do not cancel: two conversions disagree about the type."
+              : concat("The ops on both sides are converted, so the casts can cancel. Run ",
+                       finishing == none ? "reconcile-unrealized-casts" : trace.steps[finishing].pass,
+                       " last.");
+    } else if (!cause) {
       cause = blameMaker(analysis, culprit, stop);
       cause->step = cause->step == 0 ? std::max(finishing, 0) : cause->step;
       out.advice = concat("No pass of the pipeline converts it. Add one that lowers ", dialect, '.');

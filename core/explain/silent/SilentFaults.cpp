@@ -10,13 +10,15 @@
 namespace lowerscope {
 
 /// Each fault in the first step that shows it, and once for each op of the input.
-static std::vector<Finding> findFaultyOps(const Analysis &analysis, const std::stop_token &stop) {
+std::vector<Finding> findFaultyOps(const Analysis &analysis, const std::stop_token &stop) {
   constexpr size_t mostFindings = 200;
   std::vector<Finding> findings;
   std::multiset<std::string> known;
   std::set<std::pair<std::string, OpId>> blamed;
   for (int step : changingSteps(analysis.trace())) {
     throwIfStopped(stop);
+    if (analysis.trace().steps[step].status != StepStatus::Done)
+      break;
     SnapshotPtr snapshot = analysis.plainSnapshot(step);
     std::vector<Suspect> suspects = findImpossibleCasts(*snapshot);
     std::ranges::move(findBadIndices(*snapshot), std::back_inserter(suspects));

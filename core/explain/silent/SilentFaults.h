@@ -8,4 +8,7 @@ namespace lowerscope {
 /// healthy runs cost no replay.
 std::vector<Finding> findSilentFaults(const Analysis &analysis, const std::stop_token &stop);
 
+/// Those of them that need no finished run: impossible casts and bad indices, in the steps that ended well.
+std::vector<Finding> findFaultyOps(const Analysis &analysis, const std::stop_token &stop);
+
 } // namespace lowerscope
