@@ -52,6 +52,12 @@ TEST(Graph, NeverFoldsTheFailingOp) {
   EXPECT_THAT(titles(graphOf(matmul, {.failing = {1, 3}})), Contains("linalg.fill"));
 }
 
+TEST(Graph, DrawsAFillThatHasNoOperands) {
+  EXPECT_THAT(
+      titles(graphOf("func.func @f() {\n  %0 = linalg.fill : tensor<f32>\n  t.use %0\n  return\n}\n")),
+      Contains("linalg.fill"));
+}
+
 TEST(Graph, ShowsEachModeOfARemovedOp) {
   StepDiffPtr diff = diffTexts(replaceAll(matmul, "  return", "  %dead = t.dead %m : f32\n  return"), matmul);
   EXPECT_THAT(titles(graphOf(*diff, {.mode = GraphMode::Before})), Contains("t.dead"));
