@@ -33,6 +33,33 @@ Type evidentType(const Snapshot &snapshot, ValueId value) {
   return type;
 }
 
+/// What `to` says that cannot be true of a value of type `from`, or empty.
+std::string falseClaim(const Type &from, const Type &to) {
+  if (!from.ranked || !to.ranked)
+    return {};
+  if (from.rank() != to.rank())
+    return concat("rank ", to.rank(), ", but it is ", from.rank());
+  for (int dim = 0; dim < to.rank(); ++dim)
+    if (from.dims[dim].conflictsWith(to.dims[dim]))
+      return concat("that dimension ", dim, " is ", to.dims[dim].size, ", but it is ", from.dims[dim].size);
+  std::optional<Strides> layout = stridesOf(from), claim = stridesOf(to);
+  return layout && claim && layout->conflictsWith(*claim, from)
+             ? concat("the layout ", claim->text(), ", but it is ", layout->text())
+             : "";
+}
+
+/// `to`, with what it leaves to run time taken from a type that does not contradict it.
+Type refined(Type to, const Type &from) {
+  if (!to.ranked)
+    return from;
+  for (int dim = 0; dim < from.rank(); ++dim)
+    if (!to.dims[dim].isStatic())
+      to.dims[dim] = from.dims[dim];
+  if (std::optional<Strides> claim = stridesOf(to); claim && !claim->offset && stridesOf(from))
+    to.layout = from.layout;
+  return to;
+}
+
 Explanation explain(const Snapshot &snapshot, OpId op, const std::string &claim) {
   constexpr size_t mostRows = 8;
   std::vector<ShapeRow> rows;
@@ -67,27 +94,11 @@ std::vector<Suspect> findImpossibleCasts(const Snapshot &snapshot) {
     auto found = known.find(source);
     Type from = found == known.end() ? evidentType(snapshot, source) : found->second;
     Type to = parseType(snapshot.results(op)[0].type);
-    // A type that leaves its layout to run time says nothing new of it.
-    std::optional<Strides> layout = stridesOf(from), claim = stridesOf(to);
-    if (layout && claim && from.rank() == to.rank() && layout->conflictsWith(*claim, from))
-      suspects.push_back(
-          {op, explain(snapshot, op, concat("the layout ", claim->text(), ", but it is ", layout->text()))});
-    else if (layout && claim && from.rank() == to.rank() && !claim->offset)
-      to.layout = from.layout;
-    if (from.ranked && to.ranked) {
-      auto [has, claimed] = std::ranges::mismatch(from.dims, to.dims, std::not_fn(&Dim::conflictsWith));
-      if (from.rank() != to.rank())
-        suspects.push_back(
-            {op, explain(snapshot, op, concat("rank ", to.rank(), ", but it is ", from.rank()))});
-      else if (has != from.dims.end())
-        suspects.push_back({op, explain(snapshot, op,
-                                        concat("that dimension ", has - from.dims.begin(), " is ",
-                                               claimed->size, ", but it is ", has->size))});
-      else
-        std::ranges::transform(to.dims, from.dims, to.dims.begin(),
-                               [](Dim now, Dim old) { return now.isStatic() ? now : old; });
-    }
-    known[snapshot.ops[op].results.begin] = to.ranked ? std::move(to) : std::move(from);
+    if (std::string claim = falseClaim(from, to); !claim.empty())
+      suspects.push_back({op, explain(snapshot, op, claim)});
+    else
+      to = refined(std::move(to), from);
+    known[snapshot.ops[op].results.begin] = std::move(to);
   }
   return suspects;
 }
