@@ -9,12 +9,6 @@
 namespace lowerscope {
 namespace {
 
-bool consumes(const Snapshot &snapshot, OpId op, OpId lender) {
-  return std::ranges::any_of(snapshot.operands(op), [&](const Operand &operand) {
-    return snapshot.definer(operand.value) == lender;
-  });
-}
-
 /// Whether the value could be one of the op's results in another dialect.
 bool couldBeResult(const Snapshot &before, OpId from, std::string_view type) {
   Type now = parseType(type);

@@ -10,10 +10,6 @@ namespace {
 
 constexpr size_t mostChains = 8;
 
-std::string_view containerOf(const Type &type) {
-  return type.text.substr(0, type.text.find('<'));
-}
-
 bool isSlice(std::string_view name) {
   return name == "tensor.insert_slice" || name == "tensor.extract_slice";
 }
@@ -67,8 +63,8 @@ void judge(Cast &cast, Type &known) {
     notes.push_back("forgets " + listDims(cast.forgets));
   if (!restored.empty())
     notes.push_back("restores " + listDims(restored));
-  if (containerOf(from) != containerOf(to))
-    notes.push_back(concat("turns ", containerOf(from), " into ", containerOf(to)));
+  if (from.containerName() != to.containerName())
+    notes.push_back(concat("turns ", from.containerName(), " into ", to.containerName()));
   else if (from.layout != to.layout)
     notes.emplace_back("changes the layout");
   if (from.isShaped() && to.isShaped() && from.element != to.element)
@@ -90,7 +86,7 @@ std::string spell(const std::vector<Cast> &casts) {
   std::vector<std::string> parts;
   parts.reserve(types.size());
   for (const Type &type : types)
-    parts.push_back(isMixed && type.isShaped() ? concat(containerOf(type), ' ', shapeText(type))
+    parts.push_back(isMixed && type.isShaped() ? concat(type.containerName(), ' ', shapeText(type))
                                                : shapeText(type));
   return join(parts, " -> ");
 }

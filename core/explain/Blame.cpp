@@ -22,13 +22,13 @@ public:
 
     OpId former = lineage.formerSelfOf(broken);
     if (former == none) {
+      if (OpId asker = isCast(after.ops[broken]) ? askerBehind(broken) : none; asker != none)
+        return asker;
       // A cast that has its operand's location was put in for its user's sake.
       OpId own = replacedBy(broken);
       bool borrows =
           isCast(after.ops[broken]) && sourceOf(broken) == sourceOf(definers.empty() ? none : definers[0]);
       OpId user = own == none || borrows ? firstRewritten(usersOf(broken), own) : none;
-      if (OpId asker = isCast(after.ops[broken]) ? askerBehind(broken) : none; asker != none)
-        return asker;
       return user != none ? user : own != none ? own : sourceOf(broken);
     }
     // The op is as it was, and was handed something else.
@@ -139,14 +139,10 @@ Cause blameInvalidOp(const Analysis &analysis, const Finding &finding, const std
 bool leadsTo(const Analysis &analysis, const Finding &fault, const Finding &failure,
              const std::stop_token &stop) {
   SnapshotPtr snapshot = analysis.plainSnapshot(fault.step);
-  auto feeds = [&](OpId maker, OpId user) {
-    return std::ranges::any_of(snapshot->operands(user), [&](const Operand &operand) {
-      return snapshot->definer(operand.value) == maker;
-    });
-  };
   for (OpRef later : {OpRef{failure.step, failure.op}, failure.cause.value_or(Cause()).op})
     if (OpId op = later ? followOp(analysis, later, fault.step, stop) : none;
-        op != none && (op == fault.op || feeds(op, fault.op) || feeds(fault.op, op)))
+        op != none &&
+        (op == fault.op || consumes(*snapshot, fault.op, op) || consumes(*snapshot, op, fault.op)))
       return true;
   return false;
 }

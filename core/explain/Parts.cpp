@@ -42,7 +42,7 @@ std::string spellType(std::string_view type) {
 }
 
 std::string withDims(const Type &type, const std::vector<Dim> &dims) {
-  std::string_view container = type.text.substr(0, type.text.find('<'));
+  std::string_view container = type.containerName();
   auto sizes = dims | std::views::transform(&Dim::text);
   if (type.container == Container::TorchValueTensor || type.container == Container::TorchTensor)
     return concat(container, "<[", join(sizes, ","), "],", type.element.empty() ? "unk" : type.element, '>');

@@ -131,10 +131,10 @@ Finding locateSymptom(const Analysis &analysis, const Diagnostic &diagnostic, co
   return Locator(analysis, stop).run(diagnostic);
 }
 
-bool explainSymptom(const Analysis &analysis, const Diagnostic &diagnostic, Finding &finding,
+void explainSymptom(const Analysis &analysis, const Diagnostic &diagnostic, Finding &finding,
                     const std::stop_token &stop) {
   if (finding.op == none)
-    return false;
+    return;
   // The note has the op in generic form, with all that a person's file leaves implicit, but not its
   // surroundings.
   SnapshotPtr snapshot = analysis.snapshot(finding.step, stop),
@@ -146,11 +146,10 @@ bool explainSymptom(const Analysis &analysis, const Diagnostic &diagnostic, Find
   if (!explanation)
     explanation = explainInvalidOp(*snapshot, finding.op);
   if (!explanation)
-    return false;
+    return;
   finding.explanation = std::move(*explanation);
   if (finding.explanation.markedMap != none)
     finding.mark = findMap(*snapshot, finding.op, finding.explanation.markedMap);
-  return true;
 }
 
 int troubledStep(const Trace &trace) {

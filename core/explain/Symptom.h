@@ -7,8 +7,8 @@ namespace lowerscope {
 /// Where a diagnostic shows: its step, op, line and origin, with the compiler's words as the headline.
 Finding locateSymptom(const Analysis &analysis, const Diagnostic &diagnostic, const std::stop_token &stop);
 
-/// Replaces those words by an explainer's, if one knows what is wrong with the op, and says whether.
-bool explainSymptom(const Analysis &analysis, const Diagnostic &diagnostic, Finding &finding,
+/// Replaces those words by an explainer's, if one knows what is wrong with the op.
+void explainSymptom(const Analysis &analysis, const Diagnostic &diagnostic, Finding &finding,
                     const std::stop_token &stop);
 
 /// The first step that did not end well, or else the last.

@@ -1,8 +1,10 @@
 #include "core/ir/Location.h"
 
 #include "core/ir/Scan.h"
+#include "core/support/Text.h"
 
 #include <charconv>
+#include <filesystem>
 
 namespace lowerscope {
 
@@ -12,6 +14,10 @@ static bool takeNumber(std::string_view text, size_t &at, int &number) {
     return false;
   at = std::from_chars(&text[at + 1], text.end(), number).ptr - text.begin();
   return true;
+}
+
+std::string shortPlace(const SourcePoint &point) {
+  return concat(std::filesystem::path(point.file).filename().string(), ':', point.line);
 }
 
 std::vector<SourcePoint> pointsIn(std::string_view location) {

@@ -14,6 +14,9 @@ struct SourcePoint {
   bool operator==(const SourcePoint &) const = default;
 };
 
+/// Such as `model.py:12`, without the folders.
+std::string shortPlace(const SourcePoint &point);
+
 /// Every `"file":line:column` in a location without aliases. For a call stack, innermost first.
 std::vector<SourcePoint> pointsIn(std::string_view location);
 

@@ -36,6 +36,12 @@ ValueId behindCasts(const Snapshot &snapshot, ValueId value) {
   return value;
 }
 
+bool consumes(const Snapshot &snapshot, OpId op, OpId maker) {
+  return std::ranges::any_of(snapshot.operands(op), [&](const Operand &operand) {
+    return snapshot.definer(operand.value) == maker;
+  });
+}
+
 bool isAggregate(const Snapshot &snapshot, OpId op) {
   return snapshot.ops[op].name.ends_with("Construct") && snapshot.ops[op].results.size() == 1;
 }

@@ -14,6 +14,8 @@ bool isCast(const Op &op);
 bool isMaterialization(const Op &op);
 /// The value that `value` is cast from, through any number of casts; or `value`.
 ValueId behindCasts(const Snapshot &snapshot, ValueId value);
+/// Whether `op` has a result of `maker` as an operand.
+bool consumes(const Snapshot &snapshot, OpId op, OpId maker);
 /// Only gathers its operands into a list or a tuple.
 bool isAggregate(const Snapshot &snapshot, OpId op);
 /// A constant, an aggregate or a materialization: it is there only for the sake of other ops.

@@ -13,7 +13,6 @@ struct Strides {
   /// Whether known entries differ, for a memref of this type. The stride of a size of 1 is never used.
   bool conflictsWith(const Strides &other, const Type &memref) const;
   std::string text() const;
-  bool operator==(const Strides &) const = default;
 };
 
 /// Nothing for a layout that is neither the default nor `strided<...>`.

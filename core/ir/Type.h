@@ -33,6 +33,8 @@ struct Type {
   std::string_view memorySpace;
 
   bool isShaped() const { return container != Container::None; }
+  /// Such as `tensor` or `!torch.vtensor`.
+  std::string_view containerName() const { return text.substr(0, text.find('<')); }
   int rank() const { return dims.size(); }
   /// Whether a size or the rank is left to run time.
   bool isDynamic() const;

@@ -14,9 +14,7 @@ static std::string quoteLine(const Snapshot &snapshot, int line) {
 }
 
 std::string placeText(const std::optional<Origin> &origin) {
-  return origin ? concat(std::filesystem::path(origin->input.where.file).filename().string(), ':',
-                         origin->input.where.line)
-                : "";
+  return origin ? shortPlace(origin->input.where) : "";
 }
 
 std::string mentionText(const Analysis &analysis, const Mention &other) {

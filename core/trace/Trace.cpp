@@ -71,6 +71,12 @@ std::vector<int> Trace::route(int from, int to) const {
   return hops;
 }
 
+int Trace::outermost(int step) const {
+  while (steps[step].parent != none)
+    step = steps[step].parent;
+  return step;
+}
+
 int Trace::next(int step) const {
   for (int later = step + 1; later < steps.size(); ++later)
     if (steps[later].before == step && steps[later].parent == steps[step].parent)

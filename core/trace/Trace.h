@@ -90,6 +90,8 @@ struct Trace {
   /// needlessly. Empty if `to` does not descend from `from`.
   std::vector<int> route(int from, int to) const;
 
+  /// The step itself, or the one at the top level that ran it.
+  int outermost(int step) const;
   /// The step that goes on from `step` without entering child steps, or none.
   int next(int step) const;
 };

@@ -157,6 +157,9 @@ private:
 
   void tellDeclinedFromMissing(const std::vector<Probe> &probes,
                                const std::set<std::string> &lowerElsewhere) {
+    if (std::ranges::none_of(
+            groups, [](const Group &group) { return group.verdict.obstacle == Obstacle::Unconverted; }))
+      return;
     std::optional<std::set<std::string>> tried = runner.opsWithPatterns(probes);
     for (Group &group : groups) {
       if (group.verdict.obstacle != Obstacle::Unconverted)
@@ -229,8 +232,7 @@ UnsupportedOps findUnsupported(const Analysis &analysis, const std::stop_token &
   if (guilty == none)
     return {};
   // A pass that another pass ran, and a stage that refused its input, have no IR of their own to start from.
-  while (trace.steps[guilty].parent != none)
-    guilty = trace.steps[guilty].parent;
+  guilty = trace.outermost(guilty);
   while (trace.steps[guilty].isInput() && guilty > 1)
     guilty = trace.steps[guilty].before;
   requireRerunnable(trace, guilty, "Listing unsupported ops runs the compiler");

@@ -15,6 +15,22 @@ namespace lowerscope {
 /// For a whole batch. One op that takes this long is taken to hang.
 static constexpr Seconds patience{20};
 
+/// A tool that only reports errors exits with 1.
+static bool died(const ExitStatus &status) {
+  return status.signal != 0 || status.code > 1;
+}
+
+static bool allowsAnyDialect(const Stage &stage) {
+  return std::ranges::count(stage.flags, "allow-unregistered-dialect", flagName) > 0;
+}
+
+ProbeRunner::Texts ProbeRunner::textsOf(const std::vector<Probe> &probes) {
+  Texts texts;
+  for (int number = 0; number < probes.size(); ++number)
+    texts[number] = probes[number].text(number);
+  return texts;
+}
+
 ProbeRunner::ProbeRunner(const Recipe &recipe, int first, std::set<std::string> unwanted,
                          std::stop_token stop)
     : stages(recipe.stages.begin() + first, recipe.stages.end()), unwanted(std::move(unwanted)),
@@ -40,7 +56,7 @@ ProbeRunner::Texts ProbeRunner::lower(int stage, const Texts &texts) const {
     return {};
   ProcessResult result = run(stage, texts, tools[stage]->pipelineFlags(stages[stage]));
   // A tool that dies loses the results of the others too.
-  if (texts.size() > 1 && (result.timedOut || result.status.signal != 0 || result.status.code > 1)) {
+  if (texts.size() > 1 && (result.timedOut || died(result.status))) {
     auto middle = std::next(texts.begin(), texts.size() / 2);
     Texts results = lower(stage, {texts.begin(), middle});
     results.merge(lower(stage, {middle, texts.end()}));
@@ -63,11 +79,11 @@ std::set<std::string> ProbeRunner::leftIn(int stage, const std::string &result) 
   std::set<std::string> names;
   for (OpId op = 0; op < snapshot->ops.size(); ++op) {
     std::string dialect(snapshot->ops[op].dialect());
-    bool isLeft =
-        stage + 1 == stages.size()
-            ? live[op] && unwanted.contains(dialect) && !isAuxiliary(*snapshot, op)
-            : !tools[stage + 1]->dialects.empty() && !tools[stage + 1]->dialects.contains(dialect) &&
-                  std::ranges::count(stages[stage + 1].flags, "allow-unregistered-dialect", flagName) == 0;
+    bool isLeft = stage + 1 == stages.size()
+                      ? live[op] && unwanted.contains(dialect) && !isAuxiliary(*snapshot, op)
+                      : !tools[stage + 1]->dialects.empty() &&
+                            !tools[stage + 1]->dialects.contains(dialect) &&
+                            !allowsAnyDialect(stages[stage + 1]);
     if (isLeft && !isTerminator(*snapshot, op))
       names.emplace(snapshot->ops[op].name);
   }
@@ -75,9 +91,7 @@ std::set<std::string> ProbeRunner::leftIn(int stage, const std::string &result) 
 }
 
 std::vector<bool> ProbeRunner::lowers(const std::vector<Probe> &probes) const {
-  Texts texts;
-  for (int number = 0; number < probes.size(); ++number)
-    texts[number] = probes[number].text(number);
+  Texts texts = textsOf(probes);
   for (int stage = 0; stage < stages.size(); ++stage)
     texts = lower(stage, texts);
   std::vector<bool> lowered(probes.size());
@@ -92,7 +106,7 @@ Verdict ProbeRunner::judge(const Probe &probe, std::string_view name) const {
     std::vector<std::string> flags = tools[stage]->pipelineFlags(stages[stage]);
     flags.emplace_back("--mlir-print-ir-after-failure");
     ProcessResult result = run(stage, {{0, text}}, flags);
-    if (result.timedOut || result.status.signal != 0 || result.status.code > 1)
+    if (result.timedOut || died(result.status))
       return {Verdict::Failed, Obstacle::Crash,
               result.timedOut ? "It did not end." : "It ended with " + result.status.text()};
     if (!result.status.succeeded()) {
@@ -121,17 +135,15 @@ Verdict ProbeRunner::judge(const Probe &probe, std::string_view name) const {
 std::optional<std::set<std::string>> ProbeRunner::opsWithPatterns(const std::vector<Probe> &probes) const {
   if (!tools[0]->has("log-actions-to"))
     return std::nullopt;
-  Texts texts;
-  for (int number = 0; number < probes.size(); ++number)
-    texts[number] = probes[number].text(number);
+  Texts texts = textsOf(probes);
   // A pattern that is tried on an op that nobody knows is tried on any.
   texts[none] = "func.func @control() {\n  \"lowerscope.control\"() : () -> ()\n  return\n}\n";
   std::vector<std::string> flags = tools[0]->pipelineFlags(stages[0]);
-  if (std::ranges::count(stages[0].flags, "allow-unregistered-dialect", flagName) == 0)
+  if (!allowsAnyDialect(stages[0]))
     flags.emplace_back("--allow-unregistered-dialect");
   flags.insert(flags.end(), {"--log-actions-to=-", "--mlir-print-op-generic", "-o", "/dev/null"});
   ProcessResult result = run(0, texts, flags);
-  if (!contains(result.output, "pass-execution") || result.status.signal != 0 || result.status.code > 1)
+  if (!contains(result.output, "pass-execution") || died(result.status))
     return std::nullopt;
   std::map<std::string_view, std::set<std::string>> triedOn;
   for (const Visit &visit : readActionLog(result.output).visits)

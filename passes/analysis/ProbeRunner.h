@@ -32,6 +32,7 @@ public:
 private:
   using Texts = std::map<int, std::string>; ///< By the number of the probe.
 
+  static Texts textsOf(const std::vector<Probe> &probes);
   ProcessResult run(int stage, const Texts &texts, std::vector<std::string> flags) const;
   /// The results of those that the stage lowered.
   Texts lower(int stage, const Texts &texts) const;

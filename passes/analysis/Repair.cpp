@@ -91,11 +91,6 @@ private:
     trouble.passes = listStage();
     const std::vector<PlannedPass> &passes = trouble.passes;
     startingIr.assign(passes.size() + 1, nullptr);
-    auto topOf = [&](int step) {
-      while (trace.steps[step].parent != none)
-        step = trace.steps[step].parent;
-      return step;
-    };
     bool passFailed = finding.severity == Severity::Error && !trace.steps[finding.step].isInput();
     trouble.failing = passFailed ? 0 : passes.size();
     int next = 0;
@@ -110,9 +105,9 @@ private:
       if (!startingIr[index])
         startingIr[index] = trace.steps[step.before].ir;
       next = many == pass && pass != passes.end() ? index + 1 : index;
-      if (step.number == topOf(cause.step))
+      if (step.number == trace.outermost(cause.step))
         trouble.guilty = index;
-      if (passFailed && step.number == topOf(finding.step))
+      if (passFailed && step.number == trace.outermost(finding.step))
         trouble.failing = index;
     }
     if (cause.step == 0)

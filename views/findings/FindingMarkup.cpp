@@ -58,8 +58,7 @@ QString composeSide(const Analysis &analysis, const char *title, const QString &
     markup += "<br>" + html::muted(place.origin->input.name == side.op ? placeText(place.origin)
                                                                        : "from " + side.origin);
   if (const SourcePoint *frame = place.origin ? modelFrame(place.origin->input.stack) : nullptr)
-    markup += "<br>" +
-              html::muted(concat(std::filesystem::path(frame->file).filename().string(), ':', frame->line));
+    markup += "<br>" + html::muted(shortPlace(*frame));
   return "<td width='50%' bgcolor='" + theme().sunken.name() + "'>" + markup + "</td>";
 }
 

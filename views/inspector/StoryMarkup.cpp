@@ -11,10 +11,6 @@ namespace {
 
 constexpr size_t mostRows = 60;
 
-QString shortPlace(const SourcePoint &point) {
-  return html::text(concat(std::filesystem::path(point.file).filename().string(), ':', point.line));
-}
-
 QString stepCell(const Trace &trace, int step) {
   return html::muted(concat(step, ' ', shorten(trace.steps[step].pass, 26)));
 }
@@ -28,10 +24,12 @@ QString composeOrigin(const std::vector<Origin> &origins) {
     return {};
   const InputOp &input = origins[0].input;
   QString markup = html::heading("Origin") + html::code(input.name) + "&nbsp; " +
-                   html::link("source", shortPlace(input.where)) + hedge(origins[0].evidence);
+                   html::link("source", html::text(shortPlace(input.where))) + hedge(origins[0].evidence);
   if (const SourcePoint *frame = modelFrame(input.stack))
-    markup += "<br>" + html::muted("from the model's ") + "<b>" +
-              html::link(QString("frame/%1").arg(frame - input.stack.data()), shortPlace(*frame)) + "</b>";
+    markup +=
+        "<br>" + html::muted("from the model's ") + "<b>" +
+        html::link(QString("frame/%1").arg(frame - input.stack.data()), html::text(shortPlace(*frame))) +
+        "</b>";
   if (origins.size() > 1)
     markup += "<br>" + html::link("source", html::text(concat("and ", counted(origins.size() - 1, "other op"),
                                                               " of the input")));
@@ -65,7 +63,7 @@ QString composeTypes(const Trace &trace, const std::vector<TypeStage> &stages) {
     Type type = parseType(stage.type);
     QString cell = html::type(typeLine(stage.type, i == 0 ? "" : stages[i - 1].type, false));
     if (type.isShaped() && type.container != Container::MemRef && type.container != Container::Vector)
-      cell = html::code(concat(type.text.substr(0, type.text.find('<')), ' ')) + cell;
+      cell = html::code(concat(type.containerName(), ' ')) + cell;
     if (stage.verdict > TypeVerdict::Converted)
       cell += "<br>" + html::coloured(html::text(concat(verdictName(stage.verdict), ": ",
                                                         describeTypeChange(stages[i - 1].type, stage.type))),
@@ -110,8 +108,8 @@ QString composeCallStack(const Story *story) {
   const std::vector<SourcePoint> &stack = story->history.origins[0].input.stack;
   QStringList lines;
   for (const SourcePoint &frame : stack | std::views::take(mostRows)) {
-    QString place =
-        isFrameworkFile(frame.file) ? html::coloured(shortPlace(frame), theme().muted) : shortPlace(frame);
+    QString place = isFrameworkFile(frame.file) ? html::coloured(html::text(shortPlace(frame)), theme().muted)
+                                                : html::text(shortPlace(frame));
     QString line = html::link(QString("frame/%1").arg(lines.size()),
                               &frame == modelFrame(stack) ? "<b>" + place + "</b>" : place);
     lines << line + "&nbsp; " +

@@ -106,8 +106,7 @@ QString ModelView::compose() const {
     return {};
   constexpr size_t mostOps = 500;
   QString markup =
-      "<b>" + html::text(concat(std::filesystem::path(file.name).filename().string(), ':', line)) +
-      "</b>&nbsp; " +
+      "<b>" + html::text(shortPlace({file.name, line})) + "</b>&nbsp; " +
       (file.text ? html::link("edit", "Open in the editor") : html::link("root", "Add a source root…"));
   auto here = file.ops.find(line);
   markup += html::heading(here == file.ops.end() ? "No op comes from this line"

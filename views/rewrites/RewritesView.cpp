@@ -175,11 +175,7 @@ void RewritesView::follow(const QUrl &link) {
 
 QString RewritesView::definitionLink(const QString &target, std::string_view title,
                                      const std::optional<SourcePoint> &place) const {
-  return html::code(title) +
-         (place ? "&nbsp; " + html::link(target, html::text(concat(
-                                                     std::filesystem::path(place->file).filename().string(),
-                                                     ':', place->line)))
-                : "");
+  return html::code(title) + (place ? "&nbsp; " + html::link(target, html::text(shortPlace(*place))) : "");
 }
 
 QString RewritesView::composeChosen() const {

@@ -145,9 +145,7 @@ QString UnsupportedView::compose() const {
     const SourcePoint *frame = origin ? modelFrame(origin->input.stack) : nullptr;
     links << html::link(QString("op?%1").arg(i),
                         html::text(origin ? placeText(origin) : concat("op ", use->ops[i].op.op))) +
-                 (frame ? ' ' + html::muted(concat(std::filesystem::path(frame->file).filename().string(),
-                                                   ':', frame->line))
-                        : "");
+                 (frame ? ' ' + html::muted(shortPlace(*frame)) : "");
   }
   return markup + html::paragraph(links.join("<br>")) + html::inset(html::code(shorten(use->message, 400)));
 }

@@ -145,8 +145,8 @@ std::vector<Suspect> findBadIndices(const Snapshot &snapshot) {
     else if (isOneOf(snapshot.ops[op].name, {"tensor.dim", "memref.dim"}) &&
              snapshot.operands(op).size() == 2)
       fault = explainSizeQuery(snapshot, op);
-    else
-      fault = explainAccesses(snapshot.ops[op].name, accessesOf(snapshot, op));
+    else if (std::vector<Access> accesses = accessesOf(snapshot, op); !accesses.empty())
+      fault = explainAccesses(snapshot.ops[op].name, accesses);
     if (!fault)
       continue;
     fault->kind = "index-out-of-bounds";
