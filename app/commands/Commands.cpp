@@ -7,7 +7,6 @@
 #include "core/report/PlainText.h"
 #include "core/report/UnsupportedReport.h"
 #include "core/source/InputFile.h"
-#include "core/source/SourceKind.h"
 #include "core/store/SavedTrace.h"
 #include "core/support/Error.h"
 #include "core/support/Text.h"
@@ -53,19 +52,10 @@ StepDiffPtr diffFiles(const Options &options, const std::stop_token &stop) {
   if (!options.step.empty() || !options.from.empty() || options.pipeline || !options.preset.empty())
     throw UserError("Two files are compared as they are. Leave out --step, --from, --pipeline and --preset, "
                     "or give one file.");
-  auto readFile = [&](const std::string &path) {
-    Recipe recipe{.input = path, .stages = {Stage()}, .chunk = options.chunk.value_or(0)};
-    spoolInput(recipe);
-    if (kindOfSource(recipe) != SourceKind::Input)
-      throw UserError(concat("'", path, "' is a recording, not IR. Give it alone, with --step and --from."));
-    return traceOfFile(recipe);
+  auto recipeOf = [&](const std::string &path) {
+    return Recipe{.input = path, .stages = {Stage()}, .chunk = options.chunk.value_or(0)};
   };
-  Trace trace = readFile(options.sources[0]);
-  Step second = readFile(options.sources[1]).steps[0];
-  second.number = 1;
-  second.before = 0;
-  second.changed = true;
-  trace.steps.push_back(std::move(second));
+  Trace trace = traceOfFiles(recipeOf(options.sources[0]), recipeOf(options.sources[1]));
   return Analysis(std::make_shared<const Trace>(std::move(trace)), nullptr).diff(1, stop);
 }
 

@@ -127,6 +127,11 @@ void MainWindow::buildMenus() {
     if (QString path = QFileDialog::getExistingDirectory(this, "Open a dump folder"); !path.isEmpty())
       current->open({path.toStdString()});
   }));
+  addCommand(file, "&Compare with Another File…", "Ctrl+D", [this] {
+    if (QString path = QFileDialog::getOpenFileName(this, "Compare with", {}, "IR (*.mlir);;All files (*)");
+        !path.isEmpty())
+      current->compareWith(path.toStdString());
+  });
   fillOpenMenu(file);
   fillOpenMenu(openMenu);
   file->addSeparator();

@@ -2,6 +2,7 @@
 
 #include "core/ir/OpBoundary.h"
 #include "core/ir/Reader.h"
+#include "core/source/SourceKind.h"
 #include "core/support/Error.h"
 #include "core/support/Files.h"
 #include "core/support/Limits.h"
@@ -139,6 +140,24 @@ Trace traceOfFile(const Recipe &recipe) {
     throw UserError(concat("'", recipe.input,
                            "' holds no MLIR operation, and no IR dump. Choose an .mlir file or a dump log."));
   return {.recipe = recipe, .source = source, .steps = {inputStep(source)}, .ending = Ending::Finished};
+}
+
+Trace traceOfFiles(Recipe first, Recipe second) {
+  auto read = [](Recipe &recipe) {
+    if (!recipe.spool)
+      spoolInput(recipe);
+    if (kindOfSource(recipe) != SourceKind::Input)
+      throw UserError(
+          concat("'", recipe.input, "' is a recording, not IR. Give it alone, with --step and --from."));
+    return traceOfFile(recipe);
+  };
+  Trace trace = read(first);
+  Step step = read(second).steps[0];
+  step.number = 1;
+  step.before = 0;
+  step.changed = true;
+  trace.steps.push_back(std::move(step));
+  return trace;
 }
 
 OpCounts countInputOps(const Recipe &recipe, const InputFile &file) {

@@ -27,6 +27,8 @@ void copyInput(const Recipe &recipe, const InputFile &file, const std::string &d
 
 /// A trace whose only step is the file as written. No tool is asked. Throws UserError.
 Trace traceOfFile(const Recipe &recipe);
+/// The same with a second file as step 1, to be compared with the first.
+Trace traceOfFiles(Recipe first, Recipe second);
 
 /// Enough of the input's dialects to choose a preset, for bytecode too.
 OpCounts countInputOps(const Recipe &recipe, const InputFile &file);

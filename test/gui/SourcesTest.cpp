@@ -12,6 +12,16 @@
 namespace lowerscope {
 namespace {
 
+TEST_F(Window, ComparesTwoFilesWithNoTool) {
+  std::string text = "func @f(%a: f32) -> f32 {\n  %r = old.neg %a : f32\n  return %r : f32\n}\n";
+  open({.sources = {fileWith(text)}});
+  answerFileDialog(fileWith(replaceAll(text, "  return", "  old.print %r : f32\n  return"), "other.mlir"));
+  press(Qt::Key_D, Qt::ControlModifier);
+  EXPECT_EQ(problem(), "");
+  EXPECT_THAT(describeChanges(*session().shown()->diff), ElementsAre(HasSubstr("old.print")));
+  EXPECT_THAT(pageText("Findings"), HasSubstr("second file"));
+}
+
 TEST_F(Window, RunsAPastedCommandOfTwoStages) {
   open({});
   QApplication::clipboard()->setText(

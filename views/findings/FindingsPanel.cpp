@@ -93,6 +93,8 @@ QString FindingsPanel::compose() const {
                 ? ""
                 : html::paragraph(html::muted(
                       "This is a lit test. To use one of its own commands, choose it under RUN lines.")));
+  if (trace->ending == Ending::Finished && trace->steps.back().isInput())
+    return html::paragraph("Step 1 is the second file, compared with the first. No pass has run.");
   if (trace->ending == Ending::Stopped)
     return html::paragraph(html::text(describeOutcome(*trace) + '.')) +
            html::paragraph(html::muted("The steps so far can all be opened."));

@@ -133,6 +133,23 @@ void Session::showInput(const Recipe &source, const Trust &trust, const JobLane:
   });
 }
 
+void Session::compareWith(const std::string &path) {
+  if (running || !trace() || trace()->provenance != Provenance::Live) {
+    emit problem("To compare two files, open the first as IR, and let any run end.");
+    return;
+  }
+  emit problem({});
+  recording->start(
+      [first = currentRecipe, path](const std::stop_token &) {
+        return std::make_shared<const Trace>(traceOfFiles(first, {.input = path}));
+      },
+      [this](TracePtr both) {
+        reset({std::move(both), nullptr});
+        goToStep(1);
+        countChanges();
+      });
+}
+
 void Session::trust(const std::string &tool) {
   auto trusted = std::make_shared<Trace>(*trace());
   replaceTool(trusted->recipe, tool);

@@ -40,6 +40,8 @@ public:
   /// Shows a recording; or shows IR as it is written, and suggests what to run on it. It runs nothing
   /// that a file names.
   void open(const Recipe &source, const Trust &trust = {});
+  /// Shows the open input as step 0 and another file as step 1, both as they are written.
+  void compareWith(const std::string &path);
   void run(const Recipe &recipe);
   void stop();
   /// The user lets this be run for the open recording. An empty tool keeps its own.
