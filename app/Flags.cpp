@@ -105,6 +105,46 @@ void addInquiries(CLI::App &app, Options &options) {
       ->check(CLI::PositiveNumber.description(""));
 }
 
+void addExports(CLI::App &app, Options &options) {
+  CLI::App &reduce =
+      addCommand(app, options, "reduce", "Shrink the input and the pipeline while they fail in the same way",
+                 "  lowerscope reduce model.mlir --preset torch-to-tosa -o bug.mlir\n"
+                 "  lowerscope reduce in.mlir --pipeline 'cse,sccp' --pass-timeout 20 -o hang.mlir\n"
+                 "  lowerscope reduce in.mlir --test ./still-wrong.sh -o small.mlir");
+  reduce
+      .add_option("--test", options.test,
+                  "Keep what this program exits with 0 for; it is given the file's path")
+      ->type_name("SCRIPT");
+  reduce.add_option("--save", options.save, "Also save the trace of the result")->type_name("FILE.lscope");
+
+  CLI::App &output = addCommand(
+      app, options, "export", "Write a reproducer, a test, a script, an issue, a web page or a graph",
+      "  lowerscope export in.mlir --pipeline 'canonicalize' --format reproducer -o bug.mlir\n"
+      "  lowerscope export model.mlir --preset auto --reduce --format issue -o issue.md\n"
+      "  lowerscope export in.mlir --preset auto --step 3 --format svg -o step3.svg");
+  output.add_option("--format", options.format, "What to write")
+      ->required()
+      ->check(CLI::IsMember({"reproducer", "lit", "shell", "issue", "html", "svg", "png"}));
+  CLI::Option *step =
+      output.add_option("--step", options.step, concat(stepHelp, " (default: from the finding's cause on)"))
+          ->type_name("STEP");
+  output.add_flag("--reduce", options.reduce, "Reduce first, and export the result")->excludes(step);
+  for (CLI::App *command : {&reduce, &output}) {
+    command->add_option("-o,--output", options.output, "The file to write")->required()->type_name("FILE");
+    command->add_option("--finding", options.finding, "Which finding of the report, from 1 (default: 1)")
+        ->type_name("N")
+        ->check(CLI::PositiveNumber.description(""));
+  }
+  output.add_option("--mode", options.mode, "Of a graph (default: both)")
+      ->check(CLI::IsMember({"before", "after", "both", "changes"}));
+  output.add_option("--function", options.function, "Of a graph (default: the one that failed or changed)")
+      ->type_name("NAME");
+  output.add_option("--part", options.part, "Of a large graph, from 1 (default: all that fit)")
+      ->type_name("N");
+  output.add_option("--theme", options.theme, "Of a graph (default: light)")
+      ->check(CLI::IsMember({"light", "dark"}));
+}
+
 void addCommands(CLI::App &app, Options &options) {
   CLI::App &run = addCommand(
       app, options, "run", "Record a pipeline pass by pass, and explain what failed",
@@ -142,24 +182,7 @@ void addCommands(CLI::App &app, Options &options) {
 
   addInquiries(app, options);
 
-  CLI::App &output =
-      addCommand(app, options, "export", "Write a reproducer of a step, or its graph",
-                 "  lowerscope export in.mlir --pipeline 'canonicalize' --format reproducer -o bug.mlir\n"
-                 "  lowerscope export in.mlir --preset auto --step 3 --format svg -o step3.svg");
-  output.add_option("--format", options.format, "What to write")
-      ->required()
-      ->check(CLI::IsMember({"reproducer", "svg", "png"}));
-  output.add_option("-o,--output", options.output, "The file to write")->required()->type_name("FILE");
-  output.add_option("--step", options.step, concat(stepHelp, " (default: the failed one)"))
-      ->type_name("STEP");
-  output.add_option("--mode", options.mode, "Of a graph (default: both)")
-      ->check(CLI::IsMember({"before", "after", "both", "changes"}));
-  output.add_option("--function", options.function, "Of a graph (default: the one that failed or changed)")
-      ->type_name("NAME");
-  output.add_option("--part", options.part, "Of a large graph, from 1 (default: all that fit)")
-      ->type_name("N");
-  output.add_option("--theme", options.theme, "Of a graph (default: light)")
-      ->check(CLI::IsMember({"light", "dark"}));
+  addExports(app, options);
 }
 
 } // namespace

@@ -30,7 +30,7 @@ static int openWindow(int argc, char **argv, const Options &options) {
 
 static int runWithoutWindow(int argc, char **argv, const Options &options) {
   // Pictures need fonts, and so a GUI application, but never a display.
-  bool paints = options.format == "svg" || options.format == "png";
+  bool paints = options.format == "svg" || options.format == "png" || options.format == "html";
   if (paints)
     qputenv("QT_QPA_PLATFORM", "offscreen");
   std::unique_ptr<QCoreApplication> application =

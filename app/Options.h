@@ -27,6 +27,9 @@ struct Options {
   double timeLimit = 60;
   std::vector<std::string> sourceRoots;
   std::string format, output, function;
+  int finding = 1;
+  bool reduce = false;
+  std::string test;
   std::string mode = "both";
   std::optional<int> part;
   std::string theme;

@@ -2,6 +2,7 @@
 
 #include "app/commands/Export.h"
 #include "app/commands/Inquiries.h"
+#include "app/commands/Reduce.h"
 #include "app/commands/Source.h"
 #include "core/report/Json.h"
 #include "core/report/PlainText.h"
@@ -12,7 +13,7 @@
 #include "core/support/Text.h"
 #include "passes/analysis/FindUnsupported.h"
 #include "passes/analysis/Repair.h"
-#include "passes/analysis/Reproduce.h"
+#include "passes/export/Reproduce.h"
 
 #include <iostream>
 
@@ -75,14 +76,14 @@ int dispatch(const Options &options, const std::stop_token &stop) {
     return 0;
   }
   Analysis analysis = loadSource(options, stop);
-  if (!options.save.empty()) {
+  if (!options.save.empty() && options.command != "reduce") {
     requireNotTheInput(analysis.trace(), options.save);
     saveTrace(analysis, options.save, stop.stop_requested() ? std::stop_token() : stop);
   }
   if (options.command == "unsupported")
     return listUnsupported(options, analysis, stop);
   static const std::map<std::string, decltype(&exportStep)> tellers{
-      {"export", exportStep}, {"history", tellHistory}, {"patterns", tellPatterns}};
+      {"export", exportStep}, {"reduce", reduceSource}, {"history", tellHistory}, {"patterns", tellPatterns}};
   if (auto teller = tellers.find(options.command); teller != tellers.end()) {
     std::cout << teller->second(options, analysis, stop);
     return 0;

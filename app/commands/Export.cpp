@@ -1,12 +1,14 @@
 #include "app/commands/Export.h"
 
+#include "app/commands/Reduce.h"
 #include "app/commands/Source.h"
 #include "core/ir/OpTraits.h"
 #include "core/ir/Scan.h"
 #include "core/report/Json.h"
 #include "core/support/Error.h"
 #include "core/support/Files.h"
-#include "passes/analysis/Reproduce.h"
+#include "passes/export/Exports.h"
+#include "passes/export/Reproduce.h"
 #include "views/graph/GraphExport.h"
 
 #include <iostream>
@@ -14,20 +16,37 @@
 namespace lowerscope {
 namespace {
 
-std::string exportReproducer(const Options &options, const Trace &trace, const std::stop_token &stop) {
-  if (options.step.empty() && trace.failedStep() == none)
-    throw UserError("No step failed, so there is no failure to reproduce. Choose a step with --step to "
-                    "export it anyway.");
-  int step = trace.findStep(options.step.empty() ? "failed" : options.step);
-  Reproducer reproducer = makeReproducer(trace, step, passTimeoutFrom(options), stop);
-  writeFile(options.output,
-            reproducerText(reproducer, std::filesystem::path(options.output).filename().string()));
+std::string exportText(const Options &options, const Analysis &analysis, const std::stop_token &stop) {
+  const Trace &trace = analysis.trace();
+  Report report = examine(analysis, stop);
+  ExportRequest request{.format = options.format,
+                        .fileName = std::filesystem::path(options.output).filename(),
+                        .hangLimit = passTimeoutFrom(options),
+                        .drawGraph = [&](int step) { return graphForPage(analysis, report, step, stop); }};
+  if (!options.step.empty()) {
+    request.step = trace.findStep(options.step);
+    request.finding = failureIn(report, request.step);
+  } else if (const Finding *finding = options.reduce
+                                          ? (report.findings.empty() ? nullptr : report.findings.data())
+                                          : chosenFinding(options, report);
+             finding && (finding->severity == Severity::Error || mayBeReduced(trace, *finding))) {
+    request.finding = finding;
+  } else {
+    request.step = trace.failedStep();
+  }
+  Exported exported = makeExport(analysis, report, request, stop);
+  writeExport(trace, options.output, exported.text);
+  const Reproducer *reproducer = exported.reproducer ? &*exported.reproducer : nullptr;
   if (options.json)
-    return reproducerJson(reproducer, step, options.output);
-  return concat("Wrote ", options.output, ": ",
-                reproducer.isOnePass ? concat("the IR before ", reproducer.pass) : "the whole input", ".\n",
-                describeVerification(reproducer), "\n  ", reproducerCommand(reproducer, options.output),
-                '\n');
+    return exportJson(options.format, reproducer, exported.step, options.output);
+  return concat("Wrote ", options.output,
+                !reproducer || options.format == "html" ? ""
+                : reproducer->isWholeInput              ? ": the whole input"
+                                                        : ": the IR before " + reproducer->firstPass,
+                ".\n", exported.verdict, '\n',
+                options.format == "reproducer"
+                    ? concat("  ", reproducerCommand(*reproducer, options.output), '\n')
+                    : "");
 }
 
 OpRef functionNamed(const StepDiff &diff, std::string_view name) {
@@ -80,8 +99,14 @@ std::string exportGraph(const Options &options, const Analysis &analysis, const 
 
 std::string exportStep(const Options &options, const Analysis &analysis, const std::stop_token &stop) {
   requireNotTheInput(analysis.trace(), options.output);
-  return options.format == "reproducer" ? exportReproducer(options, analysis.trace(), stop)
-                                        : exportGraph(options, analysis, stop);
+  auto write = isOneOf(options.format, {"svg", "png"}) ? exportGraph : exportText;
+  if (!options.reduce)
+    return write(options, analysis, stop);
+  ReducedCase reduced = reduceAsAsked(options, analysis, examine(analysis, stop), stop);
+  std::cerr << describeShrinking(reduced) << '\n';
+  // A stop has ended the reduction, and the best so far is still wanted.
+  std::stop_token rest = stop.stop_requested() ? std::stop_token() : stop;
+  return write(options, recordReduced(options, reduced, "input.mlir", rest), rest);
 }
 
 } // namespace lowerscope

@@ -124,7 +124,6 @@ Analysis loadSource(const Options &options, const std::stop_token &stop) {
     recipe = recipeToRerun(opened.trace());
   }
 
-  constexpr std::string_view clearLine = "\r\x1b[K";
   RecordOptions recording{passTimeoutFrom(options)};
   if (isatty(STDERR_FILENO))
     recording.onProgress = [&](const Trace &trace, std::string_view pass) {

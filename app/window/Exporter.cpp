@@ -1,16 +1,16 @@
 #include "app/window/Exporter.h"
 
+#include "app/window/ExportDialog.h"
 #include "core/source/CommandLine.h"
 #include "core/store/SavedTrace.h"
 #include "core/support/Files.h"
 #include "core/support/Text.h"
-#include "passes/analysis/Reproduce.h"
 #include "passes/driver/Tool.h"
+#include "passes/export/Reproduce.h"
 
 #include <QApplication>
 #include <QClipboard>
 #include <QFileDialog>
-#include <QMessageBox>
 #include <QPushButton>
 #include <QStatusBar>
 
@@ -29,7 +29,9 @@ Exporter::Exporter(QMainWindow &window, Session &session, const GraphPanel &grap
 }
 
 std::string Exporter::askForFile(const QString &title, const QString &stem, const QString &suffix) {
-  QFileDialog dialog(&window, title, {}, QString("%1 files (*.%2)").arg(suffix.toUpper(), suffix));
+  QWidget *front = QApplication::activeModalWidget();
+  QFileDialog dialog(front ? front : &window, title, {},
+                     QString("%1 files (*.%2)").arg(suffix.toUpper(), suffix));
   dialog.setAcceptMode(QFileDialog::AcceptSave);
   dialog.setDefaultSuffix(suffix);
   dialog.selectFile(QFileInfo(qstr(session.trace()->recipe.input)).completeBaseName() + '-' + stem + '.' +
@@ -37,43 +39,11 @@ std::string Exporter::askForFile(const QString &title, const QString &stem, cons
   return dialog.exec() == QDialog::Accepted ? dialog.selectedFiles().constFirst().toStdString() : "";
 }
 
-void Exporter::announce(const QString &headline, const QString &detail, const QString &command) {
-  window.statusBar()->clearMessage();
-  auto *box = new QMessageBox(&window);
-  box->setAttribute(Qt::WA_DeleteOnClose);
-  box->setWindowTitle("Reproducer");
-  box->setTextFormat(Qt::PlainText);
-  box->setTextInteractionFlags(Qt::TextSelectableByMouse);
-  box->setText(headline + "\n\n" + detail + "\n\n" + command);
-  connect(box->addButton("Copy command", QMessageBox::AcceptRole), &QPushButton::clicked, this,
-          [command] { QApplication::clipboard()->setText(command); });
-  box->addButton(QMessageBox::Close);
-  box->open();
-}
-
-void Exporter::exportReproducer(bool ofShownStep) {
-  if (!session.trace())
-    return;
-  TracePtr trace = session.analysis()->tracePtr();
-  int step = ofShownStep || trace->failedStep() == none ? session.step()
-             : session.finding()                        ? session.finding()->step
-                                                        : trace->failedStep();
-  std::string path = askForFile("Export reproducer", "reproducer", "mlir");
-  if (path.empty())
-    return;
-  window.statusBar()->showMessage("Running the reproducer, to see that it reproduces…");
-  lane->start(
-      [trace, step, path, limit = session.passTimeout](const std::stop_token &stop) {
-        requireNotTheInput(*trace, path);
-        Reproducer reproducer = makeReproducer(*trace, step, limit, stop);
-        writeFile(path, reproducerText(reproducer, std::filesystem::path(path).filename().string()));
-        reproducer.ir.clear();
-        return reproducer;
-      },
-      [this, path](const Reproducer &reproducer) {
-        announce(qstr("Wrote " + path), qstr(describeVerification(reproducer)),
-                 qstr(reproducerCommand(reproducer, path)));
-      });
+void Exporter::preview(bool ofShownStep) {
+  if (session.trace() && !session.isRunning())
+    (new ExportDialog(window, session, ofShownStep, [this](const QString &stem, const QString &suffix) {
+      return askForFile("Export", stem, suffix);
+    }))->open();
 }
 
 void Exporter::exportGraph(PictureFormat format) {

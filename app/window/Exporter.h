@@ -13,7 +13,7 @@ public:
   Exporter(QMainWindow &window, Session &session, const GraphPanel &graph);
 
   /// Of the finding that is in front, or with `ofShownStep` or without a failure, of the shown step.
-  void exportReproducer(bool ofShownStep);
+  void preview(bool ofShownStep);
   void exportGraph(PictureFormat format);
   void saveTrace();
   bool isSaving() const { return saving->isBusy(); }
@@ -23,7 +23,6 @@ public:
 private:
   /// Empty if the user declined.
   std::string askForFile(const QString &title, const QString &stem, const QString &suffix);
-  void announce(const QString &headline, const QString &detail, const QString &command);
 
   QMainWindow &window;
   Session &session;

@@ -81,6 +81,7 @@ MainWindow::MainWindow()
   connect(welcome, &WelcomePage::fileChosen, this,
           [this](const QString &path) { current->open({path.toStdString()}); });
   connect(findings, &FindingsPanel::exportRequested, this, [this] { exportReproducer(false); });
+  connect(findings, &FindingsPanel::reduceRequested, this, &MainWindow::reduce);
   connect(findings, &FindingsPanel::copyCommandRequested, exporter, &Exporter::copyCommand);
   connect(&findings->repairBox(), &RepairBox::searchRequested, this, &MainWindow::searchRepair);
   connect(unsupported, &UnsupportedView::trustRequested, this, [this] {
@@ -221,7 +222,16 @@ void MainWindow::openExample(const QString &name) {
 
 void MainWindow::exportReproducer(bool ofShownStep) {
   if (recipeBar->obtainTrust())
-    exporter->exportReproducer(ofShownStep);
+    exporter->preview(ofShownStep);
+}
+
+void MainWindow::reduce() {
+  if (!findings->reduceBox().canReduce())
+    return banner->showProblem(
+        "There is no finding to reduce. For a pass that does not end, set Run > Time Limit "
+        "for a Pass, and run again.");
+  if (recipeBar->obtainTrust())
+    findings->reduceBox().reduce();
 }
 
 void MainWindow::searchRepair() {

@@ -52,6 +52,7 @@ private:
   void showStatus();
   void browse();
   void exportReproducer(bool ofShownStep);
+  void reduce();
   void searchRepair();
   void openExample(const QString &name);
   void shareSidePanels();
@@ -62,6 +63,7 @@ private:
   void buildExportMenu();
   void buildGoMenu(QMenu *menu);
   void buildViewMenu(QMenu *menu);
+  void askForTimeLimit();
   void showKeys();
 
   Session *current;

@@ -13,6 +13,7 @@
 #include <QApplication>
 #include <QDialog>
 #include <QFileDialog>
+#include <QInputDialog>
 #include <QMenuBar>
 #include <QShortcut>
 
@@ -42,8 +43,8 @@ void MainWindow::fillOpenMenu(QMenu *menu) {
 }
 
 void MainWindow::buildExportMenu() {
-  addCommand(exportMenu, "&Reproducer of the Failure…", "Ctrl+E", [this] { exportReproducer(false); });
-  addCommand(exportMenu, "Reproducer of &This Step…", "Ctrl+Shift+E", [this] { exportReproducer(true); });
+  addCommand(exportMenu, "The &Finding…", "Ctrl+E", [this] { exportReproducer(false); });
+  addCommand(exportMenu, "&This Step…", "Ctrl+Shift+E", [this] { exportReproducer(true); });
   addCommand(exportMenu, "Graph as &SVG…", "Ctrl+G", [this] { exporter->exportGraph(PictureFormat::Svg); });
   addCommand(exportMenu, "Graph as &PNG…", "Ctrl+Shift+G",
              [this] { exporter->exportGraph(PictureFormat::Png); });
@@ -149,14 +150,26 @@ void MainWindow::buildMenus() {
   addCommand(run, "&Run", "F5; Ctrl+R", [this] { recipeBar->run(); });
   addCommand(run, "&Stop", "Shift+F5", [this] { current->stop(); });
   run->addSeparator();
+  addCommand(run, "Re&duce the Finding", "Ctrl+M", [this] { reduce(); });
   addCommand(run, "Find a Re&pair", "Ctrl+Shift+R", [this] { searchRepair(); });
   addCommand(run, "&Edit the Pipeline", "Ctrl+L", [this] { recipeBar->focusPipeline(); });
   addCommand(run, "Choose the &Tool", "Ctrl+T", [this] { recipeBar->focusTool(); });
+  run->addAction("Time &Limit for a Pass…", this, &MainWindow::askForTimeLimit);
   run->addMenu(recipeBar->presetMenu());
 
   buildGoMenu(menuBar()->addMenu("&Go"));
   buildViewMenu(menuBar()->addMenu("&View"));
   addCommand(menuBar()->addMenu("&Help"), "&Keys", "F1", [this] { showKeys(); });
+}
+
+void MainWindow::askForTimeLimit() {
+  constexpr double day = 86400;
+  bool accepted = false;
+  double seconds = QInputDialog::getDouble(
+      this, "Time limit for a pass", "Seconds after which a pass counts as hanging (0 for no limit):",
+      current->passTimeout.value_or(Seconds()).count(), 0, day, 1, &accepted);
+  if (accepted)
+    current->passTimeout = seconds > 0 ? std::optional(Seconds(seconds)) : std::nullopt;
 }
 
 void MainWindow::keyPressEvent(QKeyEvent *event) {

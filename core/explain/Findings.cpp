@@ -4,6 +4,7 @@
 #include "core/explain/Legality.h"
 #include "core/explain/Symptom.h"
 #include "core/explain/silent/SilentFaults.h"
+#include "core/reduce/Remains.h"
 #include "core/support/Text.h"
 
 #include <algorithm>
@@ -135,6 +136,10 @@ private:
             : "No pass was running: the tool was reading its input or writing its output.";
     if (inPass)
       finding.cause = Cause{finding.step};
+    if (inPass && !reductionNoteOf(trace).empty()) {
+      auto all = std::views::iota(0, int(analysis.plainSnapshot(0)->ops.size()));
+      blameRemains(finding, analysis, 0, {all.begin(), all.end()}, stop);
+    }
     report.findings.push_back(std::move(finding));
   }
 

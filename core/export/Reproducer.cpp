@@ -1,52 +1,117 @@
 #include "core/export/Reproducer.h"
 
+#include "core/export/Paths.h"
 #include "core/support/Shell.h"
 #include "core/support/Text.h"
 
 #include <filesystem>
 
 namespace lowerscope {
+namespace {
 
-/// Every line of `text` as a comment, so that no name or message can become IR.
-static std::string comment(std::string_view text) {
-  std::string out;
-  std::string lines = replaceAll(text, "\r", "\n");
-  for (std::string_view line : splitLines(lines))
-    out += line.empty() ? "//\n" : concat("// ", line, '\n');
-  return out;
+using Words = std::vector<std::string>;
+
+std::vector<Words> wordsOf(const Reproducer &reproducer, std::string_view file) {
+  std::vector<Words> commands;
+  for (const Stage &stage : reproducer.stages) {
+    Words &words = commands.emplace_back(Words{stage.tool});
+    if (commands.size() == 1)
+      words.push_back(concat(file.starts_with('-') ? "./" : "", file));
+    words.insert(words.end(), stage.flags.begin(), stage.flags.end());
+    if (!stage.pipeline.empty())
+      words.push_back("--pass-pipeline=" + replaceAll(stage.pipeline, "\n", " "));
+  }
+  return commands;
+}
+
+std::string piped(const std::vector<Words> &commands) {
+  return join(commands | std::views::transform(shellCommand), " | ");
+}
+
+} // namespace
+
+std::vector<Words> portableWords(const Reproducer &reproducer, std::string_view file) {
+  std::vector<Words> commands = wordsOf(reproducer, file);
+  for (Words &words : commands) {
+    words[0] = std::filesystem::path(words[0]).filename();
+    std::ranges::transform(words, words.begin(), withoutPaths);
+  }
+  return commands;
 }
 
 std::string reproducerCommand(const Reproducer &reproducer, std::string_view fileName) {
-  std::vector<std::string> words{reproducer.tool, concat(fileName.starts_with('-') ? "./" : "", fileName)};
-  words.insert(words.end(), reproducer.flags.begin(), reproducer.flags.end());
-  if (!reproducer.pipeline.empty())
-    words.push_back("--pass-pipeline=" + reproducer.pipeline);
-  return shellCommand(words);
+  return piped(wordsOf(reproducer, fileName));
+}
+
+std::string portableCommand(const Reproducer &reproducer, std::string_view fileName) {
+  return piped(portableWords(reproducer, fileName));
+}
+
+std::string describeTools(const Reproducer &reproducer) {
+  std::vector<std::string> tools;
+  tools.reserve(reproducer.versions.size());
+  for (size_t i = 0; i < reproducer.versions.size(); ++i)
+    tools.push_back(concat(std::filesystem::path(reproducer.stages[i].tool).filename().string(), " (",
+                           reproducer.versions[i], ')'));
+  return join(tools, " and ");
+}
+
+std::string commented(std::string_view text, std::string_view marker) {
+  std::string out, lines = replaceAll(text, "\r", "\n");
+  for (std::string_view line : splitLines(lines))
+    out += concat(marker, line.empty() ? "" : " ", line, '\n');
+  return out;
 }
 
 std::string describeVerification(const Reproducer &reproducer) {
   if (!reproducer.verified)
-    return "Not verified: it was re-run, and did not do what the recording did.";
+    return reproducer.wasRun ? "Not verified: it was re-run, and did not do what the recording did."
+                             : "Not verified: it was not run to its end.";
   return reproducer.expected.empty() ? "Verified: it was re-run, and gave the recorded IR."
                                      : "Verified: it was re-run, and failed in the same way.";
 }
 
+std::string describeReproducer(const Reproducer &reproducer, std::string_view command) {
+  return concat(
+      "Reproducer for ", reproducer.pass, ", with ", describeTools(reproducer), ".\n", reproducer.note,
+      reproducer.note.empty() ? "" : "\n", command.empty() ? "" : concat("\n  ", command, "\n\n"),
+      reproducer.expected.empty() ? ""
+                                  : concat("Result: ", shorten(withoutPaths(reproducer.expected), 600), '\n'),
+      describeVerification(reproducer));
+}
+
 std::string reproducerText(const Reproducer &reproducer, std::string_view fileName) {
-  Reproducer portable = reproducer;
-  portable.tool = std::filesystem::path(reproducer.tool).filename();
-  std::string header =
-      concat("Reproducer for ", reproducer.pass, ", with ", portable.tool, " (", reproducer.toolVersion,
-             ").\n\n  ", reproducerCommand(portable, fileName), "\n\n");
-  if (!reproducer.expected.empty())
-    header += concat("Result: ", reproducer.expected, '\n');
-  std::string text = concat(comment(header + describeVerification(reproducer)), '\n', reproducer.ir);
+  std::string text =
+      concat(commented(describeReproducer(reproducer, portableCommand(reproducer, fileName)), "//"), '\n',
+             reproducer.ir);
   if (reproducer.embedsPipeline) {
-    std::string quoted =
-        replaceAll(replaceAll(replaceAll(reproducer.pipeline, "\\", "\\\\"), "\"", "\\\""), "\n", " ");
+    std::string quoted = replaceAll(
+        replaceAll(replaceAll(withoutPaths(reproducer.stages[0].pipeline), "\\", "\\\\"), "\"", "\\\""), "\n",
+        " ");
     text += concat("\n{-#\n  external_resources: {\n    mlir_reproducer: {\n      pipeline: \"", quoted,
                    "\",\n      disable_threading: true,\n      verify_each: true\n    }\n  }\n#-}\n");
   }
   return text;
+}
+
+std::string shellScript(const Reproducer &reproducer) {
+  std::string end = "END_OF_IR";
+  while (contains(reproducer.ir, end))
+    end += '_';
+  std::string script =
+      concat("#!/bin/sh\n", commented(describeReproducer(reproducer, ""), "#"),
+             "set -eu\nfolder=$(mktemp -d)\ntrap 'rm -rf \"$folder\"' EXIT\n\ncat >\"$folder/0.mlir\" <<'",
+             end, "'\n", trim(reproducer.ir), '\n', end, "\n\n");
+  // Through files, since a pipe would hide the status of every stage but the last.
+  constexpr std::string_view placeholder = "INPUT_FILE";
+  std::vector<Words> commands = portableWords(reproducer, placeholder);
+  for (size_t stage = 0; stage < commands.size(); ++stage) {
+    std::string file = concat("\"$folder/", stage, ".mlir\""), command = shellCommand(commands[stage]);
+    script += concat(stage == 0 ? command.replace(command.find(placeholder), placeholder.size(), file)
+                                : concat(command, " <", file),
+                     stage + 1 < commands.size() ? concat(" >\"$folder/", stage + 1, ".mlir\"") : "", '\n');
+  }
+  return script;
 }
 
 } // namespace lowerscope

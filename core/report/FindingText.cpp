@@ -67,6 +67,26 @@ static std::string blameText(const Analysis &analysis, const Finding &finding) {
   return finding.count > 1 ? concat(out, "  ", groupText(finding), '\n') : out;
 }
 
+std::string explanationText(const Explanation &explanation) {
+  std::string out;
+  if (!explanation.table.rows.empty()) {
+    Rows rows{explanation.table.header};
+    for (const TableRow &row : explanation.table.rows) {
+      rows.push_back(row.cells);
+      if (row.isFaulty)
+        rows.back().emplace_back("<--");
+    }
+    out += concat('\n', columns(rows, "  "));
+  }
+  if (!explanation.advice.empty())
+    out += concat("\n  ", explanation.advice, '\n');
+  if (!explanation.wrong.empty())
+    out += concat("    - ", explanation.wrong, '\n');
+  if (!explanation.right.empty())
+    out += concat("    + ", explanation.right, '\n');
+  return out;
+}
+
 std::string findingText(const Analysis &analysis, const Finding &finding) {
   const Explanation &explanation = finding.explanation;
   std::string out =
@@ -83,21 +103,7 @@ std::string findingText(const Analysis &analysis, const Finding &finding) {
   if (finding.origin)
     out += stackText(finding.origin->input.stack, "    ");
   out += blameText(analysis, finding);
-  if (!explanation.table.rows.empty()) {
-    Rows rows{explanation.table.header};
-    for (const TableRow &row : explanation.table.rows) {
-      rows.push_back(row.cells);
-      if (row.isFaulty)
-        rows.back().emplace_back("<--");
-    }
-    out += concat('\n', columns(rows, "  "));
-  }
-  if (!explanation.advice.empty())
-    out += concat("\n  ", explanation.advice, '\n');
-  if (!explanation.wrong.empty())
-    out += concat("    - ", explanation.wrong, '\n');
-  if (!explanation.right.empty())
-    out += concat("    + ", explanation.right, '\n');
+  out += explanationText(explanation);
   if (finding.fix)
     out += concat("\n  A repair that was run and works. ", finding.fix->summary, ":\n    ",
                   finding.fix->repaired.pipeline, '\n');

@@ -7,6 +7,9 @@ namespace lowerscope {
 /// A finding in words, whole for the terminal and in pieces for the window.
 std::string findingText(const Analysis &analysis, const Finding &finding);
 
+/// What follows the headline: the table, the advice and the correction.
+std::string explanationText(const Explanation &explanation);
+
 /// Such as `input.mlir:12`, or empty.
 std::string placeText(const std::optional<Origin> &origin);
 /// Such as "Needed by torch.aten.view, input.mlir:12, at model.py:3".

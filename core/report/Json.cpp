@@ -22,61 +22,6 @@ Json stepEntry(const Step &step) {
           {"missing", step.isMissing}};
 }
 
-Json opRefJson(const Analysis &analysis, OpRef op) {
-  return op ? opJson(*analysis.plainSnapshot(op.step), op.step, op.op) : Json();
-}
-
-Json mentionsJson(const Analysis &analysis, const std::vector<Mention> &mentions) {
-  Json list = Json::array();
-  for (const Mention &other : mentions) {
-    list.push_back({{"op", opRefJson(analysis, other.op)}, {"origin", originJson(other.origin)}});
-    if (!other.role.empty())
-      list.back()["role"] = other.role;
-  }
-  return list;
-}
-
-Json findingJson(const Analysis &analysis, const Finding &finding) {
-  const Explanation &explanation = finding.explanation;
-  Json entry{{"severity", finding.severity == Severity::Error ? "error" : "warning"},
-             {"kind", explanation.kind},
-             {"step", finding.step},
-             {"pass", passJson(analysis.trace(), finding.step)},
-             {"op", opJson(*analysis.plainSnapshot(finding.step), finding.step, finding.op)},
-             {"origin", originJson(finding.origin)}};
-  if (finding.cause)
-    entry["cause"] = {{"step", finding.cause->step},
-                      {"pass", passJson(analysis.trace(), finding.cause->step)},
-                      {"origin", originJson(finding.cause->origin)},
-                      {"op", opRefJson(analysis, finding.cause->op)},
-                      {"reason", finding.cause->reason}};
-  entry["message"] = finding.message;
-  std::string prose = explanation.headline;
-  for (const std::string *part :
-       {&explanation.advice, explanation.right.empty() ? &explanation.wrong : &explanation.right})
-    if (!part->empty() && (part == &explanation.advice || prose.ends_with(':')))
-      prose += (prose.ends_with('.') || prose.ends_with(':') ? " " : ". ") + *part;
-  for (const Mention &other : finding.related)
-    prose += concat(' ', mentionText(analysis, other), '.');
-  entry["explanation"] = prose;
-  if (finding.fix)
-    entry["fix"] = {{"pipeline", finding.fix->repaired.pipeline},
-                    {"stage", finding.fix->stage},
-                    {"summary", finding.fix->summary}};
-  entry["related"] = mentionsJson(analysis, finding.related);
-  entry["count"] = finding.count;
-  entry["alike"] = mentionsJson(analysis, finding.alike);
-  entry["line"] = finding.line == 0 ? Json() : Json(finding.line);
-  entry["operands"] = explanation.operands;
-  if (!explanation.table.rows.empty()) {
-    Json rows = Json::array();
-    for (const TableRow &row : explanation.table.rows)
-      rows.push_back({{"cells", row.cells}, {"faulty", row.isFaulty}});
-    entry["table"] = {{"header", explanation.table.header}, {"rows", rows}};
-  }
-  return entry;
-}
-
 } // namespace
 
 std::string reportJson(std::string_view command, const Analysis &analysis, const Report &report) {
@@ -122,13 +67,17 @@ std::string diffJson(const StepDiff &diff) {
   return document("diff", {{"from", diff.from}, {"step", diff.to}, {"ops", ops}, {"types", types}});
 }
 
-std::string reproducerJson(const Reproducer &reproducer, int step, std::string_view output) {
-  return document("export", {{"format", "reproducer"},
-                             {"output", output},
-                             {"step", step},
-                             {"pipeline", reproducer.pipeline},
-                             {"run", reproducerCommand(reproducer, output)},
-                             {"verified", reproducer.verified}});
+std::string exportJson(std::string_view format, const Reproducer *reproducer, int step,
+                       std::string_view output) {
+  Json body{{"format", format}, {"output", output}, {"step", step}};
+  if (reproducer) {
+    body["pipeline"] = reproducer->stages[0].pipeline;
+    body["stages"] = stagesJson(reproducer->stages);
+  }
+  if (reproducer && format == "reproducer")
+    body["run"] = reproducerCommand(*reproducer, output);
+  body["verified"] = reproducer && reproducer->verified;
+  return document("export", body);
 }
 
 std::string pictureJson(std::string_view format, int step, std::string_view output, int part, int parts) {

@@ -16,6 +16,13 @@ Json opJson(const Snapshot &snapshot, int step, OpId op) {
   return {{"id", op}, {"step", step}, {"name", snapshot.ops[op].name}, {"line", snapshot.ops[op].line}};
 }
 
+Json stagesJson(const std::vector<Stage> &stages) {
+  Json list = Json::array();
+  for (const Stage &stage : stages)
+    list.push_back({{"tool", stage.tool}, {"pipeline", stage.pipeline}, {"flags", stage.flags}});
+  return list;
+}
+
 Json opsJson(const Snapshot &snapshot, int step, const std::vector<OpId> &ops) {
   Json list = Json::array();
   for (OpId op : ops)

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/analysis/History.h"
+#include "core/explain/Findings.h"
 
 #include <nlohmann/json.hpp>
 
@@ -15,6 +16,8 @@ std::string document(std::string_view command, const Json &body);
 Json opJson(const Snapshot &snapshot, int step, OpId op);
 Json originJson(const std::optional<Origin> &origin);
 Json passJson(const Trace &trace, int step);
+Json findingJson(const Analysis &analysis, const Finding &finding);
+Json stagesJson(const std::vector<Stage> &stages);
 Json opsJson(const Snapshot &snapshot, int step, const std::vector<OpId> &ops);
 
 } // namespace lowerscope

@@ -47,12 +47,13 @@ TEST_F(Window, ExportsAVerifiedReproducerAndCopiesTheCommand) {
   EXPECT_THAT(QApplication::clipboard()->text().toStdString(),
               testing::EndsWith("input.mlir --pass-pipeline='func.func(cse,canonicalize,tosa-to-linalg)'"));
   TempFolder folder;
+  clickButton("Export…");
+  EXPECT_THAT(named<QPlainTextEdit>("Preview").toPlainText().toStdString(), HasSubstr("tosa.select"));
   answerFileDialog(folder.path() / "bug.mlir");
-  clickButton("Export reproducer");
+  clickButton("&Save");
   EXPECT_THAT(readFile(folder.path() / "bug.mlir"),
               HasSubstr("mlir-opt-15 bug.mlir --pass-pipeline='func.func(tosa-to-linalg)'"));
-  ASSERT_NE(window->findChild<QMessageBox *>(), nullptr);
-  EXPECT_THAT(window->findChild<QMessageBox *>()->text().toStdString(), HasSubstr("Verified"));
+  EXPECT_THAT(named<QLabel>("Verdict").text().toStdString(), HasSubstr("bug.mlir. Verified"));
 }
 
 TEST_F(Window, ExportsTheGraphByKey) {

@@ -1,5 +1,5 @@
 #include "core/explain/Findings.h"
-#include "passes/analysis/Reproduce.h"
+#include "passes/export/Reproduce.h"
 
 #include "test/support/Support.h"
 
@@ -43,7 +43,7 @@ TEST_P(FailingCase, ItsOnePassReproducesOnTheIrBeforeIt) {
   Reproducer reproducer = makeReproducer(run.trace(), run.trace().failedStep(),
                                          Seconds(run.trace().ending == Ending::TimedOut ? 2 : 120), {});
   EXPECT_TRUE(reproducer.verified);
-  EXPECT_EQ(listPasses(reproducer.pipeline).size(), 1);
+  EXPECT_EQ(listPasses(reproducer.stages.at(0).pipeline).size(), 1);
 }
 
 TEST(Cases, SelectScalarPointsFromOperandTwoToTheSelect) {
@@ -71,7 +71,7 @@ TEST(Reproducer, OfAHealthyStepGivesTheRecordedIr) {
       recordFile(testFile("inputs/padded-dense.mlir"), "lowerscope-opt", "cse,convert-elementwise-to-linalg");
   Reproducer reproducer = makeReproducer(run.trace(), 2, {}, {});
   EXPECT_TRUE(reproducer.verified);
-  EXPECT_EQ(reproducer.pipeline, "builtin.module(convert-elementwise-to-linalg)");
+  EXPECT_EQ(reproducer.stages.at(0).pipeline, "builtin.module(convert-elementwise-to-linalg)");
 }
 
 TEST(Reproducer, IsNotCalledVerifiedWhenItFailsDifferently) {
@@ -83,7 +83,7 @@ TEST(Reproducer, IsNotCalledVerifiedWhenItFailsDifferently) {
 }
 
 TEST(Reproducer, KeepsAFileNameFromBecomingIrOrACommand) {
-  Reproducer reproducer{.ir = "module {}\n", .tool = "opt", .pipeline = "a{x='y'}"};
+  Reproducer reproducer{.ir = "module {}\n", .stages = {{"opt", "a{x='y'}"}}};
   EXPECT_EQ(reproducerCommand(reproducer, "$(rm) it's.mlir"),
             R"(opt '$(rm) it'\''s.mlir' --pass-pipeline='a{x='\''y'\''}')");
   EXPECT_THAT(opNames(*read(reproducerText(reproducer, "a\nevil.op\r"))), ElementsAre("builtin.module"));

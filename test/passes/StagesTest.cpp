@@ -1,6 +1,6 @@
 #include "core/explain/Findings.h"
 #include "core/source/CommandLine.h"
-#include "passes/analysis/Reproduce.h"
+#include "passes/export/Reproduce.h"
 #include "test/support/Program.h"
 
 #include <QTest>

@@ -12,7 +12,8 @@ namespace lowerscope {
 
 FindingsPanel::FindingsPanel(Session &session)
     : Panel("Findings"), session(session), page(new Page("Findings", [this] { return compose(); })),
-      tally(plainLabel({}, true)), pager(new QWidget), buttons(new QWidget), repair(new RepairBox(session)) {
+      tally(plainLabel({}, true)), pager(new QWidget), buttons(new QWidget), repair(new RepairBox(session)),
+      reduction(new ReduceBox(session)) {
   header->addStretch();
   header->addWidget(tally);
   auto *arrows = new QHBoxLayout(pager);
@@ -27,17 +28,24 @@ FindingsPanel::FindingsPanel(Session &session)
   }
   header->addWidget(pager);
 
-  auto *exportButton = new QPushButton("Export reproducer"), *copyButton = new QPushButton("Copy command");
-  exportButton->setProperty("primary", true);
+  auto *reduceButton = new QPushButton("Reduce"), *exportButton = new QPushButton("Export…"),
+       *copyButton = new QPushButton("Copy command");
+  reduceButton->setProperty("primary", true);
+  reduceButton->setToolTip("Shrink the input and the pipeline while they fail in the same way (Ctrl+M)");
+  connect(reduceButton, &QPushButton::clicked, this, &FindingsPanel::reduceRequested);
+  connect(reduction, &ReduceBox::stateChanged, this,
+          [this, reduceButton] { reduceButton->setVisible(reduction->canReduce()); });
   connect(exportButton, &QPushButton::clicked, this, &FindingsPanel::exportRequested);
   connect(copyButton, &QPushButton::clicked, this, &FindingsPanel::copyCommandRequested);
   auto *row = new QHBoxLayout(buttons);
   row->setContentsMargins(12, 4, 12, 8);
+  row->addWidget(reduceButton);
   row->addWidget(exportButton);
   row->addWidget(copyButton);
   row->addStretch();
   body->addWidget(page, 1);
   body->addWidget(repair);
+  body->addWidget(reduction);
   body->addWidget(buttons);
   setFocusProxy(page);
 
@@ -57,7 +65,8 @@ void FindingsPanel::refresh() {
                  : count == 1 ? finding->severity == Severity::Error ? "1 error" : "1 warning"
                               : QString("%1 of %2").arg(session.findingIndex() + 1).arg(count));
   pager->setVisible(count > 1);
-  buttons->setVisible(finding && finding->severity == Severity::Error);
+  buttons->setVisible(finding &&
+                      (finding->severity == Severity::Error || mayBeReduced(*session.trace(), *finding)));
   page->refresh();
 }
 

@@ -2,6 +2,7 @@
 
 #include "views/common/Page.h"
 #include "views/common/Panel.h"
+#include "views/findings/ReduceBox.h"
 #include "views/findings/RepairBox.h"
 #include "views/session/Session.h"
 
@@ -13,9 +14,11 @@ class FindingsPanel : public Panel {
 public:
   explicit FindingsPanel(Session &session);
 
+  ReduceBox &reduceBox() const { return *reduction; }
   RepairBox &repairBox() const { return *repair; }
 
 signals:
+  void reduceRequested();
   void exportRequested();
   void copyCommandRequested();
   /// The user wants to see the selected op's line in the input file.
@@ -31,6 +34,7 @@ private:
   QLabel *tally;
   QWidget *pager, *buttons;
   RepairBox *repair;
+  ReduceBox *reduction;
   bool showsMessage = false;
   const Finding *lastFinding = nullptr; ///< Only ever compared.
 };

@@ -51,6 +51,21 @@ void markFinding(GraphOptions &options, const Finding *finding, const StepDiff &
   options.faultyOperands = applies ? finding->explanation.operands : std::vector<int>();
 }
 
+std::string graphForPage(const Analysis &analysis, const Report &report, int step,
+                         const std::stop_token &stop) {
+  StepDiffPtr diff = analysis.diff(step, stop);
+  auto finding = std::ranges::find(report.findings, step, &Finding::step);
+  PictureRequest request;
+  markFinding(request.options, finding == report.findings.end() ? nullptr : &*finding, *diff);
+  request.options.function = chooseFunction(*diff, request.options.failing);
+  Graph graph = buildGraph(*diff, request.options);
+  std::vector<Span> parts = cutIntoSlices(graph);
+  if (parts.empty())
+    return {};
+  request.part = partWith(parts, focusOf(graph, request.options.failing));
+  return exportPicture(*diff, request, stop).bytes;
+}
+
 ExportedPicture exportPicture(const StepDiff &diff, const PictureRequest &request,
                               const std::stop_token &stop) {
   Graph graph = buildGraph(diff, request.options);

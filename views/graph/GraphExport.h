@@ -27,6 +27,10 @@ struct ExportedPicture {
   std::string notice;
 };
 
+/// The part of a step's graph that has its finding or its first change, as SVG.
+std::string graphForPage(const Analysis &analysis, const Report &report, int step,
+                         const std::stop_token &stop);
+
 /// Needs a QGuiApplication for its fonts, but no display, and runs on any thread. Throws UserError.
 ExportedPicture exportPicture(const StepDiff &diff, const PictureRequest &request,
                               const std::stop_token &stop);

@@ -43,6 +43,10 @@ public:
   /// Shows the open input as step 0 and another file as step 1, both as they are written.
   void compareWith(const std::string &path);
   void run(const Recipe &recipe);
+  /// Runs what a reduction left, and keeps the whole run to go back to.
+  void runReduced(const Recipe &recipe, std::optional<Seconds> limit);
+  bool showsReduced() const { return wholeRun.has_value(); }
+  void returnToWholeRun();
   void stop();
   /// The user lets this be run for the open recording. An empty tool keeps its own.
   void trust(const std::string &tool);
@@ -93,6 +97,7 @@ public:
   const Finding *finding() const;
   int findingIndex() const { return currentFinding; }
   void goToFinding(int index);
+  void amendFinding(int index, const Finding &finding);
   /// Shows the step that the finding in front blames, with the guilty op selected.
   void goToCause();
 
@@ -115,6 +120,14 @@ signals:
   void problem(const QString &message);
 
 private:
+  struct WholeRun {
+    Analysis analysis;
+    Report report;
+    int finding = 0;
+    Offers offers;
+  };
+
+  void startRecording(const Recipe &recipe);
   void reset(const Analysis &analysis);
   void showInput(const Recipe &source, const Trust &trust, const JobLane::Post &post);
   void adopt(TracePtr trace, bool isFirst);
@@ -131,6 +144,7 @@ private:
   std::shared_ptr<const Analysis> currentAnalysis;
   std::unique_ptr<Report> currentReport;
   std::map<int, ChangeCount> changeCounts;
+  std::optional<WholeRun> wholeRun;
   SourceRoots roots;
   int currentStep = 0, currentFinding = 0, baseStep = none;
   std::shared_ptr<const ShownStep> shownStep;

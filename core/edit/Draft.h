@@ -1,0 +1,79 @@
+#pragma once
+
+#include "core/ir/Snapshot.h"
+
+#include <map>
+
+namespace lowerscope {
+
+struct DraftOp;
+
+struct DraftBlock {
+  std::string label;
+  std::vector<ValueId> arguments;
+  std::vector<DraftOp> ops;
+};
+
+using DraftRegion = std::vector<DraftBlock>;
+
+struct DraftOp {
+  int id = none;      ///< Unique in its draft, and the same in every edited copy.
+  OpId source = none; ///< In the text that the draft was made from, if it has a line there.
+  std::string name;
+  std::vector<ValueId> results, operands;
+  std::vector<std::string> successors;
+  std::vector<Attribute> properties, attributes;
+  std::string opaqueProperties; ///< Those that are not a dictionary, with their brackets.
+  std::vector<DraftRegion> regions;
+  std::string location;
+
+  /// A property or an attribute, or null.
+  const std::string *find(std::string_view attribute) const;
+  std::string *find(std::string_view attribute);
+  void drop(std::string_view attribute);
+  /// As spelled after an `@`, or empty.
+  std::string symbol() const;
+  bool isFunction() const;
+  bool isReturn() const { return name.ends_with("return"); }
+  /// It is there only to name a value for other ops: a constant, or a list of values.
+  bool isHelper() const;
+};
+
+/// IR that can be edited in any dialect, because it is kept in generic form.
+struct Draft {
+  DraftOp root;
+  std::vector<std::string> types; ///< By value.
+  /// The blobs of `dense_resource` constants, by name. Only those that are in use are printed.
+  std::shared_ptr<const std::map<std::string, std::string>> weights;
+  bool keepsLocations = false;
+
+  ValueId addValue(std::string type);
+  std::string text() const;
+  /// As a step counts them: without the module, and without ops that custom form leaves out.
+  int countOps() const;
+};
+
+/// `printed` is a tool's print in generic form. Where its locations point into `source`, ops remember
+/// which op of that they are. Throws UserError.
+Draft readDraft(std::string_view printed, const Snapshot *source);
+
+/// Visits `op` and all that is in it, in the order of the text.
+template <typename OpType, typename Visit> void walk(OpType &op, const Visit &visit) {
+  visit(op);
+  for (auto &region : op.regions)
+    for (auto &block : region)
+      for (auto &inner : block.ops)
+        walk(inner, visit);
+}
+
+/// Visits every block in `op`, the inner ones first, so that `visit` may change the block's ops.
+template <typename OpType, typename Visit> void walkBlocks(OpType &op, const Visit &visit) {
+  for (auto &region : op.regions)
+    for (auto &block : region) {
+      for (auto &inner : block.ops)
+        walkBlocks(inner, visit);
+      visit(block);
+    }
+}
+
+} // namespace lowerscope

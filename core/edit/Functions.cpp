@@ -1,0 +1,132 @@
+#include "core/edit/Functions.h"
+
+#include "core/ir/Scan.h"
+#include "core/support/Text.h"
+
+namespace lowerscope {
+namespace {
+
+/// Edits `arg_attrs` or `res_attrs`, which have an entry for each argument or result.
+void editList(DraftOp &function, std::string_view name, const auto &edit) {
+  std::string *list = function.find(name);
+  if (!list)
+    return;
+  std::vector<std::string_view> entries = splitTopLevel(unwrap(*list, '['));
+  edit(entries);
+  if (std::ranges::count(entries, "{}") == entries.size())
+    return function.drop(name);
+  *list = concat('[', join(entries, ", "), ']');
+}
+
+void dropEntry(DraftOp &function, std::string_view name, int index) {
+  editList(function, name, [&](auto &entries) {
+    if (index < entries.size())
+      entries.erase(entries.begin() + index);
+  });
+}
+
+void dropUnreachedBlocks(DraftRegion &region) {
+  std::map<std::string_view, const DraftBlock *> unreached;
+  for (const DraftBlock &block : region | std::views::drop(1))
+    unreached[block.label] = &block;
+  for (std::vector<const DraftBlock *> pending{region.data()}; !pending.empty();) {
+    const DraftBlock *block = pending.back();
+    pending.pop_back();
+    for (const DraftOp &op : block->ops)
+      for (const std::string &label : op.successors)
+        if (auto next = unreached.extract(label))
+          pending.push_back(next.mapped());
+  }
+  std::set<std::string> labels;
+  for (std::string_view label : unreached | std::views::keys)
+    labels.emplace(label);
+  std::erase_if(region, [&](const DraftBlock &block) { return labels.contains(block.label); });
+}
+
+void adoptUndefinedValues(DraftOp &function) {
+  std::set<ValueId> defined;
+  walkBlocks(function, [&](const DraftBlock &block) {
+    defined.insert(block.arguments.begin(), block.arguments.end());
+    for (const DraftOp &op : block.ops)
+      defined.insert(op.results.begin(), op.results.end());
+  });
+  walk(function, [&](const DraftOp &op) {
+    for (ValueId operand : op.operands)
+      if (defined.insert(operand).second)
+        argumentsOf(function).push_back(operand);
+  });
+}
+
+void writeType(const Draft &draft, DraftOp &function) {
+  auto typesOf = [&](const std::vector<ValueId> &values) {
+    return join(values | std::views::transform([&](ValueId value) { return draft.types[value]; }), ", ");
+  };
+  std::vector<DraftOp *> returns = returnsOf(function);
+  std::string &type = *function.find("function_type");
+  std::string inputs = typesOf(argumentsOf(function)),
+              results = returns.empty() ? "" : typesOf(returns[0]->operands);
+  if (type.starts_with('('))
+    type = concat('(', inputs, ')',
+                  returns.empty() ? type.substr(skipBrackets(type, 0)) : " -> (" + results + ')');
+  else if (type.starts_with("!llvm.func<") && !returns.empty() && !contains(type, "..."))
+    type = concat("!llvm.func<", results.empty() ? "void" : results, " (", inputs, ")>");
+  editList(function, "arg_attrs", [&](auto &entries) { entries.resize(argumentsOf(function).size(), "{}"); });
+  if (!returns.empty())
+    editList(function, "res_attrs",
+             [&](auto &entries) { entries.resize(returns[0]->operands.size(), "{}"); });
+}
+
+} // namespace
+
+std::vector<DraftOp *> functionsOf(Draft &draft) {
+  std::vector<DraftOp *> functions;
+  walk(draft.root, [&](DraftOp &op) {
+    if (op.isFunction())
+      functions.push_back(&op);
+  });
+  return functions;
+}
+
+std::vector<DraftOp *> returnsOf(DraftOp &function) {
+  std::vector<DraftOp *> returns;
+  for (DraftBlock &block : function.regions[0])
+    if (!block.ops.empty() && block.ops.back().isReturn())
+      returns.push_back(&block.ops.back());
+  return returns;
+}
+
+void dropArgument(DraftOp &function, int index) {
+  argumentsOf(function).erase(argumentsOf(function).begin() + index);
+  dropEntry(function, "arg_attrs", index);
+}
+
+void dropResult(DraftOp &function, int index) {
+  for (DraftOp *end : returnsOf(function))
+    if (index < end->operands.size())
+      end->operands.erase(end->operands.begin() + index);
+  dropEntry(function, "res_attrs", index);
+}
+
+void replaceUses(DraftOp &within, const std::map<ValueId, ValueId> &replacements) {
+  walk(within, [&](DraftOp &op) {
+    for (ValueId &operand : op.operands) // Counted, since the values of a graph region may go in circles.
+      for (size_t hops = 0; hops < replacements.size() && replacements.contains(operand); ++hops)
+        operand = replacements.at(operand);
+  });
+}
+
+std::set<ValueId> usedValues(const DraftOp &within) {
+  std::set<ValueId> used;
+  walk(within, [&](const DraftOp &op) { used.insert(op.operands.begin(), op.operands.end()); });
+  return used;
+}
+
+void mend(Draft &draft) {
+  for (DraftOp *function : functionsOf(draft) | std::views::reverse) {
+    dropUnreachedBlocks(function->regions[0]);
+    adoptUndefinedValues(*function);
+    writeType(draft, *function);
+  }
+}
+
+} // namespace lowerscope

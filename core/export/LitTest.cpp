@@ -1,0 +1,112 @@
+#include "core/export/LitTest.h"
+
+#include "core/export/Paths.h"
+#include "core/ir/OpTraits.h"
+#include "core/ir/Reader.h"
+#include "core/ir/Scan.h"
+#include "core/support/Shell.h"
+#include "core/support/Text.h"
+
+namespace lowerscope {
+namespace {
+
+/// A line as a FileCheck pattern. `nameOf` gives the pattern for each value's name.
+std::string patternOf(std::string_view line, const std::function<std::string(std::string_view)> &nameOf) {
+  std::string pattern;
+  size_t stringEnd = 0;
+  for (size_t at = 0, end = 0; at < line.size(); at = end) {
+    char c = line[at];
+    if (c == '"' && at >= stringEnd)
+      stringEnd = skipString(line, at);
+    bool isValue = c == '%' && at >= stringEnd;
+    end = isValue ? skipValueName(line, at) : at + 1;
+    if (isValue)
+      pattern += '%' + nameOf(line.substr(at, end - at));
+    else if ((c == '[' || c == '{') && end < line.size() && line[end] == c)
+      pattern += concat("{{[", c, "]}}");
+    else
+      pattern += c;
+  }
+  // A literal brace or bracket before such a block would open it early.
+  return replaceAll(pattern, "{{{[", "{{[{]}}{{[");
+}
+
+std::string symbolPattern(std::string_view symbol) {
+  return patternOf(concat('@', symbol), [](std::string_view name) { return std::string(name.substr(1)); });
+}
+
+} // namespace
+
+Checks checksAgainst(const Analysis &analysis, const Finding &finding, const Reproducer &reproducer) {
+  const std::string &kind = finding.explanation.kind;
+  auto opOf = [&](OpRef op) { return analysis.plainSnapshot(op.step)->ops[op.op]; };
+  std::string unwanted;
+  if (finding.op != none && isOneOf(kind, {"leftover", "unknown-dialect"})) {
+    unwanted = opOf({finding.step, finding.op}).name;
+  } else if (finding.op != none && finding.severity != Severity::Error) {
+    std::string own = analysis.plainSnapshot(finding.step)->ownText(finding.op);
+    std::string_view line = splitLines(own)[0];
+    line.remove_prefix(line.starts_with('%') ? line.find(" = ") + 3 : 0);
+    unwanted = patternOf(trim(line), [](std::string_view) { return "{{[^ ,]+}}"; });
+  } else if (finding.cause && finding.cause->op) {
+    // Without this, a conversion that did nothing would pass.
+    Op guilty = opOf(finding.cause->op);
+    if (kind == "unconverted" ||
+        contains(analysis.trace().steps[finding.cause->step].pass, concat(guilty.dialect(), "-to-")))
+      unwanted = guilty.name.starts_with("func.") ? "" : guilty.name;
+  }
+
+  Checks checks;
+  SnapshotPtr input = readIr(verbatim(reproducer.ir));
+  for (OpId function : functionsOf(*input))
+    if (!input->ops[function].symbol.empty() && !contains(input->ownText(function), "private") &&
+        checks.empty())
+      checks.push_back("-LABEL: " + symbolPattern(input->ops[function].symbol));
+  if (checks.empty())
+    checks.emplace_back(": module");
+  if (!unwanted.empty())
+    checks.push_back("-NOT: " + unwanted);
+  return checks;
+}
+
+Checks checksFor(std::string_view ir) {
+  Checks checks;
+  std::map<std::string, std::string, std::less<>> variables;
+  int count = 0;
+  for (std::string_view line : splitLines(ir)) {
+    line = trim(line);
+    // The printer uses a name again in another region, so each definition is captured afresh.
+    std::string_view results = line.substr(0, line.starts_with('%') ? line.find(" = ") : 0);
+    checks.push_back(
+        concat(checks.empty() ? ": " : "-NEXT: ", patternOf(line, [&](std::string_view name) {
+                 std::string_view after = line.substr(name.data() - line.data() + name.size());
+                 auto known = variables.find(name);
+                 if (known != variables.end() && name.data() >= results.data() + results.size() &&
+                     !after.starts_with(": ") && !after.starts_with(" = "))
+                   return concat("[[", known->second, "]]");
+                 return concat("[[", variables[std::string(name)] = concat('V', count++), ":.+]]");
+               })));
+  }
+  return checks;
+}
+
+LitTest litTest(const Reproducer &reproducer, const Checks &checks, int secondsAllowed) {
+  std::string about = describeReproducer(reproducer, "");
+  LitTest test{.prefix = "CHECK"};
+  while (contains(reproducer.ir, test.prefix) || contains(about, test.prefix))
+    test.prefix = "X" + test.prefix;
+
+  constexpr std::string_view placeholder = "INPUT_FILE";
+  std::string run = replaceAll(portableCommand(reproducer, placeholder), "%", "%%");
+  run.replace(run.find(placeholder), placeholder.size(), "%s");
+  // lit would take a RUN: from anywhere, also from a string in the IR, were it not for the END.
+  test.text = concat("// RUN: ", secondsAllowed > 0 ? concat("timeout ", secondsAllowed, ' ') : "", run,
+                     " | FileCheck %s", test.prefix == "CHECK" ? "" : " --check-prefix=" + test.prefix,
+                     "\n// END.\n\n", commented(about, "//"), '\n');
+  for (const std::string &check : checks)
+    test.text += concat("// ", test.prefix, check, '\n');
+  test.text += concat('\n', reproducer.ir);
+  return test;
+}
+
+} // namespace lowerscope

@@ -1,0 +1,111 @@
+#include "core/edit/Functions.h"
+#include "core/reduce/Reductions.h"
+
+namespace lowerscope {
+namespace {
+
+/// The dataflow between the ops of one function, in which an op stands for all that is nested in it.
+class Flow {
+public:
+  explicit Flow(const DraftOp &function) {
+    std::map<ValueId, int> definers;
+    for (const DraftBlock &block : function.regions[0])
+      for (const DraftOp &op : block.ops) {
+        ops[op.id] = &op;
+        for (ValueId result : op.results)
+          definers[result] = op.id;
+      }
+    for (auto [id, op] : ops)
+      for (ValueId value : usedValues(*op))
+        if (auto definer = definers.find(value); definer != definers.end()) {
+          sources[id].push_back(definer->second);
+          users[definer->second].push_back(id);
+        }
+  }
+
+  std::set<int> around(const std::set<OpId> &focus, int reach) {
+    std::set<int> kept;
+    for (auto [id, op] : ops)
+      walk(*op, [&, id](const DraftOp &inner) {
+        if (focus.contains(inner.source))
+          kept.insert(id);
+      });
+    if (kept.empty())
+      return kept;
+    auto any = [](const DraftOp &) { return true; };
+    std::set<int> before = spread(kept, sources, any), after = spread(kept, users, any);
+    std::ranges::set_intersection(before, after, std::inserter(kept, kept.end()));
+    for (int step = 0; step < reach; ++step)
+      for (int id : std::set(kept))
+        for (Edges *edges : {&sources, &users})
+          if (!ops[id]->isHelper() || edges == &sources)
+            kept.insert((*edges)[id].begin(), (*edges)[id].end());
+    return spread(kept, sources, [](const DraftOp &op) { return op.isHelper(); });
+  }
+
+private:
+  using Edges = std::map<int, std::vector<int>>;
+
+  std::set<int> spread(std::set<int> reached, Edges &edges, const auto &admits) {
+    for (std::vector<int> pending(reached.begin(), reached.end()); !pending.empty();) {
+      int id = pending.back();
+      pending.pop_back();
+      for (int next : edges[id])
+        if (admits(*ops[next]) && reached.insert(next).second)
+          pending.push_back(next);
+    }
+    return reached;
+  }
+
+  std::map<int, const DraftOp *> ops;
+  Edges sources, users;
+};
+
+/// A function that returns in one place hands out what would otherwise be dead.
+void keepAlive(DraftOp &function, const std::set<ValueId> &wereUsed, const std::set<ValueId> &gone) {
+  std::vector<DraftOp *> returns = returnsOf(function);
+  if (returns.size() != 1)
+    return;
+  std::vector<ValueId> &returned = returns[0]->operands;
+  for (int i = int(returned.size()) - 1; i >= 0; --i)
+    if (gone.contains(returned[i]))
+      dropResult(function, i);
+  std::set<ValueId> used = usedValues(function);
+  bool returnsOne = !function.find("function_type")->starts_with('(');
+  for (const DraftOp &op : function.regions[0][0].ops)
+    for (ValueId result : op.results)
+      if (wereUsed.contains(result) && !used.contains(result) && !op.isHelper() &&
+          (!returnsOne || returned.empty()))
+        returned.push_back(result);
+}
+
+} // namespace
+
+void removeOps(Draft &draft, const std::set<int> &ids) {
+  std::set<ValueId> wereUsed = usedValues(draft.root), gone;
+  walkBlocks(draft.root, [&](DraftBlock &block) {
+    std::erase_if(block.ops, [&](const DraftOp &op) {
+      if (ids.contains(op.id))
+        gone.insert(op.results.begin(), op.results.end());
+      return ids.contains(op.id);
+    });
+  });
+  for (DraftOp *function : functionsOf(draft))
+    keepAlive(*function, wereUsed, gone);
+}
+
+void isolate(Draft &draft, const std::set<OpId> &focus, int reach) {
+  std::set<int> others;
+  for (const DraftOp *function : functionsOf(draft)) {
+    std::set<int> kept = Flow(*function).around(focus, reach);
+    if (kept.empty() && !focus.contains(function->source))
+      others.insert(function->id);
+    for (const DraftBlock &block : function->regions[0])
+      for (const DraftOp &op : block.ops)
+        if (!kept.contains(op.id) && &op != &block.ops.back())
+          others.insert(op.id);
+  }
+  removeOps(draft, others);
+}
+
+} // namespace lowerscope

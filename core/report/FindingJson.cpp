@@ -1,0 +1,65 @@
+#include "core/report/FindingText.h"
+#include "core/report/JsonParts.h"
+#include "core/support/Text.h"
+
+namespace lowerscope {
+namespace {
+
+Json opRefJson(const Analysis &analysis, OpRef op) {
+  return op ? opJson(*analysis.plainSnapshot(op.step), op.step, op.op) : Json();
+}
+
+Json mentionsJson(const Analysis &analysis, const std::vector<Mention> &mentions) {
+  Json list = Json::array();
+  for (const Mention &other : mentions) {
+    list.push_back({{"op", opRefJson(analysis, other.op)}, {"origin", originJson(other.origin)}});
+    if (!other.role.empty())
+      list.back()["role"] = other.role;
+  }
+  return list;
+}
+
+} // namespace
+
+Json findingJson(const Analysis &analysis, const Finding &finding) {
+  const Explanation &explanation = finding.explanation;
+  Json entry{{"severity", finding.severity == Severity::Error ? "error" : "warning"},
+             {"kind", explanation.kind},
+             {"step", finding.step},
+             {"pass", passJson(analysis.trace(), finding.step)},
+             {"op", opJson(*analysis.plainSnapshot(finding.step), finding.step, finding.op)},
+             {"origin", originJson(finding.origin)}};
+  if (finding.cause)
+    entry["cause"] = {{"step", finding.cause->step},
+                      {"pass", passJson(analysis.trace(), finding.cause->step)},
+                      {"origin", originJson(finding.cause->origin)},
+                      {"op", opRefJson(analysis, finding.cause->op)},
+                      {"reason", finding.cause->reason}};
+  entry["message"] = finding.message;
+  std::string prose = explanation.headline;
+  for (const std::string *part :
+       {&explanation.advice, explanation.right.empty() ? &explanation.wrong : &explanation.right})
+    if (!part->empty() && (part == &explanation.advice || prose.ends_with(':')))
+      prose += (prose.ends_with('.') || prose.ends_with(':') ? " " : ". ") + *part;
+  for (const Mention &other : finding.related)
+    prose += concat(' ', mentionText(analysis, other), '.');
+  entry["explanation"] = prose;
+  if (finding.fix)
+    entry["fix"] = {{"pipeline", finding.fix->repaired.pipeline},
+                    {"stage", finding.fix->stage},
+                    {"summary", finding.fix->summary}};
+  entry["related"] = mentionsJson(analysis, finding.related);
+  entry["count"] = finding.count;
+  entry["alike"] = mentionsJson(analysis, finding.alike);
+  entry["line"] = finding.line == 0 ? Json() : Json(finding.line);
+  entry["operands"] = explanation.operands;
+  if (!explanation.table.rows.empty()) {
+    Json rows = Json::array();
+    for (const TableRow &row : explanation.table.rows)
+      rows.push_back({{"cells", row.cells}, {"faulty", row.isFaulty}});
+    entry["table"] = {{"header", explanation.table.header}, {"rows", rows}};
+  }
+  return entry;
+}
+
+} // namespace lowerscope

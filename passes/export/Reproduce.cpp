@@ -1,0 +1,187 @@
+#include "passes/export/Reproduce.h"
+
+#include "core/edit/Weights.h"
+#include "core/export/Paths.h"
+#include "core/reduce/Remains.h"
+#include "core/support/Error.h"
+#include "core/support/Text.h"
+#include "core/trace/DumpLog.h"
+#include "passes/analysis/Recordings.h"
+#include "passes/driver/PlainRun.h"
+#include "passes/driver/Tool.h"
+
+namespace lowerscope {
+namespace {
+
+const Diagnostic *errorOf(const Trace &trace, int step) {
+  const Diagnostic *found = nullptr;
+  for (const Diagnostic &diagnostic : trace.diagnostics)
+    if (trace.steps[step].status == StepStatus::Failed && diagnostic.severity == Severity::Error &&
+        (!found || (found->step != step && diagnostic.step == step)))
+      found = &diagnostic;
+  return found;
+}
+
+std::string lightened(std::string_view ir) {
+  constexpr size_t longestConstant = 1000;
+  return withoutPaths(withoutWeights(ir, longestConstant));
+}
+
+using Check = std::function<bool(Reproducer &, const Start &, const std::string &file)>;
+
+/// Runs the very text that will be saved, with the command that it names.
+Reproducer firstThatHolds(const Trace &trace, int step, const Finding *finding,
+                          const std::vector<Start> &starts, const Check &holds, const std::stop_token &stop) {
+  std::optional<Reproducer> first;
+  for (const Start &start : starts) {
+    Reproducer reproducer = describeRun(trace, step, finding, stagesOf(start.stages), stop);
+    reproducer.isWholeInput = start.isWholeInput;
+    reproducer.firstPass = start.stages[0].passes.empty() ? reproducer.pass : start.stages[0].passes[0].name;
+    if (start.step == 0)
+      reproducer.note = reductionNoteOf(trace);
+    auto works = [&](std::optional<std::string> ir) {
+      if (!ir || *ir == reproducer.ir)
+        return false;
+      reproducer.ir = std::move(*ir);
+      reproducer.verified = holds(reproducer, start, reproducerText(reproducer, "input.mlir"));
+      first = first ? first : reproducer;
+      return reproducer.verified;
+    };
+    // Step 0 is the input without its comments and locations.
+    bool isPrinted = trace.steps[0].status == StepStatus::Done;
+    std::string plain = isPrinted ? trace.steps[start.step].ir->text : textOf(trace, start);
+    if (works(lightened(plain)) || works(withoutPaths(plain)) || works(plain) ||
+        works(textOf(trace, start)) || works(textWithWeights(trace, start)))
+      return reproducer;
+  }
+  if (!first)
+    throw UserError(
+        concat(trace.recipe.stages[trace.steps[step].stage].tool,
+               " cannot run one pass by itself, and its input is not at hand. Choose an opt tool with "
+               "--tool."));
+  return std::move(*first);
+}
+
+Reproducer ofStep(const Trace &trace, int step, const std::vector<Start> &starts,
+                  std::optional<Seconds> hangLimit, const std::stop_token &stop) {
+  return firstThatHolds(
+      trace, step, nullptr, starts,
+      [&](Reproducer &reproducer, const Start &, const std::string &file) {
+        return endsAsStep(trace, step, reproducer, file, hangLimit, stop);
+      },
+      stop);
+}
+
+Reproducer ofFinding(const Analysis &analysis, const Report &report, const Finding &finding,
+                     const std::vector<Start> &starts, std::optional<Seconds> hangLimit,
+                     const std::stop_token &stop) {
+  const Trace &trace = analysis.trace();
+  bool failed = trace.steps[finding.step].status != StepStatus::Done;
+  if (failed && !finding.isCausedElsewhere())
+    return ofStep(trace, finding.step, starts, hangLimit, stop);
+  std::unique_ptr<Judge> judge = judgeOf(analysis, report, finding, hangLimit);
+  return firstThatHolds(
+      trace, finding.step, &finding, starts,
+      [&](Reproducer &reproducer, const Start &start, const std::string &file) {
+        if (failed)
+          return endsAsStep(trace, finding.step, reproducer, file, hangLimit, stop);
+        return judge->learn({.stages = start.stages}, file, stop);
+      },
+      stop);
+}
+
+constexpr std::string_view whyItRuns = "A reproducer is run before it is exported";
+
+} // namespace
+
+Reproducer describeRun(const Trace &trace, int step, const Finding *finding, std::vector<Stage> stages,
+                       const std::stop_token &stop) {
+  const Step &last = trace.steps[step];
+  Reproducer reproducer{.stages = spelled(std::move(stages), stop),
+                        .pass = !last.isInput() ? last.pass
+                                : step == 0     ? "the input"
+                                                : "the handover between two tools"};
+  for (const Stage &stage : reproducer.stages)
+    reproducer.versions.push_back(probeTool(stage.tool, stop)->version);
+  reproducer.embedsPipeline = reproducer.stages.size() == 1 && !reproducer.stages[0].pipeline.empty() &&
+                              probeTool(reproducer.stages[0].tool, stop)->has("run-reproducer");
+  if (const Diagnostic *error = errorOf(trace, step))
+    reproducer.expected = "error: " + error->message;
+  else if (last.status != StepStatus::Done)
+    reproducer.expected = trace.ending == Ending::Crashed  ? "the tool crashes with " + trace.endingDetail
+                          : trace.ending == Ending::Failed ? "the tool fails without a message"
+                                                           : "the tool does not end";
+  else if (finding)
+    reproducer.expected = "no error, but: " + finding->explanation.headline;
+  return reproducer;
+}
+
+bool endsAsStep(const Trace &trace, int step, Reproducer &reproducer, std::string_view text,
+                std::optional<Seconds> hangLimit, const std::stop_token &stop) {
+  StepStatus status = trace.steps[step].status;
+  bool hangs = status == StepStatus::Interrupted && trace.ending != Ending::Crashed;
+  ProcessResult result =
+      runPlainly(text, reproducer.stages, hangs ? hangLimit.value_or(usualHangLimit) : hangLimit, stop);
+  LocationPool locations;
+  reproducer.output = normalizePrinted(result.output, locations).text;
+  reproducer.errors = stripLocations(result.errors);
+  if (hangs || result.timedOut)
+    return hangs && result.timedOut;
+  if (status == StepStatus::Done)
+    return result.status.succeeded() && lightened(reproducer.output) == lightened(trace.steps[step].ir->text);
+  const Diagnostic *error = errorOf(trace, step);
+  if (!error)
+    return !result.status.succeeded() && result.status.text() == trace.endingDetail;
+  return !result.status.succeeded() &&
+         std::ranges::any_of(diagnosticsIn(result.errors), [&](const Diagnostic &again) {
+           return again.severity == Severity::Error && gistOf(again.message) == gistOf(error->message);
+         });
+}
+
+std::vector<Start> startsOf(const Trace &trace, const Finding &finding, const std::stop_token &stop) {
+  return startsFor(trace, finding.cause ? std::min(finding.cause->step, finding.step) : finding.step,
+                   finding.step, stop);
+}
+
+std::unique_ptr<Judge> judgeOf(const Analysis &analysis, const Report &report, const Finding &finding,
+                               std::optional<Seconds> hangLimit) {
+  return compilerJudge(Failure::of(analysis, report, finding), hangLimit);
+}
+
+Reproducer makeReproducer(const Trace &trace, int step, std::optional<Seconds> hangLimit,
+                          const std::stop_token &stop) {
+  if (step == 0 && trace.steps[0].status == StepStatus::Done)
+    throw UserError("Step 0 is the input, so there is no pass to reproduce. Choose a later step.");
+  requireRerunnable(trace, step, whyItRuns);
+  std::vector<Start> starts = startsFor(trace, step, step, stop);
+  if (trace.steps[step].status == StepStatus::Done && starts.size() > 1)
+    starts.resize(1);
+  return ofStep(trace, step, starts, hangLimit, stop);
+}
+
+Reproducer reproduceFinding(const Analysis &analysis, const Report &report, const Finding &finding,
+                            std::optional<Seconds> hangLimit, const std::stop_token &stop) {
+  requireRerunnable(analysis.trace(), finding.step, whyItRuns);
+  return ofFinding(analysis, report, finding, startsOf(analysis.trace(), finding, stop), hangLimit, stop);
+}
+
+Reproducer reproduceRun(const Analysis &analysis, const Report &report, const Finding *finding,
+                        std::optional<Seconds> hangLimit, const std::stop_token &stop) {
+  const Trace &trace = analysis.trace();
+  int last = finding ? finding->step : int(trace.steps.size()) - 1;
+  requireRerunnable(trace, last, whyItRuns);
+  std::optional<Start> whole = wholeRun(trace, stop);
+  std::vector<Start> starts = whole ? std::vector{*whole} : startsFor(trace, 0, last, stop);
+  return finding ? ofFinding(analysis, report, *finding, starts, hangLimit, stop)
+                 : ofStep(trace, last, starts, hangLimit, stop);
+}
+
+void requireNotTheInput(const Trace &trace, const std::string &output) {
+  std::error_code missing;
+  if (std::filesystem::equivalent(output, trace.recipe.input, missing) ||
+      std::filesystem::equivalent(output, trace.openedFrom, missing))
+    throw UserError(
+        concat("'", output, "' is the input, which Lowerscope never changes. Choose another name."));
+}
+
+} // namespace lowerscope

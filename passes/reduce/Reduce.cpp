@@ -1,0 +1,191 @@
+#include "passes/reduce/Reduce.h"
+
+#include "core/analysis/History.h"
+#include "core/edit/Functions.h"
+#include "core/export/Paths.h"
+#include "core/ir/Reader.h"
+#include "core/reduce/Remains.h"
+#include "core/support/Error.h"
+#include "core/support/Text.h"
+#include "passes/analysis/Recordings.h"
+#include "passes/driver/PlainRun.h"
+#include "passes/driver/Tool.h"
+#include "passes/export/Reproduce.h"
+#include "passes/reduce/Judge.h"
+#include "passes/reduce/Starts.h"
+
+namespace lowerscope {
+namespace {
+
+class Reducing {
+public:
+  Reducing(const Analysis &analysis, const Report &report, const Finding *finding,
+           const ReduceOptions &options, std::stop_token stop)
+      : analysis(analysis), trace(analysis.trace()), finding(finding), options(options),
+        stop(std::move(stop)), judge(finding ? judgeOf(analysis, report, *finding, options.passTimeout)
+                                             : scriptJudge(options.script)) {}
+
+  ReducedCase run() {
+    Candidate first = begin();
+    ReducerSetup setup{[&](const Candidate &candidate, const std::string &text) {
+                         return judge->test(candidate, text, stop);
+                       },
+                       options.onProgress, focus(), !finding};
+    ReducedCase result{.opsBefore = trace.steps[0].counts.total, .passesBefore = passesOfRun()};
+    Reduced reduced;
+    do {
+      reduced = reduce(first, setup, stop);
+      result.attempts += reduced.attempts;
+      result.isMinimal = reduced.isMinimal;
+      finish(reduced.best, result);
+    } while (!result.reproducer.verified && !stop.stop_requested() && judge->slowDown());
+    result.passesAfter = reduced.best.countPasses();
+    if (finding)
+      result.finding = withRemains(reduced.best.draft);
+    return result;
+  }
+
+private:
+  int passesOfRun() const {
+    return trace.notRun.size() + std::ranges::count_if(trace.steps, [](const Step &step) {
+             return !step.isInput() && step.parent == none;
+           });
+  }
+
+  /// The latest start that shows the finding, with as little beside its ops as that takes.
+  Candidate begin() {
+    std::vector<Start> starts = finding ? startsOf(trace, *finding, stop) : std::vector<Start>();
+    if (!finding)
+      starts.push_back(wholeRun(trace, stop).value_or(Start{.stages = {{trace.recipe.stages[0]}}}));
+    for (bool isHeavy : {false, true})
+      for (const Start &place : starts) {
+        start = place;
+        std::optional<std::string> text = isHeavy ? textWithWeights(trace, start) : textOf(trace, start);
+        std::optional<Candidate> candidate = text ? candidateOf(*text) : std::nullopt;
+        if (candidate && judge->learn(*candidate, candidate->draft.text(), stop))
+          return std::move(*candidate);
+        if (candidate && start.isWholeInput && contains(*text, "loc(")) {
+          candidate->draft.keepsLocations = true;
+          if (judge->learn(*candidate, candidate->draft.text(), stop))
+            return std::move(*candidate);
+        }
+      }
+    throw UserError(
+        finding ? "The finding did not show again when its passes were run by themselves, so there is "
+                  "nothing to keep. If it comes and goes, give a script that tests for it with --test."
+                : "The script must exit with 0 for the whole input, in generic form, and does not.");
+  }
+
+  std::optional<Candidate> candidateOf(const std::string &text) const {
+    std::optional<std::string> generic =
+        reprint(text, start.stages[0].stage, {"--mlir-print-op-generic", "--mlir-print-debuginfo"}, stop);
+    if (!generic)
+      return std::nullopt;
+    // The user's own locations hide those that the parser would give.
+    return Candidate{
+        readDraft(*generic, start.isWholeInput ? nullptr : analysis.plainSnapshot(start.step).get()),
+        start.stages,
+        finding && (finding->severity != Severity::Error ||
+                    isOneOf(finding->explanation.kind, {"unconverted", "legalize", "materialization"}))};
+  }
+
+  std::set<OpId> focus() const {
+    if (!finding || start.isWholeInput)
+      return {};
+    std::vector<OpRef> suspects{{finding->step, finding->op}, finding->cause ? finding->cause->op : OpRef()};
+    std::ranges::transform(finding->related, std::back_inserter(suspects), &Mention::op);
+    std::set<OpId> ops;
+    for (OpRef suspect : suspects)
+      ops.insert(suspect ? followOp(analysis, suspect, start.step, stop) : none);
+    ops.erase(none);
+    return ops;
+  }
+
+  /// Custom form reads better, but an op's parser may not take what its printer gives.
+  void finish(const Candidate &best, ReducedCase &result) const {
+    std::string generic = best.draft.text();
+    std::vector<std::string> flags;
+    if (best.draft.keepsLocations)
+      flags.emplace_back("--mlir-print-debuginfo");
+    std::string custom = reprint(generic, best.stages[0].stage, flags, {}).value_or(generic);
+    result.opsAfter = countOps(*readIr(verbatim(custom))).total;
+    Reproducer &reproducer = result.reproducer =
+        describeRun(trace, finding ? finding->step : 0, finding, stagesOf(best.stages), {});
+    reproducer.note = result.isMinimal ? describeReduction(result.opsBefore, result.opsAfter) : "";
+    if (!finding)
+      reproducer.expected = "the script accepts it";
+    // After a stop there is time for one quick run, but not to wait for a hang.
+    bool waits = !stop.stop_requested() || !finding || finding->explanation.kind != "hang";
+    std::stop_token patience = stop.stop_requested() ? std::stop_token() : stop;
+    std::set<std::string> tried;
+    try {
+      for (const std::string &ir : {withoutPaths(custom), custom, generic}) {
+        reproducer.ir = concat(trim(ir), '\n');
+        reproducer.wasRun = waits;
+        reproducer.verified = waits && tried.insert(ir).second &&
+                              judge->confirm(best, reproducerText(reproducer, "input.mlir"), patience);
+        if (reproducer.verified || !waits)
+          return;
+      }
+    } catch (const Cancelled &) {
+      reproducer.wasRun = false;
+    }
+  }
+
+  Finding withRemains(const Draft &draft) const {
+    Finding blamed = *finding;
+    if (start.isWholeInput || !isOneOf(blamed.explanation.kind, {"crash", "hang"}) || stop.stop_requested())
+      return blamed;
+    std::vector<OpId> ops;
+    walk(draft.root, [&](const DraftOp &op) { ops.push_back(op.source); });
+    std::erase(ops, none);
+    blameRemains(blamed, analysis, start.step, ops, {});
+    return blamed;
+  }
+
+  const Analysis &analysis;
+  const Trace &trace;
+  const Finding *finding;
+  const ReduceOptions &options;
+  std::stop_token stop;
+  std::unique_ptr<Judge> judge;
+  Start start;
+};
+
+} // namespace
+
+Recipe recipeOf(const ReducedCase &reduced, const std::string &name) {
+  return recipeOfText(reproducerText(reduced.reproducer, name), reduced.reproducer.stages, name);
+}
+
+std::optional<Seconds> passTimeoutFor(const ReducedCase &reduced, std::optional<Seconds> usersLimit) {
+  return reduced.finding && reduced.finding->explanation.kind == "hang" ? usersLimit.value_or(usualHangLimit)
+                                                                        : usersLimit;
+}
+
+bool mayBeReduced(const Trace &trace, const Finding &finding) {
+  return trace.steps[0].status == StepStatus::Done && finding.explanation.kind != "no-pass-ran" &&
+         std::ranges::count(trace.notices, finding.explanation.kind, &Notice::kind) == 0;
+}
+
+ReducedCase reduceFinding(const Analysis &analysis, const Report &report, const Finding *finding,
+                          const ReduceOptions &options, const std::stop_token &stop) {
+  const Trace &trace = analysis.trace();
+  if (trace.steps[0].status != StepStatus::Done)
+    throw UserError(
+        "The tool refuses the input itself. Only IR that verifies can be reduced: correct it first.");
+  if (!options.script.empty())
+    finding = nullptr;
+  else if (!finding || !mayBeReduced(trace, *finding))
+    throw UserError(
+        "Nothing failed and nothing is suspicious, so there is nothing to reduce. For a hang, give "
+        "--pass-timeout. For anything else that should be kept, give a script with --test.");
+  requireRerunnable(trace, finding ? finding->step : 0, "Reducing runs the compiler many times");
+  if (!probeTool(trace.recipe.stages[0].tool, stop)->runsPipelines())
+    throw UserError(concat(trace.recipe.stages[0].tool,
+                           " cannot run one pass by itself. Save the trace, and reduce that with an opt tool "
+                           "that has its passes, such as --tool iree-opt."));
+  return Reducing(analysis, report, finding, options, stop).run();
+}
+
+} // namespace lowerscope

@@ -1,0 +1,93 @@
+#include "passes/reduce/Starts.h"
+
+#include "core/source/CommandLine.h"
+#include "core/source/InputFile.h"
+#include "core/support/Files.h"
+#include "core/support/Text.h"
+#include "passes/analysis/Recordings.h"
+#include "passes/driver/PlainRun.h"
+#include "passes/driver/Tool.h"
+
+namespace lowerscope {
+namespace {
+
+/// Nothing where a tool cannot run single passes.
+std::optional<Start> startBefore(const Trace &trace, int first, int last, const std::stop_token &stop) {
+  Start start{first == 0 ? 0 : trace.steps[first].before};
+  std::vector<int> route = last == 0 ? std::vector{0} : trace.route(start.step, last);
+  if (route.empty() || trace.steps[start.step].isMissing)
+    return std::nullopt;
+  int current = none;
+  for (int number : route) {
+    const Step &step = trace.steps[number];
+    const Stage &stage = trace.recipe.stages[step.stage];
+    ToolPtr tool = probeTool(stage.tool, stop);
+    if (!tool->runsPipelines())
+      return std::nullopt;
+    // How a stage prints matters only to the next.
+    if (std::exchange(current, step.stage) != step.stage)
+      start.stages.push_back({{stage.tool, "",
+                               step.stage == trace.steps[last].stage ? tool->otherFlags(stage)
+                                                                     : tool->flagsBesidePasses(stage)}});
+    if (!step.isInput())
+      std::ranges::move(listPrintedPasses(singlePassPipeline(step.pass, step.options, step.anchors)),
+                        std::back_inserter(start.stages.back().passes));
+  }
+  return start;
+}
+
+} // namespace
+
+std::vector<Start> startsFor(const Trace &trace, int first, int last, const std::stop_token &stop) {
+  std::vector<Start> starts;
+  // A child step may not do alone what it did under the pass that ran it.
+  for (std::pair range(first, last), tried(none, none); range != tried;) {
+    if (std::optional<Start> start = startBefore(trace, range.first, range.second, stop))
+      starts.push_back(std::move(*start));
+    tried = range;
+    for (int *step : {&range.first, &range.second})
+      *step = trace.steps[*step].parent == none ? *step : trace.steps[*step].parent;
+  }
+  if (std::optional<Start> whole = wholeRun(trace, stop))
+    starts.push_back(std::move(*whole));
+  return starts;
+}
+
+std::optional<Start> wholeRun(const Trace &trace, const std::stop_token &stop) {
+  if (!trace.source)
+    return std::nullopt;
+  Start start{.isWholeInput = true};
+  for (const Stage &stage : trace.recipe.stages) {
+    ToolPtr tool = probeTool(stage.tool, stop);
+    // Passes that were given as flags nest themselves, so they stay flags.
+    start.stages.push_back({{stage.tool, "", stage.flags}, listPasses(stage.pipeline)});
+    if (tool->pipelineFlags(stage) != tool->pipelineFlags(stagesOf(start.stages).back()))
+      start.stages.back() = {stage};
+    if (&stage == &trace.recipe.stages.back())
+      std::erase_if(start.stages.back().stage.flags, shapesOutput);
+  }
+  return start;
+}
+
+std::string textOf(const Trace &trace, const Start &start) {
+  return (start.isWholeInput ? trace.source : trace.steps[start.step].ir)->text;
+}
+
+std::optional<std::string> textWithWeights(const Trace &trace, const Start &start) {
+  std::string text = textOf(trace, start);
+  if (!trace.source || !contains(text, "dense_resource"))
+    return std::nullopt;
+  Recipe recipe = trace.provenance == Provenance::Live ? trace.recipe : recipeToRerun(trace);
+  InputFile file = readInputFile(recipe);
+  TempFolder folder;
+  copyInput(recipe, file, folder.path() / "input");
+  std::string input = readFile(folder.path() / "input");
+  if (!file.source) // Bytecode cannot take a comment.
+    input = reprint(input, recipe.stages[0], {}, {}).value_or("");
+  if (start.isWholeInput)
+    return input;
+  size_t resources = input.find("\n{-#");
+  return resources == npos ? std::nullopt : std::optional(text.append(input, resources));
+}
+
+} // namespace lowerscope

@@ -1,0 +1,89 @@
+#include "views/findings/ReduceBox.h"
+
+#include "core/support/Text.h"
+#include "views/common/Panel.h"
+#include "views/common/Theme.h"
+
+#include <QGridLayout>
+#include <QLabel>
+#include <QProgressBar>
+#include <QPushButton>
+#include <cmath>
+
+namespace lowerscope {
+
+ReduceBox::ReduceBox(Session &session)
+    : session(session), status(plainLabel({}, true)), bar(new QProgressBar), button(new QPushButton),
+      lane(new JobLane(this)) {
+  status->setAccessibleName("Reduction");
+  status->setWordWrap(true);
+  bar->setTextVisible(false);
+  auto *grid = new QGridLayout(this);
+  grid->setContentsMargins(12, 4, 12, 4);
+  grid->addWidget(button, 0, 0, Qt::AlignVCenter);
+  grid->addWidget(status, 0, 1);
+  grid->addWidget(bar, 1, 0, 1, 2);
+  grid->setColumnStretch(1, 1);
+  connect(button, &QPushButton::clicked, this, [this] {
+    if (lane->isBusy())
+      lane->requestStop();
+    else
+      this->session.returnToWholeRun();
+  });
+  connect(lane, &JobLane::failed, &session, &Session::problem);
+  connect(lane, &JobLane::ended, this, &ReduceBox::refresh);
+  connect(&session, &Session::recipeChanged, lane, &JobLane::cancel);
+  for (auto signal : {&Session::reportChanged, &Session::runStateChanged})
+    connect(&session, signal, this, &ReduceBox::refresh);
+  refresh();
+}
+
+bool ReduceBox::canReduce() const {
+  return !lane->isBusy() && !session.isRunning() && !session.showsReduced() && session.finding() &&
+         mayBeReduced(*session.trace(), *session.finding());
+}
+
+void ReduceBox::reduce() {
+  if (!canReduce())
+    return;
+  status->setText("Running the failure by itself…");
+  bar->setRange(0, 0);
+  lane->start([this, analysis = session.analysis(), report = *session.report(),
+               index = session.findingIndex(),
+               limit = session.passTimeout](const std::stop_token &stop, const JobLane::Post &post) {
+    int whole = analysis->trace().steps[0].counts.total;
+    auto onProgress = [&](const ReductionProgress &progress) {
+      post([this, progress, whole] {
+        status->setText(qstr(concat(counted(progress.ops, "op"), " of ", whole, ", ",
+                                    counted(progress.passes, "pass", "passes"), ". Attempt ",
+                                    progress.attempts, ": ", progress.reduction, '.')));
+        // Halving takes about as long from 1,000 ops as from 10.
+        bar->setRange(0, 100);
+        bar->setValue(std::min(100, int(100 * std::log(progress.ops + 1) / std::log(whole + 2))));
+      });
+    };
+    post([this, index,
+          reduced = reduceFinding(*analysis, report, &report.findings[index], {limit, "", onProgress},
+                                  stop)] { showResult(reduced, index); });
+  });
+  refresh();
+}
+
+void ReduceBox::showResult(const ReducedCase &reduced, int index) {
+  summary =
+      qstr(concat(describeShrinking(reduced), reduced.reproducer.verified ? " Verified." : " Not verified."));
+  if (reduced.finding)
+    session.amendFinding(index, *reduced.finding);
+  session.runReduced(recipeOf(reduced, "reduced.mlir"), passTimeoutFor(reduced, session.passTimeout));
+}
+
+void ReduceBox::refresh() {
+  setVisible(lane->isBusy() || session.showsReduced());
+  bar->setVisible(lane->isBusy());
+  button->setText(lane->isBusy() ? "Stop and keep" : "Back to the whole run");
+  if (!lane->isBusy())
+    status->setText(summary);
+  emit stateChanged();
+}
+
+} // namespace lowerscope
