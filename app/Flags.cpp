@@ -54,7 +54,7 @@ void addSource(CLI::App &app, Options &options, int mostFiles = 1) {
 CLI::App &addCommand(CLI::App &app, Options &options, const std::string &name, const std::string &summary,
                      const std::string &examples) {
   CLI::App &command = *app.add_subcommand(name, summary);
-  addSource(command, options, name == "diff" ? 2 : 1);
+  addSource(command, options, name == "diff" || name == "compare" ? 2 : 1);
   command.add_flag("--json", options.json, "Print one JSON document");
   command.footer("Examples:\n" + examples);
   return command;
@@ -105,6 +105,72 @@ void addInquiries(CLI::App &app, Options &options) {
       ->check(CLI::PositiveNumber.description(""));
 }
 
+void addTrial(CLI::App &command, TrialRequest &trial) {
+  auto positive = CLI::PositiveNumber.description(""), nonNegative = CLI::NonNegativeNumber.description("");
+  command.option_defaults()->group("Running the program");
+  command
+      .add_option("--entry", trial.entry,
+                  "The function to call (default: main, or the one that nothing calls)")
+      ->type_name("NAME");
+  command
+      .add_option("--input", trial.inputs,
+                  "A .npy file, or text such as 2xf32=1,2; once for each argument (default: random)")
+      ->type_name("X.npy")
+      ->allow_extra_args(false);
+  command
+      .add_option("--expect", trial.expected,
+                  "The same, once for each result (default: what the earliest step gives)")
+      ->type_name("Y.npy")
+      ->allow_extra_args(false);
+  command
+      .add_option("--shape", trial.shapes,
+                  "For random inputs, such as 2x3x6; once for each argument with dynamic sizes")
+      ->type_name("SHAPE")
+      ->allow_extra_args(false);
+  command.add_option("--seed", trial.seed, "Of the random inputs (default: 0)")->type_name("N");
+  command
+      .add_option("--rtol", trial.tolerance.relative,
+                  "As in numpy.allclose (default: by the element type, 1e-4 for f32)")
+      ->type_name("X")
+      ->check(nonNegative);
+  command
+      .add_option("--atol", trial.tolerance.absolute,
+                  "As in numpy.allclose (default: by the element type, 1e-5 for f32)")
+      ->type_name("X")
+      ->check(nonNegative);
+  command.add_option("--time-limit", trial.limits.seconds, "For one run of the program (default: 60)")
+      ->type_name("SECONDS")
+      ->check(CLI::Range(0.001, 1e6).description(""));
+  command.add_option("--memory-limit", trial.limits.megabytes, "For one run of the program (default: 8192)")
+      ->type_name("MB")
+      ->check(positive);
+}
+
+void addChecks(CLI::App &app, Options &options) {
+  CLI::App &execute = addCommand(
+      app, options, "execute", "Run every step, and name the pass and the op that make the answer wrong",
+      "  lowerscope execute model.mlir --preset auto --input x.npy --expect y.npy\n"
+      "  lowerscope execute in.mlir --pipeline 'canonicalize,cse' --shape 2x3x6");
+  execute.add_option("--fail-on", options.failOn, "What makes the exit status 1 (default: error)")
+      ->check(CLI::IsMember({"error", "warning"}));
+  addTrial(execute, options.trial);
+
+  CLI::App &compare = addCommand(
+      app, options, "compare", "Find the first step at which two runs differ",
+      "  lowerscope compare old.lscope new.lscope\n"
+      "  lowerscope compare in.mlir --pipeline 'func.func(cse)' --tool mlir-opt-15 --tool-b mlir-opt-16\n"
+      "  lowerscope compare a.mlir b.mlir --preset auto");
+  compare
+      .add_option("--tool-b", options.other.tool, "The tool of the second run (default: that of the first)")
+      ->type_name("TOOL");
+  CLI::Option *pipeline =
+      compare.add_option("--pipeline-b", options.other.pipeline, "Its pipeline (default: that of the first)")
+          ->type_name("PIPELINE");
+  compare.add_option("--command-b", options.other.commandLine, "Its whole command")
+      ->type_name("COMMAND")
+      ->excludes(pipeline);
+}
+
 void addExports(CLI::App &app, Options &options) {
   CLI::App &reduce =
       addCommand(app, options, "reduce", "Shrink the input and the pipeline while they fail in the same way",
@@ -143,6 +209,11 @@ void addExports(CLI::App &app, Options &options) {
       ->type_name("N");
   output.add_option("--theme", options.theme, "Of a graph (default: light)")
       ->check(CLI::IsMember({"light", "dark"}));
+  for (CLI::App *command : {&reduce, &output}) {
+    addTrial(*command, options.trial);
+    command->add_flag("--execute", options.execute,
+                      "Look for a wrong result too; --entry, --input and --shape imply it");
+  }
 }
 
 void addCommands(CLI::App &app, Options &options) {
@@ -182,6 +253,7 @@ void addCommands(CLI::App &app, Options &options) {
 
   addInquiries(app, options);
 
+  addChecks(app, options);
   addExports(app, options);
 }
 
@@ -198,9 +270,10 @@ bool parseFlags(int argc, char **argv, Options &options) {
   addCommands(app, options);
   addSource(app, options);
   app.add_option("--theme", options.theme, "Of the window")->check(CLI::IsMember({"light", "dark"}));
-  app.footer("'lowerscope COMMAND --help' describes a command.\n\n"
-             "Exit status: 0 done; 1 the program under study failed (run, unsupported); 2 Lowerscope could "
-             "not do the job.");
+  app.footer(
+      "'lowerscope COMMAND --help' describes a command.\n\n"
+      "Exit status: 0 done; 1 the program under study failed (run, execute, unsupported); 2 Lowerscope could "
+      "not do the job.");
 
   // Read by hand as well, so that an error in the flags is still reported as JSON.
   std::vector<std::string_view> words(argv + 1, argv + argc);

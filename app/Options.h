@@ -4,6 +4,8 @@
 #include <string>
 #include <vector>
 
+#include "core/execute/Trial.h"
+
 namespace lowerscope {
 
 /// The command line, parsed.
@@ -27,6 +29,13 @@ struct Options {
   double timeLimit = 60;
   std::vector<std::string> sourceRoots;
   std::string format, output, function;
+  TrialRequest trial;
+  bool execute = false;
+  /// How the second run of `compare` differs from the first.
+  struct Other {
+    std::string tool;
+    std::optional<std::string> pipeline, commandLine;
+  } other;
   int finding = 1;
   bool reduce = false;
   std::string test;

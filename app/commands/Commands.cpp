@@ -2,6 +2,7 @@
 
 #include "app/commands/Export.h"
 #include "app/commands/Inquiries.h"
+#include "app/commands/Judging.h"
 #include "app/commands/Reduce.h"
 #include "app/commands/Source.h"
 #include "core/report/Json.h"
@@ -41,12 +42,13 @@ int listUnsupported(const Options &options, const Analysis &analysis, const std:
 
 int report(const Options &options, const Analysis &analysis, const std::stop_token &stop) {
   // An interrupted run is still reported: which pass was running is often why it was interrupted.
-  Report found = examine(analysis, stop.stop_requested() ? std::stop_token() : stop);
+  Report found = reportFor(options, analysis,
+                           stop.stop_requested() && options.command != "execute" ? std::stop_token() : stop);
   if (options.suggest && !stop.stop_requested())
     suggest(options, analysis, found, stop);
   std::cout << (options.json ? reportJson(options.command, analysis, found) : reportText(analysis, found));
   bool failed = found.outcome != Outcome::Ok || (options.failOn == "warning" && !found.findings.empty());
-  return options.command == "run" && failed ? 1 : 0;
+  return options.command != "show" && failed ? 1 : 0;
 }
 
 StepDiffPtr diffFiles(const Options &options, const std::stop_token &stop) {
@@ -73,6 +75,10 @@ int dispatch(const Options &options, const std::stop_token &stop) {
   if (options.command == "diff") {
     StepDiffPtr diff = options.sources.size() == 2 ? diffFiles(options, stop) : diffRecording(options, stop);
     std::cout << (options.json ? diffJson(*diff) : diffText(*diff));
+    return 0;
+  }
+  if (options.command == "compare") {
+    std::cout << compareSources(options, stop);
     return 0;
   }
   Analysis analysis = loadSource(options, stop);

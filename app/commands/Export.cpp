@@ -1,5 +1,6 @@
 #include "app/commands/Export.h"
 
+#include "app/commands/Judging.h"
 #include "app/commands/Reduce.h"
 #include "app/commands/Source.h"
 #include "core/ir/OpTraits.h"
@@ -18,7 +19,7 @@ namespace {
 
 std::string exportText(const Options &options, const Analysis &analysis, const std::stop_token &stop) {
   const Trace &trace = analysis.trace();
-  Report report = examine(analysis, stop);
+  Report report = reportFor(options, analysis, stop);
   ExportRequest request{.format = options.format,
                         .fileName = std::filesystem::path(options.output).filename(),
                         .hangLimit = passTimeoutFrom(options),
@@ -68,7 +69,7 @@ std::string exportGraph(const Options &options, const Analysis &analysis, const 
                             : trace.failedStep() == none ? "last"
                                                          : "failed");
   StepDiffPtr diff = analysis.diff(step, stop);
-  Report report = examine(analysis, stop);
+  Report report = reportFor(options, analysis, stop);
   auto finding = std::ranges::find(report.findings, step, &Finding::step);
 
   static const std::map<std::string, GraphMode> modes{{"before", GraphMode::Before},
@@ -102,11 +103,14 @@ std::string exportStep(const Options &options, const Analysis &analysis, const s
   auto write = isOneOf(options.format, {"svg", "png"}) ? exportGraph : exportText;
   if (!options.reduce)
     return write(options, analysis, stop);
-  ReducedCase reduced = reduceAsAsked(options, analysis, examine(analysis, stop), stop);
+  ReducedCase reduced = reduceAsAsked(options, analysis, reportFor(options, analysis, stop), stop);
   std::cerr << describeShrinking(reduced) << '\n';
   // A stop has ended the reduction, and the best so far is still wanted.
   std::stop_token rest = stop.stop_requested() ? std::stop_token() : stop;
-  return write(options, recordReduced(options, reduced, "input.mlir", rest), rest);
+  Options forResult = options; // The result carries its own values.
+  forResult.execute = reduced.reproducer.executes;
+  forResult.trial = {.limits = options.trial.limits};
+  return write(forResult, recordReduced(options, reduced, "input.mlir", rest), rest);
 }
 
 } // namespace lowerscope

@@ -1,5 +1,6 @@
 #include "app/commands/Reduce.h"
 
+#include "app/commands/Judging.h"
 #include "app/commands/Source.h"
 #include "core/store/SavedTrace.h"
 #include "core/support/Error.h"
@@ -53,7 +54,7 @@ std::string reduceSource(const Options &options, const Analysis &analysis, const
     throw UserError(
         concat("Cannot write '", options.output, "': there is no folder '", folder.string(), "'."));
   throwIfStopped(stop);
-  ReducedCase reduced = reduceAsAsked(options, analysis, examine(analysis, stop), stop);
+  ReducedCase reduced = reduceAsAsked(options, analysis, reportFor(options, analysis, stop), stop);
   std::string name = std::filesystem::path(options.output).filename();
   writeExport(analysis.trace(), options.output, reproducerText(reduced.reproducer, name));
   if (!options.save.empty() && !stop.stop_requested()) {

@@ -73,6 +73,8 @@ void Exporter::exportGraph(PictureFormat format) {
 }
 
 void Exporter::saveTrace() {
+  if (session.trace() && session.trace()->isComparison)
+    return emit session.problem("A comparison cannot be saved. Go back, and save each run by itself.");
   if (!session.trace() || session.isRunning())
     return emit session.problem(
         "There is no finished recording to save. Run a pipeline, or stop the one that is running.");

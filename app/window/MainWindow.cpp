@@ -12,7 +12,9 @@
 #include "views/findings/FindingsPanel.h"
 #include "views/inspector/InspectorPanel.h"
 #include "views/model/ModelView.h"
+#include "views/recipe/OtherRunDialog.h"
 #include "views/recipe/RecipeBar.h"
+#include "views/recipe/TrialDialog.h"
 #include "views/recipe/WelcomePage.h"
 #include "views/rewrites/RewritesView.h"
 #include "views/steps/StepsPanel.h"
@@ -158,6 +160,12 @@ void MainWindow::buildStatusBar() {
 }
 
 void MainWindow::showStatus() {
+  if (std::optional<std::pair<int, int>> checked = current->checkProgress()) {
+    progress->show();
+    progress->setRange(0, checked->second);
+    progress->setValue(checked->first);
+    return status->setText("Executing the steps (Shift+F5 stops)");
+  }
   const Trace *trace = current->trace();
   bool recording = current->isRunning() && trace && trace->ending == Ending::Running;
   progress->setVisible(current->isRunning());
@@ -232,6 +240,40 @@ void MainWindow::reduce() {
         "for a Pass, and run again.");
   if (recipeBar->obtainTrust())
     findings->reduceBox().reduce();
+}
+
+bool MainWindow::hasFinishedRun(const QString &purpose) {
+  bool has = current->trace() && !current->isRunning() && current->report();
+  if (!has)
+    banner->showProblem("Run a pipeline first, and let it end. Then " + purpose + '.');
+  return has;
+}
+
+void MainWindow::checkResults() {
+  if (current->trace() && current->trace()->isComparison)
+    current->returnToEarlierRun();
+  if (!hasFinishedRun("its steps can be executed"))
+    return;
+  const std::vector<Step> &all = current->trace()->steps;
+  auto *dialog =
+      new TrialDialog(*this, current->analysis()->plainSnapshot(all[0].isMissing ? all.size() > 1 : 0),
+                      current->lastTrialRequest());
+  connect(dialog, &QDialog::accepted, this, [this, dialog] { current->checkResults(dialog->request()); });
+  dialog->open();
+}
+
+void MainWindow::compareRuns() {
+  if (!hasFinishedRun("it can be compared with another"))
+    return;
+  auto *dialog = new OtherRunDialog(*this, current->recipe());
+  connect(dialog, &QDialog::accepted, this, [this, dialog] {
+    try {
+      current->compareWithRun(dialog->recipe());
+    } catch (const UserError &error) {
+      banner->showProblem(error.what());
+    }
+  });
+  dialog->open();
 }
 
 void MainWindow::searchRepair() {

@@ -53,6 +53,10 @@ private:
   void browse();
   void exportReproducer(bool ofShownStep);
   void reduce();
+  /// Otherwise says what is needed for the purpose.
+  bool hasFinishedRun(const QString &purpose);
+  void checkResults();
+  void compareRuns();
   void searchRepair();
   void openExample(const QString &name);
   void shareSidePanels();

@@ -150,6 +150,8 @@ void MainWindow::buildMenus() {
   addCommand(run, "&Run", "F5; Ctrl+R", [this] { recipeBar->run(); });
   addCommand(run, "&Stop", "Shift+F5", [this] { current->stop(); });
   run->addSeparator();
+  addCommand(run, "&Check Results…", "F6", [this] { checkResults(); });
+  addCommand(run, "Compare with &Another Run…", "F7", [this] { compareRuns(); });
   addCommand(run, "Re&duce the Finding", "Ctrl+M", [this] { reduce(); });
   addCommand(run, "Find a Re&pair", "Ctrl+Shift+R", [this] { searchRepair(); });
   addCommand(run, "&Edit the Pipeline", "Ctrl+L", [this] { recipeBar->focusPipeline(); });

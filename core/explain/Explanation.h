@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/ir/Snapshot.h"
+#include "core/values/Closeness.h"
 
 namespace lowerscope {
 
@@ -28,6 +29,8 @@ struct Explanation {
   int markedMap = none;
   /// The rule differs between versions of MLIR, so it proves nothing about IR that verified.
   bool someVersionsAccept = false;
+  std::vector<std::string> notes; ///< What was seen, a sentence each.
+  HeatMap heat;
 };
 
 /// Why an op does not verify, if an explainer knows.

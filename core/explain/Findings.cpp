@@ -249,8 +249,9 @@ private:
 } // namespace
 
 std::string_view outcomeName(Outcome outcome) {
-  constexpr std::array<std::string_view, 8> names{"ok",    "verifier", "legalize",  "error",
-                                                  "crash", "hang",     "bad-input", "incomplete"};
+  constexpr std::array<std::string_view, 10> names{"ok",         "verifier",     "legalize",  "error",
+                                                   "crash",      "hang",         "bad-input", "incomplete",
+                                                   "miscompile", "runtime-error"};
   return names[size_t(outcome)];
 }
 

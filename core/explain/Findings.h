@@ -5,7 +5,18 @@
 
 namespace lowerscope {
 
-enum class Outcome { Ok, Verifier, Legalize, Error, Crash, Hang, BadInput, Incomplete };
+enum class Outcome {
+  Ok,
+  Verifier,
+  Legalize,
+  Error,
+  Crash,
+  Hang,
+  BadInput,
+  Incomplete,
+  Miscompile,
+  RuntimeError
+};
 
 std::string_view outcomeName(Outcome outcome);
 
@@ -54,13 +65,20 @@ struct Finding {
   std::vector<Mention> alike; ///< of which these are known by their op.
   std::optional<Fix> fix;     ///< Only where one was searched for.
 
+  std::shared_ptr<const Mismatch> mismatch; ///< For wrong values.
+
+  /// It was found by running the program.
+  bool isOfRun() const { return explanation.kind == "miscompile" || explanation.kind == "runtime-error"; }
   /// By another pass, or through another op of the input.
   bool isCausedElsewhere() const;
 };
 
+struct Execution;
+
 struct Report {
   Outcome outcome = Outcome::Ok;
-  std::vector<Finding> findings; ///< The failure comes first.
+  std::vector<Finding> findings;              ///< The failure comes first.
+  std::shared_ptr<const Execution> execution; ///< Null unless the steps were run.
 };
 
 /// Judges a trace that has ended.

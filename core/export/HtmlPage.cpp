@@ -2,6 +2,7 @@
 
 #include "core/diff/TextRows.h"
 #include "core/edit/Weights.h"
+#include "core/execute/Execution.h"
 #include "core/export/Paths.h"
 #include "core/report/FindingText.h"
 #include "core/report/PlainText.h"
@@ -172,6 +173,10 @@ private:
         concat(name, " <small>", counted(step.counts.total, "op"),
                step.changed ? concat(", +", diff->added, " −", diff->removed) : "", "</small>",
                step.status == StepStatus::Done ? "" : " <b class=error>✕ failed</b>");
+    if (const Execution *execution = content.report.execution.get())
+      label += concat(execution->steps[step.number].verdict == Verdict::Differs ? " <small class=error>"
+                                                                                : " <small>",
+                      verdictName(execution->steps[step.number].verdict), "</small>");
     list += concat("<a href='#step", step.number, "'>", label, "</a>\n");
     // A browser opens the details that hold the target of a link.
     diffs += concat(

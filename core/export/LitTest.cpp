@@ -38,6 +38,8 @@ std::string symbolPattern(std::string_view symbol) {
 } // namespace
 
 Checks checksAgainst(const Analysis &analysis, const Finding &finding, const Reproducer &reproducer) {
+  if (finding.isOfRun())
+    return {": {{^}}ok:"};
   const std::string &kind = finding.explanation.kind;
   auto opOf = [&](OpRef op) { return analysis.plainSnapshot(op.step)->ops[op.op]; };
   std::string unwanted;

@@ -11,40 +11,41 @@ namespace {
 
 using Words = std::vector<std::string>;
 
-std::vector<Words> wordsOf(const Reproducer &reproducer, std::string_view file) {
-  std::vector<Words> commands;
-  for (const Stage &stage : reproducer.stages) {
-    Words &words = commands.emplace_back(Words{stage.tool});
-    if (commands.size() == 1)
-      words.push_back(concat(file.starts_with('-') ? "./" : "", file));
-    words.insert(words.end(), stage.flags.begin(), stage.flags.end());
-    if (!stage.pipeline.empty())
-      words.push_back("--pass-pipeline=" + replaceAll(stage.pipeline, "\n", " "));
-  }
-  return commands;
-}
-
 std::string piped(const std::vector<Words> &commands) {
   return join(commands | std::views::transform(shellCommand), " | ");
 }
 
-} // namespace
-
-std::vector<Words> portableWords(const Reproducer &reproducer, std::string_view file) {
-  std::vector<Words> commands = wordsOf(reproducer, file);
-  for (Words &words : commands) {
-    words[0] = std::filesystem::path(words[0]).filename();
-    std::ranges::transform(words, words.begin(), withoutPaths);
+std::vector<Words> wordsOf(const Reproducer &reproducer, std::string_view file, bool isPortable) {
+  std::vector<Words> commands;
+  for (const Stage &stage : reproducer.stages) {
+    Words &words = commands.emplace_back(
+        Words{isPortable ? std::filesystem::path(stage.tool).filename().string() : stage.tool});
+    words.insert(words.end(), stage.flags.begin(), stage.flags.end());
+    if (!stage.pipeline.empty())
+      words.push_back("--pass-pipeline=" + replaceAll(stage.pipeline, "\n", " "));
+    if (isPortable)
+      std::ranges::transform(words, words.begin(), withoutPaths);
   }
-  return commands;
+  std::string input = concat(file.starts_with('-') ? "./" : "", file);
+  if (!reproducer.executes) {
+    commands[0].insert(commands[0].begin() + 1, input);
+    return commands;
+  }
+  if (commands.size() > 1 || !reproducer.stages[0].flags.empty())
+    return {{"lowerscope", "execute", input, "--command", piped(commands)}};
+  Words words{"lowerscope", "execute", input, "--tool"};
+  words.insert(words.end(), commands[0].begin(), commands[0].end());
+  return {words};
 }
 
+} // namespace
+
 std::string reproducerCommand(const Reproducer &reproducer, std::string_view fileName) {
-  return piped(wordsOf(reproducer, fileName));
+  return piped(wordsOf(reproducer, fileName, false));
 }
 
 std::string portableCommand(const Reproducer &reproducer, std::string_view fileName) {
-  return piped(portableWords(reproducer, fileName));
+  return piped(wordsOf(reproducer, fileName, true));
 }
 
 std::string describeTools(const Reproducer &reproducer) {
@@ -104,7 +105,7 @@ std::string shellScript(const Reproducer &reproducer) {
              end, "'\n", trim(reproducer.ir), '\n', end, "\n\n");
   // Through files, since a pipe would hide the status of every stage but the last.
   constexpr std::string_view placeholder = "INPUT_FILE";
-  std::vector<Words> commands = portableWords(reproducer, placeholder);
+  std::vector<Words> commands = wordsOf(reproducer, placeholder, true);
   for (size_t stage = 0; stage < commands.size(); ++stage) {
     std::string file = concat("\"$folder/", stage, ".mlir\""), command = shellCommand(commands[stage]);
     script += concat(stage == 0 ? command.replace(command.find(placeholder), placeholder.size(), file)

@@ -13,14 +13,13 @@ struct Reproducer {
   std::string firstPass, pass;       ///< Where it starts, and where the trouble shows.
   std::string expected;              ///< What happens, such as the error's words. Empty for a healthy step.
   std::string note;                  ///< How it was reduced, or empty.
+  bool executes = false; ///< Only `lowerscope execute` shows the fault. The IR starts with its values.
   bool isWholeInput = false;
   bool wasRun = true;
   bool verified = false;      ///< The file was run, and did what the recording did.
   std::string output, errors; ///< Of that run, where it was a plain one.
 };
 
-/// Each stage's words, without absolute paths. The first reads `file`, which is taken as it is.
-std::vector<std::vector<std::string>> portableWords(const Reproducer &reproducer, std::string_view file);
 /// The command to run on a file of this name, for a shell on this machine.
 std::string reproducerCommand(const Reproducer &reproducer, std::string_view fileName);
 /// The same for any machine.

@@ -19,6 +19,22 @@ Json mentionsJson(const Analysis &analysis, const std::vector<Mention> &mentions
   return list;
 }
 
+/// Values are text, since JSON has no NaN, and not every reader has 64 bits.
+Json mismatchJson(const Mismatch &mismatch, const HeatMap &heat) {
+  Json entry{{"output", mismatch.what},
+             {"expected_shape", mismatch.expected.shape},
+             {"actual_shape", mismatch.actual.shape}};
+  if (mismatch.count == 0)
+    return entry;
+  entry.update({{"count", mismatch.count}, {"rtol", mismatch.relative}, {"atol", mismatch.absolute}});
+  for (auto [key, at] : {std::pair("first", mismatch.first), {"worst", mismatch.worst}})
+    entry[key] = {{"index", Json::parse(indexText(mismatch.expected.shape, at))},
+                  {"expected", mismatch.expected.textAt(at)},
+                  {"actual", mismatch.actual.textAt(at)}};
+  entry["heat_map"] = {{"rows", heat.rows}, {"columns", heat.columns}, {"cells", heat.cells}};
+  return entry;
+}
+
 } // namespace
 
 Json findingJson(const Analysis &analysis, const Finding &finding) {
@@ -41,6 +57,8 @@ Json findingJson(const Analysis &analysis, const Finding &finding) {
        {&explanation.advice, explanation.right.empty() ? &explanation.wrong : &explanation.right})
     if (!part->empty() && (part == &explanation.advice || prose.ends_with(':')))
       prose += (prose.ends_with('.') || prose.ends_with(':') ? " " : ". ") + *part;
+  for (const std::string &note : explanation.notes)
+    prose += ' ' + note;
   for (const Mention &other : finding.related)
     prose += concat(' ', mentionText(analysis, other), '.');
   entry["explanation"] = prose;
@@ -48,6 +66,8 @@ Json findingJson(const Analysis &analysis, const Finding &finding) {
     entry["fix"] = {{"pipeline", finding.fix->repaired.pipeline},
                     {"stage", finding.fix->stage},
                     {"summary", finding.fix->summary}};
+  if (finding.mismatch)
+    entry["mismatch"] = mismatchJson(*finding.mismatch, explanation.heat);
   entry["related"] = mentionsJson(analysis, finding.related);
   entry["count"] = finding.count;
   entry["alike"] = mentionsJson(analysis, finding.alike);

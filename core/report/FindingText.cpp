@@ -69,6 +69,8 @@ static std::string blameText(const Analysis &analysis, const Finding &finding) {
 
 std::string explanationText(const Explanation &explanation) {
   std::string out;
+  for (const std::string &note : explanation.notes)
+    out += concat("  ", note, '\n');
   if (!explanation.table.rows.empty()) {
     Rows rows{explanation.table.header};
     for (const TableRow &row : explanation.table.rows) {
@@ -78,6 +80,12 @@ std::string explanationText(const Explanation &explanation) {
     }
     out += concat('\n', columns(rows, "  "));
   }
+  const HeatMap &heat = explanation.heat;
+  for (int cell = 0; cell < heat.cells.size(); ++cell)
+    out += concat(cell == 0 ? "\n" : "", cell % heat.columns == 0 ? "  " : "",
+                  HeatMap::glyph(heat.cells[cell]), (cell + 1) % heat.columns == 0 ? "\n" : "");
+  if (!heat.cells.empty())
+    out += concat("  ", heat.caption, '\n');
   if (!explanation.advice.empty())
     out += concat("\n  ", explanation.advice, '\n');
   if (!explanation.wrong.empty())

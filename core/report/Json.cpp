@@ -1,5 +1,6 @@
 #include "core/report/Json.h"
 
+#include "core/execute/Execution.h"
 #include "core/report/FindingText.h"
 #include "core/report/JsonParts.h"
 #include "core/support/Text.h"
@@ -22,21 +23,46 @@ Json stepEntry(const Step &step) {
           {"missing", step.isMissing}};
 }
 
+Json runJson(const ProgramRun &run) {
+  return {{"state", run.state == ProgramRun::Finished  ? "finished"
+                    : run.state == ProgramRun::Stopped ? "stopped"
+                                                       : "not run"},
+          {"message", run.message},
+          {"line", run.line == 0 ? Json() : Json(run.line)}};
+}
+
+Json resultJson(const StepResult &result) {
+  constexpr std::array routes{"plain", "tosa", "iree"};
+  return {{"verdict", verdictName(result.verdict)},
+          {"note", result.note()},
+          {"route", routes.at(size_t(result.route))},
+          {"unchecked", runJson(result.plain)},
+          {"checked", runJson(result.checked)}};
+}
+
 } // namespace
 
 std::string reportJson(std::string_view command, const Analysis &analysis, const Report &report) {
   const Trace &trace = analysis.trace();
   Json steps = Json::array(), notRun = Json::array(), findings = Json::array();
-  for (const Step &step : trace.steps)
+  for (const Step &step : trace.steps) {
     steps.push_back(stepEntry(step));
+    if (report.execution)
+      steps.back()["result"] = resultJson(report.execution->steps[step.number]);
+  }
   for (const PlannedPass &pass : trace.notRun)
     notRun.push_back({{"stage", pass.stage}, {"pass", pass.name}, {"options", pass.options}});
   for (const Finding &finding : report.findings)
     findings.push_back(findingJson(analysis, finding));
-  return document(command, {{"outcome", outcomeName(report.outcome)},
-                            {"steps", steps},
-                            {"not_run", notRun},
-                            {"findings", findings}});
+  Json body{{"outcome", outcomeName(report.outcome)},
+            {"steps", steps},
+            {"not_run", notRun},
+            {"findings", findings}};
+  if (report.execution)
+    body["execution"] = {{"entry", report.execution->trial.signature.entry},
+                         {"random", report.execution->trial.isRandom},
+                         {"reference", report.execution->reference}};
+  return document(command, body);
 }
 
 std::string stepJson(const Trace &trace, int step) {
@@ -45,7 +71,7 @@ std::string stepJson(const Trace &trace, int step) {
   return document("show", body);
 }
 
-std::string diffJson(const StepDiff &diff) {
+Json changesJson(const StepDiff &diff) {
   Json ops = Json::array(), types = Json::array();
   for (const OpChange &change : diff.changes)
     ops.push_back({{"status", statusName(change.status)},
@@ -64,7 +90,11 @@ std::string diffJson(const StepDiff &diff) {
       entry["argument"] = value.index;
     types.push_back(std::move(entry));
   }
-  return document("diff", {{"from", diff.from}, {"step", diff.to}, {"ops", ops}, {"types", types}});
+  return {{"from", diff.from}, {"step", diff.to}, {"ops", ops}, {"types", types}};
+}
+
+std::string diffJson(const StepDiff &diff) {
+  return document("diff", changesJson(diff));
 }
 
 std::string exportJson(std::string_view format, const Reproducer *reproducer, int step,

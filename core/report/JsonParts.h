@@ -17,6 +17,7 @@ Json opJson(const Snapshot &snapshot, int step, OpId op);
 Json originJson(const std::optional<Origin> &origin);
 Json passJson(const Trace &trace, int step);
 Json findingJson(const Analysis &analysis, const Finding &finding);
+Json changesJson(const StepDiff &diff);
 Json stagesJson(const std::vector<Stage> &stages);
 Json opsJson(const Snapshot &snapshot, int step, const std::vector<OpId> &ops);
 

@@ -1,5 +1,6 @@
 #include "core/report/PlainText.h"
 
+#include "core/execute/Execution.h"
 #include "core/report/FindingText.h"
 #include "core/report/TextParts.h"
 #include "core/source/ModelSource.h"
@@ -10,7 +11,7 @@
 namespace lowerscope {
 namespace {
 
-std::string stepsText(const Trace &trace) {
+std::string stepsText(const Trace &trace, const Execution *execution) {
   Rows rows{{"step", "pass", "ops", ""}};
   for (const Step &step : trace.steps) {
     std::string note = step.status == StepStatus::Failed        ? "FAILED"
@@ -21,6 +22,12 @@ std::string stepsText(const Trace &trace) {
     int depth = 0;
     for (int parent = step.parent; parent != none; parent = trace.steps[parent].parent)
       ++depth;
+    if (execution) {
+      const StepResult &result = execution->steps[step.number];
+      std::string detail = step.number > 0 && !step.changed ? "" : result.note();
+      note = concat(result.verdict == Verdict::Differs ? "DIFFERS" : verdictName(result.verdict),
+                    detail.empty() ? "" : ": ", detail, note.empty() ? "" : ", ", note);
+    }
     if (step.parent != none)
       note += concat(note.empty() ? "" : ", ", "run by step ", step.parent);
     if (step.number > 0 && step.stage != trace.steps[step.number - 1].stage)
@@ -36,6 +43,8 @@ std::string stepsText(const Trace &trace) {
 } // namespace
 
 std::string describeOutcome(const Trace &trace) {
+  if (trace.isComparison)
+    return "Two runs, compared";
   int ran = int(trace.steps.size()) - 1, total = ran + trace.notRun.size();
   std::string where = trace.failedStep() > 0 ? concat(" in step ", trace.failedStep(), " of ", total)
                                              : concat(" after step ", ran);
@@ -59,10 +68,11 @@ std::string describeOutcome(const Trace &trace) {
 }
 
 std::string reportText(const Analysis &analysis, const Report &report) {
-  std::string out = stepsText(analysis.trace());
+  std::string out = stepsText(analysis.trace(), report.execution.get());
   for (const Finding &finding : report.findings)
     out += concat('\n', findingText(analysis, finding));
-  return concat(out, '\n', outcomeName(report.outcome), ": ", describeOutcome(analysis.trace()), ".\n");
+  return concat(out, '\n', outcomeName(report.outcome), ": ", describeOutcome(analysis.trace()), '.',
+                report.execution ? ' ' + report.execution->summary() : "", '\n');
 }
 
 std::string diffText(const StepDiff &diff) {

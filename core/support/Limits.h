@@ -11,6 +11,8 @@ inline constexpr int nesting = 256;
 /// One step's text, without weights. Positions in it are ints.
 inline constexpr size_t stepBytes = size_t(1) << 30;
 
+/// One input or result of a program that is run.
+inline constexpr size_t arrayBytes = size_t(4) << 30;
 inline constexpr int steps = 100'000;
 
 } // namespace lowerscope::limits

@@ -1,6 +1,7 @@
 #include "core/support/Text.h"
 
 #include <algorithm>
+#include <array>
 #include <charconv>
 #include <xxhash.h>
 
@@ -47,6 +48,11 @@ std::optional<int64_t> parseInteger(std::string_view text) {
   if (error != std::errc() || end != text.data() + text.size())
     return std::nullopt;
   return value;
+}
+
+std::string shortNumber(double number) {
+  std::array<char, 32> digits{};
+  return {digits.data(), std::to_chars(digits.begin(), digits.end(), number).ptr};
 }
 
 std::string replaceAll(std::string_view text, std::string_view from, std::string_view to) {

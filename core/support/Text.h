@@ -73,6 +73,8 @@ std::vector<std::string_view> splitLines(std::string_view text);
 /// The whole of `text` as a decimal integer.
 std::optional<int64_t> parseInteger(std::string_view text);
 
+/// With no more digits than it has.
+std::string shortNumber(double number);
 std::string replaceAll(std::string_view text, std::string_view from, std::string_view to);
 
 /// The number of UTF-8 characters.

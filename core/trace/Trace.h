@@ -79,6 +79,7 @@ struct Trace {
   std::string openedFrom; ///< The file of a trace that is not live.
   /// Whether the user lets the recipe's tools be run. A file's word is never enough.
   bool isTrusted = true;
+  bool isComparison = false; ///< Its steps are those of two runs, side by side.
 
   /// The first step that did not end well, or none.
   int failedStep() const;

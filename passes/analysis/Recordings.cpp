@@ -55,6 +55,8 @@ Recipe recipeToRerun(const Trace &trace) {
 }
 
 void requireRerunnable(const Trace &trace, int step, std::string_view why) {
+  if (trace.isComparison)
+    throw UserError(concat(why, ", and this is a comparison of two runs. Go back to the run first."));
   if (!trace.isTrusted)
     throw UserError(
         trace.recipe.stages[0].tool.empty()

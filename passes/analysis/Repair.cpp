@@ -225,6 +225,8 @@ std::string RepairSearch::describeFailure() const {
 }
 
 bool mayBeRepaired(const Trace &trace, const Finding &finding) {
+  if (finding.isOfRun())
+    return false;
   return finding.step > 0 && trace.provenance != Provenance::Dumps &&
          (finding.severity == Severity::Error || finding.explanation.kind == "leftover");
 }

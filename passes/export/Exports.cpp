@@ -64,7 +64,7 @@ private:
   Reproducer reproduce() const {
     if (request.step == none && request.format == "shell")
       return reproduceRun(analysis, report, finding, request.hangLimit, stop);
-    return finding && request.step == none
+    return finding && (request.step == none || finding->isOfRun())
                ? reproduceFinding(analysis, report, *finding, request.hangLimit, stop)
                : makeReproducer(trace, step, request.hangLimit, stop);
   }
@@ -81,6 +81,9 @@ private:
   }
 
   Exported lit(Reproducer reproducer) const {
+    if (reproducer.executes) // The same IR, values and passes have just been executed.
+      return {litTest(reproducer, checksAgainst(analysis, *finding, reproducer), 0).text, step, reproducer,
+              describeVerification(reproducer)};
     bool toolFails = trace.steps[step].status != StepStatus::Done;
     bool hangs = trace.steps[step].status == StepStatus::Interrupted && trace.ending != Ending::Crashed;
     if (!toolFails) // The checks have aliases written out.

@@ -9,6 +9,7 @@
 #include "passes/analysis/Recordings.h"
 #include "passes/driver/PlainRun.h"
 #include "passes/driver/Tool.h"
+#include "passes/execute/RunJudge.h"
 
 namespace lowerscope {
 namespace {
@@ -40,7 +41,7 @@ Reproducer firstThatHolds(const Trace &trace, int step, const Finding *finding,
     if (start.step == 0)
       reproducer.note = reductionNoteOf(trace);
     auto works = [&](std::optional<std::string> ir) {
-      if (!ir || *ir == reproducer.ir)
+      if (!ir || reproducer.ir.ends_with(*ir))
         return false;
       reproducer.ir = std::move(*ir);
       reproducer.verified = holds(reproducer, start, reproducerText(reproducer, "input.mlir"));
@@ -85,7 +86,10 @@ Reproducer ofFinding(const Analysis &analysis, const Report &report, const Findi
       [&](Reproducer &reproducer, const Start &start, const std::string &file) {
         if (failed)
           return endsAsStep(trace, finding.step, reproducer, file, hangLimit, stop);
-        return judge->learn({.stages = start.stages}, file, stop);
+        if (!finding.isOfRun())
+          return judge->learn({.stages = start.stages}, file, stop);
+        reproducer.ir.insert(0, judge->commentsFor({}, stop));
+        return judge->confirm({.stages = start.stages}, reproducerText(reproducer, "input.mlir"), stop);
       },
       stop);
 }
@@ -112,7 +116,8 @@ Reproducer describeRun(const Trace &trace, int step, const Finding *finding, std
                           : trace.ending == Ending::Failed ? "the tool fails without a message"
                                                            : "the tool does not end";
   else if (finding)
-    reproducer.expected = "no error, but: " + finding->explanation.headline;
+    reproducer.expected = concat(finding->isOfRun() ? "" : "no error, but: ", finding->explanation.headline);
+  reproducer.executes = finding && finding->isOfRun();
   return reproducer;
 }
 
@@ -145,7 +150,8 @@ std::vector<Start> startsOf(const Trace &trace, const Finding &finding, const st
 
 std::unique_ptr<Judge> judgeOf(const Analysis &analysis, const Report &report, const Finding &finding,
                                std::optional<Seconds> hangLimit) {
-  return compilerJudge(Failure::of(analysis, report, finding), hangLimit);
+  return finding.isOfRun() ? runJudge(analysis, report, finding)
+                           : compilerJudge(Failure::of(analysis, report, finding), hangLimit);
 }
 
 Reproducer makeReproducer(const Trace &trace, int step, std::optional<Seconds> hangLimit,

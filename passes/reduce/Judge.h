@@ -27,6 +27,8 @@ public:
                        const std::stop_token &stop) const {
     return test(candidate, file, stop);
   }
+  /// What the file needs in comments, before its IR, to show the finding.
+  virtual std::string commentsFor(const Candidate &, const std::stop_token &) const { return {}; }
   /// Makes `test` more thorough after it passed what `confirm` did not. False if it cannot be.
   virtual bool slowDown() { return false; }
 };

@@ -85,7 +85,7 @@ private:
     return Candidate{
         readDraft(*generic, start.isWholeInput ? nullptr : analysis.plainSnapshot(start.step).get()),
         start.stages,
-        finding && (finding->severity != Severity::Error ||
+        finding && (finding->severity != Severity::Error || finding->isOfRun() ||
                     isOneOf(finding->explanation.kind, {"unconverted", "legalize", "materialization"}))};
   }
 
@@ -114,13 +114,18 @@ private:
     reproducer.note = result.isMinimal ? describeReduction(result.opsBefore, result.opsAfter) : "";
     if (!finding)
       reproducer.expected = "the script accepts it";
+    else if (finding->isOfRun()) // Its headline has the lines and values of the original.
+      reproducer.expected = finding->message.empty() ? "the program gives other values than those below"
+                                                     : "the program stops: " + finding->message;
     // After a stop there is time for one quick run, but not to wait for a hang.
     bool waits = !stop.stop_requested() || !finding || finding->explanation.kind != "hang";
     std::stop_token patience = stop.stop_requested() ? std::stop_token() : stop;
     std::set<std::string> tried;
+    reproducer.ir = custom;
     try {
+      std::string comments = judge->commentsFor(best, patience);
       for (const std::string &ir : {withoutPaths(custom), custom, generic}) {
-        reproducer.ir = concat(trim(ir), '\n');
+        reproducer.ir = concat(comments, trim(ir), '\n');
         reproducer.wasRun = waits;
         reproducer.verified = waits && tried.insert(ir).second &&
                               judge->confirm(best, reproducerText(reproducer, "input.mlir"), patience);
@@ -164,7 +169,8 @@ std::optional<Seconds> passTimeoutFor(const ReducedCase &reduced, std::optional<
 }
 
 bool mayBeReduced(const Trace &trace, const Finding &finding) {
-  return trace.steps[0].status == StepStatus::Done && finding.explanation.kind != "no-pass-ran" &&
+  return trace.steps[0].status == StepStatus::Done &&
+         !isOneOf(finding.explanation.kind, {"no-pass-ran", "not-run", "route-differs", "divergence"}) &&
          std::ranges::count(trace.notices, finding.explanation.kind, &Notice::kind) == 0;
 }
 
@@ -179,7 +185,8 @@ ReducedCase reduceFinding(const Analysis &analysis, const Report &report, const 
   else if (!finding || !mayBeReduced(trace, *finding))
     throw UserError(
         "Nothing failed and nothing is suspicious, so there is nothing to reduce. For a hang, give "
-        "--pass-timeout. For anything else that should be kept, give a script with --test.");
+        "--pass-timeout, and for a wrong result, --execute. For anything else that should be kept, give a "
+        "script with --test.");
   requireRerunnable(trace, finding ? finding->step : 0, "Reducing runs the compiler many times");
   if (!probeTool(trace.recipe.stages[0].tool, stop)->runsPipelines())
     throw UserError(concat(trace.recipe.stages[0].tool,

@@ -48,6 +48,23 @@ QString composeTable(const Table &table) {
   return markup + "</table>";
 }
 
+/// Each cell has its glyph too, so that colour is not the only signal.
+QString composeHeat(const HeatMap &heat) {
+  QString markup = "<table cellspacing='1' cellpadding='0' style='margin-top:4px'>";
+  const Theme::Tone &tone = theme().removed;
+  for (int row = 0; row < heat.rows; ++row) {
+    markup += "<tr>";
+    for (int level : std::span(heat.cells).subspan(size_t(row) * heat.columns, heat.columns))
+      markup +=
+          QString("<td width='%1' align='center' bgcolor='%2'>%3</td>")
+              .arg(heat.columns > 12 ? 11 : 22)
+              .arg((level == 0 ? theme().sunken : tone.fill).name(),
+                   html::coloured(html::code(HeatMap::glyph(level)), level == 0 ? theme().muted : tone.ink));
+    markup += "</tr>";
+  }
+  return markup + "</table>" + html::paragraph(html::muted(heat.caption));
+}
+
 QString composeSide(const Analysis &analysis, const char *title, const QString &target, const Cause &place) {
   BlameSide side = sideOf(analysis, place.step, place.op, place.origin);
   // Op names are long and have no spaces, so they may break after each dot.
@@ -98,7 +115,10 @@ QString findingMarkup(const Analysis &analysis, const Finding &finding, bool sho
   const Explanation &explanation = finding.explanation;
   bool isError = finding.severity == Severity::Error;
   QString markup = "<p style='font-weight:600; font-size:14px; margin-bottom:4px'>" +
-                   html::coloured((isError ? "✕ " : "⚠ ") + html::text(explanation.headline),
+                   html::coloured((isError                            ? "✕ "
+                                   : explanation.kind == "divergence" ? ""
+                                                                      : "⚠ ") +
+                                      html::text(explanation.headline),
                                   isError ? theme().removed.ink : theme().changed.ink) +
                    "</p>";
 
@@ -115,9 +135,14 @@ QString findingMarkup(const Analysis &analysis, const Finding &finding, bool sho
     place += html::text(concat(", line ", finding.line));
   }
   markup += finding.isCausedElsewhere() ? composeSides(analysis, finding) : html::paragraph(place);
-  markup += composeOthers(analysis, finding);
-  if (!explanation.table.rows.empty())
-    markup += composeTable(explanation.table);
+  // Of a wrong result, the values come first.
+  QString evidence = explanation.table.rows.empty() ? "" : composeTable(explanation.table);
+  if (!explanation.heat.cells.empty())
+    evidence += composeHeat(explanation.heat);
+  markup += finding.isOfRun() ? evidence + composeOthers(analysis, finding)
+                              : composeOthers(analysis, finding) + evidence;
+  for (const std::string &note : explanation.notes)
+    markup += html::paragraph(html::text(note));
   if (!explanation.advice.empty())
     markup += html::paragraph(html::text(explanation.advice));
   markup += html::edit(explanation.wrong, explanation.right);

@@ -61,7 +61,7 @@ void FindingsPanel::refresh() {
   if (finding != lastFinding)
     showsMessage = finding && finding->explanation.kind == "crash";
   lastFinding = finding;
-  tally->setText(count == 0   ? ""
+  tally->setText(count == 0 || session.trace()->isComparison ? ""
                  : count == 1 ? finding->severity == Severity::Error ? "1 error" : "1 warning"
                               : QString("%1 of %2").arg(session.findingIndex() + 1).arg(count));
   pager->setVisible(count > 1);
@@ -107,6 +107,9 @@ QString FindingsPanel::compose() const {
   if (trace->ending == Ending::Stopped)
     return html::paragraph(html::text(describeOutcome(*trace) + '.')) +
            html::paragraph(html::muted("The steps so far can all be opened."));
+  if (const Execution *execution = session.report() ? session.report()->execution.get() : nullptr)
+    return html::coloured("<b>✓ No step changes the answer.</b>", theme().added.ink) +
+           html::paragraph(html::muted(execution->summary()));
   int changed = std::ranges::count(trace->steps, true, &Step::changed);
   return html::coloured("<b>✓ The pipeline ran without an error.</b>", theme().added.ink) +
          html::paragraph(html::muted(concat(

@@ -28,7 +28,7 @@ ReduceBox::ReduceBox(Session &session)
     if (lane->isBusy())
       lane->requestStop();
     else
-      this->session.returnToWholeRun();
+      this->session.returnToEarlierRun();
   });
   connect(lane, &JobLane::failed, &session, &Session::problem);
   connect(lane, &JobLane::ended, this, &ReduceBox::refresh);
@@ -39,7 +39,7 @@ ReduceBox::ReduceBox(Session &session)
 }
 
 bool ReduceBox::canReduce() const {
-  return !lane->isBusy() && !session.isRunning() && !session.showsReduced() && session.finding() &&
+  return !lane->isBusy() && !session.isRunning() && !session.hasEarlierRun() && session.finding() &&
          mayBeReduced(*session.trace(), *session.finding());
 }
 
@@ -78,11 +78,14 @@ void ReduceBox::showResult(const ReducedCase &reduced, int index) {
 }
 
 void ReduceBox::refresh() {
-  setVisible(lane->isBusy() || session.showsReduced());
+  setVisible(lane->isBusy() || session.hasEarlierRun());
   bar->setVisible(lane->isBusy());
-  button->setText(lane->isBusy() ? "Stop and keep" : "Back to the whole run");
+  bool isComparison = session.trace() && session.trace()->isComparison;
+  button->setText(lane->isBusy() ? "Stop and keep"
+                  : isComparison ? "Back to the run"
+                                 : "Back to the whole run");
   if (!lane->isBusy())
-    status->setText(summary);
+    status->setText(isComparison ? "" : summary);
   emit stateChanged();
 }
 

@@ -33,6 +33,10 @@ Session::Session(QObject *parent)
       tracing(new JobLane(this)), seeking(new JobLane(this)), counting(new JobLane(this)) {
   for (JobLane *lane : {recording, examining, loading, tracing, seeking, counting})
     connect(lane, &JobLane::failed, this, &Session::problem);
+  connect(examining, &JobLane::ended, this, [this] {
+    if (!examining->isBusy() && std::exchange(checkedSteps, std::nullopt))
+      emit runStateChanged();
+  });
   connect(recording, &JobLane::ended, this, [this] {
     running = false;
     // The tool refused the pipeline after the input was shown.
@@ -50,6 +54,7 @@ void Session::reset(const Analysis &analysis) {
     lane->cancel();
   currentAnalysis = std::make_shared<const Analysis>(analysis);
   currentReport.reset();
+  checkedSteps.reset();
   currentStory.reset();
   shownStep.reset();
   changeCounts.clear();
@@ -73,7 +78,7 @@ void Session::open(const Recipe &source, const Trust &trust) {
     if (kindOfSource(source) == SourceKind::Input)
       return showInput(source, trust, post);
     post([this, opened = openRecording(source, trust, stop)] {
-      wholeRun.reset();
+      earlierRun.reset();
       currentRecipe = opened.trace().recipe;
       currentOffers = {};
       reset(opened);
@@ -99,7 +104,7 @@ void Session::showInput(const Recipe &source, const Trust &trust, const JobLane:
           : record({.input = recipe.input, .stages = {{recipe.stages[0].tool}}, .spool = recipe.spool}, {},
                    {});
   post([this, recipe, offers, shown = std::make_shared<const Trace>(std::move(trace))] {
-    wholeRun.reset();
+    earlierRun.reset();
     currentRecipe = recipe;
     currentOffers = offers;
     reset({shown, nullptr});
@@ -133,37 +138,11 @@ void Session::trust(const std::string &tool) {
 }
 
 void Session::run(const Recipe &recipe) {
-  if (recipe.spool != currentRecipe.spool)
-    wholeRun.reset();
+  // A reduced input may be run with other passes, and still lead back.
+  if (!recipe.spool || recipe.spool != currentRecipe.spool || (trace() && trace()->isComparison))
+    earlierRun.reset();
+  checksWhenRecorded = false;
   startRecording(recipe);
-}
-
-void Session::runReduced(const Recipe &recipe, std::optional<Seconds> limit) {
-  wholeRun = {*currentAnalysis, *currentReport, currentFinding, currentOffers};
-  passTimeout = limit;
-  startRecording(recipe);
-}
-
-void Session::returnToWholeRun() {
-  if (!wholeRun)
-    return;
-  WholeRun whole = std::move(*wholeRun);
-  wholeRun.reset();
-  recording->cancel();
-  running = false;
-  currentRecipe = whole.analysis.trace().recipe;
-  currentOffers = whole.offers;
-  reset(whole.analysis);
-  currentReport = std::make_unique<Report>(std::move(whole.report));
-  emit recipeChanged();
-  emit runStateChanged();
-  goToFinding(whole.finding);
-  countChanges();
-}
-
-void Session::amendFinding(int index, const Finding &finding) {
-  currentReport->findings.at(index) = finding;
-  emit reportChanged();
 }
 
 void Session::startRecording(const Recipe &recipe) {
@@ -228,11 +207,15 @@ void Session::conclude() {
         else
           loadStory(); // It ended where the recording then stood.
         countChanges();
+        if (std::exchange(checksWhenRecorded, false))
+          checkResults({.limits = lastTrial.limits});
       });
 }
 
 void Session::stop() {
   recording->requestStop();
+  if (checkedSteps)
+    examining->requestStop();
 }
 
 void Session::countChanges() {

@@ -2,6 +2,7 @@
 
 #include "core/analysis/Story.h"
 #include "core/diff/TextRows.h"
+#include "core/execute/Execution.h"
 #include "core/explain/Findings.h"
 #include "core/source/Directives.h"
 #include "core/source/ModelSource.h"
@@ -43,10 +44,16 @@ public:
   /// Shows the open input as step 0 and another file as step 1, both as they are written.
   void compareWith(const std::string &path);
   void run(const Recipe &recipe);
-  /// Runs what a reduction left, and keeps the whole run to go back to.
+  /// Each of these two keeps the open run to go back to. `other` may be a recording.
   void runReduced(const Recipe &recipe, std::optional<Seconds> limit);
-  bool showsReduced() const { return wholeRun.has_value(); }
-  void returnToWholeRun();
+  void compareWithRun(const Recipe &other);
+  bool hasEarlierRun() const { return earlierRun.has_value(); }
+  void returnToEarlierRun();
+  /// Executes every step, and puts what that finds into the report.
+  void checkResults(const TrialRequest &request);
+  const TrialRequest &lastTrialRequest() const { return lastTrial; }
+  /// While results are being checked: how many steps have been run, and how many there are.
+  std::optional<std::pair<int, int>> checkProgress() const { return checkedSteps; }
   void stop();
   /// The user lets this be run for the open recording. An empty tool keeps its own.
   void trust(const std::string &tool);
@@ -120,13 +127,14 @@ signals:
   void problem(const QString &message);
 
 private:
-  struct WholeRun {
+  struct EarlierRun {
     Analysis analysis;
     Report report;
     int finding = 0;
     Offers offers;
   };
 
+  void rememberRun();
   void startRecording(const Recipe &recipe);
   void reset(const Analysis &analysis);
   void showInput(const Recipe &source, const Trust &trust, const JobLane::Post &post);
@@ -144,7 +152,10 @@ private:
   std::shared_ptr<const Analysis> currentAnalysis;
   std::unique_ptr<Report> currentReport;
   std::map<int, ChangeCount> changeCounts;
-  std::optional<WholeRun> wholeRun;
+  std::optional<EarlierRun> earlierRun;
+  TrialRequest lastTrial;
+  std::optional<std::pair<int, int>> checkedSteps;
+  bool checksWhenRecorded = false;
   SourceRoots roots;
   int currentStep = 0, currentFinding = 0, baseStep = none;
   std::shared_ptr<const ShownStep> shownStep;

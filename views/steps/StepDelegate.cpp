@@ -30,6 +30,22 @@ static void paintMix(QPainter &painter, QRectF bar, const OpCounts &counts) {
   }
 }
 
+/// Null unless the results have been checked.
+static const StepResult *resultOf(const Session &session, int step) {
+  return session.report() && session.report()->execution ? &session.report()->execution->steps[step]
+                                                         : nullptr;
+}
+
+static void paintVerdict(QPainter &painter, QRect line, const StepResult &result) {
+  bool agrees = result.verdict == Verdict::Agrees, differs = result.verdict == Verdict::Differs;
+  painter.setPen(agrees ? theme().added.ink : differs ? theme().removed.ink : theme().muted);
+  painter.drawText(line, Qt::AlignVCenter,
+                   (agrees    ? "✓ "
+                    : differs ? "≠ "
+                              : "– ") +
+                       qstr(verdictName(result.verdict)));
+}
+
 static QFont smaller(QFont font) {
   font.setPixelSize(11);
   return font;
@@ -52,6 +68,8 @@ QString StepDelegate::countText(const Step &step) const {
     return "missing";
   if (step.status == StepStatus::Interrupted)
     return session.trace()->ending == Ending::Crashed ? "crashed" : "stopped";
+  if (session.trace()->isComparison && step.pass.starts_with('B') && !step.changed)
+    return "same as A";
   if (step.number > 0 && !step.changed)
     return step.status == StepStatus::Failed ? "failed" : "no change";
   if (!count)
@@ -74,7 +92,9 @@ void StepDelegate::paintStep(QPainter &painter, QRect line, const StepRow &row) 
   int countWidth = painter.fontMetrics().horizontalAdvance(count) + 8;
   QRect second(line.left(), line.top() + 23, line.width(), 16);
   painter.drawText(tall ? second : line, Qt::AlignRight | Qt::AlignVCenter, count);
-  if (tall)
+  if (const StepResult *result = resultOf(session, step.number); result && tall)
+    paintVerdict(painter, second, *result);
+  else if (tall)
     paintMix(painter,
              QRectF(line.left(), second.center().y() - 1, line.width() - std::max(countWidth, 82), 4),
              step.counts);
@@ -150,6 +170,9 @@ bool StepDelegate::helpEvent(QHelpEvent *event, QAbstractItemView *view, const Q
                   counted(step.counts.total, "op"));
     for (const auto &[dialect, count] : dialectsByUse(step.counts))
       tip += concat("\n  ", count, ' ', dialect);
+    if (const StepResult *result = resultOf(session, row.index))
+      tip += concat("\nResult: ", verdictName(result->verdict), result->note().empty() ? "" : ", ",
+                    result->note());
   }
   for (int step : row.steps | std::views::take(30))
     tip += concat("\n  ", step, ' ', session.trace()->steps[step].pass);

@@ -21,7 +21,8 @@ public:
   void addSiblings(int parent, int depth) {
     const std::vector<int> &siblings = children[parent + 1];
     auto isIdle = [&](int step) {
-      return step > 0 && !trace.steps[step].changed && trace.steps[step].status == StepStatus::Done;
+      return step > 0 && !trace.isComparison && !trace.steps[step].changed &&
+             trace.steps[step].status == StepStatus::Done;
     };
     for (auto first = siblings.begin(); first != siblings.end();) {
       int stage = trace.steps[*first].stage;

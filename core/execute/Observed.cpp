@@ -1,0 +1,92 @@
+#include "core/execute/Observed.h"
+
+#include "core/edit/Functions.h"
+#include "core/ir/Scan.h"
+#include "core/support/Text.h"
+
+namespace lowerscope {
+namespace {
+
+/// Returns the callee's ops, with values of their own, or nothing if the op is no call that can be inlined.
+std::optional<std::vector<DraftOp>> inlined(Draft &draft, const DraftOp &call,
+                                            std::map<ValueId, ValueId> &results) {
+  const std::string *symbol = call.find("callee");
+  DraftOp *callee = symbol && call.name == "func.call"
+                        ? functionNamed(draft, unquote(std::string_view(*symbol).substr(1)))
+                        : nullptr;
+  if (!callee || callee->regions[0].size() != 1 || returnsOf(*callee).empty())
+    return std::nullopt;
+  DraftOp copy = *callee;
+  std::map<ValueId, ValueId> fresh;
+  auto renew = [&](std::vector<ValueId> &values) {
+    for (ValueId &value : values)
+      value = fresh[value] = draft.addValue(draft.types[value]);
+  };
+  walkBlocks(copy, [&](DraftBlock &block) {
+    renew(block.arguments);
+    for (DraftOp &op : block.ops)
+      renew(op.results);
+  });
+  for (size_t i = 0; i < call.operands.size(); ++i)
+    fresh[argumentsOf(copy)[i]] = call.operands[i];
+  replaceUses(copy, fresh);
+  std::vector<DraftOp> ops = std::move(copy.regions[0][0].ops);
+  for (size_t i = 0; i < call.results.size(); ++i)
+    results[call.results[i]] = ops.back().operands[i];
+  ops.pop_back();
+  return ops;
+}
+
+} // namespace
+
+DraftOp *functionNamed(Draft &draft, std::string_view name) {
+  for (DraftOp *function : functionsOf(draft))
+    if (const std::string *symbol = function->find("sym_name"); symbol && unquote(*symbol) == name)
+      return function;
+  return nullptr;
+}
+
+Observed::Observed(Draft program, std::string name) : draft(std::move(program)), entry(std::move(name)) {
+  constexpr int mostCalls = 1000; // A function may call itself.
+  DraftOp *function = functionNamed(draft, entry);
+  if (!function || function->name != "func.func" || returnsOf(*function).size() != 1)
+    return;
+  std::vector<DraftOp> &ops = function->regions[0][0].ops;
+  std::map<ValueId, ValueId> results;
+  for (int at = 0, calls = 0; at < ops.size(); ++at)
+    if (auto body = calls < mostCalls ? inlined(draft, ops[at], results) : std::nullopt) {
+      ++calls;
+      ops.insert(ops.erase(ops.begin() + at--), body->begin(), body->end());
+    }
+  replaceUses(*function, results);
+  walkBlocks(*function, [](DraftBlock &block) {
+    std::erase_if(block.ops, [](const DraftOp &op) { return op.name == "memref.dealloc"; });
+  });
+  for (const DraftOp &op : ops)
+    for (int i = 0; i < op.results.size(); ++i)
+      // The first has no values yet, and the second none once the function has returned.
+      if (std::optional<Port> port = Port::of(draft.types[op.results[i]]);
+          port && !op.isHelper() && !contains(op.name, "empty") && op.name != "memref.alloca")
+        all.push_back({op.results[i], op.source, i, std::move(*port)});
+}
+
+std::pair<std::string, Trial> Observed::returning(const std::vector<Value> &wanted,
+                                                  const Trial &trial) const {
+  Draft edited = draft;
+  DraftOp &function = *functionNamed(edited, entry);
+  Trial asking = trial;
+  function.drop("res_attrs");
+  std::vector<ValueId> &returned = returnsOf(function)[0]->operands;
+  returned.clear();
+  asking.signature.results.clear();
+  for (const Value &value : wanted) {
+    returned.push_back(value.id);
+    asking.signature.results.push_back(value.port);
+  }
+  mend(edited);
+  asking.expected.assign(asking.signature.outputs().size(), std::nullopt);
+  asking.expectedPrintout.reset();
+  return {edited.text(), std::move(asking)};
+}
+
+} // namespace lowerscope

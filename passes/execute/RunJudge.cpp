@@ -1,0 +1,180 @@
+#include "passes/execute/RunJudge.h"
+
+#include "core/edit/Functions.h"
+#include "core/execute/Observed.h"
+#include "core/support/Error.h"
+#include "core/support/Text.h"
+#include "passes/analysis/ToolReplayer.h"
+#include "passes/driver/PlainRun.h"
+#include "passes/driver/Recorder.h"
+#include "passes/execute/Execute.h"
+#include "passes/execute/Routes.h"
+
+namespace lowerscope {
+namespace {
+
+class RunJudge : public Judge {
+public:
+  RunJudge(const Analysis &analysis, const Report &report, const Finding &finding)
+      : trace(analysis.trace()), execution(report.execution), kind(finding.explanation.kind),
+        words(gistOf(finding.message)),
+        guiltyPass(finding.cause ? std::optional(trace.steps[finding.cause->step].pass) : std::nullopt),
+        blamesPass(finding.cause && finding.cause->step > 0), wrong(finding.mismatch) {
+    if (OpRef op = blamesPass && finding.cause->op.step < finding.step ? finding.cause->op : OpRef())
+      guiltyOp = analysis.plainSnapshot(op.step)->ops[op.op].name;
+  }
+
+  bool learn(const Candidate &start, const std::string &text, const std::stop_token &stop) override {
+    Draft draft = start.draft;
+    const Trial &trial = execution->trial;
+    DraftOp *entry = functionNamed(draft, trial.signature.entry);
+    if (!entry || argumentsOf(*entry).size() != trial.inputs.size())
+      return false;
+    known.clear();
+    for (size_t i = 0; i < trial.inputs.size(); ++i)
+      known.emplace(argumentsOf(*entry)[i], trial.inputs[i]);
+    learnValues(std::move(draft), start.stages[0].stage, stop);
+    return test(start, text, stop);
+  }
+
+  bool test(const Candidate &candidate, const std::string &text, const std::stop_token &stop) const override {
+    return failingTrial(candidate, text, stop).has_value();
+  }
+
+  std::string commentsFor(const Candidate &candidate, const std::stop_token &stop) const override {
+    // A candidate without a draft is the recording's own IR.
+    return (candidate.draft.root.name.empty() ? std::nullopt
+                                              : failingTrial(candidate, candidate.draft.text(), stop))
+        .value_or(execution->trial)
+        .comments();
+  }
+
+  /// As whoever gets the file would find it.
+  bool confirm(const Candidate &candidate, const std::string &file,
+               const std::stop_token &stop) const override try {
+    Analysis again(
+        std::make_shared<const Trace>(record(recipeOfText(file, stagesOf(candidate.stages)), {}, stop)),
+        toolReplayer());
+    throwIfStopped(stop);
+    Report report = execute(again, {}, {.limits = execution->trial.limits}, {}, stop);
+    if (report.findings.empty())
+      return false;
+    const Finding &found = report.findings[0];
+    return found.explanation.kind == kind && gistOf(found.message) == words &&
+           (!blamesPass || (found.cause && again.trace().steps[found.cause->step].pass == guiltyPass));
+  } catch (const UserError &) {
+    return false;
+  }
+
+private:
+  /// A value that becomes an argument keeps what it held, which random values would seldom match.
+  void learnValues(Draft draft, const Stage &stage, const std::stop_token &stop) {
+    constexpr int64_t mostElements = 32 << 20;
+    size_t ownValues = draft.types.size();
+    Observed program(std::move(draft), execution->trial.signature.entry);
+    std::vector<Observed::Value> wanted;
+    int64_t elements = 0;
+    for (const Observed::Value &value : program.values())
+      if (value.id < ownValues && value.port.kind != Port::Buffer &&
+          (value.port.kind == Port::Tensor || execution->soundRoute != Route::Iree) &&
+          (elements += elementCount(value.port.dims).value_or(0)) < mostElements)
+        wanted.push_back(value);
+    // Where the run stops, the values before that place are still to be had.
+    for (; !wanted.empty(); wanted.resize(wanted.size() * 2 / 3)) {
+      auto [text, asking] = program.returning(wanted, execution->trial);
+      ProgramRun run;
+      Routes(trace, stop).run(text, stage, execution->soundRoute, asking, &run, false);
+      for (size_t i = 0; i < wanted.size() && i < run.outputs.size(); ++i)
+        known.emplace(wanted[i].id, std::move(run.outputs[i]));
+      if (run.state != ProgramRun::Stopped)
+        break;
+    }
+  }
+
+  std::optional<Trial> trialFor(Draft draft) const {
+    Trial trial{.tolerance = execution->trial.tolerance, .limits = execution->trial.limits};
+    DraftOp *entry = functionNamed(draft, trial.signature.entry = execution->trial.signature.entry);
+    if (!entry || returnsOf(*entry).empty())
+      return std::nullopt;
+    for (ValueId argument : argumentsOf(*entry)) {
+      std::optional<Port> port = Port::of(draft.types[argument]);
+      auto value = known.find(argument);
+      bool fits = port && value != known.end() && port->takes({port->element, value->second.shape});
+      // Made-up values could break a program that was right, so they are used only to compare two sides.
+      if (!fits && (!port || port->isDynamic() || !blamesPass))
+        return std::nullopt;
+      trial.inputs.push_back(fits ? value->second : Array::random(port->element, port->shape(), argument));
+      trial.inputs.back().type = port->element;
+      trial.signature.arguments.push_back(*port);
+    }
+    for (ValueId result : returnsOf(*entry)[0]->operands) {
+      std::optional<Port> port = Port::of(draft.types[result]);
+      if (!port)
+        return std::nullopt;
+      trial.signature.results.push_back(*port);
+    }
+    trial.expected.resize(trial.signature.outputs().size());
+    return trial;
+  }
+
+  bool isTheFault(const StepResult &result) const {
+    const ProgramRun *stopped = result.stoppedRun();
+    return kind == "miscompile" ? !stopped && result.mismatch : stopped && gistOf(stopped->message) == words;
+  }
+
+  /// The trial, with its expected values, on which the candidate shows the fault.
+  std::optional<Trial> failingTrial(const Candidate &candidate, const std::string &text,
+                                    const std::stop_token &stop) const try {
+    std::optional<Trial> trial = trialFor(candidate.draft);
+    if (!trial || (!guiltyOp.empty() && !contains(text, concat('"', guiltyOp, '"'))) ||
+        (blamesPass && candidate.countPasses() == 0))
+      return std::nullopt;
+    ProcessResult compiled =
+        runPlainly(text, spelled(stagesOf(candidate.stages), stop), usualHangLimit, stop);
+    if (!compiled.status.succeeded())
+      return std::nullopt;
+    Routes routes(trace, stop);
+    ProgramRun after, before;
+    StepResult result =
+        routes.run(compiled.output, candidate.stages.back().stage, Route::Plain, *trial, &after);
+    if (kind == "miscompile" ? result.verdict != Verdict::Agrees : !isTheFault(result))
+      return std::nullopt;
+    if (!blamesPass)
+      return kind == "miscompile" ? keepingExpectation(*trial, after) : trial;
+    if (routes.run(text, candidate.stages[0].stage, execution->soundRoute, *trial, &before).verdict !=
+        Verdict::Agrees)
+      return std::nullopt;
+    trial = expecting(*trial, before);
+    return kind != "miscompile" || findMismatch(*trial, after) ? trial : std::nullopt;
+  } catch (const UserError &) {
+    return std::nullopt;
+  }
+
+  /// Only the user's values say that the program is wrong, and they hold only while it computes the same.
+  std::optional<Trial> keepingExpectation(Trial trial, const ProgramRun &run) const {
+    if (trial.expected.size() != execution->trial.expected.size())
+      return std::nullopt;
+    trial.expected = execution->trial.expected;
+    trial.expectedPrintout = execution->trial.expectedPrintout;
+    std::optional<Mismatch> found = findMismatch(trial, run);
+    // Were every op made an argument, the wrong value itself would be handed in.
+    bool computes = trial.inputs == execution->trial.inputs;
+    return found && computes && found->actual == wrong->actual ? std::optional(trial) : std::nullopt;
+  }
+
+  const Trace &trace;
+  std::shared_ptr<const Execution> execution;
+  std::string kind, words, guiltyOp;
+  std::optional<std::string> guiltyPass;
+  bool blamesPass;
+  std::shared_ptr<const Mismatch> wrong;
+  std::map<ValueId, Array> known;
+};
+
+} // namespace
+
+std::unique_ptr<Judge> runJudge(const Analysis &analysis, const Report &report, const Finding &finding) {
+  return std::make_unique<RunJudge>(analysis, report, finding);
+}
+
+} // namespace lowerscope

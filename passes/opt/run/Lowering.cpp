@@ -1,0 +1,137 @@
+#include "core/execute/PlainRoute.h"
+#include "passes/opt/run/Runner.h"
+
+#include <mlir/Dialect/Arith/IR/Arith.h>
+#include <mlir/Dialect/Bufferization/IR/Bufferization.h>
+#include <mlir/Dialect/ControlFlow/IR/ControlFlowOps.h>
+#include <mlir/Dialect/Func/IR/FuncOps.h>
+#include <mlir/Dialect/Linalg/IR/LinalgInterfaces.h>
+#include <mlir/Dialect/SCF/IR/SCF.h>
+#include <mlir/Pass/PassManager.h>
+#include <mlir/Pass/PassRegistry.h>
+
+namespace lowerscope {
+namespace {
+
+using namespace mlir;
+
+bool runPasses(ModuleOp module, std::string_view pipeline) {
+  PassManager manager(module.getContext());
+  return succeeded(parsePassPipeline(pipeline, manager)) && succeeded(manager.run(module));
+}
+
+bool hasOp(ModuleOp module, llvm::function_ref<bool(Operation *)> matches) {
+  return module
+      .walk([&](Operation *op) { return matches(op) ? WalkResult::interrupt() : WalkResult::advance(); })
+      .wasInterrupted();
+}
+
+/// Ops such as `linalg.softmax` have no loops of their own.
+void decomposeAggregates(ModuleOp module) {
+  module.walk([](linalg::AggregatedOpInterface op) {
+    IRRewriter rewriter(op);
+    if (!isa<linalg::LinalgOp>(op.getOperation()))
+      if (FailureOr<SmallVector<Value>> parts = op.decomposeOperation(rewriter); succeeded(parts))
+        rewriter.replaceOp(op, parts.value_or(SmallVector<Value>()));
+  });
+}
+
+bool bufferize(ModuleOp module) {
+  auto isTensor = llvm::IsaPred<TensorType>;
+  if (!hasOp(module, [&](Operation *op) {
+        return any_of(op->getOperandTypes(), isTensor) || any_of(op->getResultTypes(), isTensor);
+      }))
+    return true;
+  // IR that is half bufferized cannot be analysed, so there every write is to a copy.
+  bool isHalfDone = hasOp(
+      module, [](Operation *op) { return isa<bufferization::ToTensorOp, bufferization::ToBufferOp>(op); });
+  return runPasses(module, std::string(route::bufferizer) + '{' + std::string(route::bufferizerOptions) +
+                               (isHalfDone ? " copy-before-write}" : "}"));
+}
+
+/// The comparisons of integers that a condition is put together from, in the order in which they were
+/// written.
+void gatherComparisons(Value condition, SmallVector<arith::CmpIOp> &found) {
+  constexpr size_t enough = 32;
+  Operation *op = condition.getDefiningOp();
+  if (auto comparison = dyn_cast_or_null<arith::CmpIOp>(op); comparison && found.size() < enough)
+    found.push_back(comparison);
+  else if (isa_and_nonnull<arith::AndIOp, arith::OrIOp>(op) && found.size() < enough)
+    for (Value operand : op->getOperands())
+      gatherComparisons(operand, found);
+}
+
+std::string eventOf(cf::AssertOp assertion) {
+  // A generated check has the words that matter on its line after a caret.
+  StringRef message = assertion.getMsg();
+  bool isCheck = message.starts_with("ERROR: Runtime op verification failed");
+  if (isCheck)
+    message = message.split("\n^ ").second.split("\nLocation").first;
+  auto place = assertion.getLoc()->findInstanceOf<FileLineColLoc>();
+  std::string event = ((isCheck ? "check " : "assertion ") + Twine(place ? place.getLine() : 0) + " " +
+                       Twine(place ? place.getColumn() : 0) + " " + message)
+                          .str();
+  llvm::replace(event, '\n', ' ');
+  return event;
+}
+
+/// A plain assertion prints its text and aborts. These say where they are, and what they compared.
+std::vector<std::string> makeAssertionsReport(ModuleOp module) {
+  module.getContext()->loadDialect<arith::ArithDialect, func::FuncDialect, scf::SCFDialect>();
+  OpBuilder builder = OpBuilder::atBlockEnd(module.getBody());
+  Type wide = builder.getI64Type();
+  auto declare = [&](StringRef name, size_t arguments) {
+    auto function = func::FuncOp::create(builder, module.getLoc(), name,
+                                         builder.getFunctionType(SmallVector<Type>(arguments, wide), {}));
+    function.setPrivate();
+    return function;
+  };
+  func::FuncOp compared = declare(comparedHook, 3), failed = declare(failedHook, 1);
+
+  std::vector<std::string> events;
+  module.walk([&](cf::AssertOp assertion) {
+    Location at = assertion.getLoc();
+    builder.setInsertionPoint(assertion);
+    builder.setInsertionPointToStart(
+        scf::IfOp::create(builder, at, assertion.getArg(), /*withElseRegion=*/true).elseBlock());
+    auto number = [&](int64_t value) -> Value {
+      return arith::ConstantIntOp::create(builder, at, wide, value);
+    };
+    auto widened = [&](Value value) -> Value {
+      if (value.getType().isIndex())
+        return arith::IndexCastOp::create(builder, at, wide, value);
+      return value.getType() == wide ? value : arith::ExtSIOp::create(builder, at, wide, value);
+    };
+    SmallVector<arith::CmpIOp> comparisons;
+    gatherComparisons(assertion.getArg(), comparisons);
+    for (arith::CmpIOp comparison : comparisons)
+      if (Type type = comparison.getLhs().getType();
+          type.isIndex() || (type.isInteger() && type.getIntOrFloatBitWidth() <= 64))
+        func::CallOp::create(builder, at, compared,
+                             ValueRange{number(int64_t(comparison.getPredicate())),
+                                        widened(comparison.getLhs()), widened(comparison.getRhs())});
+    func::CallOp::create(builder, at, failed, number(int64_t(events.size())));
+    events.push_back(eventOf(assertion));
+    assertion.erase();
+  });
+  return events;
+}
+
+} // namespace
+
+std::optional<std::vector<std::string>> lowerPlainly(ModuleOp module, bool withChecks) {
+  if (hasOp(module, [](Operation *op) { return op->getName().getDialectNamespace() == "tosa"; }) &&
+      !runPasses(module, route::fromTosa))
+    return std::nullopt;
+  decomposeAggregates(module);
+  if (!runPasses(module, route::toCheckable) ||
+      (withChecks && !runPasses(module, "generate-runtime-verification{verbose-level=0}")) ||
+      !bufferize(module) || !runPasses(module, route::toLoops))
+    return std::nullopt;
+  std::vector<std::string> assertions = makeAssertionsReport(module);
+  if (!runPasses(module, route::toLlvm))
+    return std::nullopt;
+  return assertions;
+}
+
+} // namespace lowerscope

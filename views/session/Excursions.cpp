@@ -1,0 +1,115 @@
+#include "core/report/ComparisonReport.h"
+#include "core/source/SourceKind.h"
+#include "core/support/Text.h"
+#include "passes/analysis/ToolReplayer.h"
+#include "passes/driver/Recorder.h"
+#include "passes/execute/Execute.h"
+#include "views/session/Session.h"
+
+namespace lowerscope {
+
+// The part of the session that looks beyond the open run: at its results, its reduction, and other runs.
+
+namespace {
+
+Finding findingOf(const Comparison &runs) {
+  const StepPair *first = runs.divergence();
+  Finding finding{Severity::Warning, runs.mergedStep(first ? *first : runs.pairs.back())};
+  finding.explanation = {.kind = "divergence",
+                         .headline = first ? runs.describe(*first) : "The runs agree at every step.",
+                         .advice = "Each step of B is shown against the same step of A: what is removed is "
+                                   "A's, and what is added is B's."};
+  for (auto [name, side] : {std::pair("A: ", &runs.a), {"B: ", &runs.b}}) {
+    const Trace &trace = side->trace();
+    finding.explanation.notes.push_back(name + describeRecording(trace));
+    if (auto error = std::ranges::find(trace.diagnostics, Severity::Error, &Diagnostic::severity);
+        error != trace.diagnostics.end())
+      finding.explanation.notes.push_back("It says: " + shorten(error->message, 300));
+  }
+  return finding;
+}
+
+} // namespace
+
+void Session::checkResults(const TrialRequest &request) {
+  emit problem({});
+  lastTrial = request;
+  examining->start(
+      [this, analysis = currentAnalysis, request](const std::stop_token &stop, const JobLane::Post &post) {
+        auto onProgress = [&](int done, int total) {
+          post([this, done, total] {
+            checkedSteps = {done, total};
+            emit runStateChanged();
+          });
+        };
+        onProgress(0, 0);
+        post([this, report = execute(*analysis, examine(*analysis, stop), request, onProgress, stop)] {
+          currentReport = std::make_unique<Report>(report);
+          currentFinding = 0;
+          emit reportChanged();
+          emit changeCountsChanged();
+          goToFinding(0);
+        });
+      });
+}
+
+void Session::rememberRun() {
+  if (!earlierRun)
+    earlierRun = {*currentAnalysis, currentReport ? *currentReport : Report(), currentFinding, currentOffers};
+}
+
+void Session::runReduced(const Recipe &recipe, std::optional<Seconds> limit) {
+  checksWhenRecorded = finding() && finding()->isOfRun();
+  rememberRun();
+  passTimeout = limit;
+  startRecording(recipe);
+}
+
+void Session::compareWithRun(const Recipe &other) {
+  emit problem({});
+  running = true;
+  currentPass = "the other pipeline";
+  emit runStateChanged();
+  recording->start(
+      [a = trace()->isComparison && earlierRun ? earlierRun->analysis : *currentAnalysis, other,
+       timeout = passTimeout](const std::stop_token &stop) {
+        Analysis b =
+            kindOfSource(other) == SourceKind::Input
+                ? Analysis(std::make_shared<const Trace>(record(other, {timeout}, stop)), toolReplayer())
+                : openRecording(other, {}, stop);
+        Comparison runs = compareRuns(a, std::move(b), stop);
+        return std::pair(runs.merged(), findingOf(runs));
+      },
+      [this](const std::pair<Analysis, Finding> &result) {
+        rememberRun();
+        reset(result.first);
+        currentReport = std::make_unique<Report>(Report{.findings = {result.second}});
+        goToFinding(0);
+        countChanges();
+      });
+}
+
+void Session::returnToEarlierRun() {
+  if (!earlierRun)
+    return;
+  EarlierRun earlier = std::move(*earlierRun);
+  earlierRun.reset();
+  recording->cancel();
+  running = checksWhenRecorded = false;
+  currentRecipe = earlier.analysis.trace().recipe;
+  currentOffers = earlier.offers;
+  reset(earlier.analysis);
+  currentReport = std::make_unique<Report>(std::move(earlier.report));
+  emit recipeChanged();
+  emit runStateChanged();
+  emit reportChanged();
+  goToFinding(earlier.finding);
+  countChanges();
+}
+
+void Session::amendFinding(int index, const Finding &finding) {
+  currentReport->findings.at(index) = finding;
+  emit reportChanged();
+}
+
+} // namespace lowerscope
