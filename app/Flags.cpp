@@ -105,8 +105,22 @@ void addInquiries(CLI::App &app, Options &options) {
       ->check(CLI::PositiveNumber.description(""));
 }
 
+void addOverviews(CLI::App &app, Options &options) {
+  addCommand(app, options, "search", "Find an op, a type, a value or a source line in every step",
+             "  lowerscope search model.lscope --for linalg.batch_matmul\n"
+             "  lowerscope search model.mlir --preset auto --for '1x12x?x64'\n"
+             "  lowerscope search model.mlir --preset auto --for model.py:57")
+      .add_option("--for", options.query,
+                  "Part of an op's name or of a type, a %value, FILE:LINE, or 'line N' of the input")
+      ->required()
+      ->type_name("TEXT");
+  addCommand(app, options, "chart", "Count each dialect's ops in every step, and time the passes",
+             "  lowerscope chart model.mlir --preset auto --time")
+      .add_flag("--time", options.time, "Run each pass again by itself, and give its time");
+}
+
 void addTrial(CLI::App &command, TrialRequest &trial) {
-  auto positive = CLI::PositiveNumber.description(""), nonNegative = CLI::NonNegativeNumber.description("");
+  auto positive = CLI::PositiveNumber.description("");
   command.option_defaults()->group("Running the program");
   command
       .add_option("--entry", trial.entry,
@@ -131,13 +145,11 @@ void addTrial(CLI::App &command, TrialRequest &trial) {
   command
       .add_option("--rtol", trial.tolerance.relative,
                   "As in numpy.allclose (default: by the element type, 1e-4 for f32)")
-      ->type_name("X")
-      ->check(nonNegative);
+      ->type_name("X");
   command
       .add_option("--atol", trial.tolerance.absolute,
                   "As in numpy.allclose (default: by the element type, 1e-5 for f32)")
-      ->type_name("X")
-      ->check(nonNegative);
+      ->type_name("X");
   command.add_option("--time-limit", trial.limits.seconds, "For one run of the program (default: 60)")
       ->type_name("SECONDS")
       ->check(CLI::Range(0.001, 1e6).description(""));
@@ -205,6 +217,18 @@ void addExports(CLI::App &app, Options &options) {
       ->check(CLI::IsMember({"before", "after", "both", "changes"}));
   output.add_option("--function", options.function, "Of a graph (default: the one that failed or changed)")
       ->type_name("NAME");
+  CLI::Option *focus = output
+                           .add_option("--focus", options.focus,
+                                       "Of a graph: only what is connected so with the op of --op or --line")
+                           ->check(CLI::IsMember({"producers", "users", "around", "became"}));
+  output.add_option("--op", options.op, "An op of the step: an id, a name, or 'name#2'")
+      ->type_name("OP")
+      ->needs(focus);
+  output.add_option("--line", options.line, "The op on this line of the step")->type_name("L")->needs(focus);
+  output.add_option("--hops", options.hops, "How far around it (default: 2)")
+      ->type_name("N")
+      ->needs(focus)
+      ->check(CLI::NonNegativeNumber.description(""));
   output.add_option("--part", options.part, "Of a large graph, from 1 (default: all that fit)")
       ->type_name("N");
   output.add_option("--theme", options.theme, "Of a graph (default: light)")
@@ -253,6 +277,7 @@ void addCommands(CLI::App &app, Options &options) {
 
   addInquiries(app, options);
 
+  addOverviews(app, options);
   addChecks(app, options);
   addExports(app, options);
 }

@@ -39,6 +39,9 @@ struct Options {
   int finding = 1;
   bool reduce = false;
   std::string test;
+  std::string query, focus;
+  bool time = false;
+  int hops = 2;
   std::string mode = "both";
   std::optional<int> part;
   std::string theme;

@@ -27,7 +27,7 @@ install_for_building() {
     libmlir-22-dev mlir-22-tools llvm-22-dev llvm-22-tools zlib1g-dev libzstd-dev libxml2-dev \
     qt6-base-dev qt6-svg-dev qt6-qpa-plugins libgl-dev \
     libcli11-dev nlohmann-json3-dev libxxhash-dev libsqlite3-dev \
-    graphviz fonts-dejavu-core fonts-inter
+    fonts-dejavu-core fonts-inter
 }
 
 # Unpacks the programs of one wheel, which need no Python, and links them beside lowerscope.

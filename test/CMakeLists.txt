@@ -15,7 +15,9 @@ add_dependencies(test-support lowerscope)
 
 add_executable(lowerscope-inference bench/Inference.cpp)
 target_link_libraries(lowerscope-inference PRIVATE test-support)
-set_target_properties(lowerscope-inference PROPERTIES DISABLE_PRECOMPILE_HEADERS ON)
+add_executable(lowerscope-measure bench/Measure.cpp)
+target_link_libraries(lowerscope-measure PRIVATE app)
+set_target_properties(lowerscope-inference lowerscope-measure PROPERTIES DISABLE_PRECOMPILE_HEADERS ON)
 
 lowerscope_sources(sources core/*.cpp passes/*.cpp app/*.cpp gui/*.cpp)
 add_executable(lowerscope-tests ${sources})

@@ -89,7 +89,8 @@ int dispatch(const Options &options, const std::stop_token &stop) {
   if (options.command == "unsupported")
     return listUnsupported(options, analysis, stop);
   static const std::map<std::string, decltype(&exportStep)> tellers{
-      {"export", exportStep}, {"reduce", reduceSource}, {"history", tellHistory}, {"patterns", tellPatterns}};
+      {"export", exportStep},   {"search", tellMatches},  {"chart", tellChart},
+      {"reduce", reduceSource}, {"history", tellHistory}, {"patterns", tellPatterns}};
   if (auto teller = tellers.find(options.command); teller != tellers.end()) {
     std::cout << teller->second(options, analysis, stop);
     return 0;

@@ -3,6 +3,8 @@
 #include "app/commands/Judging.h"
 #include "app/commands/Reduce.h"
 #include "app/commands/Source.h"
+#include "core/analysis/Selector.h"
+#include "core/graph/Focus.h"
 #include "core/ir/OpTraits.h"
 #include "core/ir/Scan.h"
 #include "core/report/Json.h"
@@ -77,16 +79,27 @@ std::string exportGraph(const Options &options, const Analysis &analysis, const 
                                                       {"both", GraphMode::Both},
                                                       {"changes", GraphMode::Changes}};
   PictureRequest request{.format = options.format == "svg" ? PictureFormat::Svg : PictureFormat::Png,
-                         .options = {.mode = modes.at(options.mode)},
+                         .options = {.mode = modes.at(options.mode), .input = analysis.plainSnapshot(0)},
                          .part = options.part ? std::optional(*options.part - 1) : std::nullopt,
                          .colours = options.theme == "dark" ? &Theme::dark() : &Theme::light()};
   markFinding(request.options, finding == report.findings.end() ? nullptr : &*finding, *diff);
   request.options.function = options.function.empty() ? chooseFunction(*diff, request.options.failing)
                                                       : functionNamed(*diff, options.function);
+  if (!options.focus.empty()) {
+    static const std::map<std::string, FocusKind> kinds{{"producers", FocusKind::Producers},
+                                                        {"users", FocusKind::Users},
+                                                        {"around", FocusKind::Around},
+                                                        {"became", FocusKind::Became}};
+    if (!options.line && options.op.empty())
+      throw UserError("Say which op to focus on, with --op or --line.");
+    OpRef op{step, options.line ? selectByLine(analysis, step, *options.line)
+                                : selectByIdOrName(analysis, step, options.op)[0]};
+    request.options.function = chooseFunction(*diff, request.around = op);
+    request.options.focus = focusOn(analysis, *diff, kinds.at(options.focus), op, options.hops, stop);
+  }
   ExportedPicture picture = exportPicture(*diff, request, stop);
   writeFile(options.output, picture.bytes);
-  if (!picture.notice.empty())
-    std::cerr << "lowerscope: " << picture.notice << '\n';
+
   if (options.json)
     return pictureJson(options.format, step, options.output, picture.part, picture.parts);
   return concat("Wrote ", options.output, ": the graph of step ", step,

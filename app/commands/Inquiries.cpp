@@ -1,10 +1,12 @@
 #include "app/commands/Inquiries.h"
 
 #include "core/analysis/Selector.h"
+#include "core/report/OverviewReport.h"
 #include "core/report/PatternsReport.h"
 #include "core/report/StoryReport.h"
 #include "core/support/Error.h"
 #include "core/support/Text.h"
+#include "passes/analysis/PassTimer.h"
 #include "passes/analysis/PatternStepper.h"
 
 namespace lowerscope {
@@ -30,6 +32,18 @@ std::string tellHistory(const Options &options, const Analysis &analysis, const 
                       : storyText(analysis, story,
                                   withFolderOf(analysis.trace().recipe.input,
                                                {options.sourceRoots.begin(), options.sourceRoots.end()}));
+}
+
+std::string tellMatches(const Options &options, const Analysis &analysis, const std::stop_token &stop) {
+  std::vector<StepMatches> found = searchTrace(analysis, options.query, stop);
+  return options.json ? searchJson(analysis, found) : searchText(analysis, found);
+}
+
+std::string tellChart(const Options &options, const Analysis &analysis, const std::stop_token &stop) {
+  PassTimes times;
+  if (options.time)
+    timePasses(analysis.trace(), [&](int step, double seconds) { times[step] = seconds; }, stop);
+  return options.json ? chartJson(analysis.trace(), times) : chartText(analysis.trace(), times);
 }
 
 std::string tellPatterns(const Options &options, const Analysis &analysis, const std::stop_token &stop) {

@@ -51,7 +51,7 @@ void Exporter::exportGraph(PictureFormat format) {
     return;
   StepDiffPtr diff = session.shown()->diff;
   TracePtr trace = session.analysis()->tracePtr();
-  PictureRequest request{format, graph.options(), {}, graph.part(), &theme()};
+  PictureRequest request{format, graph.options(), {}, session.selection(), &theme()};
   std::string path = askForFile("Export graph", QString("step%1").arg(diff->to),
                                 format == PictureFormat::Svg ? "svg" : "png");
   if (path.empty())

@@ -12,6 +12,8 @@
 #include "views/findings/FindingsPanel.h"
 #include "views/inspector/InspectorPanel.h"
 #include "views/model/ModelView.h"
+#include "views/overview/ChartView.h"
+#include "views/overview/SearchView.h"
 #include "views/recipe/OtherRunDialog.h"
 #include "views/recipe/RecipeBar.h"
 #include "views/recipe/TrialDialog.h"
@@ -55,7 +57,12 @@ MainWindow::MainWindow()
       recipeBar(new RecipeBar(*current, openMenu, exportMenu)), banner(new Banner), pages(new QStackedWidget),
       steps(new StepsPanel(*current)), graph(new GraphPanel(*current)), rewrites(new RewritesView(*current)),
       model(new ModelView(*current)), unsupported(new UnsupportedView(*current)),
-      text(new TextPanel(*current, new TypesView(*current), rewrites, model, unsupported)),
+      text(new TextPanel(*current, {{TextPanel::Types, new TypesView(*current)},
+                                    {TextPanel::Rewrites, rewrites},
+                                    {TextPanel::Model, model},
+                                    {TextPanel::Unsupported, unsupported},
+                                    {TextPanel::Search, new SearchView(*current)},
+                                    {TextPanel::Chart, new ChartView(*current)}})),
       findings(new FindingsPanel(*current)), inspector(new InspectorPanel(*current)),
       exporter(new Exporter(*this, *current, *graph)), links(new SourceLinks(*this, *current)) {
   setWindowTitle("Lowerscope");

@@ -75,6 +75,7 @@ void MainWindow::buildGoMenu(QMenu *menu) {
   menu->addSeparator();
   addCommand(menu, "Fin&d", "Ctrl+F; /",
              [this] { graph->isAncestorOf(focusWidget()) ? graph->findBar().open() : text->openFind(); });
+  addCommand(menu, "Search All Steps", "Ctrl+Shift+S", [this] { text->showTab(TextPanel::Search); });
   addCommand(menu, "Find in G&raph", "Ctrl+Shift+F", [this] { graph->findBar().open(); });
   for (int direction : {1, -1})
     addCommand(menu, direction > 0 ? "Ne&xt Match" : "Pre&vious Match", direction > 0 ? "F3" : "Shift+F3",
@@ -90,6 +91,14 @@ void MainWindow::buildViewMenu(QMenu *menu) {
     auto mode = GraphMode(number++);
     addCommand(menu, name, QString::number(number), [this, mode] { graph->setMode(mode); });
   }
+  for (auto [name, key, kind] :
+       {std::tuple("Only the &Producers of the Selected Op", "P", FocusKind::Producers),
+        {"Only Its &Users", "U", FocusKind::Users},
+        {"Only Its &Surroundings, or Wider Ones", "H", FocusKind::Around},
+        {"Only What Its &Input Op Became", "I", FocusKind::Became},
+        {"&All of the Graph", "A", FocusKind::None}})
+    addCommand(graph->focusMenu(), name, key, [this, kind] { graph->setFocusKind(kind); });
+  menu->addMenu(graph->focusMenu());
   addCommand(menu, "Zoom &In", "+; =", [this] { graph->canvas().zoomBy(1.25); });
   addCommand(menu, "Zoom O&ut", "-", [this] { graph->canvas().zoomBy(0.8); });
   addCommand(menu, "&Fit the Graph", "F", [this] { graph->canvas().fit(); });
@@ -113,6 +122,7 @@ void MainWindow::buildViewMenu(QMenu *menu) {
     addCommand(menu, name, QString("Ctrl+%1").arg(number % 10),
                [this, widget, tab] { widget ? widget->setFocus() : text->showTab(tab); });
   }
+  addCommand(menu, "C&hart", "Ctrl+H", [this] { text->showTab(TextPanel::Chart); });
   addCommand(menu, "&Unsupported Ops", "Ctrl+U", [this] { text->showTab(TextPanel::Unsupported); });
   menu->addSeparator();
   addCommand(menu, "Switch &Light and Dark", "Ctrl+Shift+D", [] {

@@ -8,6 +8,8 @@
 #include "core/support/Sequence.h"
 #include "core/support/Text.h"
 
+#include <future>
+
 namespace lowerscope {
 namespace {
 
@@ -143,8 +145,11 @@ LineagePtr Analysis::lineage(int from, int to, const std::stop_token &stop) cons
 }
 
 StepDiffPtr Analysis::diff(int from, int to, const std::stop_token &stop) const {
+  // Each side is a run of the tool, unless it has been worked out before.
+  auto links = std::async(std::launch::async, [&] { return lineage(from, to, stop); });
+  SnapshotPtr after = snapshot(to, stop), before = snapshot(from, stop);
   return std::make_shared<const StepDiff>(
-      diffSteps(from, snapshot(from, stop), to, snapshot(to, stop), lineage(from, to, stop)));
+      diffSteps(from, std::move(before), to, std::move(after), links.get()));
 }
 
 StepDiffPtr Analysis::diff(int step, const std::stop_token &stop) const {

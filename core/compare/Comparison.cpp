@@ -1,6 +1,7 @@
 #include "core/compare/Comparison.h"
 
 #include "core/support/Error.h"
+#include "core/support/Files.h"
 #include "core/support/Sequence.h"
 #include "core/support/Text.h"
 
@@ -22,13 +23,32 @@ bool isSameIr(const Snapshot &a, const Snapshot &b) {
 
 bool differ(const Comparison &runs, int a, int b, const std::stop_token &stop) {
   const Step &one = runs.a.trace().steps[a], &other = runs.b.trace().steps[b];
-  if (one.status != other.status)
+  if (one.status != other.status || (runs.weightsDiffer && contains(one.ir->text, "dense_resource")))
     return true;
   // Two versions may print one op in two ways, which their generic forms see through.
   return !one.isMissing && !other.isMissing && one.ir->text != other.ir->text &&
          !isSameIr(*runs.a.plainSnapshot(a), *runs.b.plainSnapshot(b)) &&
          (one.counts.total != other.counts.total ||
           !isSameIr(*runs.a.snapshot(a, stop), *runs.b.snapshot(b, stop)));
+}
+
+/// Of all hexadecimal data in the input file, which no step holds. 0 where the file is not at hand.
+uint64_t digestOfWeights(const Trace &trace) {
+  if (trace.provenance != Provenance::Live || !contains(trace.steps[0].ir->text, "dense_resource"))
+    return 0;
+  constexpr uint32_t opening = '"' << 16 | '0' << 8 | 'x';
+  uint64_t digest = 1;
+  uint32_t recent = 0;
+  bool isInside = false;
+  forEachBlock(trace.recipe.inputPath(), [&](std::string_view block) {
+    for (unsigned char c : block) {
+      isInside = isInside ? c != '"' : (recent & 0xffffff) == opening;
+      recent = recent << 8 | c;
+      digest = isInside ? (digest ^ (c | 0x20U)) * 0x100000001b3 : digest;
+    }
+    return true;
+  });
+  return digest == 1 ? 0 : digest;
 }
 
 struct Passes {
@@ -75,6 +95,8 @@ std::string_view endingOf(const Trace &trace, int step) {
 Comparison compareRuns(Analysis a, Analysis b, const std::stop_token &stop) {
   Comparison runs{std::move(a), std::move(b)};
   Passes left(runs.a.trace()), right(runs.b.trace());
+  uint64_t weightsOfA = digestOfWeights(runs.a.trace()), weightsOfB = digestOfWeights(runs.b.trace());
+  runs.weightsDiffer = weightsOfA != 0 && weightsOfB != 0 && weightsOfA != weightsOfB;
   StepPair pair;
   size_t nextA = 0, nextB = 0;
   auto advance = [&](bool inA, bool inB) {
@@ -119,7 +141,7 @@ std::string Comparison::describe(const StepPair &pair) const {
                                : other,
                   '.');
   if (pair.a == 0)
-    return one == other ? "The inputs differ."
+    return one == other ? concat("The inputs differ", weightsDiffer ? " in their weights." : ".")
                         : concat("Only ", one == "fails" ? 'B' : 'A', "'s tool accepts the input.");
   if (one != other)
     return concat(passOf(pair), ' ', one, " in A, and ", other, " in B.");

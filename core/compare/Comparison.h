@@ -15,6 +15,7 @@ struct StepPair {
 struct Comparison {
   Analysis a, b;
   std::vector<StepPair> pairs;
+  bool weightsDiffer = false;
 
   /// The first pair that differs, or null.
   const StepPair *divergence() const;

@@ -24,7 +24,8 @@ inline constexpr std::string_view bufferizerOptions =
 
 /// Assertions are made to report after this.
 inline constexpr std::string_view toLoops =
-    "convert-bufferization-to-memref,convert-linalg-to-loops,func.func(lower-vector-mask),convert-vector-to-"
+    "convert-bufferization-to-memref,convert-linalg-to-loops,func.func(lower-vector-multi-reduction,lower-"
+    "vector-mask),convert-vector-to-"
     "scf,"
     "expand-realloc,memref-expand,expand-strided-metadata,lower-affine";
 

@@ -24,32 +24,13 @@ std::string numbersOf(const ProgramRun &run) {
   }
   if (contains(run.message, "out-of-bounds access") && !index.empty())
     return concat("index [", join(index, ", "), "] into sizes [", join(sizes, ", "), ']');
-  return untrue.empty() ? "" : "it needs " + join(untrue, " and ");
+  return untrue.empty() || contains(run.message, "by zero") ? "" : "it needs " + join(untrue, " and ");
 }
 
 std::string describeStop(const ProgramRun &run) {
   std::string numbers = numbersOf(run);
   return concat(run.stop == ProgramRun::Assertion ? concat('"', run.message, '"') : run.message,
                 numbers.empty() ? "" : concat(" (", numbers, ')'));
-}
-
-std::string describeMismatch(const Mismatch &mismatch) {
-  if (mismatch.isOfShape() && mismatch.what.starts_with("printed"))
-    return concat("it prints ", counted(mismatch.actual.size(), "number"), " where ",
-                  mismatch.expected.size(), " were expected");
-  if (mismatch.isOfShape() && mismatch.actual.shape.size() == 1 && mismatch.expected.shape.size() == 1)
-    return concat("the ", mismatch.what, " has ", counted(mismatch.actual.size(), "element"), " where ",
-                  mismatch.expected.size(), " were expected");
-  if (mismatch.isOfShape())
-    return concat("the ", mismatch.what, " is ", shapeText(mismatch.actual.shape), " where ",
-                  shapeText(mismatch.expected.shape), " was expected");
-  if (mismatch.count == 0)
-    return concat("the ", mismatch.what, " differs");
-  if (mismatch.expected.size() == 1)
-    return concat("the ", mismatch.what, " is ", mismatch.actual.textAt(0), " where ",
-                  mismatch.expected.textAt(0), " was expected");
-  return concat("the ", mismatch.what, " differs in ", mismatch.count, " of ", mismatch.expected.size(),
-                " values");
 }
 
 /// The first and the worst element, each with a few after it.
@@ -112,6 +93,10 @@ public:
     if (finding.mismatch) {
       explanation.table = sideBySide(*finding.mismatch);
       explanation.heat = HeatMap::of(*finding.mismatch);
+      if (const Mismatch &wrong = *finding.mismatch; wrong.count > 0 && wrong.relative + wrong.absolute > 0)
+        explanation.notes.push_back(
+            concat("Errors up to ", shortNumber(wrong.absolute), " plus ", shortNumber(wrong.relative),
+                   " of the value count as rounding; --atol and --rtol change that."));
     }
     explanation.advice = diagnosis.guilty ? "" : "Who is to blame is unknown. " + diagnosis.reason;
     if (stopped && execution.trial.isRandom)
@@ -200,6 +185,25 @@ private:
 };
 
 } // namespace
+
+std::string describeMismatch(const Mismatch &mismatch) {
+  if (mismatch.isOfShape() && mismatch.what.starts_with("printed"))
+    return concat("it prints ", counted(mismatch.actual.size(), "number"), " where ",
+                  mismatch.expected.size(), " were expected");
+  if (mismatch.isOfShape() && mismatch.actual.shape.size() == 1 && mismatch.expected.shape.size() == 1)
+    return concat("the ", mismatch.what, " has ", counted(mismatch.actual.size(), "element"), " where ",
+                  mismatch.expected.size(), " were expected");
+  if (mismatch.isOfShape())
+    return concat("the ", mismatch.what, " is ", shapeText(mismatch.actual.shape), " where ",
+                  shapeText(mismatch.expected.shape), " was expected");
+  if (mismatch.count == 0)
+    return concat("the ", mismatch.what, " differs");
+  if (mismatch.expected.size() == 1)
+    return concat("the ", mismatch.what, " is ", mismatch.actual.textAt(0), " where ",
+                  mismatch.expected.textAt(0), " was expected");
+  return concat("the ", mismatch.what, " differs in ", mismatch.count, " of ", mismatch.expected.size(),
+                " values");
+}
 
 OpId stoppingOp(const Analysis &analysis, int step, const ProgramRun &run) {
   return run.line == 0 ? none : analysis.plainSnapshot(step)->opAtLine(run.line);

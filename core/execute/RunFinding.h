@@ -14,6 +14,9 @@ struct Diagnosis {
   std::string opReason;
 };
 
+/// Such as "the result differs in 2 of 6 values".
+std::string describeMismatch(const Mismatch &mismatch);
+
 /// The op at which a run of this step stopped, or none.
 OpId stoppingOp(const Analysis &analysis, int step, const ProgramRun &run);
 

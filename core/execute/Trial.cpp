@@ -9,6 +9,7 @@
 #include "core/values/Npy.h"
 
 #include <charconv>
+#include <cmath>
 #include <set>
 
 namespace lowerscope {
@@ -25,6 +26,8 @@ OpId chooseEntry(const Snapshot &snapshot, std::string_view wanted) {
   std::vector<OpId> uncalled;
   for (OpId function : functionsOf(snapshot)) {
     std::string symbol(snapshot.ops[function].symbol);
+    if (snapshot.ops[function].dialect() == "transform")
+      continue;
     if (unquote(symbol) == (wanted.empty() ? "main" : wanted))
       return function;
     names.push_back('@' + symbol);
@@ -234,6 +237,9 @@ std::string Signature::nameOfOutput(int output) const {
 Trial Trial::of(const Trace &trace, const Snapshot &first, TrialRequest request) {
   if (!request.inputs.empty() && !request.shapes.empty())
     throw UserError("Inputs bring their own shapes. Give --input or --shape, not both.");
+  for (std::optional<double> bound : {request.tolerance.relative, request.tolerance.absolute})
+    if (bound && (std::isnan(*bound) || *bound < 0))
+      throw UserError("A tolerance must be a number that is not negative.");
   takeFromComments(trace.source ? std::string_view(trace.source->text) : "", request);
   Trial trial{.signature = Signature::of(first, request.entry),
               .tolerance = request.tolerance,

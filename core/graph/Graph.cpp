@@ -1,6 +1,8 @@
 #include "core/graph/Graph.h"
 
+#include "core/graph/Focus.h"
 #include "core/graph/SideGraph.h"
+#include "core/graph/SourceGroups.h"
 #include "core/ir/OpTraits.h"
 
 #include <algorithm>
@@ -125,6 +127,16 @@ void sinkSources(Graph &graph) {
   rearrange(graph, order);
 }
 
+void keepFocus(Graph &graph, const GraphFocus &focus) {
+  std::vector<bool> kept = nodesInFocus(graph, focus);
+  std::vector<int> order;
+  for (int id = 0; id < kept.size(); ++id)
+    if (kept[id])
+      order.push_back(id);
+  if (!kept.empty())
+    rearrange(graph, order);
+}
+
 /// Keeps what changed, and its direct neighbours for context.
 void keepChanges(Graph &graph) {
   auto changed = [&](int id) {
@@ -163,6 +175,9 @@ Graph buildGraph(const StepDiff &diff, const GraphOptions &options) {
   if (merges && std::ranges::count(diff.changes, ChangeStatus::Removed, &OpChange::status) > 0)
     addRemovedOps(graph, buildSideGraph(diff, false, earlier, options), diff);
   sinkSources(graph);
+  if (constexpr size_t needsGroups = 100; options.input && graph.nodes.size() > needsGroups)
+    groupBySource(graph, diff, *options.input);
+  keepFocus(graph, options.focus);
   if (options.mode != GraphMode::Changes)
     return graph;
   keepChanges(graph);

@@ -73,6 +73,7 @@ struct GraphEdge {
   std::string fault;         ///< The label of an edge that a finding blames.
   std::vector<Point> spline; ///< A start and cubic segments.
   Point tip, labelCentre;
+  Box bounds;
 };
 
 struct GraphCluster {
@@ -80,6 +81,20 @@ struct GraphCluster {
   std::string label; ///< The ops that were rewritten to its nodes; empty for an open region.
   OpRef op;
   Box box;
+  std::string name;    ///< Of a part of the model, such as "attention"; empty for any other frame.
+  std::string dialect; ///< That most of its nodes have.
+
+  bool isSource() const { return !name.empty(); }
+};
+
+enum class FocusKind { None, Producers, Users, Around, Became };
+
+/// Narrows a graph to some ops and what they are connected with.
+struct GraphFocus {
+  FocusKind kind = FocusKind::None;
+  std::vector<OpRef> ops;
+  int hops = 0;
+  std::string subject;
 };
 
 enum class GraphMode { Before, After, Both, Changes };
@@ -91,6 +106,8 @@ struct GraphOptions {
   OpRef failing;
   std::vector<int> faultyOperands;
   bool foldsHelpers = true;
+  GraphFocus focus;
+  SnapshotPtr input; ///< Step 0. With it, a large graph is grouped by the model's call stacks.
 };
 
 /// The picture of one function, before layout. Nodes are in the order of the text.

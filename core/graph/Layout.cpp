@@ -1,162 +1,286 @@
 #include "core/graph/Layout.h"
 
-#include "core/support/Error.h"
+#include "core/graph/Layers.h"
+#include "core/graph/Routing.h"
 #include "core/support/Text.h"
 
-#include <algorithm>
-#include <charconv>
-#include <nlohmann/json.hpp>
+#include <cmath>
 
 namespace lowerscope {
 namespace {
 
-constexpr double margin = 16;
+constexpr double margin = 16, rowGap = 28, framePad = 9, sourcePad = 14, labelRoom = 22;
 
-/// DOT takes sizes in inches. Written by hand, because `to_string` follows the locale.
-std::string inches(double points) {
-  int thousandths = int(points * 1000 / 72) + 1;
-  return concat(thousandths / 1000, '.', concat(1000 + thousandths % 1000).substr(1));
-}
+/// The content of one frame, or of the whole picture.
+struct Level {
+  Layers layers;
+  std::vector<int> nodes, clusters; ///< Its items: first these, then those.
+  std::vector<int> edgeOfWire;
+  std::vector<Point> rowOrigins; ///< Where an x of 0 is at each row's top, from the frame's corner.
+  std::vector<double> rowHeights;
+  std::vector<int> columnOfRow;
+  std::vector<double> gutters; ///< By column: where the room to its right starts.
+  double width = 0, height = 0;
+  int item = none, depth = 0; ///< In the level around it.
+};
 
-/// An empty label that takes the room of `text`.
-std::string roomFor(std::string_view text) {
-  return concat(R"(<<table border="0" fixedsize="true" height="14" width=")",
-                int(displayWidth(text) * metrics::charWidth) + 8, R"("><tr><td></td></tr></table>>)");
-}
+/// An edge's way from frame to frame, downwards.
+struct Way {
+  std::vector<std::pair<int, int>> wires; ///< Each a level and a wire of that.
+  bool isReversed = false;
+};
 
-void writeCluster(std::string &dot, const GraphSlice &slice, int cluster) {
-  for (int inner = 0; inner < slice.clusters.size(); ++inner) {
-    if (slice.clusters[inner].parent != cluster)
-      continue;
-    const std::string &label = slice.clusters[inner].label;
-    dot += concat("subgraph cluster", inner,
-                  " {\nmargin=9; labeljust=l; label=", label.empty() ? "\"\"" : roomFor(label), ";\n");
-    writeCluster(dot, slice, inner);
-    dot += "}\n";
+class Layout {
+public:
+  explicit Layout(GraphSlice &slice)
+      : slice(slice), levels(slice.clusters.size() + 1), itemOfNode(slice.nodes.size()),
+        ways(slice.edges.size()) {}
+
+  void run() {
+    gather();
+    orient();
+    arrange(none);
+    place(none, {0, 0});
+    slice.width = level(none).width;
+    slice.height = level(none).height;
+    for (int edge = 0; edge < slice.edges.size(); ++edge)
+      draw(edge);
   }
-  for (int id = 0; id < slice.nodes.size(); ++id)
-    if (const GraphNode &node = slice.nodes[id]; node.cluster == cluster)
-      dot +=
-          concat('n', id, " [width=", inches(node.box.width), ", height=", inches(node.box.height), "];\n");
-}
 
-/// Every number in text such as `e,27,36.1 27,71.7`.
-std::vector<double> numbersIn(const nlohmann::json &value) {
-  const auto &text = value.get_ref<const std::string &>();
-  std::vector<double> numbers;
-  for (const char *at = text.data(), *end = at + text.size(); at < end;) {
-    double number = 0;
-    auto [next, error] = std::from_chars(at, end, number);
-    if (error == std::errc())
-      numbers.push_back(number);
-    at = error == std::errc() ? next : at + 1;
+private:
+  Level &level(int cluster) { return levels[cluster + 1]; }
+  int parentOf(int cluster) const { return slice.clusters[cluster].parent; }
+
+  void gather() {
+    // A stub stands next to the node that it belongs to.
+    std::vector<int> orders(slice.nodes.size());
+    for (int node = 0; node < slice.nodes.size(); ++node)
+      orders[node] = 4 * node;
+    for (const GraphEdge &edge : slice.edges)
+      if (slice.nodes[edge.from].kind == NodeKind::Stub)
+        orders[edge.from] = (4 * edge.to) - 1;
+      else if (slice.nodes[edge.to].kind == NodeKind::Stub)
+        orders[edge.to] = (4 * edge.from) + 1;
+    std::vector<int> latest(slice.clusters.size());
+    for (int node = 0; node < slice.nodes.size(); ++node) {
+      Level &holder = level(slice.nodes[node].cluster);
+      itemOfNode[node] = holder.nodes.size();
+      holder.nodes.push_back(node);
+      holder.layers.items.push_back(
+          {slice.nodes[node].box.width, slice.nodes[node].box.height, orders[node]});
+      for (int cluster = slice.nodes[node].cluster; cluster != none; cluster = parentOf(cluster))
+        latest[cluster] = std::max(latest[cluster], orders[node]);
+    }
+    // A slice lists a frame after the one around it.
+    for (int cluster = 0; cluster < slice.clusters.size(); ++cluster) {
+      Level &holder = level(parentOf(cluster));
+      level(cluster).item = holder.layers.items.size();
+      level(cluster).depth = holder.depth + 1;
+      holder.clusters.push_back(cluster);
+      holder.layers.items.push_back({.order = latest[cluster]});
+    }
   }
-  return numbers;
-}
 
-void readGeometry(GraphSlice &slice, const nlohmann::json &graph) {
-  std::vector<double> bounds = numbersIn(graph.at("bb"));
-  slice.width = bounds.at(2) + 2 * margin;
-  slice.height = bounds.at(3) + 2 * margin;
-  auto point = [&](const std::vector<double> &numbers, size_t at) {
-    return Point{numbers.at(at) + margin, bounds[3] - numbers.at(at + 1) + margin};
+  /// A node, or a frame around it, as an item of some level.
+  struct Place {
+    int cluster, item;
   };
-  for (const nlohmann::json &object : graph.at("objects")) {
-    std::string_view name = object.at("name").get_ref<const std::string &>();
-    if (consume(name, "cluster")) {
-      std::vector<double> corners = numbersIn(object.at("bb"));
-      Point low = point(corners, 0), high = point(corners, 2);
-      slice.clusters.at(parseInteger(name).value_or(none)).box = {low.x, high.y, high.x - low.x,
-                                                                  low.y - high.y};
-    } else if (consume(name, "n")) {
-      Box &box = slice.nodes.at(parseInteger(name).value_or(none)).box;
-      Point centre = point(numbersIn(object.at("pos")), 0);
-      box.x = centre.x - box.width / 2;
-      box.y = centre.y - box.height / 2;
-    }
-  }
-  for (const nlohmann::json &object : graph.value("edges", nlohmann::json::array())) {
-    GraphEdge &edge = slice.edges.at(parseInteger(object.at("id").get<std::string>()).value_or(none));
-    std::vector<double> numbers = numbersIn(object.at("pos"));
-    edge.tip = point(numbers, 0);
-    for (size_t at = 2; at + 1 < numbers.size(); at += 2)
-      edge.spline.push_back(point(numbers, at));
-    if (object.contains("lp"))
-      edge.labelCentre = point(numbersIn(object.at("lp")), 0);
-  }
-}
 
-/// Each node one row below the lowest of its inputs, with curves that avoid nothing.
-void layOutInRows(GraphSlice &slice) {
-  constexpr double gapX = 24, gapY = 36;
-  std::vector<int> row(slice.nodes.size());
-  auto isStub = [&](int node) { return slice.nodes[node].kind == NodeKind::Stub; };
-  std::ranges::stable_sort(slice.edges, {}, &GraphEdge::to);
-  for (const GraphEdge &edge : slice.edges)
-    if (edge.from < edge.to || isStub(edge.from))
-      row[edge.to] = std::max(row[edge.to], row[edge.from] + 1);
-  for (const GraphEdge &edge : slice.edges)
-    if (isStub(edge.from))
-      row[edge.from] = row[edge.to] - 1;
-  slice.width = 0;
-  slice.height = margin;
-  for (int current = 0, last = *std::ranges::max_element(row); current <= last; ++current) {
-    double x = margin, tallest = 0;
-    for (int id = 0; id < slice.nodes.size(); ++id) {
-      if (row[id] != current)
-        continue;
-      Box &box = slice.nodes[id].box;
-      box.x = x;
-      box.y = slice.height;
-      x += box.width + gapX;
-      tallest = std::max(tallest, box.height);
-      slice.nodes[id].cluster = none;
+  /// The places of both ends, from the nodes out to the level that holds both.
+  std::pair<std::vector<Place>, std::vector<Place>> placesOf(int from, int to) {
+    std::vector<Place> one{{slice.nodes[from].cluster, itemOfNode[from]}},
+        other{{slice.nodes[to].cluster, itemOfNode[to]}};
+    while (one.back().cluster != other.back().cluster) {
+      std::vector<Place> &deeper =
+          level(one.back().cluster).depth >= level(other.back().cluster).depth ? one : other;
+      deeper.push_back({parentOf(deeper.back().cluster), level(deeper.back().cluster).item});
     }
-    slice.width = std::max(slice.width, x);
-    slice.height += tallest + gapY;
+    return {std::move(one), std::move(other)};
   }
-  slice.clusters.clear();
-  for (GraphEdge &edge : slice.edges) {
-    const Box &from = slice.nodes[edge.from].box, &to = slice.nodes[edge.to].box;
-    Point start{from.x + from.width / 2, from.y + from.height};
-    edge.tip = {to.x + to.width / 2, to.y};
-    edge.spline = {
-        start, {start.x, start.y + gapY / 2}, {edge.tip.x, to.y - gapY / 2}, {edge.tip.x, to.y - 7}};
-    edge.labelCentre = {(start.x + edge.tip.x) / 2, (start.y + to.y) / 2};
+
+  /// Decides which edges are drawn upwards, and cuts each into a wire for every level that it passes through.
+  void orient() {
+    auto isBackwards = [&](const GraphEdge &edge) {
+      return edge.from > edge.to && slice.nodes[edge.from].kind != NodeKind::Stub;
+    };
+    for (const GraphEdge &edge : slice.edges)
+      if (auto [from, to] = placesOf(edge.from, edge.to); edge.from != edge.to && !isBackwards(edge))
+        level(from.back().cluster).layers.wires.push_back({from.back().item, to.back().item});
+    sequences.reserve(levels.size());
+    for (Level &each : levels) {
+      sequences.push_back(each.layers.sequence());
+      each.layers.wires.clear();
+    }
+    for (int id = 0; id < slice.edges.size(); ++id) {
+      const GraphEdge &edge = slice.edges[id];
+      if (edge.from == edge.to)
+        continue;
+      auto [from, to] = placesOf(edge.from, edge.to);
+      const std::vector<int> &sequence = sequences[from.back().cluster + 1];
+      ways[id].isReversed = sequence[from.back().item] > sequence[to.back().item];
+      if (ways[id].isReversed)
+        std::swap(from, to);
+      auto add = [&](int cluster, Layers::Wire wire) {
+        ways[id].wires.emplace_back(cluster, level(cluster).layers.wires.size());
+        level(cluster).layers.wires.push_back(std::move(wire));
+        level(cluster).edgeOfWire.push_back(id);
+      };
+      // An edge that only keeps an order is not drawn, so it needs no room inside other frames.
+      size_t inner = edge.kind == EdgeKind::Order ? 0 : from.size() - 1;
+      for (size_t i = 0; i < inner; ++i)
+        add(from[i].cluster, {from[i].item, Layers::outside});
+      add(from.back().cluster, {from.back().item, to.back().item});
+      for (size_t i = edge.kind == EdgeKind::Order ? 0 : to.size() - 1; i-- > 0;)
+        add(to[i].cluster, {Layers::outside, to[i].item});
+    }
   }
-}
+
+  /// From the inside out, since a frame's size and the places where wires pass it depend on what it holds.
+  void arrange(int cluster) {
+    Level &here = level(cluster);
+    for (int inner : here.clusters) {
+      arrange(inner);
+      Layers::Item &item = here.layers.items[level(inner).item];
+      std::tie(item.width, item.height) = std::pair(level(inner).width, level(inner).height);
+    }
+    for (int index = 0; index < here.layers.wires.size(); ++index) {
+      int edge = here.edgeOfWire[index];
+      const auto &wires = ways[edge].wires;
+      auto self = std::ranges::find(wires, std::pair(cluster, index));
+      Layers::Wire &wire = here.layers.wires[index];
+      auto offsetIn = [&](std::pair<int, int> other, auto end) {
+        Level &inner = level(other.first);
+        return (inner.layers.*end)(inner.layers.wires[other.second]) + inner.rowOrigins[0].x -
+               (inner.width / 2);
+      };
+      // The two edges of a loop would lie on each other.
+      double aside = ways[edge].isReversed ? 24 : 0;
+      wire.fromOffset = wire.from == Layers::outside ? 0
+                        : self == wires.begin()      ? aside
+                                                     : offsetIn(self[-1], &Layers::exitOf);
+      wire.toOffset = wire.to == Layers::outside ? 0
+                      : self + 1 == wires.end()  ? aside
+                                                 : offsetIn(self[1], &Layers::entryOf);
+      wire.room = self + 1 == wires.end() && !slice.edges[edge].fault.empty() ? labelRoom : 0;
+    }
+    here.layers.arrange(sequences[cluster + 1]);
+    measure(cluster);
+  }
+
+  void measure(int cluster) {
+    Level &here = level(cluster);
+    const Layers &layers = here.layers;
+    const GraphCluster *frame = cluster == none ? nullptr : &slice.clusters[cluster];
+    double pad = !frame ? margin : frame->isSource() ? sourcePad : framePad;
+    std::vector<RowExtent> rows(layers.rows.size());
+    for (int row = 0; row < rows.size(); ++row)
+      for (int id : layers.rows[row]) {
+        const Layers::Item &item = layers.items[id];
+        rows[row].left = std::min(rows[row].left, item.x - (item.width / 2));
+        rows[row].right = std::max(rows[row].right, item.x + (item.width / 2));
+        rows[row].height = std::max(rows[row].height, item.height);
+      }
+    for (RowExtent &row : rows | std::views::drop(1))
+      row.gapAbove = rowGap;
+    for (const Layers::Wire &wire : layers.wires)
+      if (wire.from != Layers::outside && wire.to != Layers::outside) {
+        const Layers::Item &to = layers.items[wire.to];
+        // A wire that goes far sideways needs height, or it would look like a line under the boxes.
+        double sideways = std::abs(layers.exitOf(wire) - to.x - wire.toOffset);
+        rows[to.row].gapAbove =
+            std::max({rows[to.row].gapAbove, std::min(2 * rowGap, sideways / 7), rowGap + wire.room});
+        for (int row = layers.items[wire.from].row + 1; row <= to.row; ++row)
+          ++rows[row].wiresAbove;
+      }
+
+    std::vector<Span> columns = frame ? std::vector{Span{0, int(rows.size())}} : cutIntoColumns(rows);
+    double top = pad + (frame && !frame->label.empty() ? metrics::lineHeight : 0) +
+                 (columns.size() > 1 ? turnRoom : 0);
+    double least = frame ? (displayWidth(frame->label) * metrics::charWidth) + 4 : 0;
+    here.width = pad;
+    for (Span column : columns) {
+      double left = INFINITY, right = -INFINITY, y = top;
+      for (int row : column.ids())
+        std::tie(left, right) = std::pair(std::min(left, rows[row].left), std::max(right, rows[row].right));
+      double spare = std::max(0.0, least - (right - left));
+      for (int row : column.ids()) {
+        y += row == column.begin ? 0 : rows[row].gapAbove;
+        here.rowOrigins.push_back({here.width + (spare / 2) - left, y});
+        here.rowHeights.push_back(rows[row].height);
+        here.columnOfRow.push_back(here.gutters.size());
+        y += rows[row].height;
+      }
+      here.gutters.push_back(here.width += right - left + spare);
+      here.width += column.end < rows.size() ? gutterWidth : pad;
+      here.height = std::max(here.height, y + pad + (columns.size() > 1 ? turnRoom : 0));
+    }
+  }
+
+  Point cornerOf(int cluster) const {
+    return cluster == none ? Point() : Point{slice.clusters[cluster].box.x, slice.clusters[cluster].box.y};
+  }
+
+  void place(int cluster, Point corner) {
+    Level &here = level(cluster);
+    for (int id = 0; id < here.nodes.size() + here.clusters.size(); ++id) {
+      const Layers::Item &item = here.layers.items[id];
+      Point origin = here.rowOrigins[item.row];
+      Box box{corner.x + origin.x + item.x - (item.width / 2),
+              corner.y + origin.y + ((here.rowHeights[item.row] - item.height) / 2), item.width, item.height};
+      if (id < here.nodes.size()) {
+        slice.nodes[here.nodes[id]].box = box;
+      } else {
+        slice.clusters[here.clusters[id - here.nodes.size()]].box = box;
+        place(here.clusters[id - here.nodes.size()], {box.x, box.y});
+      }
+    }
+  }
+
+  void draw(int id) {
+    GraphEdge &edge = slice.edges[id];
+    if (edge.kind == EdgeKind::Order)
+      return;
+    if (edge.from == edge.to)
+      return drawLoop(edge, slice.nodes[edge.from].box);
+    // A frame is passed through once for all that the wire does inside it.
+    std::vector<Passage> passages;
+    const auto &wires = ways[id].wires;
+    for (size_t i = 0; i < wires.size(); ++i) {
+      Level &here = level(wires[i].first);
+      const Layers::Wire &wire = here.layers.wires[wires[i].second];
+      Point corner = cornerOf(wires[i].first);
+      auto pass = [&](int item, double offset, bool fromTop, bool toBottom) {
+        int row = here.layers.items[item].row, column = here.columnOfRow[row];
+        double top = corner.y + here.rowOrigins[row].y, bottom = top + here.rowHeights[row];
+        double x = corner.x + here.rowOrigins[row].x + here.layers.items[item].x + offset;
+        passages.push_back({x, fromTop ? top : bottom, toBottom ? bottom : top});
+        if (wires[i].first == none)
+          passages.back().gutter = here.gutters[column];
+      };
+      if (wire.from != Layers::outside)
+        pass(wire.from, wire.fromOffset, false, true);
+      for (int lane : wire.lanes)
+        pass(lane, 0, true, true);
+      if (wire.to != Layers::outside)
+        pass(wire.to, wire.toOffset, true, false);
+    }
+    bool up = ways[id].isReversed;
+    drawWay(edge, slice.nodes[up ? edge.to : edge.from].box, std::move(passages),
+            slice.nodes[up ? edge.from : edge.to].box, up);
+  }
+
+  GraphSlice &slice;
+  std::vector<Level> levels;
+  std::vector<std::vector<int>> sequences;
+  std::vector<int> itemOfNode;
+  std::vector<Way> ways;
+};
 
 } // namespace
 
-std::string toDot(const GraphSlice &slice) {
-  bool hasLabels =
-      std::ranges::any_of(slice.edges, [](const GraphEdge &edge) { return !edge.fault.empty(); });
-  std::string dot =
-      concat("digraph {\nnodesep=0.3; ranksep=", hasLabels ? "0.3" : "0.36", "; newrank=true;\n",
-             "node [shape=box, fixedsize=true, label=\"\"];\nedge [arrowsize=0.7];\n");
-  writeCluster(dot, slice, none);
-  for (int id = 0; id < slice.edges.size(); ++id) {
-    const GraphEdge &edge = slice.edges[id];
-    dot += concat('n', edge.from, " -> n", edge.to, " [id=", id,
-                  edge.fault.empty() ? "" : ", label=" + roomFor(edge.fault), "];\n");
-  }
-  return dot + "}\n";
-}
-
-void layOut(GraphSlice &slice, const RunDot &runDot) {
-  if (slice.nodes.empty())
-    return;
-  try {
-    return readGeometry(slice, nlohmann::json::parse(runDot(toDot(slice))));
-  } catch (const UserError &error) {
-    slice.notice = error.what();
-  } catch (const nlohmann::json::exception &) {
-    slice.notice = "Graphviz could not lay this graph out.";
-  } catch (const std::out_of_range &) {
-    slice.notice = "Graphviz could not lay this graph out.";
-  }
-  slice.notice += " The graph is drawn in plain rows.";
-  layOutInRows(slice);
+void layOut(GraphSlice &slice) {
+  if (!slice.nodes.empty())
+    Layout(slice).run();
 }
 
 } // namespace lowerscope

@@ -2,17 +2,11 @@
 
 #include "core/graph/Slice.h"
 
-#include <functional>
-
 namespace lowerscope {
 
-/// Runs Graphviz on DOT text and returns its `json0` output. Throws UserError where it cannot.
-using RunDot = std::function<std::string(const std::string &dot)>;
-
-/// The slice as boxes of given sizes. No label is in it, so no name can be misread as DOT.
-std::string toDot(const GraphSlice &slice);
-
-/// Fills in the geometry. Where Graphviz fails, the layout is plain rows and `notice` says why.
-void layOut(GraphSlice &slice, const RunDot &runDot);
+/// Fills in the geometry, in time near linear in the size of the graph. Each frame is laid out by itself and
+/// then placed as one box, and the order of the text breaks all ties, so what a pass leaves alone keeps its
+/// place. A graph that would be a long ribbon is set in columns, as a newspaper is.
+void layOut(GraphSlice &slice);
 
 } // namespace lowerscope

@@ -1,6 +1,7 @@
 #include "core/graph/Slice.h"
 
 #include "core/graph/Labels.h"
+#include "core/graph/Layout.h"
 #include "core/support/Text.h"
 
 #include <algorithm>
@@ -11,8 +12,9 @@ namespace lowerscope {
 namespace {
 
 constexpr int shortestSlice = 70, longestSlice = 120;
-/// An edge over more nodes than this costs `dot` more than all else, and no eye can follow it.
-constexpr int longestEdge = 48;
+/// No eye can follow an edge over more nodes than this, unless it is one of few from its source, as a
+/// residual connection is.
+constexpr int longestEdge = 48, longestLoneEdge = 240, fewUsers = 3;
 
 class Slicer {
 public:
@@ -24,8 +26,14 @@ public:
       slice.nodes.back().cluster = adoptCluster(graph.nodes[id].cluster);
     }
     std::map<int, std::vector<const GraphEdge *>> leaving;
+    std::vector<int> users(graph.nodes.size());
+    for (const GraphEdge &edge : graph.edges)
+      ++users[edge.from];
     for (const GraphEdge &edge : graph.edges) {
-      bool near = std::abs(edge.to - edge.from) <= longestEdge || !edge.fault.empty();
+      bool isLone = users[edge.from] <= fewUsers && edge.kind != EdgeKind::Former &&
+                    graph.nodes[edge.from].kind != NodeKind::Argument;
+      bool near =
+          std::abs(edge.to - edge.from) <= (isLone ? longestLoneEdge : longestEdge) || !edge.fault.empty();
       if (has(edge.from) && has(edge.to) && near) {
         addEdge(edge, edge.from - range.begin, edge.to - range.begin);
         continue;
@@ -42,6 +50,7 @@ public:
       std::string text = edges.size() == 1 ? describe(first.to) : counted(edges.size(), "more user");
       addEdge({.kind = first.kind}, from - range.begin, addStub(first.to, from, text, false));
     }
+    colourFrames();
     return std::move(slice);
   }
 
@@ -49,6 +58,19 @@ private:
   bool has(int id) const { return id >= range.begin && id < range.end; }
 
   std::string describe(int id) const { return shorten(graph.nodes[id].lines[0][0].text, 30); }
+
+  void colourFrames() {
+    std::vector<std::map<std::string_view, int>> counts(slice.clusters.size());
+    for (const GraphNode &node : slice.nodes)
+      for (int cluster = node.cluster; cluster != none && !node.dialect.empty();
+           cluster = slice.clusters[cluster].parent)
+        if (slice.clusters[cluster].isSource())
+          ++counts[cluster][node.dialect];
+    for (size_t i = 0; i < counts.size(); ++i)
+      if (!counts[i].empty())
+        slice.clusters[i].dialect =
+            std::ranges::max_element(counts[i], {}, [](const auto &entry) { return entry.second; })->first;
+  }
 
   int adoptCluster(int cluster) {
     if (cluster == none)
@@ -63,7 +85,11 @@ private:
 
   int addStub(int target, int beside, const std::string &text, bool showsType) {
     const GraphNode &far = graph.nodes[target];
-    GraphNode stub{.kind = NodeKind::Stub, .op = far.op, .dialect = far.dialect, .id = target};
+    GraphNode stub{.kind = NodeKind::Stub,
+                   .op = far.op,
+                   .dialect = far.dialect,
+                   .cluster = slice.nodes[beside - range.begin].cluster,
+                   .id = target};
     stub.lines.push_back({{concat(target < beside ? "↑ " : "↓ ", text), TextRole::Type}});
     if (showsType && far.kind != NodeKind::Block && far.lines.back().back().role >= TextRole::Type)
       stub.lines.push_back(far.lines.back());
@@ -132,6 +158,12 @@ int focusOf(const Graph &graph, OpRef op) {
 
 int partWith(const std::vector<Span> &parts, int node) {
   return std::ranges::upper_bound(parts, node, {}, &Span::end) - parts.begin();
+}
+
+GraphSlice pictureOf(const Graph &graph) {
+  GraphSlice whole = sliceOf(graph, {0, int(graph.nodes.size())});
+  layOut(whole);
+  return whole;
 }
 
 GraphSlice sliceOf(const Graph &graph, Span nodes) {

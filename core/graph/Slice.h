@@ -4,14 +4,13 @@
 
 namespace lowerscope {
 
-/// One piece of a graph, small enough to lay out at once. Edges to other pieces, and long edges
+/// A graph or a piece of it, ready to be laid out. Edges to other pieces, and long edges
 /// within it, end in stubs. Edges and clusters use the slice's own numbering.
 struct GraphSlice {
   std::vector<GraphNode> nodes;
   std::vector<GraphEdge> edges;
   std::vector<GraphCluster> clusters;
   double width = 0, height = 0;
-  std::string notice; ///< Why the layout is a plain one, if it is.
 
   /// The node that is not a stub and has this id in the whole graph, or none.
   int find(int id) const;
@@ -26,5 +25,7 @@ int focusOf(const Graph &graph, OpRef op);
 int partWith(const std::vector<Span> &parts, int node);
 
 GraphSlice sliceOf(const Graph &graph, Span nodes);
+/// Laid out. Each node has the same place in it as in the graph.
+GraphSlice pictureOf(const Graph &graph);
 
 } // namespace lowerscope

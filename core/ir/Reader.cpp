@@ -3,6 +3,7 @@
 #include "core/ir/OpBoundary.h"
 #include "core/ir/OpSignature.h"
 #include "core/ir/Scan.h"
+#include "core/ir/Scopes.h"
 #include "core/support/Error.h"
 #include "core/support/Limits.h"
 
@@ -10,34 +11,6 @@
 
 namespace lowerscope {
 namespace {
-
-/// The names in scope. A name stands for the run of values that `%name#i` picks from.
-class Scopes {
-public:
-  size_t mark() const { return shadowed.size(); }
-
-  void define(std::string_view name, Span values) {
-    Span &slot = names[name];
-    shadowed.emplace_back(&slot, slot);
-    slot = values;
-  }
-
-  void unwindTo(size_t mark) {
-    for (; shadowed.size() > mark; shadowed.pop_back())
-      *shadowed.back().first = shadowed.back().second;
-  }
-
-  ValueId find(std::string_view reference) const {
-    size_t hash = reference.find('#');
-    auto found = names.find(reference.substr(0, hash));
-    int64_t index = hash == npos ? 0 : parseInteger(reference.substr(hash + 1)).value_or(0);
-    return found != names.end() && index < found->second.size() ? found->second.begin + index : none;
-  }
-
-private:
-  std::unordered_map<std::string_view, Span> names;
-  std::vector<std::pair<Span *, Span>> shadowed;
-};
 
 /// What is gathered while passing over one op's text.
 struct OpInProgress {
@@ -54,6 +27,16 @@ struct OpInProgress {
   std::vector<std::string_view> successors;
   std::vector<Span> regions;
   int depth = 0;
+
+  void restart(OpId next) {
+    id = next;
+    own.clear();
+    masked.clear();
+    mentions.clear();
+    successors.clear();
+    regions.clear();
+    depth = 0;
+  }
 };
 
 class Reader {
@@ -63,6 +46,11 @@ public:
   void run() {
     if (text.starts_with("\xEF\xBB\xBF"))
       at = lineStart = counted = 3;
+    // About one op on each line, unless the lines are blank.
+    size_t lines = std::min<size_t>(std::ranges::count(text, '\n'), text.size() / 16);
+    out.ops.reserve(lines);
+    out.values.reserve(lines);
+    out.allOperands.reserve(2 * lines);
     readRegionBody(none, 0, {}, 0);
     for (Operand &operand : out.allOperands)
       if (operand.type.empty() && operand.value != none)
@@ -223,7 +211,10 @@ private:
   }
 
   void readOp(OpId parent, BlockId block, int nesting) {
-    OpInProgress state{.id = OpId(out.ops.size())};
+    if (nesting == inProgress.size())
+      inProgress.emplace_back();
+    OpInProgress &state = inProgress[nesting];
+    state.restart(out.ops.size());
     Op op{.parent = parent, .block = block};
     op.span.begin = at;
     op.line = lineOf(at);
@@ -436,6 +427,7 @@ private:
   int line = 1;
   bool sawOpenGroup = false;
   Scopes scopes;
+  std::deque<OpInProgress> inProgress; ///< By nesting, so that each op uses the buffers of the one before.
   std::vector<int> unresolved;
   std::vector<std::pair<int, std::string_view>> jumps;
 };

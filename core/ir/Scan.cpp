@@ -1,5 +1,6 @@
 #include "core/ir/Scan.h"
 
+#include <array>
 #include <charconv>
 
 namespace lowerscope {
@@ -11,6 +12,14 @@ static bool isOpener(char c) {
 static bool isCloser(char c) {
   return c == ')' || c == ']' || c == '}';
 }
+
+/// Most characters are none of these, and the scans below pass them at one lookup each.
+static constexpr std::array<bool, 256> isPunctuation = [] {
+  std::array<bool, 256> table{};
+  for (unsigned char c : std::string_view("\"()[]{}<>"))
+    table[c] = true;
+  return table;
+}();
 
 size_t skipIdentifier(std::string_view text, size_t at) {
   while (at < text.size() && isIdentifierChar(text[at]))
@@ -44,6 +53,10 @@ size_t skipBrackets(std::string_view text, size_t at) {
   int angles = 0, others = 0;
   while (at < text.size()) {
     char c = text[at];
+    if (!isPunctuation[uint8_t(c)]) {
+      ++at;
+      continue;
+    }
     if (c == '"') {
       at = skipString(text, at);
       continue;
@@ -68,6 +81,10 @@ size_t findTopLevel(std::string_view text, std::string_view needle, size_t from)
     char c = text[at];
     if (c == needle.front() && text.substr(at).starts_with(needle))
       return at;
+    if (!isPunctuation[uint8_t(c)]) {
+      ++at;
+      continue;
+    }
     if (c == '"')
       at = skipString(text, at);
     else if (isOpener(c) || c == '<')

@@ -82,6 +82,11 @@ std::optional<std::string> Snapshot::attribute(OpId op, std::string_view name) c
   return std::nullopt;
 }
 
+std::string_view Snapshot::keep(std::string_view text) {
+  auto known = keptViews.find(text);
+  return known != keptViews.end() ? *known : *keptViews.insert(kept.emplace_back(text)).first;
+}
+
 void Snapshot::indexUses() {
   useStarts.assign(values.size() + 1, 0);
   auto forEachUse = [&](auto visit) {

@@ -4,6 +4,7 @@
 #include "core/ir/IrText.h"
 
 #include <cstdint>
+#include <deque>
 #include <optional>
 #include <ranges>
 #include <span>
@@ -134,7 +135,7 @@ struct Snapshot {
   std::optional<std::string> attribute(OpId op, std::string_view name) const;
 
   /// Keeps a string that is not part of the text alive for the views above.
-  std::string_view keep(std::string_view text) { return *kept.emplace(text).first; }
+  std::string_view keep(std::string_view text);
   /// Call after changing operands.
   void indexUses();
 
@@ -145,7 +146,8 @@ private:
 
   std::vector<Use> allUses;
   std::vector<int> useStarts;
-  std::unordered_set<std::string> kept;
+  std::deque<std::string> kept;
+  std::unordered_set<std::string_view> keptViews;
 };
 
 using SnapshotPtr = std::shared_ptr<const Snapshot>;

@@ -3,6 +3,7 @@
 #include "core/store/Archive.h"
 #include "core/support/Error.h"
 #include "core/support/Limits.h"
+#include "core/support/Parallel.h"
 #include "core/support/Text.h"
 
 #include <algorithm>
@@ -65,8 +66,12 @@ public:
     IrText ir{part(name)};
     LocationPool pool;
     std::string lines = part(name + ".locations");
+    // The ops that one op was lowered to stand together, and share its location.
     for (std::string_view line : splitLines(lines))
-      ir.locations.push_back(line.empty() ? nullptr : pool.intern(line));
+      ir.locations.push_back(line.empty() ? nullptr
+                             : !ir.locations.empty() && ir.locations.back() && *ir.locations.back() == line
+                                 ? ir.locations.back()
+                                 : pool.intern(line));
     return ir;
   }
 
@@ -185,32 +190,42 @@ void saveTrace(const Analysis &analysis, const std::string &path, const std::sto
   }
   std::map<IrTextPtr, int> firstWithText;
   for (const Step &step : trace.steps) {
+    firstWithText.try_emplace(step.ir, step.number);
+    steps.push_back({});
+  }
+  std::mutex writing;
+  forEachInParallel(trace.steps.size(), [&](size_t number) {
     throwIfStopped(stop);
-    auto [first, isNew] = firstWithText.try_emplace(step.ir, step.number);
+    const Step &step = trace.steps[number];
+    auto first = firstWithText.find(step.ir);
+    bool isNew = first->second == step.number;
     std::optional<IrText> generic =
         replayer && isNew ? replayer->genericForm(trace, step, stop) : std::nullopt;
     bool replays = replayer && step.number > 0 && (step.changed || step.status == StepStatus::Failed);
     std::optional<Replay> replay = replays ? replayer->replay(trace, step, stop) : std::nullopt;
+    std::scoped_lock lock(writing);
+
     if (isNew)
       putText(archive, partOf(step.number, "ir"), *step.ir);
     if (generic)
       putText(archive, partOf(step.number, "generic"), *generic);
     if (replay)
       putText(archive, partOf(step.number, "replay"), replay->after);
-    steps.push_back({{"stage", step.stage},
-                     {"parent", step.parent},
-                     {"before", step.before},
-                     {"pass", step.pass},
-                     {"options", step.options},
-                     {"anchors", step.anchors},
-                     {"status", statuses[size_t(step.status)]},
-                     {"text", first->second},
-                     {"ops", step.counts.total},
-                     {"dialects", step.counts.byDialect},
-                     {"missing", step.isMissing},
-                     {"generic", generic.has_value()},
-                     {"replay", replay ? toJson(replay->diagnostics) : Json()}});
-  }
+    steps[number] = Json({{"stage", step.stage},
+                          {"parent", step.parent},
+                          {"before", step.before},
+                          {"pass", step.pass},
+                          {"options", step.options},
+                          {"anchors", step.anchors},
+                          {"status", statuses[size_t(step.status)]},
+                          {"text", first->second},
+                          {"ops", step.counts.total},
+                          {"dialects", step.counts.byDialect},
+                          {"missing", step.isMissing},
+                          {"generic", generic.has_value()},
+                          {"replay", replay ? toJson(replay->diagnostics) : Json()}});
+    return true;
+  });
   for (const PlannedPass &pass : trace.notRun)
     notRun.push_back(
         {{"pass", pass.name}, {"options", pass.options}, {"anchor", pass.anchor}, {"stage", pass.stage}});

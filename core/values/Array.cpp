@@ -131,8 +131,13 @@ Array Array::parse(std::string_view text) {
     at = rest;
     return value;
   };
-  for (int64_t i = 0; i < array.size(); ++i)
-    array.set(i, type->kind == ElementType::Complex ? Element{next(), next()} : Element(next()));
+  for (int64_t i = 0; i < array.size(); ++i) {
+    Element value = type->kind == ElementType::Complex ? Element{next(), next()} : Element(next());
+    array.set(i, value);
+    if (type->isExact() && array.at(i) != value)
+      throw UserError(
+          concat("Element ", i, " of '", shorten(text, 60), "' is not a value of ", type->name, '.'));
+  }
   if (!trim({at, end}).empty())
     throw UserError(malformed);
   return array;

@@ -24,6 +24,21 @@ long double magnitude(Element value) {
   return value.imag() == 0 ? std::abs(value.real()) : std::abs(value);
 }
 
+/// The lower quartile, rounded down to a power of ten. A mask's huge values must not set the scale.
+double typicalMagnitude(const Array &array) {
+  constexpr int64_t samples = 1000;
+  constexpr double masking = 1e4;
+  std::vector<double> sizes;
+  for (int64_t i = 0; i < array.size(); i += 1 + (array.size() / samples))
+    if (auto size = double(magnitude(array.at(i))); size < masking)
+      sizes.push_back(size);
+  if (sizes.empty())
+    return 0;
+  auto quartile = sizes.begin() + (sizes.size() - 1) / 4;
+  std::ranges::nth_element(sizes, quartile);
+  return std::pow(10, std::floor(std::log10(*quartile)));
+}
+
 long double errorAt(const Mismatch &mismatch, int64_t index) {
   Element want = mismatch.expected.at(index), got = mismatch.actual.at(index);
   if (want == got || (std::isnan(magnitude(want)) && std::isnan(magnitude(got))))
@@ -49,6 +64,9 @@ std::optional<Mismatch> findMismatch(std::string what, const Array &expected, co
   if (expected.type.isInteger() && actual.type.isInteger() && expected.type.bytes == actual.type.bytes)
     mismatch.actual.type = expected.type;
   auto [relative, absolute] = std::max(usualTolerance(actual.type), usualTolerance(expected.type));
+  // Where large terms cancel, a sum is as far off as its terms were, however small it is itself.
+  if (!tolerance.relative && relative > 0)
+    absolute = std::max(absolute, relative * typicalMagnitude(expected));
   double slack = actual.type.isExact() ? 1 : tolerance.slack;
   mismatch.relative = slack * tolerance.relative.value_or(relative);
   mismatch.absolute = slack * tolerance.absolute.value_or(absolute);

@@ -75,7 +75,7 @@ private:
     if (whole.state == ProgramRun::NotRun)
       throw UserError(concat("No step can be run. For step ", chain[0], ", ",
                              execution.steps[chain[0]].plain.message, '.'));
-    bool isGiven = execution.trial.hasExpectation();
+    isGiven = execution.trial.hasExpectation();
     execution.reference = isGiven ? "the expected values" : concat("step ", first);
     if (whole.state == ProgramRun::Finished) {
       // A step that hangs would otherwise cost the whole limit, and there may be dozens.
@@ -95,7 +95,7 @@ private:
     else if (stopsByItself(first, result))
       inputReason = "The input's own op stops the run, before any pass has touched it.";
     else if (result.verdict == Verdict::Differs || (!isGiven && sharesPasses))
-      askOpinions(whole, isGiven);
+      askOpinions(whole);
   }
 
   /// Where the plain route cannot run the input, another may.
@@ -111,7 +111,7 @@ private:
     return false;
   }
 
-  void askOpinions(const ProgramRun &plain, bool isGiven) {
+  void askOpinions(const ProgramRun &plain) {
     const StepResult mine = execution.steps[first];
     std::string_view ir = trace.steps[first].ir->text;
     for (Route route : routes.opinionsOn(ir)) {
@@ -159,7 +159,10 @@ private:
         if (result.verdict == Verdict::NotRun)
           break;
       }
-    dissent = route;
+    if (std::optional<Mismatch> found = findMismatch(execution.trial, theirs, slackBetweenRoutes))
+      dissent = concat(
+          "By ", routeName(route), ", ", describeMismatch(*found),
+          found->count > 0 ? concat(", first at ", indexText(found->expected.shape, found->first)) : "", '.');
     return false;
   }
 
@@ -298,17 +301,26 @@ private:
   }
 
   void addDoubts(Report &report) const {
-    if (dissent && execution.soundRoute == Route::Plain && verdictOf(first) == Verdict::Agrees)
+    if (!dissent.empty() && execution.soundRoute == Route::Plain && verdictOf(first) == Verdict::Agrees)
       addWarning(report, first, "route-differs",
-                 concat("Step ", first, ", the reference, gives other values by ", routeName(*dissent), '.'),
-                 "One of the two routes is wrong. Give the right values with --expect to learn which.");
+                 concat("Two routes disagree about step ", first, ", the reference."),
+                 dissent + " Either the program has undefined values, such as those of a tensor.empty, or "
+                           "one route is wrong. With --expect it would show which.");
+    if (first != chain[0] && !isGiven) {
+      addWarning(
+          report, first, "not-run",
+          concat("The passes up to step ", first, " were not checked: it is the first that could be run."),
+          concat("For step ", chain[0], ", ", execution.steps[chain[0]].note(), '.'));
+      if (first == lastThatRan() && report.outcome == Outcome::Ok)
+        report.outcome = Outcome::Incomplete;
+    }
     if (verdictOf(chain.back()) != Verdict::NotRun || report.outcome != Outcome::Ok)
       return;
     report.outcome = Outcome::Incomplete;
-    addWarning(
-        report, chain.back(), "not-run",
-        concat("The result of the pipeline was not checked: no step after ", lastThatRan(), " could be run."),
-        concat("For the last, ", execution.steps[chain.back()].note(), '.'));
+    addWarning(report, chain.back(), "not-run",
+               concat("The result of the pipeline was not checked: no step from ",
+                      *std::ranges::upper_bound(chain, lastThatRan()), " on", " could be run."),
+               concat("For the last, ", execution.steps[chain.back()].note(), '.'));
   }
 
   const Analysis &analysis;
@@ -323,7 +335,8 @@ private:
   int first = 0, wrongFrom = 0;
   std::string inputReason; ///< Empty unless the input is known to be at fault.
   std::vector<std::string> silentOpinions;
-  std::optional<Route> dissent;
+  std::string dissent;  ///< What another route gives for the reference, where no step explains it.
+  bool isGiven = false; ///< The user said what is right.
   bool routeHasTheFault = false;
 };
 

@@ -109,7 +109,9 @@ StepResult Routes::run(const std::string &ir, const Stage &stage, Route route, c
     // Generic form outlives most changes of syntax between versions.
     if (result.plain.message.starts_with(unreadable) && !isTorch(ir))
       if (std::optional<std::string> generic = inGenericForm(ir, stage))
-        result.plain = runEmbedded(lowered = *generic, trial, false, stop);
+        if (ProgramRun again = runEmbedded(lowered = *generic, trial, false, stop);
+            !again.message.starts_with(unreadable))
+          result.plain = std::move(again);
     bool hung = result.plain.state == ProgramRun::Stopped && result.plain.stop == ProgramRun::Hang;
     if (withChecks && result.plain.state != ProgramRun::NotRun && !hung)
       result.checked = runEmbedded(lowered, trial, true, stop);

@@ -104,7 +104,10 @@ ProgramRun runEmbedded(std::string_view ir, const Trial &trial, bool withChecks,
 
   ProgramRun run{.printed = std::move(result.output)};
   bool started = readReport(readFile(report), run);
-  if (run.state == ProgramRun::Finished) {
+  if (size_t missing = result.errors.find("Symbols not found: "); missing != npos && !started) {
+    std::string_view names = std::string_view(result.errors).substr(missing);
+    run.message = "it calls what is nowhere defined: " + shorten(takeLine(names), 200);
+  } else if (run.state == ProgramRun::Finished) {
     for (const Port &port : signature.outputs())
       run.outputs.push_back(readOutput(folder.path() / concat("out", run.outputs.size()), port));
   } else if (run.message.empty() && !started) {

@@ -112,7 +112,8 @@ TEST(Execute, LeavesTheCauseOutWhereNoIndependentRouteShowsTheFault) {
 }
 
 TEST(Execute, AHealthyLoweringAgreesAtEveryStepDownToLlvm) {
-  Json report = executed({testFile("workloads/two-blocks.mlir"), "--preset", "tosa-to-llvm"}, 0);
+  std::string blocks = fileWith(runToEnd({testFile("workloads/blocks"), {"2"}}, {}).output);
+  Json report = executed({blocks, "--pipeline", readFile(testFile("workloads/tosa-to-llvm.pipeline"))}, 0);
   EXPECT_THAT(verdictsOf(report), testing::AllOf(testing::Each("agrees"), testing::SizeIs(testing::Gt(20))));
   EXPECT_EQ(report["execution"]["random"], true);
 }
@@ -163,6 +164,45 @@ TEST(Execute, FollowsResultsThatBecomeArguments) {
                            "params{modify-public-functions}"},
                           0)),
       testing::Each("agrees"));
+}
+
+TEST(Execute, RunsScriptedVectorizationAndSoftmaxOnBuffers) {
+  std::string scripted = fileWith(R"(module attributes {transform.with_named_sequence} {
+func.func @f(%a: tensor<4x8xf32>, %b: tensor<8x4xf32>, %c: tensor<4x4xf32>) -> tensor<4x4xf32> {
+  %0 = linalg.matmul ins(%a, %b : tensor<4x8xf32>, tensor<8x4xf32>) outs(%c : tensor<4x4xf32>) -> tensor<4x4xf32>
+  %e = tensor.empty() : tensor<4x4xf32>
+  %1 = linalg.softmax dimension(1) ins(%0 : tensor<4x4xf32>) outs(%e : tensor<4x4xf32>) -> tensor<4x4xf32>
+  return %1 : tensor<4x4xf32>
+}
+transform.named_sequence @__transform_main(%root: !transform.any_op {transform.readonly}) {
+  %product = transform.structured.match ops{["linalg.matmul"]} in %root : (!transform.any_op) -> !transform.any_op
+  transform.structured.vectorize %product : !transform.any_op
+  transform.yield
+}})");
+  EXPECT_THAT(verdictsOf(executed({scripted, "--pipeline",
+                                   "transform-interpreter,one-shot-bufferize{bufferize-function-boundaries}"},
+                                  0)),
+              ElementsAre("agrees", "agrees", "agrees"));
+}
+
+TEST(Execute, DivisionByZeroIsTheInputsFaultWhateverAPassMakesOfIt) {
+  Json finding = executed({fileWith("func.func @f(%a: i32) -> i32 {\n%0 = arith.subi %a, %a : i32\n%1 = "
+                                    "arith.divsi %a, %0 : i32\nreturn %1 : i32\n}"),
+                           "--pipeline", "canonicalize"},
+                          1)["findings"][0];
+  EXPECT_EQ(finding["message"], "division by zero");
+  EXPECT_EQ(finding["cause"]["pass"], nullptr);
+  EXPECT_EQ(finding["origin"]["line"], 3);
+}
+
+TEST(Execute, AStepWithNothingToAgreeWithIsNoSuccess) {
+  Json report = executed(
+      {fileWith(
+           "func.func private @unused() { \"my.op\"() : () -> ()\nreturn }\nfunc.func @main() { return }"),
+       "--command", "mlir-opt-22 --allow-unregistered-dialect --symbol-dce"},
+      1);
+  EXPECT_EQ(report["outcome"], "incomplete");
+  EXPECT_THAT(verdictsOf(report), ElementsAre("not run", "agrees"));
 }
 
 TEST(Execute, ACrashAHangOrGreedOfTheProgramIsAFinding) {
@@ -245,6 +285,20 @@ TEST(Compare, TwoVersionsPartAtThePassThatWasMended) {
   programJson(Words{"run", "--save", newer} + source, 0);
   EXPECT_EQ(programJson({"compare", older, newer}, 0)["diverges"], part);
   EXPECT_EQ(programJson({"compare", older, older}, 0)["diverges"], nullptr);
+}
+
+TEST(Compare, WeightsThatNoStepHoldsAreADifference) {
+  auto model = [](std::string_view bytes) {
+    return fileWith(concat("func.func @f() -> tensor<1xi32> {\n%0 = arith.constant dense_resource<w> : "
+                           "tensor<1xi32>\nreturn %0 : tensor<1xi32>\n}\n"
+                           "{-#\ndialect_resources: { builtin: { w: \"0x04000000",
+                           bytes, "\" } }\n#-}\n"));
+  };
+  auto against = [&](std::string_view bytes) {
+    return programJson({"compare", model("0A000000"), model(bytes), "--pipeline", "cse"}, 0);
+  };
+  EXPECT_EQ(against("0a000000")["diverges"], nullptr);
+  EXPECT_EQ(against("0B000000")["explanation"], "The inputs differ in their weights.");
 }
 
 TEST(Compare, NamesAndLocationsAreNoDifferenceButOperandsAre) {

@@ -1,5 +1,4 @@
 #include "core/graph/Layout.h"
-#include "passes/analysis/Graphviz.h"
 #include "test/support/Pictures.h"
 
 namespace lowerscope {
@@ -108,27 +107,11 @@ TEST(Slices, CoverEveryNodeOnceAndEndLongEdgesInStubs) {
   for (Span part : cutIntoSlices(graph)) {
     EXPECT_EQ(part.begin, std::exchange(next, part.end));
     GraphSlice slice = sliceOf(graph, part);
-    layOut(slice, graphviz({}));
-    EXPECT_EQ(slice.notice, "");
+    layOut(slice);
     EXPECT_EQ(countOverlaps(slice), 0);
     EXPECT_GT(std::ranges::count(slice.nodes, NodeKind::Stub, &GraphNode::kind), 0);
   }
   EXPECT_EQ(next, 401);
-}
-
-TEST(Layout, FallsBackToRowsAndSaysWhyWithoutDot) {
-  Graph graph = graphOf(matmul);
-  GraphSlice slice = sliceOf(graph, {0, int(graph.nodes.size())});
-  ScopedVariable path("PATH", "/nowhere");
-  layOut(slice, graphviz({}));
-  EXPECT_THAT(slice.notice, HasSubstr("Install the package graphviz"));
-  EXPECT_EQ(countOverlaps(slice), 0);
-}
-
-TEST(Layout, PutsNoNameFromTheIrIntoDot) {
-  Graph graph = graphOf("func.func @f() {\n  \"t.\\22]; evil\"() : () -> ()\n}");
-  ASSERT_THAT(titles(graph), ElementsAre("t.\"]; evil"));
-  EXPECT_THAT(toDot(sliceOf(graph, {0, 1})), Not(HasSubstr("evil")));
 }
 
 } // namespace

@@ -51,6 +51,7 @@ TEST(Array, SurvivesBothFormsInEveryElementType) {
     }
   std::string extremes = "2xi64=-9223372036854775808 9223372036854775807";
   EXPECT_EQ(Array::parse(extremes).text(), extremes);
+  EXPECT_THAT(errorOf([] { Array::parse("2xi8=1 300"); }), HasSubstr("Element 1"));
   EXPECT_THAT(errorOf([] { Array::parse("3xf32=1 2"); }), HasSubstr("is not an array"));
 }
 
@@ -63,6 +64,10 @@ TEST(Closeness, FollowsAllclose) {
   EXPECT_EQ(mismatchOf("3xf32=nan inf 1", "3xf32=nan inf 1.00001"), "close");
   EXPECT_EQ(mismatchOf("3xf32=nan inf 1", "3xf32=1 -inf nan"), "3 from 0, worst 0");
   EXPECT_EQ(mismatchOf("1xi64=9007199254740993", "1xi64=9007199254740992"), "1 from 0, worst 0");
+  // What is left when large terms cancel is as uncertain as they were, but a mask's values set no scale.
+  EXPECT_EQ(mismatchOf("5xf32=30 20 25 15 0.1063", "5xf32=30 20 25 15 0.1064"), "close");
+  EXPECT_EQ(mismatchOf("4xf32=-3e38 -3e38 -3e38 0.1063", "4xf32=-3e38 -3e38 -3e38 0.1064"),
+            "1 from 3, worst 3");
   EXPECT_EQ(mismatchOf("1xui8=255", "1xi8=-1"), "close");
   EXPECT_EQ(mismatchOf("2x1xf32=1 1", "2xf32=1 1"), "shape");
 }

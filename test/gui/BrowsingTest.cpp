@@ -156,30 +156,6 @@ TEST_F(Browsing, SwitchesToDarkAndBack) {
   EXPECT_GT(lightness(), 240);
 }
 
-TEST_F(Window, DrawsEveryStepOfGpt2) {
-  open({.sources = {testFile("workloads/gpt2.mlir")}, .preset = "auto"});
-  settle();
-  for (const Step &step : std::vector<Step>(session().trace()->steps)) {
-    session().goToStep(step.number);
-    settle();
-    ASSERT_NE(canvas().slice(), nullptr) << step.pass;
-    EXPECT_EQ(canvas().slice()->notice, "") << step.pass;
-    EXPECT_GE(canvas().zoom(), 0.7) << step.pass;
-  }
-  // A stub leads to another part.
-  press(Qt::Key_BracketRight);
-  ASSERT_EQ(graph().part(), 1);
-  const std::vector<GraphNode> &nodes = canvas().slice()->nodes;
-  auto stub = std::ranges::find_if(
-      nodes, [&](const GraphNode &node) { return node.kind == NodeKind::Stub && node.id < nodes[0].id; });
-  ASSERT_NE(stub, nodes.end());
-  OpRef target = stub->op;
-  canvas().pin(stub - nodes.begin(), {150, 100});
-  click(canvas(), {150, 100});
-  EXPECT_EQ(graph().part(), 0);
-  EXPECT_EQ(session().selection(), target);
-}
-
 TEST(CodeText, HidesLocationsAndShortensHugeConstants) {
   EXPECT_EQ(displayText("\t%0 = a.b loc(#loc3)"), "    %0 = a.b");
   EXPECT_EQ(displayText("c dense<\"0x" + std::string(2 << 20, 'A') + "\"> : t").toStdString(),

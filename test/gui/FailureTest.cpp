@@ -89,19 +89,13 @@ TEST_F(Window, MarksTheLineOfASyntaxErrorAndKeepsMarkupAsText) {
   EXPECT_EQ(named<CodeView>("Text").selectedLines().at(0).first, 2);
 }
 
-TEST_F(Window, NamesAMissingFileToolOrDot) {
+TEST_F(Window, NamesAMissingFileOrTool) {
   open({.sources = {"absent.mlir"}});
   settle();
   EXPECT_THAT(problem(), HasSubstr("Cannot read 'absent.mlir'"));
   open({.tool = "absent-opt", .example = "blur"});
   settle();
   EXPECT_THAT(problem(), HasSubstr("'absent-opt' is not on PATH"));
-
-  ScopedVariable path("PATH", "/nowhere");
-  open({.example = "blur"});
-  settle();
-  EXPECT_NE(nodeTitled("memref.load"), none);
-  EXPECT_THAT(graph().findChild<QLabel *>("notice")->text().toStdString(), HasSubstr("graphviz"));
 }
 
 TEST_F(Window, ShowsStepsDuringAHangUntilStopIsClicked) {

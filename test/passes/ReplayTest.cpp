@@ -1,6 +1,5 @@
 #include "core/explain/Findings.h"
 #include "core/graph/Layout.h"
-#include "passes/analysis/Graphviz.h"
 #include "passes/driver/Bundle.h"
 #include "test/support/Pictures.h"
 
@@ -92,8 +91,7 @@ TEST(Gpt2, EveryPartOfEveryStepIsLaidOutWithoutOverlap) {
     ASSERT_GT(graph.nodes.size(), 500);
     for (Span part : cutIntoSlices(graph)) {
       GraphSlice slice = sliceOf(graph, part);
-      layOut(slice, graphviz({}));
-      EXPECT_EQ(slice.notice, "") << step.pass;
+      layOut(slice);
       EXPECT_EQ(countOverlaps(slice), 0) << step.pass;
     }
   }

@@ -221,6 +221,12 @@ TEST(BadIndex, IsFoundInAffineOpsTransfersAndSizeQueries) {
   EXPECT_THAT(of("vector.transfer_read %m[%c], %x {in_bounds = [true]} : memref<8xf32>, vector<4xf32>",
                  "vector<4xf32>"),
               isOnly("index-out-of-bounds", "index 8"));
+  EXPECT_THAT(of("vector.create_mask %c : vector<16xi1>\n%v = vector.mask %r { vector.transfer_read %m[%c], "
+                 "%x {in_bounds = [true]} : "
+                 "memref<8xf32>, vector<16xf32> } : vector<16xi1> -> vector<16xf32>\nvector.print %v : "
+                 "vector<16xf32>",
+                 "vector<16xi1>"),
+              IsEmpty());
   EXPECT_THAT(of("vector.transfer_read %m[%c], %x : memref<8xf32>, vector<4xf32>", "vector<4xf32>"),
               IsEmpty());
 }

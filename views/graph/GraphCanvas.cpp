@@ -3,9 +3,11 @@
 #include <QApplication>
 #include <QMouseEvent>
 
+#include "views/graph/GraphOverview.h"
+
 namespace lowerscope {
 
-constexpr double smallestScale = 0.04, largestScale = 3;
+constexpr double smallestScale = 0.001, largestScale = 3;
 /// Text is 12 pixels at scale 1.
 constexpr double readableScale = 0.72, browsingScale = 0.86;
 
@@ -14,19 +16,49 @@ GraphCanvas::GraphCanvas() {
   setFocusPolicy(Qt::StrongFocus);
   setMouseTracking(true);
   setMinimumSize(200, 100);
+  setAttribute(Qt::WA_OpaquePaintEvent);
+  gliding.setDuration(180);
+  gliding.setStartValue(1.0);
+  gliding.setEndValue(0.0);
+  gliding.setEasingCurve(QEasingCurve::OutCubic);
+  connect(&gliding, &QVariantAnimation::valueChanged, this, [this](const QVariant &left) {
+    marks.glide = left.toDouble();
+    update();
+  });
 }
 
 void GraphCanvas::setSlice(std::shared_ptr<const GraphSlice> fresh, const QString &message) {
   shown = std::move(fresh);
   emptyMessage = message;
-  marks.selectedNode = marks.selectedCluster = none;
+  gliding.stop();
+  marks = {.search = marks.search};
+  minimap = {};
   framedNode.reset();
   update();
 }
 
 void GraphCanvas::setHighlights(GraphHighlights fresh) {
+  gliding.stop();
   marks = std::move(fresh);
   update();
+}
+
+void GraphCanvas::glideFrom(const std::map<int, QPointF> &centres) {
+  bool moves = false;
+  for (auto [node, centre] : centres)
+    if (QRectF now = nodeRect(node); now.intersects(rect())) {
+      marks.formerPlaces[node] = (centre - now.center()) / scale;
+      moves |= (centre - now.center()).manhattanLength() > 3;
+    }
+  if (moves && scale >= overviewScale) {
+    marks.glide = 1;
+    gliding.start();
+  }
+}
+
+void GraphCanvas::changeEvent(QEvent *event) {
+  minimap = {};
+  QWidget::changeEvent(event);
 }
 
 QRectF GraphCanvas::nodeRect(int node) const {
@@ -85,7 +117,7 @@ void GraphCanvas::zoomAround(QPointF point, double factor) {
   if (!shown)
     return;
   QPointF fixed = toScene(point);
-  scale = std::clamp(scale * factor, smallestScale, largestScale);
+  scale = std::clamp(scale * factor, std::min(0.2, fittingScale() * 0.8), largestScale);
   moveTo(point - fixed * scale);
 }
 
@@ -100,7 +132,8 @@ QRectF GraphCanvas::minimapRect() const {
                     .contains(QRectF(origin, QSizeF(shown->width, shown->height) * scale)))
     return {};
   QSizeF size = QSizeF(shown->width, shown->height)
-                    .scaled(110, std::min(170, height() * 2 / 5), Qt::KeepAspectRatio)
+                    .scaled(shown->width > shown->height ? 170 : 110, std::min(170, height() * 2 / 5),
+                            Qt::KeepAspectRatio)
                     .expandedTo({44, 36});
   return {QPointF(width() - size.width() - 12, height() - size.height() - 12), size};
 }
@@ -115,16 +148,29 @@ void GraphCanvas::paintMinimap(QPainter &painter) const {
   painter.drawRoundedRect(map.adjusted(-4, -4, 4, 4), 5, 5);
   QTransform shrink = QTransform::fromTranslate(map.x(), map.y())
                           .scale(map.width() / shown->width, map.height() / shown->height);
-  for (int i = 0; i < shown->nodes.size(); ++i) {
-    QRectF box = shrink.mapRect(toRect(shown->nodes[i].box));
-    box.setSize(box.size().expandedTo({2, 1.2}));
-    painter.fillRect(box, i == marks.selectedNode && !shown->nodes[i].isFailing
-                              ? colours.accent.ink
-                              : toneOf(shown->nodes[i], colours).ink);
+  auto dot = [&](const GraphNode &node) {
+    QRectF box = shrink.mapRect(toRect(node.box));
+    return QRectF(box.topLeft(), box.size().expandedTo({2, 1.2}));
+  };
+  if (QSize size = (map.size() * devicePixelRatio()).toSize(); minimap.size() != size) {
+    minimap = QPixmap(size);
+    minimap.setDevicePixelRatio(devicePixelRatio());
+    minimap.fill(colours.sunken);
+    QPainter dots(&minimap);
+    dots.translate(-map.topLeft());
+    // What changed is drawn last, or in a large graph it would be covered.
+    for (bool changed : {false, true})
+      for (const GraphNode &node : shown->nodes)
+        if ((node.mark != NodeMark::Same || node.isFailing) == changed)
+          dots.fillRect(dot(node), toneOf(node, colours).ink);
   }
+  painter.drawPixmap(map.topLeft(), minimap);
+  if (marks.selectedNode != none)
+    painter.fillRect(dot(shown->nodes[marks.selectedNode]).adjusted(-1, -1, 1, 1), colours.accent.ink);
   painter.setPen(QPen(colours.accent.ink, 1.2));
   painter.setBrush(Qt::NoBrush);
-  painter.drawRect(shrink.mapRect(QRectF(toScene({0, 0}), QSizeF(size()) / scale)) & map);
+  painter.drawRect(shrink.mapRect(QRectF(toScene({0, 0}), QSizeF(size()) / scale)).adjusted(-1, -1, 1, 1) &
+                   map);
 }
 
 void GraphCanvas::paintEvent(QPaintEvent *) {
@@ -203,13 +249,15 @@ void GraphCanvas::mouseReleaseEvent(QMouseEvent *event) {
   if (node != none && isOnFoldMark(node, event->position()))
     return emit foldRequested(node);
   for (int i = int(shown->clusters.size()) - 1; node == none && i >= 0; --i)
-    if (toRect(shown->clusters[i].box).contains(toScene(event->position())))
+    if (!shown->clusters[i].isSource() && toRect(shown->clusters[i].box).contains(toScene(event->position())))
       return emit clusterClicked(i);
   emit nodeClicked(node);
 }
 
 void GraphCanvas::mouseDoubleClickEvent(QMouseEvent *event) {
-  if (int node = nodeAt(event->position()); node != none && !isOnFoldMark(node, event->position()))
+  if (scale < overviewScale)
+    zoomAround(event->position(), browsingScale / scale);
+  else if (int node = nodeAt(event->position()); node != none && !isOnFoldMark(node, event->position()))
     emit foldRequested(node);
 }
 

@@ -2,11 +2,13 @@
 
 #include "views/graph/GraphPainter.h"
 
+#include <QPixmap>
+#include <QVariantAnimation>
 #include <QWidget>
 
 namespace lowerscope {
 
-/// Shows one laid-out slice, with pan, zoom and a minimap. Nodes are named by their place in the slice.
+/// Shows a laid-out graph, with pan, zoom and a minimap. Nodes are named by their place in the slice.
 class GraphCanvas : public QWidget {
   Q_OBJECT
 public:
@@ -25,9 +27,13 @@ public:
   void reveal(int node);
   /// Scrolls so that the node's centre is at this point of the widget.
   void pin(int node, QPointF point);
+  /// Lets these nodes glide to their places, from these points of the widget.
+  void glideFrom(const std::map<int, QPointF> &centres);
   void fit();
   void zoomBy(double factor);
 
+  /// Whether the view is still as `frame` chose it.
+  bool isFramed() const { return framedNode.has_value(); }
   double zoom() const { return scale; }
   /// In the widget's coordinates.
   QRectF nodeRect(int node) const;
@@ -41,6 +47,7 @@ signals:
 
 protected:
   void paintEvent(QPaintEvent *) override;
+  void changeEvent(QEvent *event) override;
   void resizeEvent(QResizeEvent *event) override;
   void mousePressEvent(QMouseEvent *event) override;
   void mouseMoveEvent(QMouseEvent *event) override;
@@ -62,6 +69,8 @@ private:
   std::shared_ptr<const GraphSlice> shown;
   QString emptyMessage;
   GraphHighlights marks;
+  QVariantAnimation gliding;
+  mutable QPixmap minimap; ///< Its nodes, which change far less often than the view.
   double scale = 1;
   QPointF origin; ///< Where the slice's top left corner is in the widget.
   /// The node that the view was framed for, until the user pans or zooms.

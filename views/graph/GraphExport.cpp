@@ -1,8 +1,8 @@
 #include "views/graph/GraphExport.h"
 
+#include "core/graph/Layout.h"
 #include "core/support/Error.h"
 #include "core/support/Text.h"
-#include "passes/analysis/Graphviz.h"
 #include "views/graph/GraphPainter.h"
 
 #include <QBuffer>
@@ -14,32 +14,18 @@ namespace {
 
 constexpr double longestSide = 30000, mostPixels = 80e6;
 
-QSizeF stackedSize(const std::vector<GraphSlice> &slices) {
-  QSizeF size(0, 0);
-  for (const GraphSlice &slice : slices)
-    size = {std::max(size.width(), slice.width), size.height() + slice.height};
-  return size;
-}
-
 /// The largest scale at which a PNG of this size can be made and opened.
 double pngScale(QSizeF size) {
   return std::min({2.0, longestSide / std::max(size.width(), size.height()),
                    std::sqrt(mostPixels / size.width() / size.height())});
 }
 
-void paintStacked(QPaintDevice &device, const std::vector<GraphSlice> &slices, double scale,
-                  const Theme &colours) {
+void paintWhole(QPaintDevice &device, const GraphSlice &slice, double scale, const Theme &colours) {
   QPainter painter(&device);
   painter.scale(scale, scale);
-  QSizeF size = stackedSize(slices);
-  painter.fillRect(QRectF({}, size + QSizeF(1, 1)), colours.panel);
-  for (const GraphSlice &slice : slices) {
-    painter.save();
-    painter.translate((size.width() - slice.width) / 2, 0);
-    paintSlice(painter, slice, QRectF(0, 0, slice.width, slice.height), colours);
-    painter.restore();
-    painter.translate(0, slice.height);
-  }
+  QRectF all(0, 0, slice.width + 1, slice.height + 1);
+  painter.fillRect(all, colours.panel);
+  paintSlice(painter, slice, all, colours);
 }
 
 } // namespace
@@ -55,7 +41,7 @@ std::string graphForPage(const Analysis &analysis, const Report &report, int ste
                          const std::stop_token &stop) {
   StepDiffPtr diff = analysis.diff(step, stop);
   auto finding = std::ranges::find(report.findings, step, &Finding::step);
-  PictureRequest request;
+  PictureRequest request{.options = {.input = analysis.plainSnapshot(0)}};
   markFinding(request.options, finding == report.findings.end() ? nullptr : &*finding, *diff);
   request.options.function = chooseFunction(*diff, request.options.failing);
   Graph graph = buildGraph(*diff, request.options);
@@ -77,26 +63,18 @@ ExportedPicture exportPicture(const StepDiff &diff, const PictureRequest &reques
                            counted(parts.size(), "part"), '.'));
 
   ExportedPicture result{.parts = int(parts.size())};
-  std::vector<GraphSlice> slices;
-  auto add = [&](int part) {
-    layOut(slices.emplace_back(sliceOf(graph, parts[part])), graphviz(stop));
-    if (!slices.back().notice.empty())
-      result.notice = slices.back().notice;
-  };
-  std::optional<int> only = request.part;
-  for (int part = 0; !only && part < parts.size(); ++part) {
-    add(part);
-    if (request.format == PictureFormat::Png && parts.size() > 1 && pngScale(stackedSize(slices)) < 1)
-      only = request.fallbackPart.value_or(partWith(parts, focusOf(graph, request.options.failing)));
-  }
-  if (only) {
-    slices.clear();
-    add(*only);
-    result.part = *only + 1;
+  GraphSlice slice = request.part ? GraphSlice() : pictureOf(graph);
+  throwIfStopped(stop);
+  if (request.part || (request.format == PictureFormat::Png && parts.size() > 1 &&
+                       pngScale({slice.width, slice.height}) < 1)) {
+    int part = request.part.value_or(
+        partWith(parts, focusOf(graph, request.around ? request.around : request.options.failing)));
+    layOut(slice = sliceOf(graph, parts[part]));
+    result.part = part + 1;
   }
 
   QBuffer buffer;
-  QSizeF size = stackedSize(slices);
+  QSizeF size(slice.width, slice.height);
   if (request.format == PictureFormat::Svg) {
     QSvgGenerator svg;
     svg.setOutputDevice(&buffer);
@@ -105,10 +83,10 @@ ExportedPicture exportPicture(const StepDiff &diff, const PictureRequest &reques
     svg.setResolution(96);
     svg.setTitle(QString("Step %1").arg(diff.to));
     svg.setDescription("Drawn by Lowerscope");
-    paintStacked(svg, slices, 1, *request.colours);
+    paintWhole(svg, slice, 1, *request.colours);
   } else {
     QImage image((size * pngScale(size)).toSize(), QImage::Format_RGB32);
-    paintStacked(image, slices, pngScale(size), *request.colours);
+    paintWhole(image, slice, pngScale(size), *request.colours);
     image.save(&buffer, "PNG");
   }
   result.bytes = buffer.data().toStdString();

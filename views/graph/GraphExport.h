@@ -14,9 +14,10 @@ enum class PictureFormat { Svg, Png };
 struct PictureRequest {
   PictureFormat format = PictureFormat::Svg;
   GraphOptions options;
-  /// Counted from 0. Without it, all parts are stacked, unless that is too large for a PNG: then
-  /// the picture is `fallbackPart`, or else the part with the failure or the first change.
-  std::optional<int> part, fallbackPart;
+  /// Counted from 0. Without it the picture is of the whole, unless that is too large for a PNG: then it is
+  /// of the part with `around`, or else with the failure or the first change.
+  std::optional<int> part;
+  OpRef around;
   const Theme *colours = &Theme::light();
 };
 
@@ -24,7 +25,6 @@ struct ExportedPicture {
   std::string bytes;
   int part = 0; ///< Counted from 1; 0 for all of them.
   int parts = 0;
-  std::string notice;
 };
 
 /// The part of a step's graph that has its finding or its first change, as SVG.

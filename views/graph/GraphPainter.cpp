@@ -1,6 +1,7 @@
 #include "views/graph/GraphPainter.h"
 
 #include "core/support/Text.h"
+#include "views/graph/GraphOverview.h"
 
 #include <QPainterPath>
 
@@ -8,13 +9,13 @@ namespace lowerscope {
 namespace {
 
 constexpr double baseline = 12.6;
-/// Below this zoom, text is noise.
-constexpr double smallestText = 0.3;
 
-void paintCluster(QPainter &painter, const GraphCluster &cluster, bool selected, const Theme &colours,
-                  bool withText) {
+void paintCluster(QPainter &painter, const GraphCluster &cluster, bool selected, const Theme &colours) {
   QRectF box = toRect(cluster.box);
-  if (cluster.label.empty()) {
+  if (cluster.isSource()) {
+    painter.setPen(QPen(colours.border.darker(colours.isDark ? 80 : 112), 1.6));
+    painter.setBrush(Qt::NoBrush);
+  } else if (cluster.label.empty()) {
     QColor wash = colours.muted;
     wash.setAlpha(14);
     painter.setPen(QPen(colours.border, 1.2));
@@ -25,24 +26,31 @@ void paintCluster(QPainter &painter, const GraphCluster &cluster, bool selected,
     painter.setBrush(Qt::NoBrush);
   }
   painter.drawRoundedRect(box, 8, 8);
-  if (!withText || cluster.label.empty())
+  if (cluster.label.empty())
     return;
   // Edges cross the label's place, so it has a ground of its own.
   QRectF label(box.left() + 7, box.top() + 3, displayWidth(cluster.label) * metrics::charWidth + 4,
                metrics::lineHeight - 1);
   painter.fillRect(label, colours.panel);
   painter.setFont(codeFont());
-  painter.setPen(selected ? colours.accent.ink : colours.rewrite);
+  painter.setPen(cluster.isSource() ? colours.text : selected ? colours.accent.ink : colours.rewrite);
   painter.drawText(QPointF(label.left() + 2, label.top() + baseline - 1), qstr(cluster.label));
 }
 
-void paintEdge(QPainter &painter, const GraphEdge &edge, bool selected, const Theme &colours) {
+void paintEdge(QPainter &painter, const GraphEdge &edge, bool selected, const QRectF &visible,
+               const Theme &colours) {
   if (edge.spline.empty() || edge.kind == EdgeKind::Order)
     return;
   auto at = [&](size_t i) { return QPointF(edge.spline[i].x, edge.spline[i].y); };
   QPainterPath path(at(0));
   for (size_t i = 1; i + 2 < edge.spline.size(); i += 3)
-    path.cubicTo(at(i), at(i + 1), at(i + 2));
+    // Stroking a long curve costs as much out of sight as in it.
+    if (!visible.intersects(QRectF(at(i - 1), at(i + 2)).normalized().adjusted(-70, -70, 70, 70)))
+      path.moveTo(at(i + 2));
+    else if (at(i - 1).x() == at(i + 2).x())
+      path.lineTo(at(i + 2));
+    else
+      path.cubicTo(at(i), at(i + 1), at(i + 2));
   bool faulty = !edge.fault.empty();
   QColor colour = faulty || edge.kind == EdgeKind::Former ? colours.removed.ink
                   : selected                              ? colours.accent.ink
@@ -69,7 +77,10 @@ void paintEdge(QPainter &painter, const GraphEdge &edge, bool selected, const Th
     painter.setFont(codeFont());
     painter.setPen(colour);
     double width = displayWidth(edge.fault) * metrics::charWidth;
-    painter.drawText(QPointF(edge.labelCentre.x - width / 2 + 3, edge.labelCentre.y + 4), qstr(edge.fault));
+    QRectF label(edge.labelCentre.x - (width / 2) - 4, edge.labelCentre.y - 9, width + 8, 16);
+    painter.setBrush(colours.panel);
+    painter.drawRoundedRect(label, 4, 4);
+    painter.drawText(label, Qt::AlignCenter, qstr(edge.fault));
   }
 }
 
@@ -79,8 +90,7 @@ QString signOf(const GraphNode &node) {
   return node.isFailing ? "✕" : signs[size_t(node.mark)];
 }
 
-void paintNode(QPainter &painter, const GraphNode &node, bool selected, bool found, const Theme &colours,
-               bool withText) {
+void paintNode(QPainter &painter, const GraphNode &node, bool selected, bool found, const Theme &colours) {
   QRectF box = toRect(node.box);
   Theme::Tone tone = toneOf(node, colours);
   bool isPill = node.kind == NodeKind::Argument || node.kind == NodeKind::Stub;
@@ -100,8 +110,7 @@ void paintNode(QPainter &painter, const GraphNode &node, bool selected, bool fou
     painter.setBrush(colours.dialect(node.dialect));
     painter.drawRoundedRect(QRectF(box.left() + 3, box.top() + 6, 4, box.height() - 12), 2, 2);
   }
-  if (!withText)
-    return;
+
   QPointF place(box.left() + metrics::padX, box.top() + metrics::padY);
   for (const LabelLine &line : node.lines) {
     paintLabelLine(painter, place, line, colours);
@@ -158,24 +167,44 @@ void paintLabelLine(QPainter &painter, QPointF topLeft, const LabelLine &line, c
   }
 }
 
+bool isFound(const GraphNode &node, const GraphHighlights &highlights) {
+  return !highlights.search.isEmpty() && node.kind != NodeKind::Stub &&
+         qstr(node.text()).contains(highlights.search, Qt::CaseInsensitive);
+}
+
 void paintSlice(QPainter &painter, const GraphSlice &slice, const QRectF &visible, const Theme &colours,
                 const GraphHighlights &highlights) {
+  double scale = painter.transform().m11();
+  if (scale < overviewScale) {
+    paintOverview(painter, slice, visible, colours, highlights);
+    return paintPartNames(painter, slice, visible, colours);
+  }
   painter.setRenderHint(QPainter::Antialiasing);
-  bool withText = painter.transform().m11() >= smallestText;
+  // While nodes glide to their new places, what connects them is still on its way too.
+  painter.setOpacity(1 - highlights.glide);
   for (const GraphEdge &edge : slice.edges)
-    paintEdge(painter, edge, edge.from == highlights.selectedNode || edge.to == highlights.selectedNode,
-              colours);
+    if (visible.intersects(toRect(edge.bounds)))
+      paintEdge(painter, edge, edge.from == highlights.selectedNode || edge.to == highlights.selectedNode,
+                visible, colours);
   for (int i = 0; i < slice.clusters.size(); ++i)
     if (visible.intersects(toRect(slice.clusters[i].box)))
-      paintCluster(painter, slice.clusters[i], i == highlights.selectedCluster, colours, withText);
+      paintCluster(painter, slice.clusters[i], i == highlights.selectedCluster, colours);
   for (int i = 0; i < slice.nodes.size(); ++i) {
     const GraphNode &node = slice.nodes[i];
     if (!visible.intersects(toRect(node.box).adjusted(-6, -6, 6, 6)))
       continue;
-    bool found = !highlights.search.isEmpty() && node.kind != NodeKind::Stub &&
-                 qstr(node.text()).contains(highlights.search, Qt::CaseInsensitive);
-    paintNode(painter, node, i == highlights.selectedNode, found, colours, withText);
+    auto former = highlights.formerPlaces.find(i);
+    QPointF shift = former == highlights.formerPlaces.end() ? QPointF() : former->second * highlights.glide;
+    painter.setOpacity(former == highlights.formerPlaces.end() ? 1 - highlights.glide : 1);
+    painter.translate(shift);
+    paintNode(painter, node, i == highlights.selectedNode, isFound(node, highlights), colours);
+    painter.translate(-shift);
   }
+  if (constexpr double namesGone = 0.5; scale < namesGone) {
+    painter.setOpacity((namesGone - scale) / (namesGone - overviewScale));
+    paintPartNames(painter, slice, visible, colours);
+  }
+  painter.setOpacity(1);
 }
 
 } // namespace lowerscope

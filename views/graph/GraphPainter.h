@@ -4,6 +4,7 @@
 #include "views/common/Theme.h"
 
 #include <QPainter>
+#include <map>
 
 namespace lowerscope {
 
@@ -15,7 +16,11 @@ struct GraphHighlights {
   int selectedNode = none; ///< In the slice.
   int selectedCluster = none;
   QString search;
+  std::map<int, QPointF> formerPlaces; ///< By node: where it was in the step before, from where it is now.
+  double glide = 0;                    ///< How much of the way from there is left.
 };
+
+bool isFound(const GraphNode &node, const GraphHighlights &highlights);
 
 /// The fill and outline of a node, by what happened to it.
 Theme::Tone toneOf(const GraphNode &node, const Theme &colours);

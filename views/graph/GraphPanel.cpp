@@ -1,11 +1,14 @@
 #include "views/graph/GraphPanel.h"
 
+#include "core/graph/Focus.h"
 #include "core/ir/OpTraits.h"
+#include "core/support/Error.h"
 #include "core/support/Text.h"
-#include "passes/analysis/Graphviz.h"
 #include "views/graph/GraphExport.h"
+#include "views/graph/GraphOverview.h"
 
 #include <QAbstractItemView>
+#include <QMenu>
 #include <QShortcut>
 
 namespace lowerscope {
@@ -14,12 +17,20 @@ static QString functionName(const Snapshot &snapshot, OpId function) {
   return qstr(shorten(qualifiedName(snapshot, function), 200));
 }
 
+/// A model has no place to start at where a pass changed nothing, or much.
+static bool readsBestAsWhole(const GraphSlice &slice) {
+  size_t changed =
+      std::ranges::count_if(slice.nodes, [](const GraphNode &node) { return node.mark != NodeMark::Same; });
+  return std::ranges::any_of(slice.clusters, &GraphCluster::isSource) &&
+         (changed == 0 || 4 * changed > slice.nodes.size());
+}
+
 GraphPanel::GraphPanel(Session &session)
     : Panel("Graph"), session(session), lane(new JobLane(this)), view(new GraphCanvas),
       finder(new FindBar("Find in graph", view,
                          [this](const QString &text, int direction) { return search(text, direction); })),
-      functions(new QComboBox), steps(new ElidedLabel), partLabel(plainLabel({}, true)), notice(plainLabel()),
-      pager(new QWidget), modes(new QButtonGroup(this)) {
+      functions(new QComboBox), steps(new ElidedLabel), notice(plainLabel()),
+      focusButton(smallButton("Focus", "Show only a part of the graph")), modes(new QButtonGroup(this)) {
   buildHeader();
   notice->setObjectName("notice");
   notice->setWordWrap(true);
@@ -63,18 +74,11 @@ void GraphPanel::buildHeader() {
   header->addWidget(functions);
   header->addWidget(steps, 1);
 
-  auto *pages = new QHBoxLayout(pager);
-  pages->setContentsMargins(0, 0, 0, 0);
-  pages->setSpacing(0);
-  for (int direction : {-1, 1}) {
-    QToolButton *button = direction < 0 ? smallButton("‹", "Previous part of the graph ([)")
-                                        : smallButton("›", "Next part of the graph (])");
-    connect(button, &QToolButton::clicked, this, [this, direction] { turnPart(direction); });
-    pages->addWidget(button);
-  }
-  pages->insertWidget(1, partLabel);
-  pager->hide();
-  header->addWidget(pager);
+  focusButton->setMenu(new QMenu("&Focus", this));
+  focusButton->setPopupMode(QToolButton::InstantPopup);
+  focusButton->setText("Focus ▾");
+  focusButton->setStyleSheet("QToolButton::menu-indicator { image: none; }");
+  header->addWidget(focusButton);
 
   auto *segments = new QHBoxLayout;
   segments->setSpacing(0);
@@ -96,6 +100,14 @@ void GraphPanel::setMode(GraphMode mode) {
   rebuild({.op = session.selection(), .keptAt = placeOfSelection()});
 }
 
+void GraphPanel::setFocusKind(FocusKind kind) {
+  if (kind != FocusKind::None && !session.selection())
+    return emit session.problem("Select an op first. The graph then keeps only what is connected with it.");
+  hops = kind == FocusKind::Around && focusKind == kind ? hops + 1 : 2;
+  focusKind = kind;
+  rebuild({.op = session.selection(), .keptAt = kind == FocusKind::None ? placeOfSelection() : std::nullopt});
+}
+
 std::optional<QPointF> GraphPanel::placeOfSelection() const {
   int node = view->highlights().selectedNode;
   if (node == none || !view->rect().contains(view->nodeRect(node).center().toPoint()))
@@ -112,6 +124,8 @@ void GraphPanel::showStep() {
     picture.reset();
     chosen.toggled.clear();
     pinnedFunction.clear();
+    focusKind = FocusKind::None;
+    notice->hide();
     view->setSlice(nullptr);
     return;
   }
@@ -126,7 +140,7 @@ void GraphPanel::showStep() {
     chosen.function = {diff.to, functions->itemData(same).toInt()};
   bool opensOnFailure = chosen.failing && chosen.failing == session.selection() &&
                         (!picture || picture->step->diff->to == 0 || picture->step->diff->to == diff.to);
-  rebuild({.op = session.selection(), .keptAt = opensOnFailure ? std::nullopt : place});
+  rebuild({.op = session.selection(), .keptAt = opensOnFailure ? std::nullopt : place, .followsView = true});
 }
 
 void GraphPanel::rebuild(Target target) {
@@ -135,28 +149,54 @@ void GraphPanel::rebuild(Target target) {
   if (chosen.function)
     functions->setCurrentIndex(
         functions->findText(functionName(session.shown()->snapshotOf(chosen.function), chosen.function.op)));
-  request(nullptr, target);
-}
-
-void GraphPanel::request(std::shared_ptr<const Graph> graph, Target target) {
   lane->start(
-      [step = session.shown(), graph = std::move(graph), options = chosen,
-       target](const std::stop_token &stop) {
-        Picture fresh{step, graph ? graph : std::make_shared<const Graph>(buildGraph(*step->diff, options))};
-        fresh.parts = cutIntoSlices(*fresh.graph);
-        if (fresh.parts.empty())
+      [step = session.shown(), analysis = session.analysis(), options = chosen, kind = focusKind, hops = hops,
+       selection = session.selection(), target](const std::stop_token &stop) {
+        GraphOptions all = options;
+        all.input = analysis->plainSnapshot(0);
+        all.focus = focusOn(*analysis, *step->diff, kind, selection, hops, stop);
+        Picture fresh{step, std::make_shared<const Graph>(buildGraph(*step->diff, all)), all.focus};
+        if (fresh.graph->nodes.empty())
           return fresh;
-        fresh.focus = target.node != none ? target.node : focusOf(*fresh.graph, target.op);
-        fresh.part = partWith(fresh.parts, fresh.focus);
-        GraphSlice slice = sliceOf(*fresh.graph, fresh.parts[fresh.part]);
-        layOut(slice, graphviz(stop));
-        fresh.slice = std::make_shared<const GraphSlice>(std::move(slice));
+        throwIfStopped(stop);
+        fresh.focus = focusOf(*fresh.graph, target.op);
+        fresh.slice = std::make_shared<const GraphSlice>(pictureOf(*fresh.graph));
         return fresh;
       },
       [this, target](Picture fresh) { present(std::move(fresh), target); });
 }
 
+std::map<int, QPointF> GraphPanel::placesInSight(const Picture &fresh) const {
+  std::map<int, QPointF> places;
+  if (!picture || !picture->slice || !fresh.slice)
+    return places;
+  // Neighbouring steps share the IR between them, whatever number each gives it.
+  const StepDiff &was = *picture->step->diff, &now = *fresh.step->diff;
+  auto textOf = [](const StepDiff &diff, int step) {
+    return (step == diff.to ? diff.after : diff.before)->ir;
+  };
+  for (int id = 0; id < picture->graph->nodes.size(); ++id) {
+    const GraphNode &node = picture->graph->nodes[id];
+    if (node.kind == NodeKind::Argument || !view->nodeRect(id).intersects(view->rect()))
+      continue;
+    OpRef op = node.op;
+    if (op.step == was.to && textOf(was, op.step) != now.after->ir && textOf(was, op.step) != now.before->ir)
+      if (std::span<const Link> sources = was.lineage->sourcesOf(op.op); !sources.empty())
+        op = {was.from, sources[0].before};
+    op.step = textOf(was, op.step) == now.after->ir    ? now.to
+              : textOf(was, op.step) == now.before->ir ? now.from
+                                                       : none;
+    if (int heir = op.step == none ? none : fresh.graph->nodeOf(op); heir != none)
+      places.try_emplace(heir, view->nodeRect(id).center());
+  }
+  return places;
+}
+
 void GraphPanel::present(Picture fresh, const Target &target) {
+  std::map<int, QPointF> places = placesInSight(fresh);
+  bool wasOverview = picture && picture->slice && view->zoom() < overviewScale,
+       wasWhole = view->minimapRect().isEmpty();
+  chosen.focus = fresh.narrowing;
   if (!picture || picture->graph != fresh.graph)
     pickedNode = none;
   picture = std::make_unique<Picture>(std::move(fresh));
@@ -167,18 +207,25 @@ void GraphPanel::present(Picture fresh, const Target &target) {
                  : chosen.mode == GraphMode::Before && chosen.function
                      ? "This function did not exist before."
                      : "There is no op with a body to draw.");
-  pager->setVisible(picture->parts.size() > 1);
-  partLabel->setText(QString("part %1 of %2").arg(picture->part + 1).arg(picture->parts.size()));
-  notice->setText(picture->slice ? qstr(picture->slice->notice) : QString());
-  notice->setVisible(!notice->text().isEmpty());
+  notice->setText(qstr(concat("Only ", describeFocus(picture->narrowing), ". A shows all.")));
+  notice->setVisible(picture->narrowing.kind != FocusKind::None);
   highlight();
   if (!picture->slice)
     return;
-  int focus = picture->slice->find(picture->focus);
-  if (target.keptAt && picture->graph->nodeOf(target.op) != none)
-    view->pin(focus, *target.keptAt);
+  QPointF middle = QRectF(view->rect()).center();
+  auto anchor = std::ranges::min_element(
+      places, {}, [&](const auto &place) { return (place.second - middle).manhattanLength(); });
+  if (target.followsView && wasOverview && wasWhole)
+    view->fit();
+  else if (target.keptAt && picture->graph->nodeOf(target.op) != none)
+    view->pin(picture->focus, *target.keptAt);
+  else if (target.followsView && !target.op && !view->isFramed() && anchor != places.end())
+    view->pin(anchor->first, anchor->second);
+  else if (!target.op && readsBestAsWhole(*picture->slice))
+    view->fit();
   else
-    view->frame(focus);
+    view->frame(picture->focus);
+  view->glideFrom(places);
 }
 
 void GraphPanel::highlight() {
@@ -188,7 +235,10 @@ void GraphPanel::highlight() {
     bool stillPicked = pickedNode != none && picture->graph->nodes[pickedNode].op == selection;
     marks.selectedNode = picture->slice->find(stillPicked ? pickedNode : picture->graph->nodeOf(selection));
     const std::vector<GraphCluster> &clusters = picture->slice->clusters;
-    if (auto found = std::ranges::find(clusters, selection, &GraphCluster::op); found != clusters.end())
+    if (auto found = std::ranges::find_if(
+            clusters,
+            [&](const GraphCluster &cluster) { return cluster.op == selection && !cluster.isSource(); });
+        found != clusters.end())
       marks.selectedCluster = found - clusters.begin();
   }
   view->setHighlights(marks);
@@ -201,11 +251,9 @@ void GraphPanel::followSelection() {
     return;
   if (int node = view->highlights().selectedNode; node != none && !lane->isBusy())
     return view->reveal(node);
-  if (picture && picture->step == session.shown() && !lane->isBusy() &&
-      picture->graph->nodeOf(selection) != none)
-    return request(picture->graph, {selection});
+
   if (OpRef function = chooseFunction(*session.shown()->diff, selection);
-      function != chosen.function || lane->isBusy()) {
+      function != chosen.function || lane->isBusy() || focusKind != FocusKind::None) {
     chosen.function = function;
     rebuild({selection});
   }
@@ -217,10 +265,7 @@ void GraphPanel::goToNode(int id) {
   pickedNode = id;
   session.select(picture->graph->nodes[id].op);
   highlight();
-  if (int node = picture->slice->find(id); node != none)
-    view->reveal(node);
-  else
-    request(picture->graph, {.node = id});
+  view->reveal(id);
 }
 
 void GraphPanel::moveSelection(int direction) {
@@ -233,8 +278,20 @@ void GraphPanel::moveSelection(int direction) {
 }
 
 void GraphPanel::turnPart(int direction) {
-  if (int next = part() + direction; next >= 0 && next < partCount() && picture->step == session.shown())
-    request(picture->graph, {.node = picture->parts[next].begin});
+  if (!picture || !picture->slice)
+    return;
+  const GraphSlice &slice = *picture->slice;
+  std::set<int> starts, seen;
+  for (int id = 0; id < picture->graph->nodes.size(); ++id)
+    for (int cluster = slice.nodes[id].cluster; cluster != none; cluster = slice.clusters[cluster].parent)
+      if (slice.clusters[cluster].isSource() && seen.insert(cluster).second)
+        starts.insert(id);
+  for (Span part : starts.empty() ? cutIntoSlices(*picture->graph) : std::vector<Span>())
+    starts.insert(part.begin);
+  int here = view->highlights().selectedNode == none ? picture->focus : view->highlights().selectedNode;
+  if (auto next = direction > 0 ? starts.upper_bound(here) : starts.lower_bound(here);
+      next != (direction > 0 ? starts.end() : starts.begin()))
+    goToNode(direction > 0 ? *next : *std::prev(next));
 }
 
 void GraphPanel::toggleFold(int node) {
@@ -260,7 +317,7 @@ FindBar::Result GraphPanel::search(const QString &text, int direction) {
   highlight();
   if (matches.empty())
     return {};
-  int here = pickedNode != none ? pickedNode : picture->parts[picture->part].begin;
+  int here = pickedNode != none ? pickedNode : picture->focus;
   int count = matches.size(),
       index =
           std::ranges::lower_bound(matches, here + (direction > 0 && pickedNode != none)) - matches.begin();

@@ -7,49 +7,54 @@
 
 #include <QButtonGroup>
 #include <QComboBox>
+#include <QToolButton>
 
 namespace lowerscope {
 
-/// The graph of the shown step: which function, mode and part, and what is selected in it.
+/// The graph of the shown step: which function, mode and focus, and what is selected in it.
 class GraphPanel : public Panel {
   Q_OBJECT
 public:
   explicit GraphPanel(Session &session);
 
   void setMode(GraphMode mode);
+  /// On the selected op, here and in the steps to come. Asking for its surroundings again widens them.
+  void setFocusKind(FocusKind kind);
+  QMenu *focusMenu() const { return focusButton->menu(); }
+  /// Shows the next or previous part of the model, or else of the text.
   void turnPart(int direction);
   void toggleSelectedFold();
   /// Selects the node before or after the selected one.
   void moveSelection(int direction);
 
+  /// The step whose graph is on the canvas, or none.
+  int shownStep() const { return picture ? picture->step->diff->to : none; }
   GraphCanvas &canvas() const { return *view; }
   FindBar &findBar() const { return *finder; }
   /// What is shown, for an export of the same.
   const GraphOptions &options() const { return chosen; }
-  int part() const { return picture ? picture->part : 0; }
-  int partCount() const { return picture ? picture->parts.size() : 0; }
 
 private:
   struct Picture {
     std::shared_ptr<const ShownStep> step;
     std::shared_ptr<const Graph> graph;
-    std::vector<Span> parts;
-    int part = 0;
+    GraphFocus narrowing;
     int focus = none; ///< The node to bring into view, in the whole graph.
     std::shared_ptr<const GraphSlice> slice;
   };
   /// What to bring into view once the layout is there.
   struct Target {
     OpRef op;
-    int node = none; ///< In the graph that is shown now; it outweighs `op`.
     std::optional<QPointF> keptAt;
+    bool followsView = false; ///< Without a selection, the ops in sight stay in sight.
   };
 
   void buildHeader();
   void showStep();
   void rebuild(Target target);
-  void request(std::shared_ptr<const Graph> graph, Target target);
   void present(Picture fresh, const Target &target);
+  /// By node of `fresh`: where in the widget the node is now that it was, or became. Only those in sight.
+  std::map<int, QPointF> placesInSight(const Picture &fresh) const;
   void followSelection();
   void highlight();
   void goToNode(int id);
@@ -62,11 +67,13 @@ private:
   GraphCanvas *view;
   FindBar *finder;
   QComboBox *functions;
-  QLabel *steps, *partLabel, *notice;
-  QWidget *pager;
+  QLabel *steps, *notice;
+  QToolButton *focusButton;
   QButtonGroup *modes;
   GraphOptions chosen;
   std::unique_ptr<Picture> picture;
+  FocusKind focusKind = FocusKind::None;
+  int hops = 0;
   int pickedNode = none; ///< Tells apart the nodes that share an op, such as a function's arguments.
   QString searchText;
   QString pinnedFunction; ///< The one that the user chose. Without it the graph follows the changes.

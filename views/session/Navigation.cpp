@@ -27,6 +27,15 @@ std::vector<OpRef> changeStops(const ShownStep &shown) {
   return stops;
 }
 
+std::shared_ptr<const ShownStep> prepare(ShownSteps &known, const Analysis &analysis, int base, int step,
+                                         const std::stop_token &stop) {
+  return known.get({base, step}, [&] {
+    StepDiffPtr diff =
+        base == none || base == step ? analysis.diff(step, stop) : analysis.diff(base, step, stop);
+    return std::make_shared<const ShownStep>(ShownStep{diff, alignText(*diff)});
+  });
+}
+
 int rowOf(const ShownStep &shown, OpRef op) {
   int line = shown.snapshotOf(op).ops[op.op].line;
   return std::ranges::find(shown.rows, line, op.step == shown.diff->to ? &TextRow::after : &TextRow::before) -
@@ -46,11 +55,10 @@ void Session::goToStep(int step) {
 void Session::loadStep(int selectChange) {
   emit stepRequested();
   loading->start(
-      [analysis = currentAnalysis, step = currentStep, base = baseStep, picked = picked,
+      [analysis = currentAnalysis, known = shownSteps, step = currentStep, base = baseStep, picked = picked,
        selectChange](const std::stop_token &stop) {
-        StepDiffPtr diff =
-            base == none || base == step ? analysis->diff(step, stop) : analysis->diff(base, step, stop);
-        auto shown = std::make_shared<const ShownStep>(ShownStep{diff, alignText(*diff)});
+        std::shared_ptr<const ShownStep> shown = prepare(*known, *analysis, base, step, stop);
+        const StepDiffPtr &diff = shown->diff;
         OpRef selection;
         if (selectChange != 0) {
           if (std::vector<OpRef> stops = changeStops(*shown); !stops.empty())
@@ -69,7 +77,27 @@ void Session::loadStep(int selectChange) {
           loadStory();
         }
         emit stepShown();
+        prefetchNeighbours();
       });
+}
+
+void Session::prefetchNeighbours() {
+  if (running)
+    return;
+  std::vector<int> neighbours;
+  const std::vector<Step> &steps = trace()->steps;
+  for (int direction : {1, -1})
+    for (int step = currentStep + direction; step >= 0 && step < steps.size(); step += direction)
+      if ((step == 0 || steps[step].changed) &&
+          (steps[step].parent == none || steps[step].parent == steps[currentStep].parent)) {
+        neighbours.push_back(step);
+        break;
+      }
+  prefetching->start([analysis = currentAnalysis, known = shownSteps, base = baseStep,
+                      neighbours](const std::stop_token &stop, const JobLane::Post &) {
+    for (int step : neighbours)
+      prepare(*known, *analysis, base, step, stop);
+  });
 }
 
 void Session::select(OpRef op) {

@@ -30,7 +30,8 @@ Offers offersOf(const Recipe &recipe) {
 
 Session::Session(QObject *parent)
     : QObject(parent), recording(new JobLane(this)), examining(new JobLane(this)), loading(new JobLane(this)),
-      tracing(new JobLane(this)), seeking(new JobLane(this)), counting(new JobLane(this)) {
+      tracing(new JobLane(this)), seeking(new JobLane(this)), counting(new JobLane(this)),
+      prefetching(new JobLane(this)) {
   for (JobLane *lane : {recording, examining, loading, tracing, seeking, counting})
     connect(lane, &JobLane::failed, this, &Session::problem);
   connect(examining, &JobLane::ended, this, [this] {
@@ -50,8 +51,9 @@ Session::Session(QObject *parent)
 }
 
 void Session::reset(const Analysis &analysis) {
-  for (JobLane *lane : {examining, loading, tracing, seeking, counting})
+  for (JobLane *lane : {examining, loading, tracing, seeking, counting, prefetching})
     lane->cancel();
+  shownSteps = std::make_shared<ShownSteps>(5, [](const ShownStep &) { return 1; });
   currentAnalysis = std::make_shared<const Analysis>(analysis);
   currentReport.reset();
   checkedSteps.reset();

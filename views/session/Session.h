@@ -6,6 +6,7 @@
 #include "core/explain/Findings.h"
 #include "core/source/Directives.h"
 #include "core/source/ModelSource.h"
+#include "core/support/Memo.h"
 #include "passes/analysis/Recordings.h"
 #include "passes/driver/Process.h"
 #include "views/session/JobLane.h"
@@ -20,6 +21,10 @@ struct ShownStep {
   /// The snapshot that `op` is in. It must be in one of the two steps.
   const Snapshot &snapshotOf(OpRef op) const { return op.step == diff->to ? *diff->after : *diff->before; }
 };
+
+/// The last few steps that were shown, or are likely to be next. By the step that each is compared with, and
+/// itself.
+using ShownSteps = Memo<std::pair<int, int>, ShownStep>;
 
 struct ChangeCount {
   int added = 0, removed = 0, changed = 0;
@@ -141,10 +146,12 @@ private:
   void adopt(TracePtr trace, bool isFirst);
   void conclude();
   void loadStep(int selectChange = 0);
+  void prefetchNeighbours();
   void loadStory();
   void countChanges();
 
-  JobLane *recording, *examining, *loading, *tracing, *seeking, *counting;
+  JobLane *recording, *examining, *loading, *tracing, *seeking, *counting, *prefetching;
+  std::shared_ptr<ShownSteps> shownSteps;
   Recipe currentRecipe;
   Offers currentOffers;
   bool running = false, userHasStepped = false;

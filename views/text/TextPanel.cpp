@@ -8,8 +8,7 @@
 
 namespace lowerscope {
 
-TextPanel::TextPanel(Session &session, QWidget *typesView, QWidget *rewritesView, QWidget *modelView,
-                     QWidget *unsupportedView)
+TextPanel::TextPanel(Session &session, const std::map<Tab, QWidget *> &views)
     : Panel({}), session(session), tabs(new QTabBar), pages(new QStackedWidget), text(new CodeView("Text")),
       source(new CodeView("Source")), output(new CodeView("Output")), hint(new ElidedLabel),
       finder(new FindBar(
@@ -20,11 +19,11 @@ TextPanel::TextPanel(Session &session, QWidget *typesView, QWidget *rewritesView
   header->setContentsMargins(4, 0, 12, 0);
   tabs->setDrawBase(false);
   tabs->setUsesScrollButtons(false);
-  for (const char *name : {"Text", "Types", "Source", "Output", "Rewrites", "Model", "Unsupported"})
-    tabs->addTab(name);
-  for (QWidget *page : std::initializer_list<QWidget *>{text, typesView, source, output, rewritesView,
-                                                        modelView, unsupportedView})
-    pages->addWidget(page);
+  for (const char *name :
+       {"Text", "Types", "Source", "Output", "Rewrites", "Model", "Unsupported", "Search", "Chart"}) {
+    auto tab = Tab(tabs->addTab(name));
+    pages->addWidget(tab == Text ? text : tab == Source ? source : tab == Output ? output : views.at(tab));
+  }
   hint->setAlignment(Qt::AlignRight | Qt::AlignVCenter);
   header->addWidget(tabs, 0, Qt::AlignBottom);
   header->addWidget(hint, 1);
@@ -32,13 +31,15 @@ TextPanel::TextPanel(Session &session, QWidget *typesView, QWidget *rewritesView
   body->addWidget(finder);
 
   auto turnTo = [this](int tab) {
-    static const std::array<QString, 7> hints{"renumbered values are not changes",
+    static const std::array<QString, 9> hints{"renumbered values are not changes",
                                               "changed sizes are framed",
                                               "the input file, at the selected op's origin",
                                               "what the tool printed, without the dumps",
                                               "the patterns that changed the IR, in order",
                                               "click a line for its ops",
-                                              "each op, lowered alone"};
+                                              "each op, lowered alone",
+                                              "Enter goes to the next match",
+                                              "click a bar for its step"};
     pages->setCurrentIndex(tab);
     pages->setFocusProxy(pages->currentWidget());
     hint->setText(hints[tab]);

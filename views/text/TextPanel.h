@@ -10,13 +10,13 @@
 namespace lowerscope {
 
 /// The tabs under the graph: the step's text, its type changes, the input file, the tool's output, the pass's
-/// rewrites, the model's source and the ops that cannot be lowered.
+/// rewrites, the model's source, the ops that cannot be lowered, the search and the chart.
 class TextPanel : public Panel {
 public:
-  enum Tab { Text, Types, Source, Output, Rewrites, Model, Unsupported };
+  enum Tab { Text, Types, Source, Output, Rewrites, Model, Unsupported, Search, Chart };
 
-  TextPanel(Session &session, QWidget *typesView, QWidget *rewritesView, QWidget *modelView,
-            QWidget *unsupportedView);
+  /// `views` has the page of each tab that is not text.
+  TextPanel(Session &session, const std::map<Tab, QWidget *> &views);
 
   void showTab(Tab tab);
   void openFind();

@@ -51,7 +51,8 @@ std::vector<Access> transferAccesses(const Snapshot &snapshot, OpId op, bool wri
   size_t colon = findTopLevel(own, ":"), start = colon == npos ? npos : own.find("vector<", colon);
   Type vector = parseType(start == npos ? "" : leadingType(std::string_view(own).substr(start)));
   if (!contains(own, "in_bounds") || contains(own, "false") || contains(own, "permutation_map") ||
-      snapshot.operands(op).size() != accesses.size() + 2)
+      snapshot.operands(op).size() != accesses.size() + 2 ||
+      (snapshot.ops[op].parent != none && snapshot.ops[snapshot.ops[op].parent].name == "vector.mask"))
     return {};
   for (int dim = 0; dim < vector.rank() && vector.rank() <= accesses.size(); ++dim) {
     MixedIntegers &indices = accesses[accesses.size() - vector.rank() + dim].indices;

@@ -168,6 +168,12 @@ private:
 } // namespace
 
 std::vector<Finding> findLostSizes(const Analysis &analysis, const std::stop_token &stop) {
+  // Reading the steps from the end is costly, and needless where no type can be dynamic.
+  if (std::ranges::none_of(changingSteps(analysis.trace()), [&](int step) {
+        std::string_view text = analysis.trace().steps[step].ir->text;
+        return contains(text, "?") || contains(text, "*") || contains(text, "!torch.");
+      }))
+    return {};
   return Search(analysis, stop).run();
 }
 

@@ -3,30 +3,45 @@
 #include "core/explain/silent/Checks.h"
 #include "core/ir/Liveness.h"
 #include "core/support/Error.h"
+#include "core/support/Parallel.h"
 
 #include <set>
 #include <utility>
 
 namespace lowerscope {
 
+/// Those that are sure to run.
+static std::vector<Suspect> suspectsIn(const Snapshot &snapshot) {
+  std::vector<Suspect> suspects = findImpossibleCasts(snapshot);
+  std::ranges::move(findBadIndices(snapshot), std::back_inserter(suspects));
+  std::vector<bool> live = suspects.empty() ? std::vector<bool>() : liveOps(snapshot);
+  std::erase_if(suspects, [&](const Suspect &suspect) {
+    return !live[suspect.op] || isConditional(snapshot, suspect.op);
+  });
+  return suspects;
+}
+
 /// Each fault in the first step that shows it, and once for each op of the input.
 std::vector<Finding> findFaultyOps(const Analysis &analysis, const std::stop_token &stop) {
   constexpr size_t mostFindings = 200;
+  std::vector<int> steps = changingSteps(analysis.trace());
+  steps.erase(std::ranges::find_if(
+                  steps, [&](int step) { return analysis.trace().steps[step].status != StepStatus::Done; }),
+              steps.end());
+  std::vector<std::vector<Suspect>> suspects(steps.size());
+  forEachInParallel(steps.size(), [&](size_t i) {
+    throwIfStopped(stop);
+    suspects[i] = suspectsIn(*analysis.plainSnapshot(steps[i]));
+    return true;
+  });
+
   std::vector<Finding> findings;
   std::multiset<std::string> known;
   std::set<std::pair<std::string, OpId>> blamed;
-  for (int step : changingSteps(analysis.trace())) {
-    throwIfStopped(stop);
-    if (analysis.trace().steps[step].status != StepStatus::Done)
-      break;
-    SnapshotPtr snapshot = analysis.plainSnapshot(step);
-    std::vector<Suspect> suspects = findImpossibleCasts(*snapshot);
-    std::ranges::move(findBadIndices(*snapshot), std::back_inserter(suspects));
-    std::vector<bool> live = suspects.empty() ? std::vector<bool>() : liveOps(*snapshot);
+  for (size_t i = 0; i < steps.size(); ++i) {
+    int step = steps[i];
     std::multiset<std::string> earlier = std::exchange(known, {});
-    for (Suspect &suspect : suspects) {
-      if (!live[suspect.op] || isConditional(*snapshot, suspect.op))
-        continue;
+    for (Suspect &suspect : suspects[i]) {
       const std::string &headline = *known.insert(suspect.explanation.headline);
       if (earlier.extract(headline) || findings.size() == mostFindings)
         continue;

@@ -15,6 +15,8 @@ namespace {
 
 using namespace mlir;
 
+constexpr StringLiteral checkOpening = "ERROR: Runtime op verification failed";
+
 bool runPasses(ModuleOp module, std::string_view pipeline) {
   PassManager manager(module.getContext());
   return succeeded(parsePassPipeline(pipeline, manager)) && succeeded(manager.run(module));
@@ -26,13 +28,66 @@ bool hasOp(ModuleOp module, llvm::function_ref<bool(Operation *)> matches) {
       .wasInterrupted();
 }
 
+/// The same op on tensors, whose result is copied to the buffer that it had last.
+Operation *onTensors(Operation *op) {
+  op->getContext()->loadDialect<bufferization::BufferizationDialect>();
+  OpBuilder builder(op);
+  OperationState state(op->getLoc(), op->getName(), {}, {}, op->getAttrs());
+  for (Value buffer : op->getOperands()) {
+    auto type = cast<ShapedType>(buffer.getType());
+    state.addOperands({bufferization::ToTensorOp::create(
+        builder, op->getLoc(), RankedTensorType::get(type.getShape(), type.getElementType()), buffer, true)});
+  }
+  state.addTypes(state.operands.back().getType());
+  Operation *twin = builder.create(state);
+  bufferization::MaterializeInDestinationOp::create(builder, op->getLoc(), twin->getResult(0),
+                                                    op->getOperands().back())
+      .setWritable(true);
+  op->erase();
+  return twin;
+}
+
 /// Ops such as `linalg.softmax` have no loops of their own.
 void decomposeAggregates(ModuleOp module) {
   module.walk([](linalg::AggregatedOpInterface op) {
+    if (isa<linalg::LinalgOp>(op.getOperation()))
+      return;
+    if (llvm::all_of(op->getOperandTypes(), llvm::IsaPred<MemRefType>))
+      op = cast<linalg::AggregatedOpInterface>(onTensors(op));
     IRRewriter rewriter(op);
-    if (!isa<linalg::LinalgOp>(op.getOperation()))
-      if (FailureOr<SmallVector<Value>> parts = op.decomposeOperation(rewriter); succeeded(parts))
-        rewriter.replaceOp(op, parts.value_or(SmallVector<Value>()));
+    if (FailureOr<SmallVector<Value>> parts = op.decomposeOperation(rewriter); succeeded(parts))
+      rewriter.replaceOp(op, parts.value_or(SmallVector<Value>()));
+  });
+}
+
+/// A script that tells passes what to do is no part of the program.
+void dropTransformScripts(ModuleOp module) {
+  module.walk<WalkOrder::PreOrder>([](Operation *op) {
+    if (op->getName().getDialectNamespace() != "transform")
+      return WalkResult::advance();
+    op->erase();
+    return WalkResult::skip();
+  });
+  for (ModuleOp inner : llvm::make_early_inc_range(module.getOps<ModuleOp>()))
+    if (inner.getBody()->empty())
+      inner.erase();
+}
+
+/// MLIR has no such check, and the result is whatever each lowering makes of it.
+void checkDivisors(ModuleOp module) {
+  module.getContext()->loadDialect<cf::ControlFlowDialect>();
+  module.walk([](Operation *op) {
+    if (!isa<arith::DivSIOp, arith::DivUIOp, arith::RemSIOp, arith::RemUIOp, arith::CeilDivSIOp,
+             arith::CeilDivUIOp, arith::FloorDivSIOp>(op) ||
+        !op->getOperand(1).getType().isIntOrIndex())
+      return;
+    OpBuilder builder(op);
+    Value zero = arith::ConstantOp::create(builder, op->getLoc(),
+                                           builder.getIntegerAttr(op->getOperand(1).getType(), 0));
+    cf::AssertOp::create(
+        builder, op->getLoc(),
+        arith::CmpIOp::create(builder, op->getLoc(), arith::CmpIPredicate::ne, op->getOperand(1), zero),
+        (checkOpening + "\n^ division by zero").str());
   });
 }
 
@@ -64,7 +119,7 @@ void gatherComparisons(Value condition, SmallVector<arith::CmpIOp> &found) {
 std::string eventOf(cf::AssertOp assertion) {
   // A generated check has the words that matter on its line after a caret.
   StringRef message = assertion.getMsg();
-  bool isCheck = message.starts_with("ERROR: Runtime op verification failed");
+  bool isCheck = message.starts_with(checkOpening);
   if (isCheck)
     message = message.split("\n^ ").second.split("\nLocation").first;
   auto place = assertion.getLoc()->findInstanceOf<FileLineColLoc>();
@@ -120,6 +175,7 @@ std::vector<std::string> makeAssertionsReport(ModuleOp module) {
 } // namespace
 
 std::optional<std::vector<std::string>> lowerPlainly(ModuleOp module, bool withChecks) {
+  dropTransformScripts(module);
   if (hasOp(module, [](Operation *op) { return op->getName().getDialectNamespace() == "tosa"; }) &&
       !runPasses(module, route::fromTosa))
     return std::nullopt;
@@ -128,9 +184,15 @@ std::optional<std::vector<std::string>> lowerPlainly(ModuleOp module, bool withC
       (withChecks && !runPasses(module, "generate-runtime-verification{verbose-level=0}")) ||
       !bufferize(module) || !runPasses(module, route::toLoops))
     return std::nullopt;
+  if (withChecks)
+    checkDivisors(module);
   std::vector<std::string> assertions = makeAssertionsReport(module);
   if (!runPasses(module, route::toLlvm))
     return std::nullopt;
+  module.walk([](Operation *op) {
+    if (!llvm::is_contained({"llvm", "builtin", "omp"}, op->getName().getDialectNamespace()))
+      conclude("refused the plain route has no lowering for " + op->getName().getStringRef());
+  });
   return assertions;
 }
 

@@ -1,0 +1,18 @@
+#pragma once
+
+#include "views/graph/GraphPainter.h"
+
+namespace lowerscope {
+
+/// Below this zoom labels are noise, and a graph is painted as its overview.
+inline constexpr double overviewScale = 0.3;
+
+/// Paints ops as blocks in their dialect's colour, in the frames of the model's parts, with those parts'
+/// names at a size that can be read.
+void paintOverview(QPainter &painter, const GraphSlice &slice, const QRectF &visible, const Theme &colours,
+                   const GraphHighlights &highlights);
+
+/// The names alone, which stay for a while as the full picture takes over.
+void paintPartNames(QPainter &painter, const GraphSlice &slice, const QRectF &visible, const Theme &colours);
+
+} // namespace lowerscope
