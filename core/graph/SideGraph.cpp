@@ -36,6 +36,7 @@ public:
     for (const Drawn &drawn : drawnRanges)
       connect(drawn);
     keepOrder();
+    keepExitsBelowLoops();
     hostHelpers();
     return std::move(graph);
   }
@@ -343,6 +344,14 @@ private:
       else if (latestInput[node.id] < header)
         addEdge(header, node.id, EdgeKind::Order);
     }
+  }
+
+  /// Otherwise what follows a loop would stand beside its body, and nests would run into each other.
+  void keepExitsBelowLoops() {
+    for (const GraphEdge &edge : std::vector(graph.edges))
+      if (int next = edge.from + 1;
+          edge.kind == EdgeKind::Control && edge.to <= edge.from && next < graph.nodes.size())
+        addEdge(edge.from, next, EdgeKind::Order);
   }
 
   /// A helper is found in its first user, or failing that in the op after it.

@@ -93,8 +93,10 @@ TEST(Layout, ALoopsEntryIsOnTopAndItsBackEdgePointsUp) {
   };
   EXPECT_LT(block("entry").box.y, block("^a").box.y);
   EXPECT_LT(block("^a").box.y, block("^b").box.y);
-  auto back =
-      std::ranges::find_if(slice.edges, [&](const GraphEdge &edge) { return edge.from == block("^b").id; });
+  EXPECT_LT(block("^b").box.y, block("^c").box.y);
+  auto back = std::ranges::find_if(slice.edges, [&](const GraphEdge &edge) {
+    return edge.from == block("^b").id && edge.kind == EdgeKind::Control;
+  });
   EXPECT_EQ(back->tip.y, block("^a").box.y + block("^a").box.height);
 }
 

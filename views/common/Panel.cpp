@@ -2,7 +2,9 @@
 
 #include "views/common/Theme.h"
 
+#include <QDialogButtonBox>
 #include <QPainter>
+#include <QPushButton>
 
 namespace lowerscope {
 
@@ -38,6 +40,17 @@ void ElidedLabel::paintEvent(QPaintEvent *) {
   painter.setPen(theme().muted);
   painter.drawText(contentsRect(), alignment(),
                    fontMetrics().elidedText(text(), Qt::ElideRight, contentsRect().width() + 1));
+}
+
+QWidget *dialogButtons(QDialog &dialog, const QString &acceptText) {
+  auto *buttons = new QDialogButtonBox;
+  QPushButton *accept = buttons->addButton(acceptText, QDialogButtonBox::AcceptRole);
+  accept->setProperty("primary", true);
+  accept->setDefault(true);
+  buttons->addButton("Cancel", QDialogButtonBox::RejectRole);
+  QObject::connect(buttons, &QDialogButtonBox::accepted, &dialog, &QDialog::accept);
+  QObject::connect(buttons, &QDialogButtonBox::rejected, &dialog, &QDialog::reject);
+  return buttons;
 }
 
 QToolButton *smallButton(const QString &text, const QString &tip) {

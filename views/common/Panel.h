@@ -1,6 +1,7 @@
 #pragma once
 
 #include <QBoxLayout>
+#include <QDialog>
 #include <QFrame>
 #include <QLabel>
 #include <QToolButton>
@@ -30,6 +31,9 @@ public:
 protected:
   void paintEvent(QPaintEvent *) override;
 };
+
+/// Cancel, and the button that accepts the dialog.
+QWidget *dialogButtons(QDialog &dialog, const QString &acceptText);
 
 QToolButton *smallButton(const QString &text, const QString &tip);
 

@@ -6,7 +6,6 @@
 #include "views/common/Theme.h"
 
 #include <QComboBox>
-#include <QDialogButtonBox>
 #include <QFileDialog>
 #include <QFormLayout>
 #include <QLabel>
@@ -48,13 +47,7 @@ OtherRunDialog::OtherRunDialog(QWidget &parent, const Recipe &first)
   form->addRow("File", fileRow);
   form->addRow("Tool", tool);
   form->addRow("Pipeline", pipeline);
-  auto *buttons = new QDialogButtonBox(QDialogButtonBox::Cancel);
-  QPushButton *compare = buttons->addButton("Compare", QDialogButtonBox::AcceptRole);
-  compare->setProperty("primary", true);
-  compare->setDefault(true);
-  form->addRow(buttons);
-  connect(buttons, &QDialogButtonBox::accepted, this, &QDialog::accept);
-  connect(buttons, &QDialogButtonBox::rejected, this, &QDialog::reject);
+  form->addRow(dialogButtons(*this, "Compare"));
   resize(720, sizeHint().height());
   tool->setFocus();
 }

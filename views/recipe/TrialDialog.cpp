@@ -8,7 +8,6 @@
 #include "views/common/Theme.h"
 
 #include <QComboBox>
-#include <QDialogButtonBox>
 #include <QDoubleValidator>
 #include <QFileDialog>
 #include <QFormLayout>
@@ -80,13 +79,7 @@ TrialDialog::TrialDialog(QWidget &parent, SnapshotPtr first, const TrialRequest 
   add("Expected", expected, withBrowser(expected));
   add("Relative tolerance", relative, relative);
   add("Absolute tolerance", absolute, absolute);
-  auto *buttons = new QDialogButtonBox(QDialogButtonBox::Cancel);
-  QPushButton *check = buttons->addButton("Check", QDialogButtonBox::AcceptRole);
-  check->setProperty("primary", true);
-  check->setDefault(true);
-  form->addRow(buttons);
-  connect(buttons, &QDialogButtonBox::accepted, this, &QDialog::accept);
-  connect(buttons, &QDialogButtonBox::rejected, this, &QDialog::reject);
+  form->addRow(dialogButtons(*this, "Check"));
   connect(entry, &QComboBox::currentIndexChanged, this, &TrialDialog::describeEntry);
   connect(inputs, &QPlainTextEdit::textChanged, this, &TrialDialog::describeEntry);
   describeEntry();
