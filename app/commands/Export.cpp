@@ -47,7 +47,7 @@ std::string exportText(const Options &options, const Analysis &analysis, const s
                 : reproducer->isWholeInput              ? ": the whole input"
                                                         : ": the IR before " + reproducer->firstPass,
                 ".\n", exported.verdict, '\n',
-                options.format == "reproducer"
+                reproducer && options.format == "reproducer"
                     ? concat("  ", reproducerCommand(*reproducer, options.output), '\n')
                     : "");
 }

@@ -17,9 +17,11 @@ std::string lowered(std::string text) {
 
 /// Whether `wanted` is in `text`, without cutting a number in two: 12x64 is not in 112x640.
 bool hasWhole(std::string_view text, std::string_view wanted) {
+  auto isBoundary = [&](size_t at) {
+    return at == 0 || at == text.size() || !isDigit(text[at - 1]) || !isDigit(text[at]);
+  };
   for (size_t at = 0; (at = text.find(wanted, at)) != npos; ++at)
-    if (size_t end = at + wanted.size(); !(at > 0 && isDigit(text[at - 1]) && isDigit(wanted.front())) &&
-                                         !(end < text.size() && isDigit(text[end]) && isDigit(wanted.back())))
+    if (size_t end = at + wanted.size(); isBoundary(at) && isBoundary(end))
       return true;
   return false;
 }

@@ -242,19 +242,17 @@ private:
       return;
     if (edge.from == edge.to)
       return drawLoop(edge, slice.nodes[edge.from].box);
-    // A frame is passed through once for all that the wire does inside it.
     std::vector<Passage> passages;
-    const auto &wires = ways[id].wires;
-    for (size_t i = 0; i < wires.size(); ++i) {
-      Level &here = level(wires[i].first);
-      const Layers::Wire &wire = here.layers.wires[wires[i].second];
-      Point corner = cornerOf(wires[i].first);
+    for (auto [cluster, index] : ways[id].wires) {
+      Level &here = level(cluster);
+      const Layers::Wire &wire = here.layers.wires[index];
+      Point corner = cornerOf(cluster);
       auto pass = [&](int item, double offset, bool fromTop, bool toBottom) {
         int row = here.layers.items[item].row, column = here.columnOfRow[row];
         double top = corner.y + here.rowOrigins[row].y, bottom = top + here.rowHeights[row];
         double x = corner.x + here.rowOrigins[row].x + here.layers.items[item].x + offset;
         passages.push_back({x, fromTop ? top : bottom, toBottom ? bottom : top});
-        if (wires[i].first == none)
+        if (cluster == none)
           passages.back().gutter = here.gutters[column];
       };
       if (wire.from != Layers::outside)

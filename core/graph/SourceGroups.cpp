@@ -158,7 +158,7 @@ private:
     int furthest = 0;
     for (Span run : repeats ? runsIn(range, depth) : std::vector{range}) {
       int child = at(pieces[run.begin].call, depth), turn = child == none ? furthest : calls[child].turn;
-      if (2 * turn < furthest && 2 * furthest >= call.children.size()) {
+      if (2 * turn < furthest && 2 * furthest >= int(call.children.size())) {
         rounds.push_back({run.begin});
         furthest = 0;
       }
@@ -194,7 +194,7 @@ private:
       std::string name(nameOf(call));
       std::vector<Span> rounds = roundsOf(run, depth + 1, call);
       // A frame cannot be broken into columns, so one around most of the model would only be in the way.
-      auto isVast = [&](Span span) { return tallestPart * span.size() > pieces.size(); };
+      auto isVast = [&](Span span) { return tallestPart * span.size() > int(pieces.size()); };
       if (rounds.size() > 1)
         for (int round = 0; round < rounds.size(); ++round)
           group(rounds[round], depth + 1,

@@ -12,7 +12,10 @@ class Batch {
 public:
   Batch(int begin, int end) : begin(begin), end(end) {}
   /// Called once for each place, in an order that depends on the candidate alone.
-  bool takes() { return seen++ >= begin && seen <= end; }
+  bool takes() {
+    int place = seen++;
+    return place >= begin && place < end;
+  }
   int places() const { return seen; }
 
 private:

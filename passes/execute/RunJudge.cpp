@@ -75,10 +75,11 @@ private:
     std::vector<Observed::Value> wanted;
     int64_t elements = 0;
     for (const Observed::Value &value : program.values())
-      if (value.id < ownValues && value.port.kind != Port::Buffer &&
-          (value.port.kind == Port::Tensor || execution->soundRoute != Route::Iree) &&
-          (elements += elementCount(value.port.dims).value_or(0)) < mostElements)
+      if (value.id < ownValues && value.port.kind != Port::Buffer && elements < mostElements &&
+          (value.port.kind == Port::Tensor || execution->soundRoute != Route::Iree)) {
+        elements += elementCount(value.port.dims).value_or(0);
         wanted.push_back(value);
+      }
     // Where the run stops, the values before that place are still to be had.
     for (; !wanted.empty(); wanted.resize(wanted.size() * 2 / 3)) {
       auto [text, asking] = program.returning(wanted, execution->trial);

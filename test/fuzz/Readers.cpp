@@ -18,6 +18,7 @@ void showLastStep(const Analysis &analysis) {
   Graph graph = buildGraph(*diff, {.function = chooseFunction(*diff, {})});
   for (Span part : cutIntoSlices(graph))
     sliceOf(graph, part);
+  pictureOf(graph);
   for (OpId op = 0; op < diff->after->ops.size(); ++op)
     explainInvalidOp(*diff->after, op);
 }

@@ -26,7 +26,7 @@ TEST_F(Window, ReducingACrashGivesItACause) {
 TEST_F(Window, PreviewsAndCopiesEachExport) {
   openCase("select-scalar-indexing-map");
   press(Qt::Key_E, Qt::ControlModifier);
-  QTabBar &formats = named<QTabBar>("Format");
+  auto &formats = named<QTabBar>("Format");
   int tab = 0;
   for (const char *start : {"// Reproducer", "// RUN:", "#!/bin/sh", "# tosa-to-linalg", "<!DOCTYPE"}) {
     click(formats, formats.tabRect(tab++).center());

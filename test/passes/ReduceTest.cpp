@@ -8,7 +8,8 @@
 namespace lowerscope {
 namespace {
 
-ReducedCase reduceRecipe(const Recipe &recipe, ReduceOptions options = {}, const std::stop_token &stop = {}) {
+ReducedCase reduceRecipe(const Recipe &recipe, const ReduceOptions &options = {},
+                         const std::stop_token &stop = {}) {
   Analysis run = recordRecipe(recipe, {options.passTimeout});
   Report report = examine(run, {});
   return reduceFinding(run, report, &report.findings.at(0), options, stop);

@@ -32,7 +32,9 @@ ReduceBox::ReduceBox(Session &session)
   });
   connect(lane, &JobLane::failed, &session, &Session::problem);
   connect(lane, &JobLane::ended, this, &ReduceBox::refresh);
-  connect(&session, &Session::recipeChanged, lane, &JobLane::cancel);
+  // What it reduces is then no longer what is shown.
+  for (auto signal : {&Session::recipeChanged, &Session::traceChanged})
+    connect(&session, signal, lane, &JobLane::cancel);
   for (auto signal : {&Session::reportChanged, &Session::runStateChanged})
     connect(&session, signal, this, &ReduceBox::refresh);
   refresh();
@@ -72,7 +74,10 @@ void ReduceBox::reduce() {
 void ReduceBox::showResult(const ReducedCase &reduced, int index) {
   summary =
       qstr(concat(describeShrinking(reduced), reduced.reproducer.verified ? " Verified." : " Not verified."));
-  if (reduced.finding)
+  // Checking the results may have brought another report meanwhile.
+  if (const std::vector<Finding> &findings = session.report()->findings;
+      reduced.finding && index < findings.size() &&
+      findings[index].explanation.kind == reduced.finding->explanation.kind)
     session.amendFinding(index, *reduced.finding);
   session.runReduced(recipeOf(reduced, "reduced.mlir"), passTimeoutFor(reduced, session.passTimeout));
 }

@@ -215,13 +215,12 @@ void GraphPanel::present(Picture fresh, const Target &target) {
   QPointF middle = QRectF(view->rect()).center();
   auto anchor = std::ranges::min_element(
       places, {}, [&](const auto &place) { return (place.second - middle).manhattanLength(); });
-  if (target.followsView && wasOverview && wasWhole)
-    view->fit();
-  else if (target.keptAt && picture->graph->nodeOf(target.op) != none)
+  bool keepsOverview = target.followsView && wasOverview && wasWhole;
+  if (!keepsOverview && target.keptAt && picture->graph->nodeOf(target.op) != none)
     view->pin(picture->focus, *target.keptAt);
-  else if (target.followsView && !target.op && !view->isFramed() && anchor != places.end())
+  else if (!keepsOverview && target.followsView && !target.op && !view->isFramed() && anchor != places.end())
     view->pin(anchor->first, anchor->second);
-  else if (!target.op && readsBestAsWhole(*picture->slice))
+  else if (keepsOverview || (!target.op && readsBestAsWhole(*picture->slice)))
     view->fit();
   else
     view->frame(picture->focus);
@@ -315,7 +314,7 @@ FindBar::Result GraphPanel::search(const QString &text, int direction) {
     if (qstr(picture->graph->nodes[id].text()).contains(text, Qt::CaseInsensitive))
       matches.push_back(id);
   highlight();
-  if (matches.empty())
+  if (!picture || matches.empty())
     return {};
   int here = pickedNode != none ? pickedNode : picture->focus;
   int count = matches.size(),

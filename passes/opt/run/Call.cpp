@@ -120,7 +120,8 @@ std::unique_ptr<ExecutionEngine> compile(ModuleOp module) {
     conclude("refused the plain route leaves ops that cannot be compiled: " + toString(engine.takeError()));
   (*engine)->registerSymbols([](llvm::orc::MangleAndInterner intern) {
     auto symbol = [](auto *function) {
-      return llvm::orc::ExecutorSymbolDef::fromPtr(function, llvm::JITSymbolFlags::Exported);
+      return llvm::orc::ExecutorSymbolDef(llvm::orc::ExecutorAddr::fromPtr(function),
+                                          llvm::JITSymbolFlags::Exported);
     };
     return llvm::orc::SymbolMap{{intern(comparedHook), symbol(onCompared)},
                                 {intern(failedHook), symbol(onFailed)},
