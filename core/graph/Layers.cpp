@@ -47,13 +47,17 @@ void Layers::assignRows(const std::vector<int> &places) {
       users[wire.from].push_back(wire.to);
   // A weight with its casts is a twig, and belongs just above the op that it feeds.
   std::vector<bool> isTwig(items.size(), true);
-  int floor = 0;
+  // A whole layer of a model has its row to itself: nothing passes it, even what no edge holds back.
+  constexpr double tallerThanScreens = 2500;
+  auto isBarrier = [&](int item) { return items[item].height > tallerThanScreens; };
+  int floor = 0, lowest = -1;
   for (int place = 0; place < inOrder.size(); ++place) {
     int item = inOrder[place];
-    floor = place < reach ? 0
-                          : std::max(floor, items[inOrder[place - reach]].row +
-                                                (users[inOrder[place - reach]].empty() ? 1 : 0));
-    items[item].row = std::max(items[item].row, floor);
+    if (int behind = place < reach ? none : inOrder[place - reach]; behind != none)
+      floor = std::max(floor, items[behind].row + (users[behind].empty() ? 1 : 0));
+    items[item].row = std::max(items[item].row, isBarrier(item) ? lowest + 1 : floor);
+    lowest = std::max(lowest, items[item].row);
+    floor = isBarrier(item) ? lowest + 1 : floor;
     for (int user : users[item]) {
       items[user].row = std::max(items[user].row, items[item].row + 1);
       isTwig[user] = isTwig[user] && isTwig[item] && users[item].size() == 1;
@@ -61,10 +65,12 @@ void Layers::assignRows(const std::vector<int> &places) {
   }
   std::map<int, int> used;
   for (int item : inOrder | std::views::reverse) {
-    if (isTwig[item] && !users[item].empty())
-      items[item].row =
-          items[*std::ranges::min_element(users[item], {}, [&](int user) { return items[user].row; })].row -
-          1;
+    if (isBarrier(item)) {
+      lowest = items[item].row - 1;
+    } else if (isTwig[item] && !users[item].empty()) {
+      int firstUser = std::ranges::min(users[item], {}, [&](int user) { return items[user].row; });
+      items[item].row = std::min(lowest, items[firstUser].row - 1);
+    }
     used[items[item].row];
   }
   for (int &number : used | std::views::values) {

@@ -50,32 +50,54 @@ void setBounds(GraphEdge &edge) {
   edge.bounds = {left - 10, top - 10, right - left + 20, bottom - top + 20};
 }
 
-} // namespace
-
-std::vector<Span> cutIntoColumns(const std::vector<RowExtent> &rows) {
-  constexpr double tallestSingle = 4500, screenShape = 1.9, leeway = 0.25;
-  std::vector<double> tops{0};
-  double width = 0;
-  for (const RowExtent &row : rows) {
-    tops.push_back(tops.back() + row.gapAbove + row.height);
-    width = std::max(width, row.right - row.left);
-  }
-  double height = std::max(tallestSingle / 2, std::sqrt(tops.back() * (width + gutterWidth) / screenShape));
+/// `tops` has each row's distance from the first, and then the whole height.
+std::vector<Span> columnsOfHeight(const std::vector<RowExtent> &rows, const std::vector<double> &tops,
+                                  double height) {
+  constexpr double leeway = 0.25, beyondAnyWires = 1000;
   std::vector<Span> columns;
   for (int begin = 0, count = rows.size(); begin < count; begin = columns.back().end) {
-    int end = count;
-    if (tops.back() > tallestSingle && tops.back() - tops[begin] > (1 + leeway) * height) {
-      auto cost = [&](int row) {
-        double miss = std::abs(((tops[row] - tops[begin]) / height) - 1);
-        return row == count ? INFINITY : miss > leeway ? 1000 + miss : rows[row].wiresAbove + miss;
-      };
-      end = begin + 1;
-      for (int row = end; row < count && tops[row - 1] - tops[begin] < (1 + leeway) * height; ++row)
-        end = cost(row) < cost(end) ? row : end;
-    }
+    auto cost = [&](int row) {
+      double miss = std::abs(((tops[row] - tops[begin]) / height) - 1);
+      return miss + (miss > leeway ? beyondAnyWires : rows[row].wiresAbove);
+    };
+    int end = tops.back() - tops[begin] > (1 + leeway) * height ? begin + 1 : count;
+    for (int row = end + 1; row < count && tops[row - 1] - tops[begin] < (1 + leeway) * height; ++row)
+      end = cost(row) < cost(end) ? row : end;
     columns.push_back({begin, end});
   }
   return columns;
+}
+
+} // namespace
+
+std::vector<Span> cutIntoColumns(const std::vector<RowExtent> &rows) {
+  constexpr double tallestSingle = 4500, screenShape = 1.9;
+  std::vector<double> tops{0};
+  double area = 0;
+  for (const RowExtent &row : rows) {
+    tops.push_back(tops.back() + row.gapAbove + row.height);
+    area += (row.gapAbove + row.height) * (row.right - row.left + gutterWidth);
+  }
+  if (tops.back() <= tallestSingle)
+    return {{0, int(rows.size())}};
+  auto screenHeightFor = [&](const std::vector<Span> &columns) {
+    double tallest = 0, width = 0;
+    for (Span column : columns) {
+      auto within = std::span(rows).subspan(column.begin, column.size());
+      tallest = std::max(tallest, tops[column.end] - tops[column.begin]);
+      width += std::ranges::max(within, {}, &RowExtent::right).right -
+               std::ranges::min(within, {}, &RowExtent::left).left + gutterWidth;
+    }
+    return std::max(tallest, width / screenShape);
+  };
+  // Rows may be as tall as a layer of a model, and then a slightly other height divides them far more evenly.
+  double ideal = std::max(tallestSingle / 2, std::sqrt(area / screenShape));
+  std::vector<Span> best = columnsOfHeight(rows, tops, ideal);
+  for (double factor : {0.8, 1.25, 1.6, 2.0})
+    if (std::vector<Span> other = columnsOfHeight(rows, tops, factor * ideal);
+        screenHeightFor(other) < screenHeightFor(best))
+      best = std::move(other);
+  return best;
 }
 
 void drawWay(GraphEdge &edge, const Box &upper, std::vector<Passage> passages, const Box &lower,

@@ -12,6 +12,20 @@ std::map<std::string, int> partsOf(const GraphSlice &slice) {
   return parts;
 }
 
+/// Whether each block comes below, or in a later column than, every outermost part before it.
+bool readsInOrder(const GraphSlice &slice) {
+  std::vector<Box> earlier;
+  for (const GraphCluster &part : slice.clusters) {
+    if (part.name.starts_with("block") && std::ranges::any_of(earlier, [&](const Box &box) {
+          return box.y + box.height > part.box.y && box.x + box.width > part.box.x;
+        }))
+      return false;
+    if (part.isSource() && part.parent == none)
+      earlier.push_back(part.box);
+  }
+  return true;
+}
+
 TEST_F(Window, Gpt2ReadsAsItsBlocksAtEveryStep) {
   open({.sources = {testFile("workloads/gpt2.mlir")}, .preset = "auto"});
   settle();
@@ -19,6 +33,8 @@ TEST_F(Window, Gpt2ReadsAsItsBlocksAtEveryStep) {
     session().goToStep(step.number);
     settle();
     ASSERT_NE(canvas().slice(), nullptr) << step.pass;
+    EXPECT_GT(canvas().slice()->width, canvas().slice()->height) << step.number;
+    EXPECT_TRUE(readsInOrder(*canvas().slice())) << step.number;
     std::map<std::string, int> parts = partsOf(*canvas().slice());
     EXPECT_EQ(std::tuple(parts["attention"], parts["MLP"], parts["embedding"], parts["block 12"],
                          parts["block 13"]),

@@ -132,8 +132,8 @@ QRectF GraphCanvas::minimapRect() const {
                     .contains(QRectF(origin, QSizeF(shown->width, shown->height) * scale)))
     return {};
   QSizeF size = QSizeF(shown->width, shown->height)
-                    .scaled(shown->width > shown->height ? 170 : 110, std::min(170, height() * 2 / 5),
-                            Qt::KeepAspectRatio)
+                    .scaled(std::min(shown->width > shown->height ? 170 : 110, width() / 5),
+                            std::min(170, height() * 2 / 5), Qt::KeepAspectRatio)
                     .expandedTo({44, 36});
   return {QPointF(width() - size.width() - 12, height() - size.height() - 12), size};
 }
