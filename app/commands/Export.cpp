@@ -29,10 +29,8 @@ std::string exportText(const Options &options, const Analysis &analysis, const s
   if (!options.step.empty()) {
     request.step = trace.findStep(options.step);
     request.finding = failureIn(report, request.step);
-  } else if (const Finding *finding = options.reduce
-                                          ? (report.findings.empty() ? nullptr : report.findings.data())
-                                          : chosenFinding(options, report);
-             finding && (finding->severity == Severity::Error || mayBeReduced(trace, *finding))) {
+  } else if (const Finding *finding = chosenFinding(options, report);
+             finding && mayBeExported(trace, *finding)) {
     request.finding = finding;
   } else {
     request.step = trace.failedStep();
@@ -120,7 +118,8 @@ std::string exportStep(const Options &options, const Analysis &analysis, const s
   std::cerr << describeShrinking(reduced) << '\n';
   // A stop has ended the reduction, and the best so far is still wanted.
   std::stop_token rest = stop.stop_requested() ? std::stop_token() : stop;
-  Options forResult = options; // The result carries its own values.
+  Options forResult = options; // The result has one finding, and carries its own values.
+  forResult.finding = 1;
   forResult.execute = reduced.reproducer.executes;
   forResult.trial = {.limits = options.trial.limits};
   return write(forResult, recordReduced(options, reduced, "input.mlir", rest), rest);

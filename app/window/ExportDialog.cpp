@@ -38,8 +38,7 @@ ExportDialog::ExportDialog(QWidget &parent, Session &session, bool ofShownStep, 
       save(new QPushButton("&Save…")), browse(new QPushButton("Open in a &browser")),
       lane(new JobLane(this)) {
   const Finding *front = session.finding() ? &report->findings[session.findingIndex()] : nullptr;
-  if (front && !ofShownStep &&
-      (front->severity == Severity::Error || mayBeReduced(analysis->trace(), *front))) {
+  if (front && !ofShownStep && mayBeExported(analysis->trace(), *front)) {
     request.finding = front;
   } else {
     request.step = session.step();

@@ -172,15 +172,6 @@ void DraftOp::drop(std::string_view attribute) {
     std::erase_if(*entries, [&](const Attribute &entry) { return entry.name == attribute; });
 }
 
-std::string DraftOp::symbol() const {
-  const std::string *quoted = find("sym_name");
-  if (!quoted)
-    return {};
-  std::string plain = unquote(*quoted);
-  return !plain.empty() && isLetter(plain[0]) && std::ranges::all_of(plain, isIdentifierChar) ? plain
-                                                                                              : *quoted;
-}
-
 bool DraftOp::isFunction() const {
   return !regions.empty() && !regions[0].empty() && find("function_type");
 }

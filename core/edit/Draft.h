@@ -31,8 +31,6 @@ struct DraftOp {
   const std::string *find(std::string_view attribute) const;
   std::string *find(std::string_view attribute);
   void drop(std::string_view attribute);
-  /// As spelled after an `@`, or empty.
-  std::string symbol() const;
   bool isFunction() const;
   bool isReturn() const { return name.ends_with("return"); }
   /// It is there only to name a value for other ops: a constant, or a list of values.

@@ -8,8 +8,7 @@ namespace lowerscope {
 
 std::vector<Stage> spelled(std::vector<Stage> stages, const std::stop_token &stop) {
   for (Stage &stage : stages) {
-    std::vector<std::string> flags =
-        probeTool(stage.tool, stop)->pipelineFlags({stage.tool, stage.pipeline, stage.flags});
+    std::vector<std::string> flags = probeTool(stage.tool, stop)->pipelineFlags(stage);
     std::string_view last = flags.empty() ? std::string_view() : flags.back();
     stage.pipeline = consume(last, "--pass-pipeline=") ? last : "";
   }

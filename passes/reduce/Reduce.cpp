@@ -174,6 +174,10 @@ bool mayBeReduced(const Trace &trace, const Finding &finding) {
          std::ranges::count(trace.notices, finding.explanation.kind, &Notice::kind) == 0;
 }
 
+bool mayBeExported(const Trace &trace, const Finding &finding) {
+  return finding.severity == Severity::Error || mayBeReduced(trace, finding);
+}
+
 ReducedCase reduceFinding(const Analysis &analysis, const Report &report, const Finding *finding,
                           const ReduceOptions &options, const std::stop_token &stop) {
   const Trace &trace = analysis.trace();

@@ -22,6 +22,9 @@ std::optional<Seconds> passTimeoutFor(const ReducedCase &reduced, std::optional<
 /// Whether the finding is about what a compiler did to valid IR, and not about the recording.
 bool mayBeReduced(const Trace &trace, const Finding &finding);
 
+/// Those, and every error: an input that the tool refuses can still be sent to someone.
+bool mayBeExported(const Trace &trace, const Finding &finding);
+
 /// `finding` may be null only with a script. A stop returns the best so far, and throws Cancelled only
 /// before there is any. Throws UserError.
 ReducedCase reduceFinding(const Analysis &analysis, const Report &report, const Finding *finding,

@@ -65,8 +65,7 @@ void FindingsPanel::refresh() {
                  : count == 1 ? finding->severity == Severity::Error ? "1 error" : "1 warning"
                               : QString("%1 of %2").arg(session.findingIndex() + 1).arg(count));
   pager->setVisible(count > 1);
-  buttons->setVisible(finding &&
-                      (finding->severity == Severity::Error || mayBeReduced(*session.trace(), *finding)));
+  buttons->setVisible(finding && mayBeExported(*session.trace(), *finding));
   page->refresh();
 }
 
