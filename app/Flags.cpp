@@ -1,28 +1,39 @@
 #include "app/Options.h"
+#include "app/commands/ShellFiles.h"
 #include "core/support/Error.h"
 #include "core/support/Text.h"
 
 #include <CLI/CLI.hpp>
+#include <iostream>
 
 namespace lowerscope {
 namespace {
 
 constexpr const char *stepHelp = "A number, 'failed', 'last', or a pass; 'canonicalize#2' is its second run";
 
+void addToolAndRoots(CLI::App &app, Options &options) {
+  app.add_option("--tool", options.tool, "The opt tool, by name or path (default: lowerscope-opt)")
+      ->type_name("TOOL");
+  app.add_option("--source-root", options.sourceRoots,
+                 "A folder with the model's or the compiler's sources; may be repeated")
+      ->type_name("FOLDER")
+      ->allow_extra_args(false)
+      ->check(CLI::ExistingDirectory.description(""));
+}
+
 void addSource(CLI::App &app, Options &options, int mostFiles = 1) {
   app.add_option("SOURCE", options.sources,
                  "IR as text or bytecode, a dump log, a dump folder or a saved trace; - for standard input")
       ->expected(0, mostFiles)
       ->type_name("");
-  app.add_option("--tool", options.tool, "The opt tool, by name or path (default: lowerscope-opt)")
-      ->type_name("TOOL");
+  addToolAndRoots(app, options);
   CLI::Option *pipeline = app.add_option("--pipeline,--pass-pipeline", options.pipeline,
                                          "The passes, with or without the builtin.module(...) wrapper")
                               ->type_name("PIPELINE");
   app.add_option(
          "--preset", options.preset,
          "A ready-made tool and pipeline: torch-to-linalg, torch-to-tosa, tosa-to-llvm, linalg-to-llvm, "
-         "loops-to-llvm, clean-up, or auto to choose by the input's dialects")
+         "loops-to-llvm, clean-up, one that you saved, or auto to choose by the input's dialects")
       ->type_name("NAME")
       ->excludes(pipeline);
   app.add_option("--example", options.example,
@@ -39,11 +50,6 @@ void addSource(CLI::App &app, Options &options, int mostFiles = 1) {
   app.add_option("--chunk", options.chunk, "Take this chunk of a file split by // -----, from 1")
       ->type_name("N")
       ->check(CLI::PositiveNumber.description(""));
-  app.add_option("--source-root", options.sourceRoots,
-                 "A folder with the model's or the compiler's sources; may be repeated")
-      ->type_name("FOLDER")
-      ->allow_extra_args(false)
-      ->check(CLI::ExistingDirectory.description(""));
   app.add_flag("--trust", options.trust, "Let the command in a saved trace be run");
   app.add_option("--pass-timeout", options.passTimeout,
                  "End the run if one pass takes longer (default: no limit)")
@@ -240,6 +246,57 @@ void addExports(CLI::App &app, Options &options) {
   }
 }
 
+void addGuides(CLI::App &app, Options &options) {
+  addCommand(app, options, "summary", "Say in a sentence what each step did",
+             "  lowerscope summary --example attention");
+
+  CLI::App &passes =
+      addCommand(app, options, "passes", "List a tool's passes, or those that would change some IR",
+                 "  lowerscope passes --tool torch-mlir-opt\n"
+                 "  lowerscope passes in.mlir --pipeline cse\n"
+                 "  lowerscope passes --preset torch-to-linalg --expand");
+  CLI::Option *step =
+      passes.add_option("--step", options.step, concat(stepHelp, " (default: last)"))->type_name("STEP");
+  passes.add_flag("--expand", options.expand, "Print the pipeline with its named pipelines written out")
+      ->excludes(step);
+
+  CLI::App &docs = *app.add_subcommand("docs", "Describe an op or a pass");
+  docs.add_option("NAME", options.query, "An op with its dialect, or a pass")->required()->type_name("");
+  addToolAndRoots(docs, options);
+  docs.footer("Examples:\n  lowerscope docs linalg.generic\n  lowerscope docs torch.aten.mm --source-root "
+              "torch-mlir/include");
+
+  CLI::App &tour = *app.add_subcommand("tour", "List the guided tours, or check one and print it");
+  tour.add_option("NAME", options.tour, "A tour, or its .json file")->type_name("");
+  tour.footer("Examples:\n  lowerscope tour indexing-map");
+  for (CLI::App *command : {&docs, &tour})
+    command->add_flag("--json", options.json, "Print one JSON document");
+}
+
+CommandHelp helpOf(const CLI::App &command) {
+  CommandHelp help{command.get_name(), command.get_description(), command.get_footer()};
+  for (const CLI::Option *option : command.get_options()) {
+    FlagHelp &flag = help.flags.emplace_back(FlagHelp{.summary = option->get_description()});
+    for (const std::string &name : option->get_snames())
+      flag.names.push_back('-' + name);
+    for (const std::string &name : option->get_lnames())
+      flag.names.push_back("--" + name);
+    flag.value = flag.names.empty()                ? option->get_name()
+                 : option->get_expected_min() == 0 ? ""
+                                                   : option->get_type_name();
+    if (size_t open = flag.value.find(":{"); open != npos)
+      flag.choices = CLI::detail::split(flag.value.substr(open + 2, flag.value.size() - open - 3), ',');
+  }
+  return help;
+}
+
+std::vector<CommandHelp> helpOfAll(const CLI::App &app) {
+  std::vector<CommandHelp> all{helpOf(app)};
+  for (const CLI::App *command : app.get_subcommands({}))
+    all.push_back(helpOf(*command));
+  return all;
+}
+
 void addCommands(CLI::App &app, Options &options) {
   CLI::App &run = addCommand(
       app, options, "run", "Record a pipeline pass by pass, and explain what failed",
@@ -280,6 +337,7 @@ void addCommands(CLI::App &app, Options &options) {
   addOverviews(app, options);
   addChecks(app, options);
   addExports(app, options);
+  addGuides(app, options);
 }
 
 } // namespace
@@ -295,6 +353,12 @@ bool parseFlags(int argc, char **argv, Options &options) {
   addCommands(app, options);
   addSource(app, options);
   app.add_option("--theme", options.theme, "Of the window")->check(CLI::IsMember({"light", "dark"}));
+  app.add_flag("--watch", options.watch, "In the window, run again when the input or the tool changes");
+  app.add_option("--tour", options.tour, "In the window, walk a guided tour; 'lowerscope tour' lists them")
+      ->type_name("NAME");
+  std::string shellFileKind;
+  app.add_option("--print", shellFileKind, "Print the man page, or the completions for a shell")
+      ->check(CLI::IsMember({"man", "bash", "zsh"}));
   app.footer(
       "'lowerscope COMMAND --help' describes a command.\n\n"
       "Exit status: 0 done; 1 the program under study failed (run, execute, unsupported); 2 Lowerscope could "
@@ -322,7 +386,9 @@ bool parseFlags(int argc, char **argv, Options &options) {
   }
   for (const CLI::App *command : app.get_subcommands())
     options.command = command->get_name();
-  return true;
+  if (!shellFileKind.empty())
+    std::cout << shellFile(shellFileKind, helpOfAll(app));
+  return shellFileKind.empty();
 }
 
 } // namespace lowerscope

@@ -18,6 +18,7 @@ static int openWindow(int argc, char **argv, const Options &options) {
   QApplication application(argc, argv);
   QApplication::setOrganizationName("lowerscope");
   QApplication::setApplicationName("lowerscope");
+  QApplication::setDesktopFileName("org.lowerscope.Lowerscope");
   MainWindow::chooseTheme(QString::fromStdString(options.theme));
   MainWindow window;
   window.start(options);

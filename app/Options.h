@@ -44,11 +44,12 @@ struct Options {
   int hops = 2;
   std::string mode = "both";
   std::optional<int> part;
-  std::string theme;
+  std::string theme, tour;
+  bool watch = false, expand = false;
 };
 
-/// Fills `options`. False if help or the version was asked for, and has been printed. Throws
-/// UserError, by when `command` and `json` are set as far as they could be read.
+/// Fills `options`. False if help, the version or a file for the shell was asked for, and has been printed.
+/// Throws UserError, by when `command` and `json` are set as far as they could be read.
 bool parseFlags(int argc, char **argv, Options &options);
 
 } // namespace lowerscope

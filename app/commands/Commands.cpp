@@ -1,6 +1,7 @@
 #include "app/commands/Commands.h"
 
 #include "app/commands/Export.h"
+#include "app/commands/Guides.h"
 #include "app/commands/Inquiries.h"
 #include "app/commands/Judging.h"
 #include "app/commands/Reduce.h"
@@ -77,8 +78,10 @@ int dispatch(const Options &options, const std::stop_token &stop) {
     std::cout << (options.json ? diffJson(*diff) : diffText(*diff));
     return 0;
   }
-  if (options.command == "compare") {
-    std::cout << compareSources(options, stop);
+  static const std::map<std::string, decltype(&tellDocs)> guides{
+      {"compare", compareSources}, {"docs", tellDocs}, {"passes", tellPasses}, {"tour", tellTour}};
+  if (auto guide = guides.find(options.command); guide != guides.end()) {
+    std::cout << guide->second(options, stop);
     return 0;
   }
   Analysis analysis = loadSource(options, stop);
@@ -89,8 +92,8 @@ int dispatch(const Options &options, const std::stop_token &stop) {
   if (options.command == "unsupported")
     return listUnsupported(options, analysis, stop);
   static const std::map<std::string, decltype(&exportStep)> tellers{
-      {"export", exportStep},   {"search", tellMatches},  {"chart", tellChart},
-      {"reduce", reduceSource}, {"history", tellHistory}, {"patterns", tellPatterns}};
+      {"export", exportStep},   {"search", tellMatches},    {"chart", tellChart},    {"reduce", reduceSource},
+      {"history", tellHistory}, {"patterns", tellPatterns}, {"summary", tellSummary}};
   if (auto teller = tellers.find(options.command); teller != tellers.end()) {
     std::cout << teller->second(options, analysis, stop);
     return 0;

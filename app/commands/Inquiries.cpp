@@ -1,6 +1,7 @@
 #include "app/commands/Inquiries.h"
 
 #include "core/analysis/Selector.h"
+#include "core/report/DocsReport.h"
 #include "core/report/OverviewReport.h"
 #include "core/report/PatternsReport.h"
 #include "core/report/StoryReport.h"
@@ -37,6 +38,10 @@ std::string tellHistory(const Options &options, const Analysis &analysis, const 
 std::string tellMatches(const Options &options, const Analysis &analysis, const std::stop_token &stop) {
   std::vector<StepMatches> found = searchTrace(analysis, options.query, stop);
   return options.json ? searchJson(analysis, found) : searchText(analysis, found);
+}
+
+std::string tellSummary(const Options &options, const Analysis &analysis, const std::stop_token &stop) {
+  return (options.json ? summaryJson : summaryText)(analysis, stop);
 }
 
 std::string tellChart(const Options &options, const Analysis &analysis, const std::stop_token &stop) {

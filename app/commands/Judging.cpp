@@ -1,15 +1,12 @@
 #include "app/commands/Judging.h"
 
+#include "app/commands/Progress.h"
 #include "app/commands/Source.h"
 #include "core/report/ComparisonReport.h"
 #include "core/source/SourceKind.h"
 #include "core/support/Error.h"
 #include "core/support/Text.h"
 #include "passes/execute/Execute.h"
-
-#include <QScopeGuard>
-#include <iostream>
-#include <unistd.h>
 
 namespace lowerscope {
 
@@ -19,14 +16,10 @@ Report reportFor(const Options &options, const Analysis &analysis, const std::st
   if (options.command != "execute" && !options.execute && trial.entry.empty() && trial.inputs.empty() &&
       trial.expected.empty() && trial.shapes.empty())
     return report;
-  bool isTerminal = isatty(STDERR_FILENO);
-  auto tidy = qScopeGuard([&] { std::cerr << (isTerminal ? clearLine : ""); });
+  ProgressLine progress;
   return execute(
       analysis, std::move(report), trial,
-      [&](int done, int total) {
-        if (isTerminal)
-          std::cerr << concat(clearLine, "ran ", done, " of ", counted(total, "step"));
-      },
+      [&](int done, int total) { progress.show(concat("ran ", done, " of ", counted(total, "step"))); },
       stop);
 }
 

@@ -1,6 +1,7 @@
 #include "app/commands/Reduce.h"
 
 #include "app/commands/Judging.h"
+#include "app/commands/Progress.h"
 #include "app/commands/Source.h"
 #include "core/store/SavedTrace.h"
 #include "core/support/Error.h"
@@ -10,9 +11,7 @@
 #include "passes/export/Exports.h"
 #include "passes/export/Reproduce.h"
 
-#include <QScopeGuard>
 #include <iostream>
-#include <unistd.h>
 
 namespace lowerscope {
 
@@ -25,16 +24,16 @@ const Finding *chosenFinding(const Options &options, const Report &report) {
 
 ReducedCase reduceAsAsked(const Options &options, const Analysis &analysis, const Report &report,
                           const std::stop_token &stop) {
-  bool isTerminal = isatty(STDERR_FILENO);
+  ProgressLine line;
   std::string last;
   auto onProgress = [&](const ReductionProgress &progress) {
     std::string size = concat(counted(progress.ops, "op"), ", ", counted(progress.passes, "pass", "passes"));
-    if (isTerminal)
-      std::cerr << concat(clearLine, size, "; attempt ", progress.attempts, ": ", progress.reduction);
+    if (line.isShown())
+      line.show(concat(size, "; attempt ", progress.attempts, ": ", progress.reduction));
     else if (std::exchange(last, size) != size)
       std::cerr << size << '\n';
   };
-  auto tidy = qScopeGuard([&] { std::cerr << (isTerminal ? clearLine : ""); });
+
   return reduceFinding(analysis, report, chosenFinding(options, report),
                        {passTimeoutFrom(options), options.test, onProgress}, stop);
 }

@@ -1,5 +1,6 @@
 #include "app/commands/Source.h"
 
+#include "app/commands/Progress.h"
 #include "core/source/CommandLine.h"
 #include "core/source/InputFile.h"
 #include "core/source/SourceKind.h"
@@ -10,7 +11,6 @@
 #include "passes/driver/Bundle.h"
 #include "passes/driver/Recorder.h"
 
-#include <QScopeGuard>
 #include <iostream>
 #include <unistd.h>
 
@@ -125,11 +125,11 @@ Analysis loadSource(const Options &options, const std::stop_token &stop) {
   }
 
   RecordOptions recording{passTimeoutFrom(options)};
-  if (isatty(STDERR_FILENO))
+  ProgressLine progress;
+  if (progress.isShown())
     recording.onProgress = [&](const Trace &trace, std::string_view pass) {
-      std::cerr << concat(clearLine, "step ", trace.steps.size(), ' ', shorten(pass, 60));
+      progress.show(concat("step ", trace.steps.size(), ' ', shorten(pass, 60)));
     };
-  auto tidy = qScopeGuard([&] { std::cerr << (recording.onProgress ? clearLine : ""); });
   return {std::make_shared<const Trace>(record(recipe, recording, stop)), toolReplayer()};
 }
 

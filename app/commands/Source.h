@@ -4,9 +4,6 @@
 #include "core/analysis/Analysis.h"
 #include "passes/driver/Process.h"
 
-/// Progress on a terminal is written over itself.
-inline constexpr std::string_view clearLine = "\r\x1b[K";
-
 /// From the flags to what they name. Each throws UserError.
 namespace lowerscope {
 

@@ -53,7 +53,7 @@ ExportDialog::ExportDialog(QWidget &parent, Session &session, bool ofShownStep, 
   formats->setDrawBase(false);
   preview->setAccessibleName("Preview");
   preview->setReadOnly(true);
-  preview->setFont(codeFont());
+  useCodeFont(*preview);
   verdict->setAccessibleName("Verdict");
   verdict->setWordWrap(true);
   save->setProperty("primary", true);

@@ -1,42 +1,44 @@
 #include "app/window/MainWindow.h"
 
-#include "app/commands/Source.h"
 #include "app/window/Exporter.h"
 #include "app/window/Settings.h"
 #include "app/window/SourceLinks.h"
-#include "core/report/PlainText.h"
+#include "app/window/StatusLine.h"
 #include "core/support/Error.h"
-#include "core/support/Text.h"
 #include "passes/driver/Bundle.h"
 #include "views/common/Banner.h"
+#include "views/editor/EditorView.h"
 #include "views/findings/FindingsPanel.h"
 #include "views/inspector/InspectorPanel.h"
 #include "views/model/ModelView.h"
 #include "views/overview/ChartView.h"
 #include "views/overview/SearchView.h"
+#include "views/pipeline/PipelinePage.h"
 #include "views/recipe/OtherRunDialog.h"
 #include "views/recipe/RecipeBar.h"
+#include "views/recipe/RerunNotice.h"
 #include "views/recipe/TrialDialog.h"
 #include "views/recipe/WelcomePage.h"
 #include "views/rewrites/RewritesView.h"
+#include "views/session/Trail.h"
+#include "views/session/Watcher.h"
 #include "views/steps/StepsPanel.h"
-#include "views/text/TextPanel.h"
+#include "views/tour/TourBar.h"
 #include "views/types/TypesView.h"
 
 #include <QApplication>
-#include <QDragEnterEvent>
-#include <QFileDialog>
+#include <QKeyEvent>
 #include <QMenu>
-#include <QMimeData>
-#include <QProgressBar>
-#include <QScreen>
 #include <QSplitter>
-#include <QStatusBar>
+#include <QWindow>
 
 namespace lowerscope {
 
-static QSplitter *split(Qt::Orientation orientation, std::initializer_list<std::pair<QWidget *, int>> parts) {
+/// The shares of one that has a name are remembered.
+static QSplitter *split(const char *name, Qt::Orientation orientation,
+                        std::initializer_list<std::pair<QWidget *, int>> parts) {
   auto *splitter = new QSplitter(orientation);
+  splitter->setObjectName(name);
   splitter->setHandleWidth(5);
   splitter->setChildrenCollapsible(false);
   QList<int> sizes;
@@ -48,30 +50,31 @@ static QSplitter *split(Qt::Orientation orientation, std::initializer_list<std::
   return splitter;
 }
 
-static QString droppedFile(const QMimeData *data) {
-  return data->urls().isEmpty() ? QString() : data->urls().constFirst().toLocalFile();
-}
-
 MainWindow::MainWindow()
     : current(new Session(this)), openMenu(new QMenu(this)), exportMenu(new QMenu("&Export", this)),
       recipeBar(new RecipeBar(*current, openMenu, exportMenu)), banner(new Banner), pages(new QStackedWidget),
       steps(new StepsPanel(*current)), graph(new GraphPanel(*current)), rewrites(new RewritesView(*current)),
       model(new ModelView(*current)), unsupported(new UnsupportedView(*current)),
+      editor(new EditorView(*current)),
       text(new TextPanel(*current, {{TextPanel::Types, new TypesView(*current)},
                                     {TextPanel::Rewrites, rewrites},
                                     {TextPanel::Model, model},
                                     {TextPanel::Unsupported, unsupported},
                                     {TextPanel::Search, new SearchView(*current)},
-                                    {TextPanel::Chart, new ChartView(*current)}})),
+                                    {TextPanel::Chart, new ChartView(*current)},
+                                    {TextPanel::Edit, editor}})),
       findings(new FindingsPanel(*current)), inspector(new InspectorPanel(*current)),
-      exporter(new Exporter(*this, *current, *graph)), links(new SourceLinks(*this, *current)) {
-  setWindowTitle("Lowerscope");
+      exporter(new Exporter(*this, *current, *graph)), links(new SourceLinks(*this, *current)),
+      pipeline(new PipelinePage(*current)), tour(new TourBar(*current)), watcher(new Watcher(*current)),
+      trail(new Trail(*current)) {
+  setWindowTitle("[*]Lowerscope");
   setWindowIcon(QIcon(qstr(bundledFile("lowerscope.svg").string())));
   setAcceptDrops(true);
 
-  auto *welcome = new WelcomePage(settings::recentFiles());
+  auto *welcome = new WelcomePage(settings::recentRecipes(), settings::recentFiles());
   pages->addWidget(welcome);
   pages->addWidget(arrangePanels());
+  pages->addWidget(pipeline);
   setCentralWidget(new QWidget);
   auto *column = new QVBoxLayout(centralWidget());
   column->setContentsMargins(0, 0, 0, 0);
@@ -79,16 +82,22 @@ MainWindow::MainWindow()
   column->addWidget(recipeBar);
   auto *notices = new QVBoxLayout;
   notices->setContentsMargins(8, 0, 8, 3);
+  notices->setSpacing(3);
   notices->addWidget(banner);
+  notices->addWidget(tour);
+  notices->addWidget(new RerunNotice(*current));
   column->addLayout(notices);
   column->addWidget(pages, 1);
   buildMenus();
-  buildStatusBar();
+  setStatusBar(new StatusLine(*current));
 
   connect(welcome, &WelcomePage::browseRequested, this, &MainWindow::browse);
   connect(welcome, &WelcomePage::exampleChosen, this, &MainWindow::openExample);
-  connect(welcome, &WelcomePage::fileChosen, this,
-          [this](const QString &path) { current->open({path.toStdString()}); });
+  connect(welcome, &WelcomePage::fileChosen, this, &MainWindow::openPath);
+  connect(welcome, &WelcomePage::recipeChosen, this, &MainWindow::runRecent);
+  connect(welcome, &WelcomePage::tourChosen, this, &MainWindow::startTour);
+  connect(tour, &TourBar::viewsWanted, this, &MainWindow::showTourViews);
+  connectEditors();
   connect(findings, &FindingsPanel::exportRequested, this, [this] { exportReproducer(false); });
   connect(findings, &FindingsPanel::reduceRequested, this, &MainWindow::reduce);
   connect(findings, &FindingsPanel::copyCommandRequested, exporter, &Exporter::copyCommand);
@@ -100,20 +109,79 @@ MainWindow::MainWindow()
   connectSourceLinks();
   connect(current, &Session::reportChanged, this, &MainWindow::shareSidePanels);
   connect(current, &Session::problem, banner, &Banner::showProblem);
-  connect(current, &Session::traceChanged, this, [this] {
-    if (const Trace &trace = *current->trace();
-        trace.steps.size() == 1 || trace.provenance != Provenance::Live) {
-      QString input = qstr(trace.openedFrom.empty() ? trace.recipe.input : trace.openedFrom);
-      setWindowTitle(QFileInfo(input).fileName() + " — Lowerscope");
-      if (QFileInfo::exists(input) && !input.startsWith(qstr(bundledFile("").string())))
-        settings::addRecentFile(input);
-    }
-    if (pages->currentIndex() == 0) {
-      pages->setCurrentIndex(1);
-      steps->setFocus();
-    }
+  connect(current, &Session::traceReplaced, this, [this] {
+    noteOpen();
+    if (pages->currentIndex() == 0 || !watcher->isOn())
+      showWorkspace();
   });
   welcome->findChild<QPushButton *>()->setFocus();
+}
+
+void MainWindow::connectEditors() {
+  connect(recipeBar, &RecipeBar::runRequested, this, &MainWindow::run);
+  connect(editor, &EditorView::runRequested, this, &MainWindow::run);
+  connect(editor, &EditorView::stateChanged, this, [this] {
+    text->markUnsaved(editor->isModified());
+    setWindowModified(editor->isModified());
+    // Ctrl+S saves what is in sight.
+    saveEdits->setShortcut(editor->isVisible() ? QKeySequence::Save : QKeySequence::UnknownKey);
+    saveTrace->setShortcut(editor->isVisible() ? QKeySequence::UnknownKey : QKeySequence::Save);
+  });
+  connect(recipeBar->watchAction(), &QAction::triggered, this, &MainWindow::setWatching);
+  connect(watcher, &Watcher::changed, this,
+          [this] { current->runAgain(editor->withEdits(current->recipe())); });
+  connect(recipeBar->passesAction(), &QAction::triggered, this,
+          [this](bool isOn) { isOn ? void(showPipeline()) : showWorkspace(); });
+  connect(pipeline, &PipelinePage::edited, recipeBar, &RecipeBar::showEdited);
+  connect(recipeBar, &RecipeBar::typed, this, [this] {
+    if (pages->currentWidget() == pipeline)
+      followPipelineText();
+  });
+}
+
+bool MainWindow::followPipelineText() try {
+  pipeline->follow(recipeBar->recipeToEdit());
+  return true;
+} catch (const UserError &error) {
+  pipeline->refuse(error.what());
+  return false;
+}
+
+bool MainWindow::showPipeline() {
+  bool isShown = pages->currentWidget() == pipeline || (recipeBar->obtainTrust() && followPipelineText());
+  recipeBar->passesAction()->setChecked(isShown);
+  if (isShown) {
+    pages->setCurrentWidget(pipeline);
+    pipeline->setFocus();
+  }
+  return isShown;
+}
+
+void MainWindow::showWorkspace() {
+  recipeBar->passesAction()->setChecked(false);
+  if (int wanted = current->trace() ? 1 : 0; pages->currentIndex() != wanted) {
+    pages->setCurrentIndex(wanted);
+    steps->setFocus();
+  }
+}
+
+void MainWindow::showTab(TextPanel::Tab tab) {
+  showWorkspace();
+  text->showTab(tab);
+}
+
+void MainWindow::showTourViews(const std::string &view, const std::string &graphMode) {
+  showTab(view == "types"    ? TextPanel::Types
+          : view == "source" ? TextPanel::Source
+          : view == "output" ? TextPanel::Output
+          : view == "chart"  ? TextPanel::Chart
+                             : TextPanel::Text);
+  inspector->showSubject(view == "op-docs"     ? InspectorPanel::OpDocs
+                         : view == "pass-docs" ? InspectorPanel::PassDocs
+                                               : InspectorPanel::Details);
+  graph->setMode(graphMode.empty()
+                     ? GraphMode::Both
+                     : GraphMode(std::ranges::find(tourGraphs, graphMode) - tourGraphs.begin()));
 }
 
 void MainWindow::connectSourceLinks() {
@@ -123,6 +191,7 @@ void MainWindow::connectSourceLinks() {
     text->showTab(TextPanel::Model);
     model->showFrame(frame);
   });
+  connect(inspector, &InspectorPanel::sourceRootRequested, links, &SourceLinks::addRoot);
   connect(model, &ModelView::sourceRootRequested, links, &SourceLinks::addRoot);
   connect(model, &ModelView::editorRequested, links, &SourceLinks::openInEditor);
   connect(rewrites, &RewritesView::sourceRootRequested, links, &SourceLinks::addRoot);
@@ -143,96 +212,18 @@ void MainWindow::shareSidePanels() {
 }
 
 QWidget *MainWindow::arrangePanels() {
-  sidePanels = split(Qt::Vertical, {{findings, 22}, {inspector, 78}});
-  return split(Qt::Horizontal,
-               {{steps, 18}, {split(Qt::Vertical, {{graph, 62}, {text, 38}}), 53}, {sidePanels, 29}});
-}
-
-void MainWindow::buildStatusBar() {
-  status = plainLabel({}, true);
-  status->setAccessibleName("Status");
-  status->setContentsMargins(8, 0, 8, 0);
-  progress = new QProgressBar;
-  progress->setTextVisible(false);
-  progress->setFixedWidth(140);
-  statusBar()->setSizeGripEnabled(false);
-  statusBar()->addWidget(status);
-  statusBar()->addWidget(progress);
-  statusBar()->addPermanentWidget(
-      plainLabel("↑ ↓ step     N next change     E next finding     O origin     F1 all keys  ", true));
-  for (auto signal :
-       {&Session::traceChanged, &Session::runStateChanged, &Session::stepRequested, &Session::stepShown})
-    connect(current, signal, this, &MainWindow::showStatus);
-  showStatus();
-}
-
-void MainWindow::showStatus() {
-  if (std::optional<std::pair<int, int>> checked = current->checkProgress()) {
-    progress->show();
-    progress->setRange(0, checked->second);
-    progress->setValue(checked->first);
-    return status->setText("Executing the steps (Shift+F5 stops)");
-  }
-  const Trace *trace = current->trace();
-  bool recording = current->isRunning() && trace && trace->ending == Ending::Running;
-  progress->setVisible(current->isRunning());
-  progress->setRange(0, recording && !trace->notRun.empty() ? trace->steps.size() - 1 + trace->notRun.size()
-                                                            : 0);
-  if (recording)
-    progress->setValue(int(trace->steps.size()) - 1);
-  if (current->isRunning())
-    return status->setText(current->runningPass().isEmpty() ? "Running"
-                                                            : "Running " + current->runningPass());
-  if (!trace)
-    return status->clear();
-  bool isShown = current->shown() && current->shown()->diff->to == current->step();
-  status->setText(qstr(concat(
-      describeOutcome(*trace), "   ·   ",
-      isShown ? counted(trace->steps[current->step()].counts.total, "op")
-              : concat("comparing step ", current->step(), "…"),
-      current->base() == none ? ""
-                              : concat("   ·   ⚑ compared with step ", current->base(), " (B ends this)"))));
-}
-
-void MainWindow::start(const Options &options) {
-
-  resize(QSize(1600, 960).boundedTo(screen()->availableSize()));
-  show();
-  current->passTimeout = passTimeoutFrom(options);
-  links->start(options.sourceRoots);
-
-  try {
-    if (saysWhatToRun(options))
-      current->run(recipeFrom(options, sourceFrom(options)));
-    else if (!options.sources.empty())
-      current->open(sourceFrom(options), {options.trust, options.tool});
-  } catch (const UserError &error) {
-    banner->showProblem(error.what());
-  }
+  sidePanels = split("", Qt::Vertical, {{findings, 22}, {inspector, 78}});
+  return split(
+      "columns", Qt::Horizontal,
+      {{steps, 18}, {split("graphAndText", Qt::Vertical, {{graph, 62}, {text, 38}}), 53}, {sidePanels, 29}});
 }
 
 void MainWindow::chooseTheme(QString name) {
   static const bool desktopIsDark = QApplication::palette().window().color().lightness() < 128;
   if (name.isEmpty())
     name = settings::theme();
-  applyTheme(name == "dark" || (name.isEmpty() && desktopIsDark) ? Theme::dark() : Theme::light());
-}
-
-void MainWindow::browse() {
-  QString near =
-      current->recipe().input.empty() ? QString() : QFileInfo(qstr(current->recipe().input)).path();
-  if (QString path = QFileDialog::getOpenFileName(
-          this, "Open", near, "IR, logs and traces (*.mlir *.mlirbc *.log *.txt *.lscope);;All files (*)");
-      !path.isEmpty())
-    current->open({path.toStdString()});
-}
-
-void MainWindow::openExample(const QString &name) {
-  try {
-    current->run(exampleRecipe(name.toStdString()));
-  } catch (const UserError &error) {
-    banner->showProblem(error.what());
-  }
+  applyTheme(name == "dark" || (name.isEmpty() && desktopIsDark) ? Theme::dark() : Theme::light(),
+             settings::textSize());
 }
 
 void MainWindow::exportReproducer(bool ofShownStep) {
@@ -288,19 +279,27 @@ void MainWindow::searchRepair() {
     findings->repairBox().search();
 }
 
-void MainWindow::closeEvent(QCloseEvent *event) {
-  if (exporter->isSaving())
-    banner->showProblem("The trace is still being saved. Close the window again when that is done.");
-  event->setAccepted(!exporter->isSaving());
+void MainWindow::keyPressEvent(QKeyEvent *event) {
+  if (event->key() != Qt::Key_Escape)
+    return QMainWindow::keyPressEvent(event);
+  if (banner->isVisible())
+    banner->hide();
+  else if (pages->currentWidget() == pipeline)
+    showWorkspace();
+  else if (qobject_cast<QLineEdit *>(focusWidget()) || recipeBar->isAncestorOf(focusWidget()) ||
+           editor->isAncestorOf(focusWidget()))
+    steps->setFocus();
+  else
+    current->select({});
 }
 
-void MainWindow::dragEnterEvent(QDragEnterEvent *event) {
-  if (!droppedFile(event->mimeData()).isEmpty())
-    event->acceptProposedAction();
-}
-
-void MainWindow::dropEvent(QDropEvent *event) {
-  current->open({droppedFile(event->mimeData()).toStdString()});
+/// The buttons on a mouse's side go back and forward, whatever view they are pressed over.
+bool MainWindow::eventFilter(QObject *watched, QEvent *event) {
+  if (watched == windowHandle() && event->type() == QEvent::MouseButtonPress)
+    if (Qt::MouseButton button = static_cast<QMouseEvent *>(event)->button();
+        button == Qt::BackButton || button == Qt::ForwardButton)
+      trail->go(button == Qt::BackButton ? -1 : 1);
+  return QMainWindow::eventFilter(watched, event);
 }
 
 } // namespace lowerscope

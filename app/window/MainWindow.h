@@ -2,28 +2,31 @@
 
 #include "app/Options.h"
 #include "views/session/Session.h"
+#include "views/text/TextPanel.h"
 #include "views/unsupported/UnsupportedView.h"
 
 #include <QMainWindow>
 
-class QProgressBar;
-class QLabel;
 class QSplitter;
 class QStackedWidget;
 
 namespace lowerscope {
 
 class Banner;
+class EditorView;
 class Exporter;
 class FindingsPanel;
 class GraphPanel;
 class InspectorPanel;
 class ModelView;
+class PipelinePage;
 class RecipeBar;
 class RewritesView;
 class SourceLinks;
 class StepsPanel;
-class TextPanel;
+class TourBar;
+class Trail;
+class Watcher;
 
 /// Puts the views around one session, and gives them their menus and keys.
 class MainWindow : public QMainWindow {
@@ -40,6 +43,7 @@ public:
   Session &session() { return *current; }
 
 protected:
+  bool eventFilter(QObject *watched, QEvent *event) override;
   void dragEnterEvent(QDragEnterEvent *event) override;
   void dropEvent(QDropEvent *event) override;
   void closeEvent(QCloseEvent *event) override;
@@ -48,9 +52,12 @@ protected:
 private:
   QWidget *arrangePanels();
   void connectSourceLinks();
-  void buildStatusBar();
-  void showStatus();
-  void browse();
+  void connectEditors();
+  bool followPipelineText();
+  bool showPipeline();
+  void showWorkspace();
+  void showTab(TextPanel::Tab tab);
+  void showTourViews(const std::string &view, const std::string &graphMode);
   void exportReproducer(bool ofShownStep);
   void reduce();
   /// Otherwise says what is needed for the purpose.
@@ -58,17 +65,32 @@ private:
   void checkResults();
   void compareRuns();
   void searchRepair();
-  void openExample(const QString &name);
   void shareSidePanels();
+
+  // In Opening.cpp.
+  /// Unless the user would rather keep unsaved edits. `open` may throw UserError.
+  void replaceOpen(const std::function<void()> &open);
+  void openPath(const QString &path);
+  void browse();
+  void openExample(const QString &name);
+  void runRecent(const Recipe &recipe);
+  void startTour(const QString &name);
+  void run();
+  void setWatching(bool isOn);
+  void noteOpen();
 
   // In Menus.cpp.
   void buildMenus();
   void fillOpenMenu(QMenu *menu);
+  void buildFileMenu(QMenu *menu);
   void buildExportMenu();
+  void buildEditMenu(QMenu *menu);
+  void buildRunMenu(QMenu *menu);
   void buildGoMenu(QMenu *menu);
   void buildViewMenu(QMenu *menu);
+  void buildHelpMenu(QMenu *menu);
   void askForTimeLimit();
-  void showKeys();
+  void showPalette();
 
   Session *current;
   QMenu *openMenu, *exportMenu;
@@ -80,14 +102,18 @@ private:
   RewritesView *rewrites;
   ModelView *model;
   UnsupportedView *unsupported;
+  EditorView *editor;
   TextPanel *text;
   FindingsPanel *findings;
   InspectorPanel *inspector;
   Exporter *exporter;
   SourceLinks *links;
+  PipelinePage *pipeline;
+  TourBar *tour;
+  Watcher *watcher;
+  Trail *trail;
   QSplitter *sidePanels = nullptr;
-  QLabel *status = nullptr;
-  QProgressBar *progress = nullptr;
+  QAction *saveEdits = nullptr, *saveTrace = nullptr;
 };
 
 } // namespace lowerscope

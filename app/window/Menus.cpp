@@ -1,17 +1,23 @@
 #include "app/window/Exporter.h"
+#include "app/window/KeySheet.h"
 #include "app/window/MainWindow.h"
 #include "app/window/Settings.h"
 #include "app/window/SourceLinks.h"
+#include "core/source/CommandLine.h"
+#include "core/support/Text.h"
 #include "passes/driver/Bundle.h"
+#include "passes/guide/Tours.h"
 #include "views/common/Banner.h"
+#include "views/editor/EditorView.h"
 #include "views/findings/FindingsPanel.h"
 #include "views/inspector/InspectorPanel.h"
+#include "views/pipeline/PipelinePage.h"
 #include "views/recipe/RecipeBar.h"
+#include "views/session/Trail.h"
 #include "views/steps/StepsPanel.h"
-#include "views/text/TextPanel.h"
+#include "views/tour/TourBar.h"
 
 #include <QApplication>
-#include <QDialog>
 #include <QFileDialog>
 #include <QInputDialog>
 #include <QMenuBar>
@@ -32,10 +38,19 @@ void MainWindow::fillOpenMenu(QMenu *menu) {
   connect(recent, &QMenu::aboutToShow, this, [this, recent] {
     recent->clear();
     for (const QString &path : settings::recentFiles())
-      recent->addAction(QString(path).replace('&', "&&"), this,
-                        [this, path] { current->open({path.toStdString()}); });
+      recent->addAction(menuText(path), this, [this, path] { openPath(path); });
     if (recent->isEmpty())
       recent->addAction("No recent files")->setEnabled(false);
+  });
+  QMenu *runs = menu->addMenu("R&un Recent");
+  connect(runs, &QMenu::aboutToShow, this, [this, runs] {
+    runs->clear();
+    for (const Recipe &recipe : settings::recentRecipes())
+      runs->addAction(menuText(QFileInfo(qstr(recipe.input)).fileName() + " — " +
+                               qstr(shorten(spellCommand({.stages = recipe.stages}), 120))),
+                      this, [this, recipe] { runRecent(recipe); });
+    if (runs->isEmpty())
+      runs->addAction("No recent runs")->setEnabled(false);
   });
   QMenu *examples = menu->addMenu("Open E&xample");
   for (const Example &example : bundledExamples())
@@ -52,6 +67,9 @@ void MainWindow::buildExportMenu() {
 }
 
 void MainWindow::buildGoMenu(QMenu *menu) {
+  addCommand(menu, "&Back", "Alt+Left", [this] { trail->go(-1); });
+  addCommand(menu, "For&ward", "Alt+Right", [this] { trail->go(1); });
+  menu->addSeparator();
   addCommand(menu, "&Next Step", "Alt+Down; J", [this] { steps->move(1); });
   addCommand(menu, "&Previous Step", "Alt+Up; K", [this] { steps->move(-1); });
   addCommand(menu, "&First Step", "Alt+Home", [this] { current->goToStep(0); });
@@ -75,7 +93,7 @@ void MainWindow::buildGoMenu(QMenu *menu) {
   menu->addSeparator();
   addCommand(menu, "Fin&d", "Ctrl+F; /",
              [this] { graph->isAncestorOf(focusWidget()) ? graph->findBar().open() : text->openFind(); });
-  addCommand(menu, "Search All Steps", "Ctrl+Shift+S", [this] { text->showTab(TextPanel::Search); });
+  addCommand(menu, "Search All Steps", "Ctrl+Shift+S", [this] { showTab(TextPanel::Search); });
   addCommand(menu, "Find in G&raph", "Ctrl+Shift+F", [this] { graph->findBar().open(); });
   for (int direction : {1, -1})
     addCommand(menu, direction > 0 ? "Ne&xt Match" : "Pre&vious Match", direction > 0 ? "F3" : "Shift+F3",
@@ -119,59 +137,129 @@ void MainWindow::buildViewMenu(QMenu *menu) {
                                                                  {"Fin&dings", findings},
                                                                  {"Inspector", inspector}}) {
     auto tab = TextPanel::Tab(std::clamp(number++ - 2, 0, int(TextPanel::Model)));
-    addCommand(menu, name, QString("Ctrl+%1").arg(number % 10),
-               [this, widget, tab] { widget ? widget->setFocus() : text->showTab(tab); });
+    addCommand(menu, name, QString("Ctrl+%1").arg(number % 10), [this, widget, tab] {
+      showWorkspace();
+      widget ? widget->setFocus() : showTab(tab);
+    });
   }
-  addCommand(menu, "C&hart", "Ctrl+H", [this] { text->showTab(TextPanel::Chart); });
-  addCommand(menu, "&Unsupported Ops", "Ctrl+U", [this] { text->showTab(TextPanel::Unsupported); });
+  addCommand(menu, "C&hart", "Ctrl+H", [this] { showTab(TextPanel::Chart); });
+  addCommand(menu, "&Unsupported Ops", "Ctrl+U", [this] { showTab(TextPanel::Unsupported); });
+  addCommand(menu, "Docs of the Op", "D", [this] { inspector->toggleSubject(InspectorPanel::OpDocs); });
+  addCommand(menu, "Docs of the Pass", "Shift+D",
+             [this] { inspector->toggleSubject(InspectorPanel::PassDocs); });
   menu->addSeparator();
+  for (auto [name, keys, change] : {std::tuple("Larger Text", "Ctrl++; Ctrl+=", 1),
+                                    {"Smaller Text", "Ctrl+-", -1},
+                                    {"Text of the Usual Size", "", 0}})
+    addCommand(menu, name, keys, [change] {
+      settings::setTextSize(change == 0 ? usualTextSize : settings::textSize() + change);
+      chooseTheme(theme().isDark ? "dark" : "light");
+    });
   addCommand(menu, "Switch &Light and Dark", "Ctrl+Shift+D", [] {
     settings::setTheme(theme().isDark ? "light" : "dark");
     chooseTheme({});
   });
 }
 
-void MainWindow::buildMenus() {
-  QMenu *file = menuBar()->addMenu("&File");
-  openMenu->addAction(addCommand(file, "&Open…", "Ctrl+O", [this] { browse(); }));
-  openMenu->addAction(addCommand(file, "Open Dump &Folder…", "Ctrl+Shift+O", [this] {
-    if (QString path = QFileDialog::getExistingDirectory(this, "Open a dump folder"); !path.isEmpty())
-      current->open({path.toStdString()});
+void MainWindow::buildFileMenu(QMenu *menu) {
+  openMenu->addAction(addCommand(menu, "&Open…", "Ctrl+O", [this] { browse(); }));
+  openMenu->addAction(addCommand(menu, "Open Dump &Folder…", "Ctrl+Shift+O", [this] {
+    openPath(QFileDialog::getExistingDirectory(this, "Open a dump folder"));
   }));
-  addCommand(file, "&Compare with Another File…", "Ctrl+D", [this] {
+  addCommand(menu, "&Compare with Another File…", "Ctrl+D", [this] {
     if (QString path = QFileDialog::getOpenFileName(this, "Compare with", {}, "IR (*.mlir);;All files (*)");
         !path.isEmpty())
       current->compareWith(path.toStdString());
   });
-  fillOpenMenu(file);
+  fillOpenMenu(menu);
   fillOpenMenu(openMenu);
-  file->addSeparator();
-  addCommand(file, "&Save Trace…", "Ctrl+S", [this] { exporter->saveTrace(); });
+  menu->addSeparator();
+  saveEdits = addCommand(menu, "Sa&ve Edits", "", [this] { editor->save(); });
+  addCommand(menu, "Save Ed&its As…", "", [this] { editor->saveAs(); });
+  saveTrace = addCommand(menu, "&Save Trace…", "Ctrl+S", [this] { exporter->saveTrace(); });
   buildExportMenu();
-  file->addMenu(exportMenu);
-  file->addSeparator();
-  file->addAction("&Add Source Root…", links, &SourceLinks::addRoot);
-  file->addAction("For&get Source Roots", links, &SourceLinks::forgetRoots);
-  file->addAction("E&ditor Command…", links, &SourceLinks::chooseEditor);
-  file->addSeparator();
-  addCommand(file, "&Quit", "Ctrl+Q", [this] { close(); });
+  menu->addMenu(exportMenu);
+  menu->addSeparator();
+  menu->addAction("&Add Source Root…", links, &SourceLinks::addRoot);
+  menu->addAction("For&get Source Roots", links, &SourceLinks::forgetRoots);
+  menu->addAction("E&ditor Command…", links, &SourceLinks::chooseEditor);
+  menu->addSeparator();
+  addCommand(menu, "&Quit", "Ctrl+Q", [this] { close(); });
+}
 
-  QMenu *run = menuBar()->addMenu("&Run");
-  addCommand(run, "&Run", "F5; Ctrl+R", [this] { recipeBar->run(); });
-  addCommand(run, "&Stop", "Shift+F5", [this] { current->stop(); });
-  run->addSeparator();
-  addCommand(run, "&Check Results…", "F6", [this] { checkResults(); });
-  addCommand(run, "Compare with &Another Run…", "F7", [this] { compareRuns(); });
-  addCommand(run, "Re&duce the Finding", "Ctrl+M", [this] { reduce(); });
-  addCommand(run, "Find a Re&pair", "Ctrl+Shift+R", [this] { searchRepair(); });
-  addCommand(run, "&Edit the Pipeline", "Ctrl+L", [this] { recipeBar->focusPipeline(); });
-  addCommand(run, "Choose the &Tool", "Ctrl+T", [this] { recipeBar->focusTool(); });
-  run->addAction("Time &Limit for a Pass…", this, &MainWindow::askForTimeLimit);
-  run->addMenu(recipeBar->presetMenu());
+void MainWindow::buildEditMenu(QMenu *menu) {
+  addCommand(menu, "Edit the &Input", "F2", [this] {
+    if (editor->editInput())
+      showTab(TextPanel::Edit);
+  });
+  addCommand(menu, "Edit This &Step, and Go On from It", "Shift+F2", [this] {
+    if (editor->editStep())
+      showTab(TextPanel::Edit);
+  });
+  menu->addSeparator();
+  addCommand(menu, "&Edit the Pipeline as Text", "Ctrl+L", [this] { recipeBar->focusPipeline(); });
+  recipeBar->passesAction()->setShortcut(Qt::Key_F4);
+  menu->addAction(recipeBar->passesAction());
+  addCommand(menu, "&Which Passes Would Change This IR?", "Shift+F4", [this] {
+    if (showPipeline())
+      pipeline->findChangingPasses();
+  });
+  addCommand(menu, "Choose the &Tool", "Ctrl+T", [this] { recipeBar->focusTool(); });
+  menu->addMenu(recipeBar->presetMenu());
+}
 
+void MainWindow::buildRunMenu(QMenu *menu) {
+  addCommand(menu, "&Run", "F5; Ctrl+R", [this] { run(); });
+  addCommand(menu, "&Stop", "Shift+F5", [this] { current->stop(); });
+  recipeBar->watchAction()->setShortcut(Qt::CTRL | Qt::Key_F5);
+  menu->addAction(recipeBar->watchAction());
+  menu->addSeparator();
+  addCommand(menu, "&Check Results…", "F6", [this] { checkResults(); });
+  addCommand(menu, "Compare with &Another Run…", "F7", [this] { compareRuns(); });
+  addCommand(menu, "Show What Changed Since the Last R&un", "Shift+F7",
+             [this] { current->showLastDifference(); });
+  addCommand(menu, "Re&duce the Finding", "Ctrl+M", [this] { reduce(); });
+  addCommand(menu, "&Back to the Whole Run", "Ctrl+B", [this] { current->returnToEarlierRun(); });
+  addCommand(menu, "Find a Re&pair", "Ctrl+Shift+R", [this] { searchRepair(); });
+  menu->addAction("Time &Limit for a Pass…", this, &MainWindow::askForTimeLimit);
+}
+
+void MainWindow::buildHelpMenu(QMenu *menu) {
+  addCommand(menu, "&Commands…", "Ctrl+K; Ctrl+Shift+P", [this] { showPalette(); });
+  addCommand(menu, "&Keys", "F1", [this] { showKeySheet(*this, choicesIn(*menuBar())); });
+  menu->addSeparator();
+  QMenu *tours = menu->addMenu("&Tour");
+  connect(tours, &QMenu::aboutToShow, this, [this, tours] {
+    tours->clear();
+    TourList list = findTours();
+    for (const Tour &each : list.tours)
+      tours->addAction(menuText(qstr(each.title)), this, [this, name = qstr(each.name)] { startTour(name); });
+    if (!list.problems.empty())
+      banner->showProblem(qstr(join(list.problems, "\n")));
+  });
+  addCommand(menu, "&Next Stop of the Tour", "F9", [this] { tour->move(1); });
+  addCommand(menu, "&Previous Stop of the Tour", "Shift+F9", [this] { tour->move(-1); });
+}
+
+void MainWindow::buildMenus() {
+  buildFileMenu(menuBar()->addMenu("&File"));
+  buildEditMenu(menuBar()->addMenu("&Edit"));
+  buildRunMenu(menuBar()->addMenu("&Run"));
   buildGoMenu(menuBar()->addMenu("&Go"));
   buildViewMenu(menuBar()->addMenu("&View"));
-  addCommand(menuBar()->addMenu("&Help"), "&Keys", "F1", [this] { showKeys(); });
+  buildHelpMenu(menuBar()->addMenu("&Help"));
+}
+
+void MainWindow::showPalette() {
+  std::vector<Choice> choices = choicesIn(*menuBar());
+  if (const Trace *trace = current->trace())
+    for (const Step &step : trace->steps)
+      choices.push_back(
+          {"Step", qstr(concat(step.pass, " (step ", step.number, ')')), {}, [this, number = step.number] {
+             showWorkspace();
+             current->goToStep(number);
+           }});
+  (new CommandPalette(*this, std::move(choices)))->open();
 }
 
 void MainWindow::askForTimeLimit() {
@@ -182,46 +270,6 @@ void MainWindow::askForTimeLimit() {
       current->passTimeout.value_or(Seconds()).count(), 0, day, 1, &accepted);
   if (accepted)
     current->passTimeout = seconds > 0 ? std::optional(Seconds(seconds)) : std::nullopt;
-}
-
-void MainWindow::keyPressEvent(QKeyEvent *event) {
-  if (event->key() != Qt::Key_Escape)
-    return QMainWindow::keyPressEvent(event);
-  if (banner->isVisible())
-    banner->hide();
-  else if (qobject_cast<QLineEdit *>(focusWidget()) || recipeBar->isAncestorOf(focusWidget()))
-    steps->setFocus();
-  else
-    current->select({});
-}
-
-void MainWindow::showKeys() {
-  QStringList rows;
-  auto addRow = [&](const QString &keys, const QString &what) {
-    rows << "<tr><td style='padding-right:14px'>" + html::code(keys.toStdString()) + "</td><td>" +
-                what.toHtmlEscaped() + "</td></tr>";
-  };
-  for (QAction *action : findChildren<QAction *>())
-    if (!action->shortcut().isEmpty())
-      addRow(QKeySequence::listToString(action->shortcuts(), QKeySequence::NativeText),
-             action->text().remove('&').remove("…"));
-  addRow("Left; Right", "In the graph: select the previous or next op");
-  addRow("Shift+Arrows", "In the graph: pan. So do dragging and the wheel");
-  addRow("Ctrl+Wheel", "In the graph: zoom");
-  addRow("Space", "Fold or open a region, or a group of steps");
-  addRow("Esc", "Dismiss a message, leave a field, or select nothing");
-  auto *dialog = new QDialog(this);
-  dialog->setAttribute(Qt::WA_DeleteOnClose);
-  dialog->setWindowTitle("Keys");
-  qsizetype half = (rows.size() + 1) / 2;
-  auto *page = new Page("Keys", [rows, half] {
-    return "<table width='100%'><tr><td><table>" + rows.first(half).join("") + "</table></td><td><table>" +
-           rows.sliced(half).join("") + "</table></td></tr></table>";
-  });
-  page->refresh();
-  (new QVBoxLayout(dialog))->addWidget(page);
-  dialog->resize(900, 580);
-  dialog->show();
 }
 
 } // namespace lowerscope

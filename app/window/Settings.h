@@ -1,12 +1,28 @@
 #pragma once
 
+#include "core/trace/Recipe.h"
+
 #include <QStringList>
+
+class QWidget;
 
 /// What is remembered between runs. Later releases must go on reading these keys.
 namespace lowerscope::settings {
 
 QStringList recentFiles();
 void addRecentFile(const QString &path);
+
+/// What the user has run, the latest first.
+std::vector<Recipe> recentRecipes();
+void addRecentRecipe(const Recipe &recipe);
+
+/// The window's place and size, and the shares of its splitters that have a name.
+void saveLayout(const QWidget &window);
+void restoreLayout(QWidget &window);
+
+/// In pixels.
+int textSize();
+void setTextSize(int pixels);
 
 /// "light", "dark", or empty to follow the desktop.
 QString theme();

@@ -44,7 +44,7 @@ public:
   explicit Reader(Snapshot &snapshot) : out(snapshot), text(snapshot.text()) {}
 
   void run() {
-    if (text.starts_with("\xEF\xBB\xBF"))
+    if (text.starts_with(byteOrderMark))
       at = lineStart = counted = 3;
     // About one op on each line, unless the lines are blank.
     size_t lines = std::min<size_t>(std::ranges::count(text, '\n'), text.size() / 16);

@@ -2,13 +2,11 @@
 
 #include "core/ir/Scan.h"
 #include "core/patterns/ActionLog.h"
-#include "core/support/Error.h"
 #include "core/support/Files.h"
 #include "core/support/Text.h"
 
 #include <algorithm>
 #include <array>
-#include <unistd.h>
 #include <utility>
 
 namespace lowerscope {
@@ -45,20 +43,8 @@ template <typename Visit> void forEach(std::string_view text, std::string_view n
 } // namespace
 
 Definitions::Definitions(const SourceRoots &roots, const std::stop_token &stop) {
-  constexpr std::array<std::string_view, 6> endings{".cpp", ".cc", ".cxx", ".h", ".hpp", ".td"};
-  for (const fs::path &root : roots) {
-    std::error_code unreadable;
-    for (fs::recursive_directory_iterator entry(root, fs::directory_options::skip_permission_denied,
-                                                unreadable);
-         entry != fs::end(entry); entry.increment(unreadable)) {
-      throwIfStopped(stop);
-      if (entry->path().filename().string().starts_with('.'))
-        entry.disable_recursion_pending();
-      else if (std::ranges::count(endings, entry->path().extension().string()) > 0 &&
-               entry->is_regular_file(unreadable) && access(entry->path().c_str(), R_OK) == 0)
-        scan(entry->path(), readFile(entry->path()));
-    }
-  }
+  forEachSourceFile(roots, {".cpp", ".cc", ".cxx", ".h", ".hpp", ".td"}, stop,
+                    [&](const fs::path &file) { scan(file, readFile(file)); });
 }
 
 void Definitions::scan(const std::string &file, std::string_view text) {

@@ -1,5 +1,6 @@
 #include "core/report/Json.h"
 
+#include "core/diff/Sentence.h"
 #include "core/execute/Execution.h"
 #include "core/report/FindingText.h"
 #include "core/report/JsonParts.h"
@@ -90,7 +91,8 @@ Json changesJson(const StepDiff &diff) {
       entry["argument"] = value.index;
     types.push_back(std::move(entry));
   }
-  return {{"from", diff.from}, {"step", diff.to}, {"ops", ops}, {"types", types}};
+  return {
+      {"from", diff.from}, {"step", diff.to}, {"summary", sentenceOf(diff)}, {"ops", ops}, {"types", types}};
 }
 
 std::string diffJson(const StepDiff &diff) {

@@ -1,5 +1,6 @@
 #include "core/report/PlainText.h"
 
+#include "core/diff/Sentence.h"
 #include "core/execute/Execution.h"
 #include "core/report/FindingText.h"
 #include "core/report/TextParts.h"
@@ -80,6 +81,7 @@ std::string diffText(const StepDiff &diff) {
       concat("Step ", diff.from, " -> ", diff.to, ": +", diff.added, " -", diff.removed, " ops\n");
   if (diff.changes.empty() && diff.types.empty())
     return out + "Nothing changed.\n";
+  out += sentenceOf(diff) + '\n';
   Rows rows;
   for (const OpChange &change : diff.changes) {
     std::vector<std::string> sides;

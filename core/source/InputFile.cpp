@@ -14,7 +14,6 @@
 namespace lowerscope {
 namespace {
 
-constexpr std::string_view byteOrderMark = "\xEF\xBB\xBF", bytecodeMagic = "ML\xEFR";
 constexpr size_t heavyBytes = 4 << 20;
 
 /// Gathers a file's text block by block, passing over the data of long hexadecimal strings.

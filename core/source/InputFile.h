@@ -5,6 +5,8 @@
 
 namespace lowerscope {
 
+inline constexpr std::string_view bytecodeMagic = "ML\xEFR";
+
 struct InputFile {
   /// Line for line, without a byte-order mark, carriage returns, the resources at its end and the data
   /// of huge hexadecimal constants. Of one chunk, the lines before it are blank. Null for bytecode.

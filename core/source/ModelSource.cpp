@@ -1,9 +1,13 @@
 #include "core/source/ModelSource.h"
 
+#include "core/support/Error.h"
 #include "core/support/Text.h"
 
 #include <algorithm>
 #include <array>
+#include <unistd.h>
+
+namespace fs = std::filesystem;
 
 namespace lowerscope {
 namespace {
@@ -53,14 +57,14 @@ bool namesSameFile(std::string_view a, std::string_view b) {
   return shared > 0 && std::equal(first.rbegin(), first.rbegin() + shared, second.rbegin());
 }
 
-std::optional<std::filesystem::path> findUnderRoots(std::string_view file, const SourceRoots &roots) {
+std::optional<fs::path> findUnderRoots(std::string_view file, const SourceRoots &roots) {
   std::vector<std::string_view> parts = componentsOf(file);
   size_t first = std::ranges::find(parts | std::views::reverse, "..").base() - parts.begin();
   for (size_t skipped = first; skipped < parts.size(); ++skipped) {
-    for (const std::filesystem::path &root : roots) {
-      std::filesystem::path candidate = root / join(parts | std::views::drop(skipped), "/");
+    for (const fs::path &root : roots) {
+      fs::path candidate = root / join(parts | std::views::drop(skipped), "/");
       // The user's own `linear.py` is not PyTorch's.
-      if (std::error_code unreadable; std::filesystem::is_regular_file(candidate, unreadable) &&
+      if (std::error_code unreadable; fs::is_regular_file(candidate, unreadable) &&
                                       (!isFrameworkFile(file) || isFrameworkFile(candidate.string())))
         return candidate;
     }
@@ -68,10 +72,27 @@ std::optional<std::filesystem::path> findUnderRoots(std::string_view file, const
   return std::nullopt;
 }
 
+void forEachSourceFile(const SourceRoots &roots, std::initializer_list<std::string_view> endings,
+                       const std::stop_token &stop, const std::function<void(const fs::path &)> &visit) {
+  for (const fs::path &root : roots) {
+    std::error_code unreadable;
+    for (fs::recursive_directory_iterator entry(root, fs::directory_options::skip_permission_denied,
+                                                unreadable);
+         entry != fs::end(entry); entry.increment(unreadable)) {
+      throwIfStopped(stop);
+      if (entry->path().filename().string().starts_with('.'))
+        entry.disable_recursion_pending();
+      else if (isOneOf(entry->path().extension().string(), endings) && entry->is_regular_file(unreadable) &&
+               access(entry->path().c_str(), R_OK) == 0)
+        visit(entry->path());
+    }
+  }
+}
+
 SourceRoots withFolderOf(std::string_view input, SourceRoots roots) {
   // A saved trace names its input itself, and must not make a root of `/`.
-  if (std::error_code unreadable; std::filesystem::is_regular_file(input, unreadable))
-    roots.push_back(std::filesystem::absolute(input, unreadable).parent_path());
+  if (std::error_code unreadable; fs::is_regular_file(input, unreadable))
+    roots.push_back(fs::absolute(input, unreadable).parent_path());
   return roots;
 }
 

@@ -3,7 +3,9 @@
 #include "core/ir/Location.h"
 
 #include <filesystem>
+#include <functional>
 #include <optional>
+#include <stop_token>
 
 namespace lowerscope {
 
@@ -23,6 +25,12 @@ bool namesSameFile(std::string_view a, std::string_view b);
 /// The file under one of the roots whose path has the longest ending in common with `file`. A
 /// location is the word of whoever made the IR, so nothing outside the roots is ever found.
 std::optional<std::filesystem::path> findUnderRoots(std::string_view file, const SourceRoots &roots);
+
+/// Visits every readable file under the roots that has one of the endings, outside hidden folders. Throws
+/// Cancelled.
+void forEachSourceFile(const SourceRoots &roots, std::initializer_list<std::string_view> endings,
+                       const std::stop_token &stop,
+                       const std::function<void(const std::filesystem::path &)> &visit);
 
 /// A model is usually exported beside its own source, so the input's folder is searched too.
 SourceRoots withFolderOf(std::string_view input, SourceRoots roots);

@@ -68,6 +68,8 @@ void writeFile(const fs::path &path, std::string_view content) {
   fs::path target = fs::is_symlink(path, error) ? fs::weakly_canonical(path, error) : path;
   fs::path draft = target.parent_path() / concat(".lowerscope-", gettid(), ".part");
   int code = writeTo(draft, content, true);
+  if (fs::file_status old = fs::status(target, error); code == 0 && fs::exists(old))
+    fs::permissions(draft, old.permissions(), error);
   if (code == 0 && std::rename(draft.c_str(), target.c_str()) != 0)
     code = errno;
   if (code != 0) {
@@ -101,7 +103,7 @@ std::string TempFolder::add(std::string_view name, std::string_view content) con
 std::string readText(const std::filesystem::path &path) {
   std::string content = readFile(path);
   std::string_view text = content;
-  consume(text, "\xEF\xBB\xBF");
+  consume(text, byteOrderMark);
   return replaceAll(text, "\r\n", "\n");
 }
 

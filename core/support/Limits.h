@@ -15,4 +15,7 @@ inline constexpr size_t stepBytes = size_t(1) << 30;
 inline constexpr size_t arrayBytes = size_t(4) << 30;
 inline constexpr int steps = 100'000;
 
+/// What the window's editor takes. Qt lays out a whole line for each key, and a whole file when it is opened.
+inline constexpr size_t editedBytes = size_t(16) << 20, editedLineBytes = size_t(256) << 10;
+
 } // namespace lowerscope::limits

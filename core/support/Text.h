@@ -11,6 +11,7 @@
 namespace lowerscope {
 
 inline constexpr size_t npos = std::string_view::npos;
+inline constexpr std::string_view byteOrderMark = "\xEF\xBB\xBF";
 
 namespace detail {
 inline void append(std::string &out, std::string_view text) {

@@ -82,7 +82,7 @@ void DumpLogReader::feed(std::string_view bytes) {
       line = partialLine.append(line);
     if (line.find('\x1b') != npos)
       line = partialLine = withoutColours(line);
-    consume(line, "\xEF\xBB\xBF");
+    consume(line, byteOrderMark);
     dropTimeStamp(line);
     readLine(takeLine(line));
     partialLine.clear();

@@ -24,6 +24,16 @@ std::vector<Example> parseExamples(std::string_view json);
 /// Reads a list of presets, highest level first. Throws UserError.
 std::vector<Preset> parsePresets(std::string_view json);
 
+/// What a user has saved: a file like the bundled one, with tools beside the presets.
+struct Shelf {
+  std::vector<Preset> presets;
+  std::vector<std::string> tools;
+};
+
+/// Throws UserError.
+Shelf parseShelf(std::string_view json);
+std::string printShelf(const Shelf &shelf);
+
 /// The first preset that suits the ops, or failing that the first that names no dialect.
 const Preset *suggestPreset(const std::vector<Preset> &presets, const OpCounts &ops);
 

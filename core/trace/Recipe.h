@@ -29,9 +29,22 @@ struct Recipe {
   int chunk = 0;           ///< Counted from 1; 0 for the whole file.
   /// Holds the content of an input that can be read only once.
   std::shared_ptr<const TempFolder> spool;
+  bool hasUnsavedText = false; ///< The spool holds an edited form of the file that `input` names.
 
   std::string inputPath() const { return spool ? (spool->path() / "input").string() : input; }
   bool operator==(const Recipe &) const = default;
 };
+
+/// The recipe with some text in place of its input's content.
+inline Recipe withText(Recipe recipe, std::string_view text) {
+  recipe.spool = std::make_shared<const TempFolder>();
+  recipe.spool->add("input", text);
+  return recipe;
+}
+
+/// For IR that is in no file, and is to be called `name`.
+inline Recipe recipeOfText(std::string_view ir, std::vector<Stage> stages, std::string name = "input.mlir") {
+  return withText({.input = std::move(name), .stages = std::move(stages)}, ir);
+}
 
 } // namespace lowerscope

@@ -47,11 +47,7 @@ Recipe recipeToRerun(const Trace &trace) {
       recipe.spool = nullptr; // Whatever has that name here is not the input.
     }
   }
-  recipe.spool = std::make_shared<const TempFolder>();
-  recipe.spool->add("input", trace.source->text);
-  recipe.splitMarker.clear();
-  recipe.chunk = 0;
-  return recipe;
+  return recipeOfText(trace.source->text, recipe.stages, recipe.input);
 }
 
 void requireRerunnable(const Trace &trace, int step, std::string_view why) {

@@ -4,6 +4,7 @@
 #include "core/support/Error.h"
 #include "core/support/Files.h"
 #include "core/support/Text.h"
+#include "passes/driver/UserShelf.h"
 
 #include <algorithm>
 
@@ -32,8 +33,11 @@ const std::vector<Example> &bundledExamples() {
   return examples;
 }
 
-const Preset &presetNamed(std::string_view name) {
-  return named(bundledPresets(), name, "preset");
+Preset presetNamed(std::string_view name) {
+  std::vector<Preset> presets = bundledPresets();
+  if (std::ranges::count(presets, name, &Preset::name) == 0)
+    std::ranges::move(userShelf().presets, std::back_inserter(presets));
+  return named(presets, name, "preset");
 }
 
 const Preset &presetFor(const OpCounts &input) {

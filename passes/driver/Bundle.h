@@ -12,7 +12,8 @@ std::filesystem::path bundledFile(std::string_view name);
 const std::vector<Preset> &bundledPresets();
 const std::vector<Example> &bundledExamples();
 
-const Preset &presetNamed(std::string_view name);
+/// A bundled one, or the user's own.
+Preset presetNamed(std::string_view name);
 const Preset &presetFor(const OpCounts &input);
 Recipe exampleRecipe(std::string_view name);
 

@@ -25,6 +25,7 @@ Process::Process(const Command &command, const std::string &outputFile, const st
   QStringList arguments;
   for (const std::string &argument : command.arguments)
     arguments << QString::fromStdString(argument);
+  process->setWorkingDirectory(QString::fromStdString(command.folder));
   process->setStandardInputFile(QProcess::nullDevice());
   process->setStandardOutputFile(QString::fromStdString(outputFile));
   process->setStandardErrorFile(QString::fromStdString(errorFile));

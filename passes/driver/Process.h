@@ -16,6 +16,7 @@ using Seconds = std::chrono::duration<double>;
 struct Command {
   std::string program;
   std::vector<std::string> arguments;
+  std::string folder; ///< To run in. Empty for ours.
 };
 
 struct ExitStatus {

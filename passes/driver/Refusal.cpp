@@ -30,12 +30,10 @@ std::string adviseOnUnknownPass(const Tool &tool, std::string_view pass, const s
     return "It looks like a pass of torch-mlir: choose torch-mlir-opt as the tool.";
   std::string_view nearest;
   size_t least = 2 + pass.size() / 6;
-  for (const Tool::Names *names : {&tool.passes, &tool.pipelines}) {
-    for (const std::string &name : *names) {
-      if (size_t distance = editDistance(pass, name); distance <= least) {
-        least = distance;
-        nearest = name;
-      }
+  for (const auto &[name, doc] : tool.docs) {
+    if (size_t distance = editDistance(pass, name); distance <= least) {
+      least = distance;
+      nearest = name;
     }
   }
   return nearest.empty() ? concat("'", tool.name, " --help' lists its passes.")

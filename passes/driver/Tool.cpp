@@ -1,13 +1,10 @@
 #include "passes/driver/Tool.h"
 
-#include "core/ir/Scan.h"
 #include "core/source/CommandLine.h"
 #include "core/support/Error.h"
 #include "core/support/Memo.h"
+#include "core/support/Text.h"
 
-#include <QDir>
-#include <QRegularExpression>
-#include <QStandardPaths>
 #include <filesystem>
 #include <future>
 
@@ -17,33 +14,6 @@ namespace lowerscope {
 namespace {
 
 constexpr Seconds probeLimit{60};
-
-QString ownFolder() {
-  return QString::fromStdString(fs::read_symlink("/proc/self/exe").parent_path());
-}
-
-void readHelp(Tool &tool, std::string_view help) {
-  Tool::Names *section = nullptr;
-  for (std::string_view line : splitLines(help)) {
-    std::string_view text = trim(line);
-    size_t indent = line.find_first_not_of(' ');
-    if (consume(text, "Available Dialects:")) {
-      for (std::string_view dialect : splitTopLevel(text))
-        tool.dialects.emplace(dialect);
-    } else if (text == "Passes:" || text == "Pass Pipelines:") {
-      section = text == "Passes:" ? &tool.passes : &tool.pipelines;
-    } else if (consume(text, "-")) {
-      consume(text, "-");
-      std::string_view name = text.substr(0, text.find_first_of(" =[<"));
-      if (indent == 2) {
-        tool.flags.emplace(name);
-        section = nullptr;
-      } else if (indent == 6 && section) {
-        section->emplace(name);
-      }
-    }
-  }
-}
 
 std::string readVersion(std::string_view output) {
   for (std::string_view line : splitLines(output))
@@ -56,8 +26,11 @@ ToolPtr probe(const std::string &name, const std::string &path, const std::stop_
   auto version =
       std::async(std::launch::async, [&] { return runToEnd({path, {"--version"}}, stop, probeLimit); });
   ProcessResult help = runToEnd({path, {"--help-hidden"}}, stop, probeLimit);
-  Tool tool{.name = name, .path = path, .version = readVersion(version.get().output)};
-  readHelp(tool, help.output);
+  HelpText told = readHelp(help.output, fs::path(name).filename().string() + " --help");
+  Tool tool{name, path, readVersion(version.get().output), std::move(told.flags),
+            {},   {},   std::move(told.dialects),          std::move(told.passes)};
+  for (const auto &[pass, doc] : tool.docs)
+    (doc.isPipeline ? tool.pipelines : tool.passes).insert(pass);
   if (!tool.has("mlir-print-ir-after-all")) {
     std::string_view said = help.errors;
     throw UserError(concat(
@@ -76,7 +49,7 @@ std::string Tool::spell(std::string_view pipeline) const {
 }
 
 static bool namesPass(const Tool &tool, std::string_view flag) {
-  return tool.passes.contains(flagName(flag)) || tool.pipelines.contains(flagName(flag));
+  return tool.docs.contains(flagName(flag));
 }
 
 std::vector<PlannedPass> Tool::plan(const Stage &stage) const {
@@ -123,15 +96,6 @@ Command Tool::command(const std::string &input, const Stage &stage,
   return result;
 }
 
-std::string findProgram(const std::string &name) {
-  QString wanted = QString::fromStdString(name);
-  if (contains(name, "/"))
-    return QStandardPaths::findExecutable(QFileInfo(wanted).absoluteFilePath()).toStdString();
-  QString beside = QStandardPaths::findExecutable(wanted, {ownFolder()}),
-          onPath = QStandardPaths::findExecutable(wanted);
-  return ((name == embeddedTool && !beside.isEmpty()) || onPath.isEmpty() ? beside : onPath).toStdString();
-}
-
 ToolPtr probeTool(const std::string &name, const std::stop_token &stop) {
   std::string path = findProgram(name);
   if (path.empty())
@@ -147,20 +111,6 @@ ToolPtr probeTool(const std::string &name, const std::stop_token &stop) {
   std::error_code ignored;
   return probed.get({name, path, fs::last_write_time(path, ignored)},
                     [&] { return probe(name, path, stop); });
-}
-
-std::vector<std::string> installedTools() {
-  static const QRegularExpression pattern(
-      R"(^(.*mlir|iree|stablehlo|triton|circt|heir|onnx.*|hlo)-opt(-\d+)?$)");
-  std::set<std::string> names;
-  for (const QString &folder :
-       qEnvironmentVariable("PATH").split(':', Qt::SkipEmptyParts) + QStringList(ownFolder()))
-    for (const QString &name : QDir(folder).entryList({"*-opt", "*-opt-*"}, QDir::Files | QDir::Executable))
-      if (pattern.match(name).hasMatch())
-        names.insert(name.toStdString());
-  std::vector<std::string> tools{std::string(embeddedTool)};
-  tools.insert(tools.end(), names.begin(), names.end());
-  return tools;
 }
 
 } // namespace lowerscope

@@ -1,22 +1,23 @@
 #pragma once
 
+#include "core/docs/HelpText.h"
 #include "core/trace/Pipeline.h"
 #include "core/trace/Recipe.h"
 #include "passes/driver/Process.h"
-
-#include <set>
+#include "passes/driver/Programs.h"
 
 namespace lowerscope {
 
 /// An opt-style driver, and what its `--help` says it can do.
 struct Tool {
-  using Names = std::set<std::string, std::less<>>;
+  using Names = HelpText::Names;
 
   std::string name; ///< As the user gave it.
   std::string path;
   std::string version;
   Names flags; ///< Without their dashes.
   Names passes, pipelines, dialects;
+  Docs docs; ///< Of the passes and the pipelines.
 
   bool has(std::string_view flag) const { return flags.contains(flag); }
 
@@ -40,13 +41,7 @@ struct Tool {
 
 using ToolPtr = std::shared_ptr<const Tool>;
 
-/// A path, or a name on PATH or beside this program. Empty if there is none.
-std::string findProgram(const std::string &name);
-
 /// Throws UserError for a tool that is missing or is no MLIR driver. Each binary is probed once.
 ToolPtr probeTool(const std::string &name, const std::stop_token &stop);
-
-/// The names of the opt tools that `findProgram` would find, the embedded one first.
-std::vector<std::string> installedTools();
 
 } // namespace lowerscope

@@ -1,9 +1,10 @@
-find_package(MLIR REQUIRED CONFIG)
-
 add_executable(lowerscope-opt Main.cpp)
 add_executable(lowerscope-run run/Main.cpp run/Lowering.cpp run/Call.cpp)
 target_link_libraries(lowerscope-run PRIVATE MLIRExecutionEngineShared)
-target_compile_definitions(lowerscope-run PRIVATE LOWERSCOPE_LLVM_LIB="${LLVM_LIBRARY_DIR}")
+# By their versioned names, since the plain ones come only with MLIR's development package.
+target_compile_definitions(lowerscope-run PRIVATE
+  LOWERSCOPE_RUNNER_UTILS="$<TARGET_FILE:mlir_runner_utils>"
+  LOWERSCOPE_C_RUNNER_UTILS="$<TARGET_FILE:mlir_c_runner_utils>")
 
 foreach(program lowerscope-opt lowerscope-run)
   target_include_directories(${program} SYSTEM PRIVATE ${LLVM_INCLUDE_DIRS} ${MLIR_INCLUDE_DIRS})

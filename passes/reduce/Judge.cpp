@@ -140,11 +140,4 @@ std::unique_ptr<Judge> scriptJudge(const std::string &script) {
   return std::make_unique<ScriptJudge>(script);
 }
 
-Recipe recipeOfText(std::string_view ir, std::vector<Stage> stages, std::string name) {
-  Recipe recipe{
-      .input = std::move(name), .stages = std::move(stages), .spool = std::make_shared<const TempFolder>()};
-  recipe.spool->add("input", ir);
-  return recipe;
-}
-
 } // namespace lowerscope

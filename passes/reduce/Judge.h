@@ -40,7 +40,4 @@ std::unique_ptr<Judge> compilerJudge(Failure wanted, std::optional<Seconds> pass
 /// Judges by the user's script, which gets a file's path and exits with 0 while the file is of interest.
 std::unique_ptr<Judge> scriptJudge(const std::string &script);
 
-/// Records stages on some IR that is in no file, and calls it `name`.
-Recipe recipeOfText(std::string_view ir, std::vector<Stage> stages, std::string name = "input.mlir");
-
 } // namespace lowerscope

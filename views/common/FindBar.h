@@ -32,4 +32,11 @@ private:
   QLabel *tally;
 };
 
+/// A view that a find bar can search.
+class Searchable {
+public:
+  virtual ~Searchable() = default;
+  virtual FindBar::Result find(const QString &text, int direction) = 0;
+};
+
 } // namespace lowerscope

@@ -21,9 +21,15 @@ void Page::refresh() {
   verticalScrollBar()->setValue(place);
 }
 
+void Page::turn() {
+  verticalScrollBar()->setValue(0);
+  refresh();
+}
+
 void Page::changeEvent(QEvent *event) {
   QTextBrowser::changeEvent(event);
-  if (event->type() == QEvent::PaletteChange && isVisible())
+  if ((event->type() == QEvent::PaletteChange || event->type() == QEvent::FontChange) &&
+      !document()->isEmpty())
     refresh();
 }
 
@@ -34,8 +40,8 @@ QString text(std::string_view plain) {
 }
 
 QString code(std::string_view plain) {
-  return "<span style=\"font-family:'DejaVu Sans Mono',monospace; font-size:12px\">" + text(plain) +
-         "</span>";
+  return "<span style=\"font-family:'DejaVu Sans Mono',monospace; font-size:" + QString::number(scaled(12)) +
+         "px\">" + text(plain) + "</span>";
 }
 
 QString coloured(const QString &markup, const QColor &colour) {

@@ -12,6 +12,8 @@ class Page : public QTextBrowser {
 public:
   Page(const QString &name, std::function<QString()> compose);
   void refresh();
+  /// The same for other content, which is read from its top.
+  void turn();
 
 protected:
   void changeEvent(QEvent *event) override;

@@ -2,9 +2,12 @@
 
 #include "views/common/Theme.h"
 
+#include <QCoreApplication>
 #include <QDialogButtonBox>
+#include <QKeyEvent>
 #include <QPainter>
 #include <QPushButton>
+#include <QShortcut>
 
 namespace lowerscope {
 
@@ -14,7 +17,8 @@ Panel::Panel(const QString &titleText)
   title->setObjectName("panelTitle");
   auto *bar = new QFrame;
   bar->setObjectName("panelHeader");
-  bar->setFixedHeight(38);
+  bar->setMinimumHeight(38);
+  bar->setSizePolicy(QSizePolicy::Preferred, QSizePolicy::Fixed);
   bar->setLayout(header);
   header->setContentsMargins(12, 0, 8, 0);
   header->setSpacing(8);
@@ -31,13 +35,19 @@ QLabel *plainLabel(const QString &text, bool muted) {
   return label;
 }
 
-ElidedLabel::ElidedLabel() {
+ElidedLabel::ElidedLabel(bool muted) : muted(muted) {
   setTextFormat(Qt::PlainText);
+}
+
+bool ElidedLabel::event(QEvent *event) {
+  if (event->type() == QEvent::ToolTip)
+    setToolTip(sizeHint().width() > width() ? plainTip(text()) : QString());
+  return QLabel::event(event);
 }
 
 void ElidedLabel::paintEvent(QPaintEvent *) {
   QPainter painter(this);
-  painter.setPen(theme().muted);
+  painter.setPen(muted ? theme().muted : theme().text);
   painter.drawText(contentsRect(), alignment(),
                    fontMetrics().elidedText(text(), Qt::ElideRight, contentsRect().width() + 1));
 }
@@ -63,6 +73,26 @@ QToolButton *smallButton(const QString &text, const QString &tip) {
 
 QString plainTip(const QString &text) {
   return "<p style='white-space:pre-wrap'>" + text.toHtmlEscaped() + "</p>";
+}
+
+QString menuText(QString text) {
+  return text.replace('&', "&&").replace('\t', ' ');
+}
+
+bool hasAllWords(const QString &text, const QString &words) {
+  return std::ranges::all_of(words.split(' ', Qt::SkipEmptyParts),
+                             [&](const QString &word) { return text.contains(word, Qt::CaseInsensitive); });
+}
+
+void steerFrom(QWidget &field, QWidget &list) {
+  for (Qt::Key key : {Qt::Key_Up, Qt::Key_Down, Qt::Key_PageUp, Qt::Key_PageDown})
+    new QShortcut(
+        key, &field,
+        [&list, key] {
+          QKeyEvent press(QEvent::KeyPress, key, Qt::NoModifier);
+          QCoreApplication::sendEvent(&list, &press);
+        },
+        Qt::WidgetShortcut);
 }
 
 } // namespace lowerscope

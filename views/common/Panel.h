@@ -25,11 +25,16 @@ QLabel *plainLabel(const QString &text = {}, bool muted = false);
 /// The same, which gives up width when there is little and then ends in an ellipsis.
 class ElidedLabel : public QLabel {
 public:
-  ElidedLabel();
+  explicit ElidedLabel(bool muted = true);
   QSize minimumSizeHint() const override { return {0, QLabel::minimumSizeHint().height()}; }
 
 protected:
+  /// Gives the whole text as a tooltip.
+  bool event(QEvent *event) override;
   void paintEvent(QPaintEvent *) override;
+
+private:
+  bool muted;
 };
 
 /// Cancel, and the button that accepts the dialog.
@@ -39,5 +44,14 @@ QToolButton *smallButton(const QString &text, const QString &tip);
 
 /// Text for a tooltip, which Qt would otherwise read as markup if it looked like that.
 QString plainTip(const QString &text);
+
+/// Text for a menu or a button, where `&` would mark a key and a tab would start a second column.
+QString menuText(QString text);
+
+/// Whether each word of `words` is somewhere in `text`, in any case.
+bool hasAllWords(const QString &text, const QString &words);
+
+/// Lets the up, down and page keys move through a list while a field that filters it has the focus.
+void steerFrom(QWidget &field, QWidget &list);
 
 } // namespace lowerscope

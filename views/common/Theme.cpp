@@ -6,6 +6,7 @@
 #include <QApplication>
 #include <QPalette>
 #include <QStyle>
+#include <QWidget>
 #include <array>
 
 namespace lowerscope {
@@ -96,8 +97,27 @@ QFont codeFont(int pixels) {
   return font;
 }
 
+QFont graphFont() {
+  return codeFont(12);
+}
+
+void useCodeFont(QWidget &widget) {
+  widget.setFont(codeFont());
+  widget.setProperty("code", true);
+}
+
+int scaled(int pixels) {
+  int size = QGuiApplication::font().pixelSize();
+  return size <= 0 ? pixels : qRound(double(pixels * size) / usualTextSize);
+}
+
 static QString styleSheet(const Theme &t) {
   QString sheet = R"(
+    QWidget { font-size: @usualpx; }
+    QWidget[code=true] { font-size: @codepx; }
+    #guide { background: @accentFill; border: 1px solid @accent; border-radius: 5px; }
+    #sentence { padding: 4px 12px; border-bottom: 1px solid @border; }
+    QPushButton:checked { background: @accentFill; border-color: @accent; color: @accent; }
     #panel { background: @panel; border: 1px solid @border; }
     #panelHeader { background: transparent; border-bottom: 1px solid @border; }
     #panelTitle { font-weight: 600; }
@@ -151,10 +171,12 @@ static QString styleSheet(const Theme &t) {
                                                               {"@window", t.window},
                                                               {"@text", t.text}})
     sheet.replace(name, colour.name());
+  sheet.replace("@usual", QString::number(scaled(usualTextSize)))
+      .replace("@code", QString::number(scaled(12)));
   return sheet.replace("@arrow", qstr(bundledFile("arrow.svg").string()).replace('"', "\\\""));
 }
 
-void applyTheme(const Theme &chosen) {
+void applyTheme(const Theme &chosen, int textPixels) {
   QApplication::setStyle("Fusion");
   QPalette palette(chosen.panel, chosen.window);
   for (const auto &[role, colour] : std::initializer_list<std::pair<QPalette::ColorRole, QColor>>{
@@ -176,7 +198,7 @@ void applyTheme(const Theme &chosen) {
 
   QFont font = QApplication::font();
   font.setFamilies({"Inter", font.family()});
-  font.setPixelSize(13);
+  font.setPixelSize(textPixels);
   QApplication::setFont(font);
   qApp->setStyleSheet(styleSheet(chosen));
 }

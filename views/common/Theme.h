@@ -5,6 +5,8 @@
 #include <QString>
 #include <string_view>
 
+class QWidget;
+
 namespace lowerscope {
 
 struct Theme {
@@ -29,10 +31,19 @@ struct Theme {
 const Theme &theme();
 
 /// Sets the palette, fonts and style sheet of the application. Widgets get a PaletteChange.
-void applyTheme(const Theme &chosen);
+void applyTheme(const Theme &chosen, int textPixels);
+
+inline constexpr int usualTextSize = 13, smallestTextSize = 10, largestTextSize = 22;
+
+/// A length that suits text of the usual size, for text of the size that the user chose.
+int scaled(int pixels);
 
 /// Fixed width, sized in pixels before scaling for the display.
-QFont codeFont(int pixels = 12);
+QFont codeFont(int pixels = scaled(12));
+/// The same at one size, since a graph has a zoom of its own.
+QFont graphFont();
+/// It then follows the size of the text.
+void useCodeFont(QWidget &widget);
 
 inline QString qstr(std::string_view text) {
   return QString::fromUtf8(text.data(), qsizetype(text.size()));

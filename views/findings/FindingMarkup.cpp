@@ -22,8 +22,9 @@ QString composeTable(const Table &table) {
       "<table width='100%' cellspacing='0' cellpadding='3' style='margin-top:4px; margin-bottom:4px'><tr>";
   for (int column = 0; column < table.header.size(); ++column)
     if (column != longColumn)
-      markup += "<td style='font-weight:600; font-size:12px; white-space:pre; border-bottom:1px solid " +
-                theme().border.name() + "'>" + html::muted(table.header[column]) + "</td>";
+      markup += "<td style='font-weight:600; font-size:" + QString::number(scaled(12)) +
+                "px; white-space:pre; border-bottom:1px solid " + theme().border.name() + "'>" +
+                html::muted(table.header[column]) + "</td>";
   markup += "</tr>";
   for (const TableRow &row : table.rows) {
     QString start = row.isFaulty ? "<tr bgcolor='" + theme().removed.fill.name() + "'>" : "<tr>";
@@ -114,7 +115,8 @@ QString composeOthers(const Analysis &analysis, const Finding &finding) {
 QString findingMarkup(const Analysis &analysis, const Finding &finding, bool showsMessage) {
   const Explanation &explanation = finding.explanation;
   bool isError = finding.severity == Severity::Error;
-  QString markup = "<p style='font-weight:600; font-size:14px; margin-bottom:4px'>" +
+  QString markup = "<p style='font-weight:600; font-size:" + QString::number(scaled(14)) +
+                   "px; margin-bottom:4px'>" +
                    html::coloured((isError                            ? "✕ "
                                    : explanation.kind == "divergence" ? ""
                                                                       : "⚠ ") +

@@ -12,6 +12,8 @@
 
 namespace lowerscope {
 
+constexpr const char *reducedName = "reduced.mlir";
+
 ReduceBox::ReduceBox(Session &session)
     : session(session), status(plainLabel({}, true)), bar(new QProgressBar), button(new QPushButton),
       lane(new JobLane(this)) {
@@ -41,7 +43,8 @@ ReduceBox::ReduceBox(Session &session)
 }
 
 bool ReduceBox::canReduce() const {
-  return !lane->isBusy() && !session.isRunning() && !session.hasEarlierRun() && session.finding() &&
+  return !lane->isBusy() && !session.isRunning() &&
+         !(session.hasEarlierRun() && session.recipe().input == reducedName) && session.finding() &&
          mayBeReduced(*session.trace(), *session.finding());
 }
 
@@ -79,7 +82,7 @@ void ReduceBox::showResult(const ReducedCase &reduced, int index) {
       reduced.finding && index < findings.size() &&
       findings[index].explanation.kind == reduced.finding->explanation.kind)
     session.amendFinding(index, *reduced.finding);
-  session.runReduced(recipeOf(reduced, "reduced.mlir"), passTimeoutFor(reduced, session.passTimeout));
+  session.runReduced(recipeOf(reduced, reducedName), passTimeoutFor(reduced, session.passTimeout));
 }
 
 void ReduceBox::refresh() {
@@ -90,7 +93,7 @@ void ReduceBox::refresh() {
                   : isComparison ? "Back to the run"
                                  : "Back to the whole run");
   if (!lane->isBusy())
-    status->setText(isComparison ? "" : summary);
+    status->setText(!isComparison && session.recipe().input == reducedName ? summary : "");
   emit stateChanged();
 }
 

@@ -56,6 +56,14 @@ void GraphCanvas::glideFrom(const std::map<int, QPointF> &centres) {
   }
 }
 
+bool GraphCanvas::event(QEvent *event) {
+  if (event->type() != QEvent::ToolTip || !shown)
+    return QWidget::event(event);
+  auto *help = static_cast<QHelpEvent *>(event);
+  emit nodeHovered(nodeAt(help->pos()), help->globalPos());
+  return true;
+}
+
 void GraphCanvas::changeEvent(QEvent *event) {
   minimap = {};
   QWidget::changeEvent(event);

@@ -44,8 +44,10 @@ signals:
   void nodeClicked(int node);
   void clusterClicked(int cluster);
   void foldRequested(int node);
+  void nodeHovered(int node, QPoint globalPoint);
 
 protected:
+  bool event(QEvent *event) override;
   void paintEvent(QPaintEvent *) override;
   void changeEvent(QEvent *event) override;
   void resizeEvent(QResizeEvent *event) override;

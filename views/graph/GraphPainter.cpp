@@ -32,7 +32,7 @@ void paintCluster(QPainter &painter, const GraphCluster &cluster, bool selected,
   QRectF label(box.left() + 7, box.top() + 3, displayWidth(cluster.label) * metrics::charWidth + 4,
                metrics::lineHeight - 1);
   painter.fillRect(label, colours.panel);
-  painter.setFont(codeFont());
+  painter.setFont(graphFont());
   painter.setPen(cluster.isSource() ? colours.text : selected ? colours.accent.ink : colours.rewrite);
   painter.drawText(QPointF(label.left() + 2, label.top() + baseline - 1), qstr(cluster.label));
 }
@@ -74,7 +74,7 @@ void paintEdge(QPainter &painter, const GraphEdge &edge, bool selected, const QR
   painter.setBrush(colour);
   painter.drawPolygon(QPolygonF({shaft.p1(), shaft.p2() + side, shaft.p2() - side}));
   if (faulty) {
-    painter.setFont(codeFont());
+    painter.setFont(graphFont());
     painter.setPen(colour);
     double width = displayWidth(edge.fault) * metrics::charWidth;
     QRectF label(edge.labelCentre.x - (width / 2) - 4, edge.labelCentre.y - 9, width + 8, 16);
@@ -116,7 +116,7 @@ void paintNode(QPainter &painter, const GraphNode &node, bool selected, bool fou
     paintLabelLine(painter, place, line, colours);
     place.ry() += metrics::lineHeight;
   }
-  QFont font = codeFont();
+  QFont font = graphFont();
   font.setBold(true);
   painter.setFont(font);
   painter.setPen(tone.ink);
@@ -145,7 +145,7 @@ Theme::Tone toneOf(const GraphNode &node, const Theme &colours) {
 }
 
 void paintLabelLine(QPainter &painter, QPointF topLeft, const LabelLine &line, const Theme &colours) {
-  QFont font = codeFont();
+  QFont font = graphFont();
   for (const LabelPiece &piece : line) {
     double width = piece.columns() * metrics::charWidth;
     bool changed = piece.role == TextRole::ChangedType;

@@ -4,6 +4,7 @@
 #include "core/ir/OpTraits.h"
 #include "core/support/Error.h"
 #include "core/support/Text.h"
+#include "views/docs/DocMarkup.h"
 #include "views/graph/GraphExport.h"
 #include "views/graph/GraphOverview.h"
 
@@ -29,12 +30,16 @@ GraphPanel::GraphPanel(Session &session)
     : Panel("Graph"), session(session), lane(new JobLane(this)), view(new GraphCanvas),
       finder(new FindBar("Find in graph", view,
                          [this](const QString &text, int direction) { return search(text, direction); })),
-      functions(new QComboBox), steps(new ElidedLabel), notice(plainLabel()),
-      focusButton(smallButton("Focus", "Show only a part of the graph")), modes(new QButtonGroup(this)) {
+      functions(new QComboBox), steps(new ElidedLabel), sentence(new ElidedLabel(false)),
+      notice(plainLabel()), focusButton(smallButton("Focus", "Show only a part of the graph")),
+      modes(new QButtonGroup(this)) {
   buildHeader();
   notice->setObjectName("notice");
   notice->setWordWrap(true);
   notice->hide();
+  sentence->setAccessibleName("What the step did");
+  sentence->setObjectName("sentence");
+  body->addWidget(sentence);
   body->addWidget(notice);
   body->addWidget(view, 1);
   body->addWidget(finder);
@@ -49,6 +54,11 @@ GraphPanel::GraphPanel(Session &session)
       this->session.select({});
     else
       goToNode(view->slice()->nodes[node].id);
+  });
+  connect(view, &GraphCanvas::nodeHovered, this, [this](int node, QPoint point) {
+    OpRef op = node == none ? OpRef() : view->slice()->nodes[node].op;
+    showOpTip(this->session.handbook(), op ? picture->step->snapshotOf(op).ops[op.op].name : "", point,
+              *view);
   });
   connect(view, &GraphCanvas::clusterClicked, this,
           [this](int cluster) { this->session.select(view->slice()->clusters[cluster].op); });
@@ -119,6 +129,8 @@ void GraphPanel::showStep() {
   std::optional<QPointF> place = placeOfSelection();
 
   functions->clear();
+  sentence->setText(session.shown() ? qstr(session.shown()->sentence) : "");
+  sentence->setVisible(!sentence->text().isEmpty());
   if (!session.shown()) {
     lane->cancel();
     picture.reset();

@@ -67,7 +67,7 @@ private:
   GraphCanvas *view;
   FindBar *finder;
   QComboBox *functions;
-  QLabel *steps, *notice;
+  QLabel *steps, *sentence, *notice;
   QToolButton *focusButton;
   QButtonGroup *modes;
   GraphOptions chosen;

@@ -3,6 +3,7 @@
 #include "core/graph/Labels.h"
 #include "core/ir/Scan.h"
 #include "views/common/Theme.h"
+#include "views/docs/DocMarkup.h"
 #include "views/inspector/StoryMarkup.h"
 
 #include <filesystem>
@@ -33,39 +34,87 @@ QString composeAttributes(const Snapshot &snapshot, OpId op) {
 
 InspectorPanel::InspectorPanel(Session &session)
     : Panel({}), session(session), page(new Page("Inspector", [this] { return compose(); })),
-      status(new ElidedLabel) {
-  title->setMinimumWidth(40);
-  status->setAlignment(Qt::AlignRight | Qt::AlignVCenter);
-  header->addWidget(status, 1);
+      opDocs(smallButton("Op docs", "What the selected op is (D)")),
+      passDocs(smallButton("Pass docs", "What the step's pass is (Shift+D)")), name(new ElidedLabel(false)) {
+  title->hide();
+  name->setObjectName("panelTitle");
+  header->setSpacing(2);
+  header->addWidget(name, 1);
+  for (auto [button, docs] : {std::pair(opDocs, OpDocs), {passDocs, PassDocs}}) {
+    button->setCheckable(true);
+    header->addWidget(button);
+    connect(button, &QToolButton::clicked, this, [this, docs] { toggleSubject(docs); });
+  }
   body->addWidget(page, 1);
   setFocusProxy(page);
   connect(page, &QTextBrowser::anchorClicked, this, &InspectorPanel::follow);
-  for (auto signal : {&Session::stepShown, &Session::selectionChanged, &Session::storyChanged})
+  for (auto signal :
+       {&Session::stepShown, &Session::selectionChanged, &Session::storyChanged, &Session::handbookChanged})
     connect(&session, signal, this, &InspectorPanel::refresh);
+  refresh();
+}
+
+void InspectorPanel::showSubject(Subject chosen) {
+  subject = chosen;
+  opDocs->setChecked(subject == OpDocs);
+  passDocs->setChecked(subject == PassDocs);
+  page->turn();
   refresh();
 }
 
 void InspectorPanel::refresh() {
   OpRef op = session.selection();
-  title->setText(op ? qstr(shorten(session.shown()->snapshotOf(op).ops[op.op].name, 48)) : "Op");
-  status->clear();
-  if (op) {
-    const StepDiff &diff = *session.shown()->diff;
-    bool later = op.step == diff.to;
-    int change = (later ? diff.changeOfAfter : diff.changeOfBefore)[op.op];
-    if (change != none)
-      status->setText(qstr(concat(statusName(diff.changes[change].status), " · ",
-                                  evidenceName(diff.changes[change].evidence))));
-    else if (diff.from != diff.to)
-      status->setText("unchanged");
-  }
+  bool isOfPass = session.shown() && session.step() > 0 && (subject == PassDocs || (!op && !session.story()));
+  name->setText(isOfPass ? qstr(session.trace()->steps[session.step()].pass)
+                : op     ? qstr(shorten(session.shown()->snapshotOf(op).ops[op.op].name, 80))
+                         : "Op");
   page->refresh();
+}
+
+QString InspectorPanel::composeSummary() const {
+  OpRef op = session.selection();
+  const StepDiff &diff = *session.shown()->diff;
+  int change = (op.step == diff.to ? diff.changeOfAfter : diff.changeOfBefore)[op.op];
+  std::string status = change != none         ? concat(statusName(diff.changes[change].status), " · ",
+                                                       evidenceName(diff.changes[change].evidence))
+                       : diff.from != diff.to ? "unchanged"
+                                              : "";
+  std::optional<Doc> doc = session.handbook().op(session.shown()->snapshotOf(op).ops[op.op].name);
+  return (doc && !doc->summary.empty() ? html::text(shorten(doc->summary, 140)) + "&nbsp; " : "") +
+         html::muted(status);
+}
+
+QString InspectorPanel::composeOpDocs(std::string_view op) const {
+  std::optional<Doc> doc = session.handbook().op(op);
+  return doc ? docMarkup(*doc)
+             : html::muted(concat(
+                   "There are no docs of ", op,
+                   ". If it is not an op of upstream MLIR, add the folder with its compiler's .td files: ")) +
+                   html::link("root", "Add Source Root…");
+}
+
+QString InspectorPanel::composePassDocs() const {
+  if (!session.shown() || session.step() == 0)
+    return html::muted("Select an op in the graph or the text to see where it came from, and what it "
+                       "becomes. Select a step to read about its pass.");
+  const Step &step = session.trace()->steps[session.step()];
+  std::optional<Doc> doc = session.handbook().pass(step.pass);
+  return (session.shown()->sentence.empty()
+              ? ""
+              : html::heading("In this step") + html::paragraph(html::text(session.shown()->sentence))) +
+         (step.options.empty() ? "" : html::paragraph(html::code(concat('{', step.options, '}')))) + "<hr>" +
+         (doc ? docMarkup(*doc)
+              : html::muted(concat(
+                    "There are no docs of ", step.pass,
+                    ". They come from its tool's --help, and from the .td files under a source root.")));
 }
 
 void InspectorPanel::follow(const QUrl &link) {
   QStringList parts = link.path().split('/');
   if (parts[0] == "frame" && session.story())
     return emit frameRequested(session.story()->history.origins[0].input.stack[parts[1].toInt()]);
+  if (parts[0] == "root")
+    return emit sourceRootRequested();
   if (parts.size() != 3)
     return emit sourceRequested();
   OpRef op{parts[1].toInt(), parts[2].toInt()};
@@ -111,14 +160,15 @@ QString InspectorPanel::composeValues(const ShownStep &shown, OpRef op) const {
 
 QString InspectorPanel::compose() const {
   OpRef op = session.selection();
-  if (!op && session.story())
+  if (subject == PassDocs || (!op && !session.story()))
+    return composePassDocs();
+  if (!op)
     return html::muted("The op that you picked has no counterpart in this step.") +
            composeStory(*session.trace(), session.story());
-  if (!op)
-    return html::muted(
-        "Select an op in the graph or the text to see where it came from, and what it becomes.");
   const ShownStep &shown = *session.shown();
-  return composeStory(*session.trace(), session.story()) + composeValues(shown, op) +
+  if (subject == OpDocs)
+    return composeOpDocs(shown.snapshotOf(op).ops[op.op].name);
+  return composeSummary() + composeStory(*session.trace(), session.story()) + composeValues(shown, op) +
          composeAttributes(shown.snapshotOf(op), op.op) + composeCallStack(session.story());
 }
 

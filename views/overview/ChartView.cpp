@@ -103,7 +103,7 @@ void ChartView::paintEvent(QPaintEvent *) {
   if (!session.trace())
     return;
   QFont small = font();
-  small.setPixelSize(11);
+  small.setPixelSize(std::min(scaled(11), 14));
   painter.setFont(small);
   const std::vector<Step> &steps = session.trace()->steps;
   QRectF ops = opsArea(), time = timeArea();

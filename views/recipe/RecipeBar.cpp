@@ -3,11 +3,15 @@
 #include "core/source/CommandLine.h"
 #include "core/support/Error.h"
 #include "core/support/Text.h"
-#include "passes/driver/Bundle.h"
 #include "passes/driver/Tool.h"
+#include "passes/driver/UserShelf.h"
+#include "passes/guide/Handbooks.h"
 #include "views/common/Panel.h"
 #include "views/common/Theme.h"
+#include "views/pipeline/PipelineCompleter.h"
+#include "views/recipe/ShelfMenu.h"
 
+#include <QAbstractItemView>
 #include <QFileDialog>
 #include <QMenu>
 #include <QMessageBox>
@@ -17,7 +21,9 @@ namespace lowerscope {
 RecipeBar::RecipeBar(Session &session, QMenu *fileMenu, QMenu *exportMenu)
     : session(session), file(new QPushButton), runButton(new QPushButton),
       runLines(new QPushButton("RUN lines ▾")), tool(new QComboBox), chunks(new QComboBox),
-      pipeline(new QLineEdit), presets(new QMenu("&Presets", this)) {
+      pipeline(new QLineEdit), presets(new ShelfMenu(this, [this] { return typedStages().stages; })),
+      watch(new QAction("&Watch the Input and the Tool", this)),
+      passes(new QAction("Edit the Passes as a &List", this)) {
   file->setAccessibleName("File");
   file->setMenu(fileMenu);
   tool->setAccessibleName("Tool");
@@ -26,22 +32,29 @@ RecipeBar::RecipeBar(Session &session, QMenu *fileMenu, QMenu *exportMenu)
   tool->setCompleter(nullptr);
   tool->setInsertPolicy(QComboBox::NoInsert);
   tool->setFixedWidth(156);
-  for (const std::string &name : installedTools())
-    tool->addItem(qstr(name));
-  tool->insertSeparator(tool->count());
-  tool->addItem("Browse…");
+  listTools();
   connect(tool, &QComboBox::activated, this, [this](int index) {
     if (index == tool->count() - 1)
       browseForTool();
+    emit typed();
+  });
+  connect(tool->lineEdit(), &QLineEdit::editingFinished, this, &RecipeBar::typed);
+  connect(presets, &ShelfMenu::toolsChanged, this, &RecipeBar::listTools);
+  connect(presets, &ShelfMenu::problem, &session, &Session::problem);
+  connect(presets, &ShelfMenu::chosen, this, [this](const Stage &stage) { showStages({.stages = {stage}}); });
+  new PipelineCompleter(*pipeline, [this] {
+    std::string name = tool->currentText().trimmed().toStdString();
+    return PipelineCompleter::Context{tool->isVisible() && mayAsk(name) ? name : ""};
   });
   pipeline->setAccessibleName("Pipeline");
-  pipeline->setFont(codeFont());
+  useCodeFont(*pipeline);
   pipeline->setMaxLength(1 << 20);
   pipeline->setPlaceholderText(
       "A pass pipeline such as func.func(canonicalize,cse), or a whole command as pasted");
   connect(pipeline, &QLineEdit::textChanged, this, [this](const QString &text) {
     tool->setVisible(!looksLikeCommand(text.toStdString())); // A command names its own tools.
     showRunState();
+    emit typed();
   });
   runLines->setMenu(new QMenu(runLines));
   chunks->setAccessibleName("Chunk");
@@ -52,39 +65,102 @@ RecipeBar::RecipeBar(Session &session, QMenu *fileMenu, QMenu *exportMenu)
     if (this->session.trace()->toolVersions.empty())
       this->session.open(chosen);
     else
-      run();
+      emit runRequested();
   });
 
-  for (const Preset &preset : bundledPresets())
-    presets->addAction(qstr(preset.title), this, [this, &preset] { showStage(preset.stage); });
-  auto *presetButton = new QPushButton("Presets ▾"), *exportButton = new QPushButton("Export ▾");
-  presetButton->setMenu(presets);
-  exportButton->setMenu(exportMenu);
-  runButton->setAccessibleName("Run");
-  runButton->setProperty("primary", true);
-  runButton->setFixedWidth(96);
-
-  auto *row = new QHBoxLayout(this);
-  row->setContentsMargins(8, 6, 8, 6);
-  for (QWidget *widget : std::initializer_list<QWidget *>{file, chunks, tool, pipeline, runLines,
-                                                          presetButton, runButton, exportButton})
-    row->addWidget(widget, widget == pipeline ? 1 : 0);
-
+  arrange(exportMenu);
   connect(runButton, &QPushButton::clicked, this,
-          [this] { this->session.isRunning() ? this->session.stop() : run(); });
-  connect(pipeline, &QLineEdit::returnPressed, this, &RecipeBar::run);
-  connect(tool->lineEdit(), &QLineEdit::returnPressed, this, &RecipeBar::run);
+          [this] { this->session.isRunning() ? this->session.stop() : emit runRequested(); });
+  for (QLineEdit *field : {pipeline, tool->lineEdit()})
+    connect(field, &QLineEdit::returnPressed, this, &RecipeBar::runRequested);
+  connect(&session, &Session::offersChanged, this, &RecipeBar::showOffers);
   connect(&session, &Session::recipeChanged, this, &RecipeBar::showRecipe);
   connect(&session, &Session::runStateChanged, this, &RecipeBar::showRunState);
   showRecipe();
 }
 
+void RecipeBar::arrange(QMenu *exportMenu) {
+  auto buttonFor = [](QAction *action, const char *text, const char *tip) {
+    auto *button = new QPushButton(text);
+    button->setToolTip(tip);
+    button->setCheckable(true);
+    action->setCheckable(true);
+    connect(button, &QPushButton::clicked, action, &QAction::trigger);
+    connect(action, &QAction::toggled, button, &QPushButton::setChecked);
+    return button;
+  };
+  auto *presetButton = new QPushButton("Presets ▾"), *exportButton = new QPushButton("Export ▾");
+  presetButton->setMenu(presets);
+  exportButton->setMenu(exportMenu);
+  runButton->setAccessibleName("Run");
+  runButton->setProperty("primary", true);
+  runButton->setMinimumWidth(96);
+  auto *row = new QHBoxLayout(this);
+  row->setContentsMargins(8, 6, 8, 6);
+  for (QWidget *widget : std::initializer_list<QWidget *>{
+           file, chunks, tool, pipeline, runLines,
+           buttonFor(passes, "Passes", "Edit the pipeline as a list of passes (F4)"), presetButton, runButton,
+           buttonFor(watch, "Watch", "Run again when the input or the tool changes (Ctrl+F5)"), exportButton})
+    row->addWidget(widget, widget == pipeline ? 1 : 0);
+}
+
+QMenu *RecipeBar::presetMenu() const {
+  return presets;
+}
+
+void RecipeBar::listTools() {
+  std::vector<std::string> names = installedTools();
+  try {
+    std::ranges::move(userShelf().tools, std::back_inserter(names));
+  } catch (const UserError &error) {
+    emit session.problem(error.what());
+  }
+  QString chosen = tool->count() == 0 ? qstr(embeddedTool) : tool->currentText();
+  QStringList items;
+  for (const std::string &name : names)
+    items << qstr(name);
+  items.removeDuplicates();
+  tool->clear();
+  tool->addItems(items);
+  tool->insertSeparator(tool->count());
+  tool->addItem("Browse…");
+  tool->view()->setMinimumWidth(tool->view()->sizeHintForColumn(0) + 24);
+  tool->setCurrentText(chosen);
+}
+
+/// To ask a tool is to run it. That needs the user's word, which a command from a file does not have.
+bool RecipeBar::mayAsk(const std::string &name) const {
+  const Trace *trace = session.trace();
+  bool isChosen = (!trace || trace->isTrusted) && !tool->isHidden() &&
+                  name == tool->currentText().trimmed().toStdString();
+  return isChosen || tool->findText(qstr(name)) >= 0 ||
+         (trace && std::ranges::count(toolsToAsk(*trace), name) > 0);
+}
+
+Recipe RecipeBar::typedStages() const {
+  std::string text = pipeline->text().toStdString(), name = tool->currentText().trimmed().toStdString();
+  return looksLikeCommand(text) ? parseCommand(text)
+                                : Recipe{.stages = {{name.empty() ? std::string(embeddedTool) : name, text}}};
+}
+
+Recipe RecipeBar::recipeToEdit() const {
+  Recipe typed = typedStages();
+  for (const Stage &stage : typed.stages)
+    if (stage.tool != embeddedTool && !mayAsk(stage.tool))
+      throw UserError(
+          concat("Run this command once, and then its passes can be edited. To list them is to run '",
+                 stage.tool, "'."));
+  return typed;
+}
+
+void RecipeBar::showEdited(const Recipe &edited) {
+  QSignalBlocker quiet(this);
+  showStages(edited);
+}
+
 Recipe RecipeBar::typedRecipe() const {
   const Trace *trace = session.trace();
-  std::string text = pipeline->text().toStdString(), name = tool->currentText().trimmed().toStdString();
-  Recipe typed = looksLikeCommand(text)
-                     ? parseCommand(text)
-                     : Recipe{.stages = {{name.empty() ? std::string(embeddedTool) : name, text}}};
+  Recipe typed = typedStages();
   if (typed.input.empty() || typed.input == "-" || typed.input == session.recipe().input) {
     bool isRecording = trace && trace->provenance != Provenance::Live && trace->recipe == session.recipe();
     Recipe open = isRecording ? recipeToRerun(*trace) : session.recipe();
@@ -92,6 +168,7 @@ Recipe RecipeBar::typedRecipe() const {
       throw UserError("There is no input to run this on. Open a file, or name one in the command.");
     typed.input = open.input;
     typed.spool = open.spool;
+    typed.hasUnsavedText = open.hasUnsavedText;
     typed.chunk = chunks->isHidden() ? open.chunk : chunks->currentIndex() + 1;
   }
   // The chunk picker appears with the run, and there the user can choose another.
@@ -122,15 +199,13 @@ bool RecipeBar::obtainTrust() {
   return box.clickedButton() == allow;
 }
 
-void RecipeBar::run() {
-  try {
-    Recipe typed = typedRecipe();
-    // Whatever is left in the fields of an untrusted recording is still that file's word.
-    if (obtainTrust())
-      session.run(typed);
-  } catch (const UserError &error) {
-    emit session.problem(error.what());
-  }
+std::optional<Recipe> RecipeBar::recipeToRun() try {
+  Recipe typed = typedRecipe();
+  // Whatever is left in the fields of an untrusted recording is still that file's word.
+  return obtainTrust() ? std::optional(typed) : std::nullopt;
+} catch (const UserError &error) {
+  emit session.problem(error.what());
+  return std::nullopt;
 }
 
 void RecipeBar::focusPipeline() {
@@ -150,21 +225,32 @@ void RecipeBar::showRecipe() {
   QString path = qstr(isRecording ? session.trace()->openedFrom : recipe.input);
   QString name = path.isEmpty() ? "Open a file"
                                 : fontMetrics().elidedText(QFileInfo(path).fileName(), Qt::ElideMiddle, 190);
-  file->setText(name.replace('&', "&&") + " ▾");
+  file->setText(menuText(name) + " ▾");
   file->setToolTip(path.isEmpty() ? path : plainTip(path));
-  if (recipe.stages.size() == 1 && recipe.stages[0].flags.empty() && recipe.splitMarker.empty())
-    showStage(recipe.stages[0]);
-  else if (!recipe.stages.empty())
-    showText(spellCommand(recipe));
+  // A run that starts by itself leaves alone what is being typed.
+  if (std::exchange(shownStages, recipe.stages) != recipe.stages || !session.isRunning() ||
+      !watch->isChecked())
+    showStages(recipe);
   showOffers();
   showRunState();
+}
+
+void RecipeBar::showStages(const Recipe &recipe) {
+  if (recipe.stages.size() == 1 && recipe.stages[0].flags.empty() && recipe.splitMarker.empty() &&
+      (recipe.input.empty() || recipe.input == session.recipe().input)) {
+    tool->setCurrentText(qstr(recipe.stages[0].tool));
+    showText(recipe.stages[0].pipeline);
+    emit typed();
+  } else if (!recipe.stages.empty()) {
+    showText(spellCommand(recipe));
+  }
 }
 
 void RecipeBar::showOffers() {
   const Offers &offers = session.offers();
   runLines->menu()->clear();
   for (const RunLine &line : offers.runLines)
-    runLines->menu()->addAction(qstr(shorten(line.command, 160)).replace('&', "&&"), this, [this, line] {
+    runLines->menu()->addAction(menuText(qstr(shorten(line.command, 160))), this, [this, line] {
       showText(line.command);
       pipeline->setFocus();
     });
@@ -174,11 +260,6 @@ void RecipeBar::showOffers() {
     chunks->addItem(qstr(concat("Chunk ", chunks->count() + 1, ' ', shorten(title, 40))));
   chunks->setCurrentIndex(session.recipe().chunk - 1);
   chunks->setVisible(session.recipe().chunk > 0 && chunks->count() > 0);
-}
-
-void RecipeBar::showStage(const Stage &stage) {
-  tool->setCurrentText(qstr(stage.tool));
-  showText(stage.pipeline);
 }
 
 void RecipeBar::showText(const std::string &text) {

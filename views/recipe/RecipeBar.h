@@ -8,26 +8,47 @@
 
 namespace lowerscope {
 
+class ShelfMenu;
+
 /// The file, tool and pipeline, with Run and Stop.
 class RecipeBar : public QWidget {
+  Q_OBJECT
 public:
   RecipeBar(Session &session, QMenu *fileMenu, QMenu *exportMenu);
 
-  /// Runs what the user has typed: a pipeline for the open file, or a whole command.
-  void run();
+  /// What the user has typed: a pipeline for the open file, or a whole command. Nothing if it cannot or may
+  /// not be run, which the user has then been told.
+  std::optional<Recipe> recipeToRun();
+  /// The same without looking for an input, provided that its tools may be asked about their passes. Throws
+  /// UserError.
+  Recipe recipeToEdit() const;
+  void showEdited(const Recipe &edited);
   /// For a recording that was made elsewhere, shows its command and asks whether that may be run.
   bool obtainTrust();
   void focusPipeline();
   void focusTool();
-  QMenu *presetMenu() const { return presets; }
+  QMenu *presetMenu() const;
+  /// Both can be checked.
+  QAction *watchAction() const { return watch; }
+  QAction *passesAction() const { return passes; }
+
+signals:
+  void runRequested();
+  /// The tool or the pipeline is another, and not by `showEdited`.
+  void typed();
 
 private:
-  /// Throws UserError.
+  /// Each throws UserError.
+  Recipe typedStages() const;
   Recipe typedRecipe() const;
+  bool mayAsk(const std::string &name) const;
+  void listTools();
+  void arrange(QMenu *exportMenu);
+  void showStages(const Recipe &recipe);
   void showRecipe();
   void showOffers();
   void showText(const std::string &text);
-  void showStage(const Stage &stage);
+
   void showRunState();
   void browseForTool();
 
@@ -35,7 +56,9 @@ private:
   QPushButton *file, *runButton, *runLines;
   QComboBox *tool, *chunks;
   QLineEdit *pipeline;
-  QMenu *presets;
+  ShelfMenu *presets;
+  QAction *watch, *passes;
+  std::vector<Stage> shownStages;
 };
 
 } // namespace lowerscope

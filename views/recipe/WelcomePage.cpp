@@ -1,6 +1,8 @@
 #include "views/recipe/WelcomePage.h"
 
+#include "core/source/CommandLine.h"
 #include "passes/driver/Bundle.h"
+#include "passes/guide/Tours.h"
 #include "views/common/Panel.h"
 #include "views/common/Theme.h"
 
@@ -9,22 +11,26 @@
 
 namespace lowerscope {
 
-WelcomePage::WelcomePage(const QStringList &recentFiles) {
+WelcomePage::WelcomePage(const std::vector<Recipe> &recentRecipes, const QStringList &recentFiles) {
+  setAccessibleName("Welcome");
+  setFrameShape(QFrame::NoFrame);
+  setWidgetResizable(true);
+  setWidget(new QWidget);
   auto *column = new QVBoxLayout;
   column->setSpacing(6);
-  auto *centred = new QHBoxLayout(this);
+  auto *centred = new QHBoxLayout(widget());
   centred->addStretch();
   centred->addLayout(column);
   centred->addStretch();
   auto addHeading = [&](const char *text, int pixels) {
     QLabel *label = plainLabel(text);
-    label->setStyleSheet(QString("font-weight: 600; font-size: %1px").arg(pixels));
-    column->addSpacing(16);
+    label->setStyleSheet(QString("font-weight: 600; font-size: %1px").arg(scaled(pixels)));
+    column->addSpacing(10);
     column->addWidget(label);
   };
   auto addChoice = [&](const QString &text, const QString &note, const auto &action) {
-    auto *button = new QPushButton(fontMetrics().elidedText(text, Qt::ElideMiddle, 240).replace('&', "&&"));
-    button->setFixedWidth(270);
+    auto *button = new QPushButton(menuText(fontMetrics().elidedText(text, Qt::ElideMiddle, scaled(290))));
+    button->setMinimumWidth(scaled(320));
     button->setAutoDefault(true);
     connect(button, &QPushButton::clicked, this, action);
     auto *row = new QHBoxLayout;
@@ -43,14 +49,26 @@ WelcomePage::WelcomePage(const QStringList &recentFiles) {
             "IR, a lit test, a dump log or a saved trace. Or drop one here, or paste a command above.",
             [this] { emit browseRequested(); })
       ->setProperty("primary", true);
+  if (!recentFiles.isEmpty())
+    addHeading("Recent", 14);
+  constexpr size_t mostRecent = 4;
+  for (const QString &path : recentFiles | std::views::take(mostRecent)) {
+    auto ran = std::ranges::find(recentRecipes, path.toStdString(), &Recipe::input);
+    if (ran == recentRecipes.end())
+      addChoice(QFileInfo(path).fileName(), "Open it, from " + QFileInfo(path).path(),
+                [this, path] { emit fileChosen(path); });
+    else
+      addChoice(QFileInfo(path).fileName(), "Run " + qstr(spellCommand({.stages = ran->stages})),
+                [this, recipe = *ran] { emit recipeChosen(recipe); });
+  }
+  addHeading("Guided tours", 14);
+  for (const Tour &tour : findTours().tours)
+    addChoice(qstr(tour.title), qstr(tour.summary),
+              [this, name = qstr(tour.name)] { emit tourChosen(name); });
   addHeading("Examples", 14);
   for (const Example &example : bundledExamples())
     addChoice(qstr(example.title), qstr(example.summary),
               [this, &example] { emit exampleChosen(qstr(example.name)); });
-  if (!recentFiles.isEmpty())
-    addHeading("Recent files", 14);
-  for (const QString &path : recentFiles.mid(0, 5))
-    addChoice(QFileInfo(path).fileName(), QFileInfo(path).path(), [this, path] { emit fileChosen(path); });
   column->addStretch(3);
 }
 

@@ -55,7 +55,9 @@ void Session::checkResults(const TrialRequest &request) {
 
 void Session::rememberRun() {
   if (!earlierRun)
-    earlierRun = {*currentAnalysis, currentReport ? *currentReport : Report(), currentFinding, currentOffers};
+    earlierRun = {*currentAnalysis, currentReport ? *currentReport : Report(),
+                  currentFinding,   currentOffers,
+                  place(),          wasRun};
 }
 
 void Session::runReduced(const Recipe &recipe, std::optional<Seconds> limit) {
@@ -77,16 +79,20 @@ void Session::compareWithRun(const Recipe &other) {
             kindOfSource(other) == SourceKind::Input
                 ? Analysis(std::make_shared<const Trace>(record(other, {timeout}, stop)), toolReplayer())
                 : openRecording(other, {}, stop);
-        Comparison runs = compareRuns(a, std::move(b), stop);
-        return std::pair(runs.merged(), findingOf(runs));
+        return compareRuns(a, std::move(b), stop);
       },
-      [this](const std::pair<Analysis, Finding> &result) {
-        rememberRun();
-        reset(result.first);
-        currentReport = std::make_unique<Report>(Report{.findings = {result.second}});
-        goToFinding(0);
-        countChanges();
-      });
+      [this](const Comparison &runs) { showComparison(runs); });
+}
+
+void Session::showComparison(const Comparison &runs) {
+  rememberRun();
+  adoptExamined(runs.merged(), {.findings = {findingOf(runs)}});
+  goToFinding(0);
+}
+
+void Session::showLastDifference() {
+  if (std::shared_ptr<const Rerun> last = lastRerun; last && !running)
+    showComparison(last->runs);
 }
 
 void Session::returnToEarlierRun() {
@@ -98,13 +104,13 @@ void Session::returnToEarlierRun() {
   running = checksWhenRecorded = false;
   currentRecipe = earlier.analysis.trace().recipe;
   currentOffers = earlier.offers;
-  reset(earlier.analysis);
-  currentReport = std::make_unique<Report>(std::move(earlier.report));
+  wasRun = earlier.wasRun;
+  adoptExamined(earlier.analysis, earlier.report);
   emit recipeChanged();
   emit runStateChanged();
-  emit reportChanged();
   goToFinding(earlier.finding);
-  countChanges();
+  if (!finding() || earlier.place.step != finding()->step)
+    goTo(earlier.place);
 }
 
 void Session::amendFinding(int index, const Finding &finding) {

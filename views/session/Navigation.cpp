@@ -2,6 +2,8 @@
 
 #include "views/session/Session.h"
 
+#include "core/diff/Sentence.h"
+
 namespace lowerscope {
 namespace {
 
@@ -32,7 +34,8 @@ std::shared_ptr<const ShownStep> prepare(ShownSteps &known, const Analysis &anal
   return known.get({base, step}, [&] {
     StepDiffPtr diff =
         base == none || base == step ? analysis.diff(step, stop) : analysis.diff(base, step, stop);
-    return std::make_shared<const ShownStep>(ShownStep{diff, alignText(*diff)});
+    return std::make_shared<const ShownStep>(
+        ShownStep{diff, alignText(*diff), diff->from == diff->to ? "" : sentenceOf(*diff)});
   });
 }
 
@@ -115,8 +118,12 @@ void Session::select(OpRef op) {
 void Session::goToOp(OpRef op) {
   if (shownStep && op.step == shownStep->diff->to && op.step == currentStep)
     return select(op);
-  picked = op;
-  currentStep = op.step;
+  goTo({op.step, op});
+}
+
+void Session::goTo(Place place) {
+  picked = place.op;
+  currentStep = place.step;
   userHasStepped = true;
   loadStory();
   loadStep();
@@ -178,6 +185,7 @@ void Session::setBase(int step) {
 void Session::setSourceRoots(SourceRoots folders) {
   roots = std::move(folders);
   emit sourceRootsChanged();
+  loadHandbook();
 }
 
 const Finding *Session::finding() const {
@@ -199,14 +207,8 @@ void Session::goToFinding(int index) {
 }
 
 void Session::goToCause() {
-  const Finding *front = finding();
-  if (!front || !front->cause)
-    return;
-  picked = front->cause->op;
-  currentStep = front->cause->step;
-  userHasStepped = true;
-  loadStory();
-  loadStep();
+  if (const Finding *front = finding(); front && front->cause)
+    goTo({front->cause->step, front->cause->op});
 }
 
 void Session::goToChange(int direction) {

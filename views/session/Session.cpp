@@ -1,10 +1,12 @@
 #include "views/session/Session.h"
 
+#include "core/diff/Sentence.h"
 #include "core/source/InputFile.h"
 #include "core/source/SourceKind.h"
 #include "passes/analysis/ToolReplayer.h"
 #include "passes/driver/Bundle.h"
 #include "passes/driver/Recorder.h"
+#include "passes/guide/Handbooks.h"
 
 #include <algorithm>
 
@@ -31,8 +33,8 @@ Offers offersOf(const Recipe &recipe) {
 Session::Session(QObject *parent)
     : QObject(parent), recording(new JobLane(this)), examining(new JobLane(this)), loading(new JobLane(this)),
       tracing(new JobLane(this)), seeking(new JobLane(this)), counting(new JobLane(this)),
-      prefetching(new JobLane(this)) {
-  for (JobLane *lane : {recording, examining, loading, tracing, seeking, counting})
+      prefetching(new JobLane(this)), comparing(new JobLane(this)), reading(new JobLane(this)) {
+  for (JobLane *lane : {recording, examining, loading, tracing, seeking, counting, comparing})
     connect(lane, &JobLane::failed, this, &Session::problem);
   connect(examining, &JobLane::ended, this, [this] {
     if (!examining->isBusy() && std::exchange(checkedSteps, std::nullopt))
@@ -51,7 +53,7 @@ Session::Session(QObject *parent)
 }
 
 void Session::reset(const Analysis &analysis) {
-  for (JobLane *lane : {examining, loading, tracing, seeking, counting, prefetching})
+  for (JobLane *lane : {examining, loading, tracing, seeking, counting, prefetching, comparing})
     lane->cancel();
   shownSteps = std::make_shared<ShownSteps>(5, [](const ShownStep &) { return 1; });
   currentAnalysis = std::make_shared<const Analysis>(analysis);
@@ -63,11 +65,47 @@ void Session::reset(const Analysis &analysis) {
   picked = selected = {};
   currentStep = currentFinding = 0;
   baseStep = none;
+  keptPlace.reset();
+  lastRerun.reset();
+  emit rerunCompared();
+  emit traceReplaced();
   emit traceChanged();
   emit reportChanged();
   emit storyChanged();
   emit stepShown();
   loadStep();
+  loadHandbook();
+}
+
+void Session::adoptExamined(const Analysis &analysis, const Report &report) {
+  reset(analysis);
+  currentReport = std::make_unique<Report>(report);
+  emit reportChanged();
+  countChanges();
+}
+
+void Session::show(const Analysis &analysis, const Report &report) {
+  recording->cancel();
+  running = wasRun = false;
+  earlierRun.reset();
+  currentRecipe = analysis.trace().recipe;
+  currentOffers = {};
+  adoptExamined(analysis, report);
+  emit recipeChanged();
+  emit runStateChanged();
+}
+
+void Session::loadHandbook() {
+  reading->start(
+      [trace = trace() ? currentAnalysis->tracePtr() : nullptr,
+       folders = roots](const std::stop_token &stop) {
+        return std::make_shared<const Handbook>(
+            handbookFor(trace ? toolsToAsk(*trace) : std::vector<std::string>(), folders, stop));
+      },
+      [this](std::shared_ptr<const Handbook> book) {
+        currentHandbook = std::move(book);
+        emit handbookChanged();
+      });
 }
 
 void Session::open(const Recipe &source, const Trust &trust) {
@@ -81,6 +119,7 @@ void Session::open(const Recipe &source, const Trust &trust) {
       return showInput(source, trust, post);
     post([this, opened = openRecording(source, trust, stop)] {
       earlierRun.reset();
+      wasRun = false;
       currentRecipe = opened.trace().recipe;
       currentOffers = {};
       reset(opened);
@@ -107,6 +146,7 @@ void Session::showInput(const Recipe &source, const Trust &trust, const JobLane:
                    {});
   post([this, recipe, offers, shown = std::make_shared<const Trace>(std::move(trace))] {
     earlierRun.reset();
+    wasRun = false;
     currentRecipe = recipe;
     currentOffers = offers;
     reset({shown, nullptr});
@@ -137,30 +177,48 @@ void Session::trust(const std::string &tool) {
   trusted->isTrusted = true;
   currentRecipe = trusted->recipe;
   currentAnalysis = std::make_shared<const Analysis>(currentAnalysis->withTrace(std::move(trusted)));
+  loadHandbook();
 }
 
 void Session::run(const Recipe &recipe) {
   // A reduced input may be run with other passes, and still lead back.
-  if (!recipe.spool || recipe.spool != currentRecipe.spool || (trace() && trace()->isComparison))
+  if (!recipe.spool || recipe.hasUnsavedText || recipe.input != currentRecipe.input ||
+      (trace() && trace()->isComparison))
     earlierRun.reset();
   checksWhenRecorded = false;
-  startRecording(recipe);
+  isRunAgain(recipe) ? startRerun(recipe, true) : startRecording(recipe);
 }
 
-void Session::startRecording(const Recipe &recipe) {
+void Session::beginRun(const Recipe &recipe) {
   emit problem({});
   currentRecipe = recipe;
-  running = true;
-  userHasStepped = false;
+  running = wasRun = true;
   currentPass.clear();
   emit recipeChanged();
   emit runStateChanged();
+}
+
+/// On the recording lane, like the next.
+void Session::postOffers(const Recipe &recipe, const JobLane::Post &post) {
+  post([this, offers = offersOf(recipe)] {
+    currentOffers = offers;
+    emit offersChanged();
+  });
+}
+
+void Session::postRunningPass(std::string_view pass, const JobLane::Post &post) {
+  post([this, name = QString::fromUtf8(pass.data(), pass.size())] {
+    currentPass = name;
+    emit runStateChanged();
+  });
+}
+
+void Session::startRecording(const Recipe &recipe) {
+  beginRun(recipe);
+  userHasStepped = false;
   recording->start(
       [this, recipe, timeout = passTimeout](const std::stop_token &stop, const JobLane::Post &post) {
-        post([this, offers = offersOf(recipe)] {
-          currentOffers = offers;
-          emit recipeChanged();
-        });
+        postOffers(recipe, post);
         size_t postedSteps = 0;
         auto lastPost = std::chrono::steady_clock::now();
         auto publish = [&](const Trace &trace) {
@@ -175,10 +233,7 @@ void Session::startRecording(const Recipe &recipe) {
           bool due = postedSteps < cheapToCopy || std::chrono::steady_clock::now() - lastPost > 100ms;
           if (trace.steps.size() < postedSteps || (trace.steps.size() > postedSteps && due))
             publish(trace);
-          post([this, name = QString::fromUtf8(pass.data(), pass.size())] {
-            currentPass = name;
-            emit runStateChanged();
-          });
+          postRunningPass(pass, post);
         };
         publish(record(recipe, {timeout, onProgress}, stop));
         post([this] { conclude(); });
@@ -228,7 +283,8 @@ void Session::countChanges() {
       StepDiff diff = diffSteps(step.before, analysis->plainSnapshot(step.before), step.number,
                                 analysis->plainSnapshot(step.number), analysis->lineage(step.number, stop));
       ChangeCount count{diff.added, diff.removed,
-                        int(std::ranges::count(diff.changes, ChangeStatus::Changed, &OpChange::status))};
+                        int(std::ranges::count(diff.changes, ChangeStatus::Changed, &OpChange::status)),
+                        sentenceOf(diff)};
       post([this, number = step.number, count] {
         changeCounts[number] = count;
         emit changeCountsChanged();

@@ -1,7 +1,9 @@
 #pragma once
 
 #include "core/analysis/Story.h"
+#include "core/compare/Rerun.h"
 #include "core/diff/TextRows.h"
+#include "core/docs/Reference.h"
 #include "core/execute/Execution.h"
 #include "core/explain/Findings.h"
 #include "core/source/Directives.h"
@@ -17,6 +19,7 @@ namespace lowerscope {
 struct ShownStep {
   StepDiffPtr diff;
   std::vector<TextRow> rows;
+  std::string sentence;
 
   /// The snapshot that `op` is in. It must be in one of the two steps.
   const Snapshot &snapshotOf(OpRef op) const { return op.step == diff->to ? *diff->after : *diff->before; }
@@ -28,6 +31,13 @@ using ShownSteps = Memo<std::pair<int, int>, ShownStep>;
 
 struct ChangeCount {
   int added = 0, removed = 0, changed = 0;
+  std::string sentence;
+};
+
+/// A run beside the one before it.
+struct Rerun {
+  Comparison runs;
+  std::string sentence;
 };
 
 /// What the open file says about how to run it.
@@ -48,8 +58,19 @@ public:
   void open(const Recipe &source, const Trust &trust = {});
   /// Shows the open input as step 0 and another file as step 1, both as they are written.
   void compareWith(const std::string &path);
+  /// Shows a run that was made and examined elsewhere.
+  void show(const Analysis &analysis, const Report &report);
+  /// With the stages and the input of the open run, it keeps the step and the selection, unless it newly
+  /// fails.
   void run(const Recipe &recipe);
-  /// Each of these two keeps the open run to go back to. `other` may be a recording.
+  /// The same, for a run that nobody is waiting for: it stays in place wherever it can.
+  void runAgain(const Recipe &recipe);
+  /// Null unless the open run repeats the one before it.
+  const Rerun *rerun() const { return lastRerun.get(); }
+  void showLastDifference();
+  /// Each of these three keeps the open run to go back to. `other` may be a recording, and `edited` needs no
+  /// stages.
+  void continueFrom(const TracePtr &from, int step, const Recipe &edited);
   void runReduced(const Recipe &recipe, std::optional<Seconds> limit);
   void compareWithRun(const Recipe &other);
   bool hasEarlierRun() const { return earlierRun.has_value(); }
@@ -68,6 +89,8 @@ public:
   /// What was last opened, suggested or run.
   const Recipe &recipe() const { return currentRecipe; }
   const Offers &offers() const { return currentOffers; }
+  /// By the user's word, and not only suggested or recorded.
+  bool recipeWasRun() const { return wasRun; }
   bool isRunning() const { return running; }
   const QString &runningPass() const { return currentPass; }
 
@@ -89,6 +112,11 @@ public:
 
   const SourceRoots &sourceRoots() const { return roots; }
   void setSourceRoots(SourceRoots folders);
+  /// Empty until it has been read in the background.
+  const Handbook &handbook() const { return *currentHandbook; }
+
+  Place place() const { return {currentStep, picked}; }
+  void goTo(Place place);
 
   /// In the shown step or the one before it. Empty where the picked op has no counterpart there.
   OpRef selection() const { return selected; }
@@ -118,8 +146,14 @@ public:
 
 signals:
   void recipeChanged();
+  /// Apart from a change of the recipe.
+  void offersChanged();
   void runStateChanged();
   void traceChanged();
+  /// By another run. It comes before `traceChanged`.
+  void traceReplaced();
+  void rerunCompared();
+  void handbookChanged();
   void reportChanged();
   void changeCountsChanged();
   void stepRequested();
@@ -137,10 +171,27 @@ private:
     Report report;
     int finding = 0;
     Offers offers;
+    Place place;
+    bool wasRun = false;
+  };
+
+  struct KeptPlace {
+    Analysis analysis;
+    Place place;
   };
 
   void rememberRun();
+  void beginRun(const Recipe &recipe);
+  void postOffers(const Recipe &recipe, const JobLane::Post &post);
+  void postRunningPass(std::string_view pass, const JobLane::Post &post);
   void startRecording(const Recipe &recipe);
+  bool isRunAgain(const Recipe &recipe) const;
+  void startRerun(const Recipe &recipe, bool opensNewFailure);
+  void examineRerun(const Analysis &later, bool opensNewFailure);
+  void compareWithLastRun(const Analysis &earlier, const Report &was);
+  void showComparison(const Comparison &runs);
+  void adoptExamined(const Analysis &analysis, const Report &report);
+  void loadHandbook();
   void reset(const Analysis &analysis);
   void showInput(const Recipe &source, const Trust &trust, const JobLane::Post &post);
   void adopt(TracePtr trace, bool isFirst);
@@ -150,16 +201,19 @@ private:
   void loadStory();
   void countChanges();
 
-  JobLane *recording, *examining, *loading, *tracing, *seeking, *counting, *prefetching;
+  JobLane *recording, *examining, *loading, *tracing, *seeking, *counting, *prefetching, *comparing, *reading;
   std::shared_ptr<ShownSteps> shownSteps;
   Recipe currentRecipe;
   Offers currentOffers;
-  bool running = false, userHasStepped = false;
+  bool running = false, wasRun = false, userHasStepped = false;
   QString currentPass;
   std::shared_ptr<const Analysis> currentAnalysis;
   std::unique_ptr<Report> currentReport;
   std::map<int, ChangeCount> changeCounts;
   std::optional<EarlierRun> earlierRun;
+  std::optional<KeptPlace> keptPlace;
+  std::shared_ptr<const Rerun> lastRerun;
+  std::shared_ptr<const Handbook> currentHandbook = std::make_shared<const Handbook>();
   TrialRequest lastTrial;
   std::optional<std::pair<int, int>> checkedSteps;
   bool checksWhenRecorded = false;

@@ -3,6 +3,7 @@
 #include "core/support/Text.h"
 #include "views/common/Panel.h"
 #include "views/common/Theme.h"
+#include "views/docs/DocMarkup.h"
 
 #include <QAbstractItemView>
 #include <QHelpEvent>
@@ -11,7 +12,15 @@
 
 namespace lowerscope {
 
-constexpr int numberWidth = 32, indentWidth = 10, lineHeight = 26;
+constexpr int indentWidth = 10;
+
+static int numberWidth() {
+  return scaled(32);
+}
+
+static int lineHeight() {
+  return scaled(26);
+}
 
 std::vector<std::pair<std::string, int>> dialectsByUse(const OpCounts &counts) {
   std::vector<std::pair<std::string, int>> dialects(counts.byDialect.begin(), counts.byDialect.end());
@@ -47,7 +56,7 @@ static void paintVerdict(QPainter &painter, QRect line, const StepResult &result
 }
 
 static QFont smaller(QFont font) {
-  font.setPixelSize(11);
+  font.setPixelSize(scaled(11));
   return font;
 }
 
@@ -59,7 +68,7 @@ bool StepDelegate::isTall(const StepRow &row) const {
 }
 
 QSize StepDelegate::sizeHint(const QStyleOptionViewItem &, const QModelIndex &index) const {
-  return {120, isTall(model.rows()[index.row()]) ? 44 : lineHeight};
+  return {120, isTall(model.rows()[index.row()]) ? scaled(44) : lineHeight()};
 }
 
 QString StepDelegate::countText(const Step &step) const {
@@ -85,18 +94,18 @@ void StepDelegate::paintStep(QPainter &painter, QRect line, const StepRow &row) 
   QFont font = painter.font();
   painter.setFont(smaller(font));
   painter.setPen(failed ? theme().removed.ink : theme().muted);
-  painter.drawText(QRect(0, line.top(), numberWidth - 7, lineHeight), Qt::AlignRight | Qt::AlignVCenter,
+  painter.drawText(QRect(0, line.top(), numberWidth() - 7, lineHeight()), Qt::AlignRight | Qt::AlignVCenter,
                    QString::number(step.number));
   // On a tall row the counts share the second line with the bar, which leaves the name its room.
   QString count = countText(step);
   int countWidth = painter.fontMetrics().horizontalAdvance(count) + 8;
-  QRect second(line.left(), line.top() + 23, line.width(), 16);
+  QRect second(line.left(), line.top() + scaled(23), line.width(), scaled(16));
   painter.drawText(tall ? second : line, Qt::AlignRight | Qt::AlignVCenter, count);
   if (const StepResult *result = resultOf(session, step.number); result && tall)
     paintVerdict(painter, second, *result);
   else if (tall)
     paintMix(painter,
-             QRectF(line.left(), second.center().y() - 1, line.width() - std::max(countWidth, 82), 4),
+             QRectF(line.left(), second.center().y() - 1, line.width() - std::max(countWidth, scaled(82)), 4),
              step.counts);
 
   font.setWeight(failed ? QFont::DemiBold : QFont::Normal);
@@ -138,19 +147,19 @@ void StepDelegate::paint(QPainter *painter, const QStyleOptionViewItem &option,
         }))
       painter->fillRect(box.right() - 4, box.y() + 3, 4, box.height() - 6, colours.accent.ink);
 
-  int left = numberWidth + std::min(row.depth, 6) * indentWidth;
-  QRect line(left, box.y(), box.width() - left - 12, lineHeight);
+  int left = numberWidth() + std::min(row.depth, 6) * indentWidth;
+  QRect line(left, box.y(), box.width() - left - 12, lineHeight());
   if (row.kind == StepRow::Step) {
     paintStep(*painter, line, row);
   } else {
     QString text = row.steps.empty() ? qstr(row.text) : (row.isOpen ? "▾ " : "▸ ") + qstr(row.text);
     QString note = row.kind != StepRow::NotRun ? "" : session.isRunning() ? "waiting" : "not run";
     QFont font = option.font;
-    font.setPixelSize(12);
+    font.setPixelSize(scaled(12));
     font.setBold(row.kind == StepRow::NextStage);
     painter->setFont(font);
     painter->setPen(row.kind == StepRow::NotRun ? colours.faint : colours.muted);
-    int room = line.width() - (note.isEmpty() ? 0 : 52);
+    int room = line.width() - (note.isEmpty() ? 0 : scaled(52));
     painter->drawText(line, Qt::AlignVCenter, painter->fontMetrics().elidedText(text, Qt::ElideMiddle, room));
     painter->setFont(smaller(font));
     painter->drawText(line, Qt::AlignRight | Qt::AlignVCenter, note);
@@ -166,17 +175,22 @@ bool StepDelegate::helpEvent(QHelpEvent *event, QAbstractItemView *view, const Q
   std::string tip = row.text;
   if (row.kind == StepRow::Step) {
     const Step &step = session.trace()->steps[row.index];
+    const ChangeCount *count = session.changeCount(step.number);
     tip += concat(step.options.empty() ? "" : concat('{', step.options, '}'), '\n',
-                  counted(step.counts.total, "op"));
-    for (const auto &[dialect, count] : dialectsByUse(step.counts))
-      tip += concat("\n  ", count, ' ', dialect);
+                  count ? count->sentence + '\n' : "", counted(step.counts.total, "op"));
+    for (const char *joint = ": "; const auto &[dialect, ops] : dialectsByUse(step.counts))
+      tip += concat(std::exchange(joint, ", "), ops, ' ', dialect);
     if (const StepResult *result = resultOf(session, row.index))
       tip += concat("\nResult: ", verdictName(result->verdict), result->note().empty() ? "" : ", ",
                     result->note());
   }
   for (int step : row.steps | std::views::take(30))
     tip += concat("\n  ", step, ' ', session.trace()->steps[step].pass);
-  QToolTip::showText(event->globalPos(), plainTip(qstr(tip)), view);
+  std::optional<Doc> doc =
+      row.kind == StepRow::Step     ? session.handbook().pass(session.trace()->steps[row.index].pass)
+      : row.kind == StepRow::NotRun ? session.handbook().pass(session.trace()->notRun[row.index].name)
+                                    : std::nullopt;
+  QToolTip::showText(event->globalPos(), plainTip(qstr(tip)) + (doc ? "<hr>" + docTip(*doc) : ""), view);
   return true;
 }
 

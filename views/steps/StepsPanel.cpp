@@ -82,14 +82,14 @@ void StepsPanel::refreshLegend() {
   for (const auto &[dialect, count] : dialectsByUse(session.trace()->steps[session.step()].counts))
     if (entries.size() < mostDialects)
       entries << html::coloured("■", theme().dialect(dialect)) + "&nbsp;" + html::muted(dialect);
-  legend->setText("<span style='font-size:11px'>" + entries.join(" &nbsp; ") + "<br>" +
-                  html::coloured("▍", theme().accent.ink) + html::muted("steps that touch the selected op") +
-                  "</span>");
+  legend->setText("<span style='font-size:" + QString::number(scaled(11)) + "px'>" +
+                  entries.join(" &nbsp; ") + "<br>" + html::coloured("▍", theme().accent.ink) +
+                  html::muted("steps that touch the selected op") + "</span>");
 }
 
 void StepsPanel::changeEvent(QEvent *event) {
   Panel::changeEvent(event);
-  if (event->type() == QEvent::PaletteChange)
+  if (event->type() == QEvent::PaletteChange || event->type() == QEvent::FontChange)
     refreshLegend();
 }
 

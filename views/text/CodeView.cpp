@@ -11,12 +11,35 @@
 
 namespace lowerscope {
 
-CodeView::CodeView(const QString &name)
-    : charWidth(QFontMetricsF(codeFont()).horizontalAdvance(QString(100, 'x')) / 100) {
+CodeView::CodeView(const QString &name) {
+  measureText();
   setAccessibleName(name);
   setFrameShape(QFrame::NoFrame);
   viewport()->setCursor(Qt::IBeamCursor);
   horizontalScrollBar()->setSingleStep(4);
+}
+
+void CodeView::measureText() {
+  rowHeight = scaled(18);
+  charWidth = QFontMetricsF(codeFont()).horizontalAdvance(QString(100, 'x')) / 100;
+}
+
+void CodeView::changeEvent(QEvent *event) {
+  QAbstractScrollArea::changeEvent(event);
+  if (event->type() == QEvent::FontChange) {
+    measureText();
+    updateScrollBars();
+  }
+}
+
+bool CodeView::viewportEvent(QEvent *event) {
+  if (event->type() != QEvent::ToolTip)
+    return QAbstractScrollArea::viewportEvent(event);
+  auto *help = static_cast<QHelpEvent *>(event);
+  Side side = paneRect(Left).contains(help->pos()) ? Left : Right;
+  if (int row = verticalScrollBar()->value() + help->y() / rowHeight; row < rows.size())
+    emit lineHovered(side, lineAt(row, side), help->globalPos());
+  return true;
 }
 
 void CodeView::setContent(std::array<IrTextPtr, 2> fresh, std::vector<TextRow> freshRows) {

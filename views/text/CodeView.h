@@ -10,7 +10,7 @@ namespace lowerscope {
 
 /// Read-only text in one pane, or in two with aligned rows. It touches only the rows in sight, so
 /// neither the number of lines nor their length slows it.
-class CodeView : public QAbstractScrollArea {
+class CodeView : public QAbstractScrollArea, public Searchable {
   Q_OBJECT
 public:
   enum Side { Left, Right };
@@ -37,7 +37,7 @@ public:
   /// How many rows from the top the first selected line is, if it is in sight.
   std::optional<int> offsetOfSelection() const;
 
-  FindBar::Result find(const QString &text, int direction);
+  FindBar::Result find(const QString &text, int direction) override;
   QString selectedText() const;
   /// In the viewport's coordinates.
   QRect lineRect(Side side, int line) const;
@@ -45,8 +45,11 @@ public:
 
 signals:
   void lineClicked(lowerscope::CodeView::Side side, int line);
+  void lineHovered(lowerscope::CodeView::Side side, int line, QPoint globalPoint);
 
 protected:
+  bool viewportEvent(QEvent *event) override;
+  void changeEvent(QEvent *event) override;
   void paintEvent(QPaintEvent *) override;
   void resizeEvent(QResizeEvent *) override;
   void mousePressEvent(QMouseEvent *event) override;
@@ -68,6 +71,7 @@ private:
   };
 
   void setContent(std::array<IrTextPtr, 2> fresh, std::vector<TextRow> freshRows);
+  void measureText();
   void updateScrollBars();
   int lineAt(int row, Side side) const { return side == Left ? rows[row].before : rows[row].after; }
   int rowOf(Side side, int line) const;
@@ -83,8 +87,8 @@ private:
   void paintRow(QPainter &painter, int row, Side side, QRect box) const;
   void paintMarks(QPainter &painter, int row, Side side, const Shown &shown, QPointF start) const;
 
-  static constexpr int rowHeight = 18;
-  double charWidth;
+  int rowHeight = 0;
+  double charWidth = 0;
   std::array<IrTextPtr, 2> texts;
   std::array<std::vector<std::string_view>, 2> lines;
   std::vector<TextRow> rows;

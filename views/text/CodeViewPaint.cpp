@@ -7,8 +7,6 @@
 namespace lowerscope {
 namespace {
 
-constexpr double baseline = 13;
-
 Theme::Tone toneOf(LineStatus status) {
   const Theme &colours = theme();
   const std::array<Theme::Tone, 5> tones{Theme::Tone{colours.faint, colours.panel}, colours.removed,
@@ -62,6 +60,7 @@ void CodeView::paintMarks(QPainter &painter, int row, Side side, const Shown &sh
 void CodeView::paintRow(QPainter &painter, int row, Side side, QRect box) const {
   const Theme &colours = theme();
   int line = lineAt(row, side);
+  double baseline = scaled(13);
   painter.setClipRect(box);
   if (line == 0)
     return painter.fillRect(box, colours.sunken);

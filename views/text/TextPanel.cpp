@@ -3,6 +3,7 @@
 #include "core/analysis/Selector.h"
 #include "core/support/Error.h"
 #include "core/support/Text.h"
+#include "views/docs/DocMarkup.h"
 
 #include <QScopedValueRollback>
 
@@ -13,14 +14,16 @@ TextPanel::TextPanel(Session &session, const std::map<Tab, QWidget *> &views)
       source(new CodeView("Source")), output(new CodeView("Output")), hint(new ElidedLabel),
       finder(new FindBar(
           "Find in text", pages,
-          [this](const QString &wanted, int direction) { return currentCode()->find(wanted, direction); })),
+          [this](const QString &wanted, int direction) { return searched()->find(wanted, direction); })),
       lane(new JobLane(this)) {
   title->hide();
   header->setContentsMargins(4, 0, 12, 0);
   tabs->setDrawBase(false);
+  tabs->setAccessibleName("Views");
   tabs->setUsesScrollButtons(false);
+  tabs->setElideMode(Qt::ElideRight);
   for (const char *name :
-       {"Text", "Types", "Source", "Output", "Rewrites", "Model", "Unsupported", "Search", "Chart"}) {
+       {"Text", "Types", "Source", "Output", "Rewrites", "Model", "Unsupported", "Search", "Chart", "Edit"}) {
     auto tab = Tab(tabs->addTab(name));
     pages->addWidget(tab == Text ? text : tab == Source ? source : tab == Output ? output : views.at(tab));
   }
@@ -31,15 +34,16 @@ TextPanel::TextPanel(Session &session, const std::map<Tab, QWidget *> &views)
   body->addWidget(finder);
 
   auto turnTo = [this](int tab) {
-    static const std::array<QString, 9> hints{"renumbered values are not changes",
-                                              "changed sizes are framed",
-                                              "the input file, at the selected op's origin",
-                                              "what the tool printed, without the dumps",
-                                              "the patterns that changed the IR, in order",
-                                              "click a line for its ops",
-                                              "each op, lowered alone",
-                                              "Enter goes to the next match",
-                                              "click a bar for its step"};
+    static const std::array<QString, 10> hints{"renumbered values are not changes",
+                                               "changed sizes are framed",
+                                               "the input file, at the selected op's origin",
+                                               "what the tool printed, without the dumps",
+                                               "the patterns that changed the IR, in order",
+                                               "click a line for its ops",
+                                               "each op, lowered alone",
+                                               "Enter goes to the next match",
+                                               "click a bar for its step",
+                                               "F5 runs it without saving"};
     pages->setCurrentIndex(tab);
     pages->setFocusProxy(pages->currentWidget());
     hint->setText(hints[tab]);
@@ -52,6 +56,12 @@ TextPanel::TextPanel(Session &session, const std::map<Tab, QWidget *> &views)
   connect(&session, &Session::selectionChanged, this, [this] { showSelection({}); });
   connect(&session, &Session::storyChanged, this, &TextPanel::showOrigin);
   connect(source, &CodeView::lineClicked, this, [this](CodeView::Side, int line) { selectSourceLine(line); });
+  connect(text, &CodeView::lineHovered, this, [this](CodeView::Side side, int line, QPoint point) {
+    const StepDiff &diff = *this->session.shown()->diff;
+    const Snapshot &snapshot = side == CodeView::Left ? *diff.before : *diff.after;
+    OpId op = snapshot.opAtLine(line);
+    showOpTip(this->session.handbook(), op == none ? "" : snapshot.ops[op].name, point, *text);
+  });
   connect(text, &CodeView::lineClicked, this, [this](CodeView::Side side, int line) {
     const StepDiff &diff = *this->session.shown()->diff;
     QScopedValueRollback guard(clicking, true);
@@ -65,13 +75,17 @@ void TextPanel::showTab(Tab tab) {
   pages->currentWidget()->setFocus();
 }
 
-CodeView *TextPanel::currentCode() const {
-  auto *code = qobject_cast<CodeView *>(pages->currentWidget());
-  return code ? code : text;
+void TextPanel::markUnsaved(bool isUnsaved) {
+  tabs->setTabText(Edit, isUnsaved ? "Edit ●" : "Edit");
+}
+
+Searchable *TextPanel::searched() const {
+  auto *view = dynamic_cast<Searchable *>(pages->currentWidget());
+  return view ? view : text;
 }
 
 void TextPanel::openFind() {
-  if (!qobject_cast<CodeView *>(pages->currentWidget()))
+  if (searched() == text)
     showTab(Text);
   finder->open();
 }

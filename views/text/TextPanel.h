@@ -10,16 +10,17 @@
 namespace lowerscope {
 
 /// The tabs under the graph: the step's text, its type changes, the input file, the tool's output, the pass's
-/// rewrites, the model's source, the ops that cannot be lowered, the search and the chart.
+/// rewrites, the model's source, the ops that cannot be lowered, the search, the chart and the editor.
 class TextPanel : public Panel {
 public:
-  enum Tab { Text, Types, Source, Output, Rewrites, Model, Unsupported, Search, Chart };
+  enum Tab { Text, Types, Source, Output, Rewrites, Model, Unsupported, Search, Chart, Edit };
 
   /// `views` has the page of each tab that is not text.
   TextPanel(Session &session, const std::map<Tab, QWidget *> &views);
 
   void showTab(Tab tab);
   void openFind();
+  void markUnsaved(bool isUnsaved);
   FindBar &findBar() const { return *finder; }
 
 private:
@@ -28,7 +29,7 @@ private:
   void showTrace();
   void showOrigin();
   void selectSourceLine(int line);
-  CodeView *currentCode() const;
+  Searchable *searched() const;
 
   Session &session;
   QTabBar *tabs;

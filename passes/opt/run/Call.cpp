@@ -110,8 +110,7 @@ void save(const RunPort &port, const Words &words, const RunRequest &request, in
 
 std::unique_ptr<ExecutionEngine> compile(ModuleOp module) {
   // No optimizer runs, since it would make what it likes of a program that is wrong.
-  std::array<StringRef, 2> libraries{LOWERSCOPE_LLVM_LIB "/libmlir_runner_utils.so",
-                                     LOWERSCOPE_LLVM_LIB "/libmlir_c_runner_utils.so"};
+  std::array<StringRef, 2> libraries{LOWERSCOPE_RUNNER_UTILS, LOWERSCOPE_C_RUNNER_UTILS};
   auto engine = ExecutionEngine::create(module, {.jitCodeGenOptLevel = llvm::CodeGenOptLevel::Less,
                                                  .sharedLibPaths = libraries,
                                                  .enableGDBNotificationListener = false,

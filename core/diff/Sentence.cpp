@@ -1,0 +1,187 @@
+#include "core/diff/Sentence.h"
+
+#include "core/ir/OpTraits.h"
+#include "core/ir/Type.h"
+#include "core/support/Text.h"
+
+#include <map>
+#include <set>
+
+namespace lowerscope {
+namespace {
+
+/// What happened to ops, the most telling first.
+enum class Verb { Became, Fused, Rewritten, Merged, Removed, Added, Retyped, Changed, Moved };
+
+/// Changes that one clause can tell.
+struct Group {
+  Verb verb;
+  bool isMinor;
+  std::set<std::string_view> subjects;
+  std::string_view outcome;
+  std::set<std::string_view> companions; ///< Made beside the outcome in every one of the changes.
+  int count = 0;
+};
+
+/// It serves other ops, and does none of the program's work.
+bool isMinor(const Snapshot &snapshot, OpId id) {
+  const Op &op = snapshot.ops[id];
+  return isAuxiliary(snapshot, id) || isCast(op) || isAllocation(op) || op.mnemonic() == "dim" ||
+         op.mnemonic() == "yield";
+}
+
+/// The ops that do work, without those nested in others of the list.
+std::vector<OpId> workers(const Snapshot &snapshot, const std::vector<OpId> &ops) {
+  std::vector<OpId> found;
+  for (OpId op : ops)
+    if ((found.empty() || !snapshot.encloses(found.back(), op)) && !isMinor(snapshot, op))
+      found.push_back(op);
+  return found;
+}
+
+/// Whether the op came or went with the op around it.
+bool followsParent(const StepDiff &diff, const Snapshot &snapshot, const std::vector<int> &changeOf,
+                   OpId op) {
+  OpId parent = snapshot.ops[op].parent;
+  if (parent == none || changeOf[parent] == none || !snapshot.ops[parent].symbol.empty())
+    return false;
+  ChangeStatus status = diff.changes[changeOf[parent]].status;
+  return status != ChangeStatus::Changed && status != ChangeStatus::Moved;
+}
+
+Group groupOfRewrite(const StepDiff &diff, const OpChange &change) {
+  const Snapshot &before = *diff.before, &after = *diff.after;
+  OpId from = principalOp(before, change.before), to = principalOp(after, change.after);
+  if (OpId self = diff.lineage->survivorOf(from);
+      self != none && after.ops[self].name == before.ops[from].name)
+    to = self;
+  Group group{Verb::Became, isMinor(before, from), {before.ops[from].name}, after.ops[to].name, {}, 1};
+  int alike = std::ranges::count(change.before, group.outcome, [&](OpId op) { return before.ops[op].name; });
+  if (group.outcome != before.ops[from].name) {
+    for (OpId op : workers(after, change.after))
+      if (after.ops[op].name != group.outcome &&
+          looksShaped(after.results(op).empty() ? "" : after.results(op)[0].type))
+        group.companions.insert(after.ops[op].name);
+  } else if (alike >
+             std::ranges::count(change.after, group.outcome, [&](OpId op) { return after.ops[op].name; })) {
+    group = {diff.lineage->formerSelfOf(to) != none && change.after.size() == 1 ? Verb::Merged : Verb::Fused,
+             group.isMinor,
+             group.subjects,
+             {},
+             {},
+             alike};
+  } else {
+    group = {Verb::Rewritten, group.isMinor, group.subjects, {}, {}, 1};
+  }
+  return group;
+}
+
+std::optional<Group> groupOf(const StepDiff &diff, const OpChange &change, const std::set<OpId> &retyped) {
+  if (change.status == ChangeStatus::Rewritten && !change.before.empty() && !change.after.empty())
+    return groupOfRewrite(diff, change);
+  bool isGone = change.after.empty();
+  const Snapshot &snapshot = isGone ? *diff.before : *diff.after;
+  OpId op = principalOp(snapshot, isGone ? change.before : change.after);
+  if (followsParent(diff, snapshot, isGone ? diff.changeOfBefore : diff.changeOfAfter, op))
+    return std::nullopt;
+  bool isDuplicate = isGone && std::ranges::any_of(diff.lineage->targetsOf(op), [&](const Link &link) {
+                       return diff.after->ops[link.after].name == snapshot.ops[op].name;
+                     });
+  Verb verb = isGone                                 ? isDuplicate ? Verb::Merged : Verb::Removed
+              : change.before.empty()                ? Verb::Added
+              : change.status == ChangeStatus::Moved ? Verb::Moved
+              : retyped.contains(op)                 ? Verb::Retyped
+                                                     : Verb::Changed;
+  return Group{verb, isMinor(snapshot, op) || verb == Verb::Moved, {snapshot.ops[op].name}, {}, {}, 1};
+}
+
+void absorb(Group &into, const Group &other) {
+  into.count += other.count;
+  into.subjects.insert(other.subjects.begin(), other.subjects.end());
+  std::erase_if(into.companions, [&](std::string_view name) { return !other.companions.contains(name); });
+}
+
+/// Groups with one fate become one, where naming each kind of op would fill the sentence.
+std::vector<Group> gather(const StepDiff &diff) {
+  std::set<OpId> retyped;
+  for (const TypeChange &change : diff.types)
+    retyped.insert(change.op);
+  for (const OpChange &change : diff.changes)
+    if (change.status == ChangeStatus::Changed &&
+        !std::ranges::equal(diff.before->operands(change.before[0]), diff.after->operands(change.after[0]),
+                            [](const Operand &a, const Operand &b) { return a.type == b.type; }) &&
+        diff.before->operands(change.before[0]).size() == diff.after->operands(change.after[0]).size())
+      retyped.insert(change.after[0]);
+  std::map<std::tuple<bool, Verb, std::string_view>, std::map<std::string_view, Group>> byFate;
+  for (const OpChange &change : diff.changes) {
+    if (std::optional<Group> one = groupOf(diff, change, retyped)) {
+      auto [known, isNew] =
+          byFate[{one->isMinor, one->verb, one->outcome}].emplace(*one->subjects.begin(), *one);
+      if (!isNew)
+        absorb(known->second, *one);
+    }
+  }
+  std::vector<Group> groups;
+  for (const auto &[fate, kinds] : byFate) {
+    groups.push_back(kinds.begin()->second);
+    for (const auto &[name, group] : kinds | std::views::drop(1))
+      absorb(groups.back(), group);
+  }
+  // An op that needs others beside it says more about a pass than one that is only renamed.
+  std::ranges::stable_sort(groups, {}, [](const Group &group) {
+    return std::tuple(group.isMinor, group.verb > Verb::Fused, group.companions.empty(), -group.count);
+  });
+  return groups;
+}
+
+std::string_view dialectOf(std::string_view name) {
+  return name.substr(0, name.find('.'));
+}
+
+std::string subjectOf(const Group &group) {
+  std::string_view dialect = dialectOf(*group.subjects.begin());
+  if (group.subjects.size() <= 2)
+    return concat(group.count, ' ', join(group.subjects, " and "));
+  return concat(group.count, ' ', dialect == dialectOf(*group.subjects.rbegin()) ? concat(dialect, ' ') : "",
+                "ops");
+}
+
+std::string companionsOf(const Group &group) {
+  std::vector<std::string> names;
+  for (std::string_view name : group.companions | std::views::take(2)) {
+    if (std::ranges::count(name, '.') == 1)
+      consume(name, concat(dialectOf(group.outcome), '.'));
+    names.push_back(concat(contains("aeiou", name.substr(0, 1)) ? "an " : "a ", name));
+  }
+  return names.empty() ? "" : concat(group.count > 1 ? ", each with " : ", with ", join(names, " and "));
+}
+
+std::string clauseOf(const Group &group) {
+  constexpr std::array predicates{"became ",   "% fused", "% rewritten",   "% merged as duplicates",
+                                  "% removed", "% added", "changed types", "changed operands or attributes",
+                                  "moved"};
+  return concat(subjectOf(group), ' ',
+                replaceAll(predicates.at(size_t(group.verb)), "%", group.count == 1 ? "was" : "were"),
+                group.outcome, companionsOf(group));
+}
+
+} // namespace
+
+std::string sentenceOf(const StepDiff &diff) {
+  constexpr size_t mostClauses = 3;
+  std::vector<std::string> clauses;
+  int others = 0;
+  for (const Group &group : gather(diff)) {
+    if (clauses.size() < mostClauses)
+      clauses.push_back(clauseOf(group));
+    else
+      others += group.count;
+  }
+  if (others > 0)
+    clauses.push_back(concat("and ", counted(others, "other change")));
+  if (clauses.empty())
+    return diff.types.empty() ? "No op changed." : concat(counted(diff.types.size(), "type"), " changed.");
+  return join(clauses, "; ") + '.';
+}
+
+} // namespace lowerscope

@@ -1,0 +1,21 @@
+#pragma once
+
+#include "core/docs/Reference.h"
+
+#include <set>
+
+namespace lowerscope {
+
+/// What an opt tool's `--help-hidden` says that it has.
+struct HelpText {
+  using Names = std::set<std::string, std::less<>>;
+
+  Names flags; ///< Without their dashes.
+  Names dialects;
+  Docs passes; ///< With the named pipelines.
+};
+
+/// `source` goes into each doc.
+HelpText readHelp(std::string_view help, const std::string &source);
+
+} // namespace lowerscope

@@ -1,0 +1,15 @@
+#pragma once
+
+#include "core/docs/Reference.h"
+
+namespace lowerscope {
+
+/// Takes the ops and passes from what `llvm-tblgen --dump-json` printed.
+void addRecords(Reference &reference, std::string_view json, const std::string &source);
+
+/// The form in which a reference is installed.
+std::string writeReference(const Reference &reference);
+/// Throws UserError.
+Reference readReference(std::string_view json);
+
+} // namespace lowerscope

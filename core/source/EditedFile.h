@@ -1,0 +1,21 @@
+#pragma once
+
+#include <filesystem>
+#include <string>
+
+namespace lowerscope {
+
+/// A text file that is being edited. Its byte-order mark and line endings are put back when it is saved.
+struct EditedFile {
+  std::string text;
+  bool hasMark = false, hasCarriageReturns = false;
+
+  /// Throws UserError for bytecode, and for what is beyond the editor's limits. `name` is for messages.
+  static EditedFile read(const std::filesystem::path &path, std::string_view name);
+  /// The same for text that is in no file.
+  static EditedFile of(std::string bytes, std::string_view name);
+
+  std::string bytes() const;
+};
+
+} // namespace lowerscope

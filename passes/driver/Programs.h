@@ -1,0 +1,15 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+namespace lowerscope {
+
+/// A path; or a name in the active Python environment, on PATH or beside this program. Empty if there is
+/// none.
+std::string findProgram(const std::string &name);
+
+/// The names of the opt tools that `findProgram` would find, the embedded one first.
+std::vector<std::string> installedTools();
+
+} // namespace lowerscope

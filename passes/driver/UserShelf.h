@@ -1,0 +1,22 @@
+#pragma once
+
+#include "core/trace/Presets.h"
+
+#include <functional>
+
+namespace lowerscope {
+
+/// Where a user's own presets, tools and tours are kept.
+std::filesystem::path userFolder();
+
+/// Empty if the user has saved nothing. Throws UserError.
+Shelf userShelf();
+
+/// Reads the shelf afresh, so that two windows keep each other's changes. One that cannot be read is left as
+/// it is. Throws UserError.
+void changeUserShelf(const std::function<void(Shelf &)> &change);
+
+/// Takes the place of the user's preset of that name. Throws UserError for a name that is not free.
+void savePreset(const std::string &name, const Stage &stage);
+
+} // namespace lowerscope

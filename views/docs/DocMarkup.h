@@ -1,0 +1,21 @@
+#pragma once
+
+#include "core/docs/Reference.h"
+
+#include <QString>
+#include <QWidget>
+
+namespace lowerscope {
+
+QString docMarkup(const Doc &doc);
+
+/// For a tooltip: all but the end of a long description.
+QString docTip(const Doc &doc);
+
+/// Shows the op's docs at a point of the screen, or else hides the last tooltip.
+void showOpTip(const Handbook &book, std::string_view op, QPoint globalPoint, QWidget &widget);
+
+/// Paragraphs, lists and code of Markdown. All else in it stays text.
+QString proseMarkup(std::string_view markdown);
+
+} // namespace lowerscope

@@ -1,0 +1,365 @@
+#include "views/editor/EditorView.h"
+
+#include "core/support/Error.h"
+#include "core/support/Text.h"
+#include "passes/analysis/Recordings.h"
+#include "passes/driver/Bundle.h"
+#include "passes/guide/Edits.h"
+#include "views/common/Page.h"
+#include "views/common/Panel.h"
+#include "views/common/Theme.h"
+#include "views/docs/DocMarkup.h"
+#include "views/editor/CodeEditor.h"
+
+#include <QFileDialog>
+#include <QMessageBox>
+#include <QPushButton>
+#include <QShortcut>
+#include <QTextBlock>
+
+namespace lowerscope {
+
+static void requireUtf8(const std::string &text, const std::string &name) {
+  // A lone carriage return and Unicode's own line breaks would be saved as something else.
+  if (QString decoded = qstr(text);
+      decoded.toStdString() != text || decoded.contains('\r') || decoded.contains(QChar::ParagraphSeparator))
+    throw UserError(concat(
+        "'", name,
+        "' has bytes that are not UTF-8 text, or unusual line breaks, which this editor would not keep."));
+}
+
+EditorView::EditorView(Session &session)
+    : session(session), code(new CodeEditor), name(new ElidedLabel), verdict(new QLabel),
+      runButton(new QPushButton), saveButton(new QPushButton), lane(new JobLane(this)) {
+  name->setAccessibleName("Edited file");
+  verdict->setAccessibleName("Errors");
+  verdict->setTextFormat(Qt::RichText);
+  verdict->setWordWrap(true);
+  verdict->setContentsMargins(12, 2, 8, 0);
+  auto *row = new QHBoxLayout;
+  row->setContentsMargins(12, 3, 8, 4);
+  row->addWidget(name, 1);
+  row->addWidget(saveButton);
+  row->addWidget(runButton);
+  auto *column = new QVBoxLayout(this);
+  column->setContentsMargins(0, 0, 0, 0);
+  column->setSpacing(0);
+  column->addWidget(code, 1);
+  column->addWidget(verdict);
+  column->addLayout(row);
+  setFocusProxy(code);
+
+  pause.setSingleShot(true);
+  pause.setInterval(400);
+  connect(&pause, &QTimer::timeout, this, &EditorView::check);
+  connect(code, &QPlainTextEdit::textChanged, this, [this] {
+    lane->cancel();
+    pause.start();
+  });
+  connect(code, &QPlainTextEdit::modificationChanged, this, &EditorView::refresh);
+  connect(code, &CodeEditor::wordHovered, this, [this](const QString &word, QPoint point) {
+    showOpTip(this->session.handbook(), word.toStdString(), point, *code);
+  });
+  connect(verdict, &QLabel::linkActivated, code, &CodeEditor::goToNextError);
+  new QShortcut(Qt::Key_F8, code, [this] { code->goToNextError(); }, Qt::WidgetShortcut);
+  connect(runButton, &QPushButton::clicked, this, &EditorView::runRequested);
+  connect(saveButton, &QPushButton::clicked, this, &EditorView::save);
+  connect(lane, &JobLane::failed, this,
+          [this](const QString &why) { showErrors({{.message = why.toStdString()}}); });
+  connect(&session, &Session::recipeChanged, this, &EditorView::followSession);
+  connect(&session, &Session::reportChanged, this, [this] { pause.start(); });
+  refuse({});
+}
+
+bool EditorView::isModified() const {
+  return subject && code->document()->isModified();
+}
+
+bool EditorView::holdsInputOf(const Recipe &recipe) const {
+  return subject && !recipe.input.empty() && subject->recipe.input == recipe.input &&
+         (subject->recipe.spool == recipe.spool ||
+          (!subject->path.empty() && (!recipe.spool || recipe.hasUnsavedText)));
+}
+
+void EditorView::load(Subject fresh) {
+  requireUtf8(fresh.saved.text, fresh.recipe.input);
+  subject = std::move(fresh);
+  revisionRun = none;
+  showErrors({});
+  code->setReadOnly(false);
+  code->setPlaceholderText({});
+  code->setPlainText(qstr(subject->saved.text));
+  refresh();
+}
+
+void EditorView::refuse(const QString &why) {
+  subject.reset();
+  showErrors({});
+  code->clear();
+  code->setReadOnly(true);
+  code->setPlaceholderText(why);
+  refresh();
+}
+
+void EditorView::loadInput() try {
+  const Trace *trace = session.trace();
+  if (!trace || !trace->source)
+    return refuse("Dumps do not hold their input. To change a step and go on from it, choose Edit This Step "
+                  "(Shift+F2).");
+  Recipe recipe = session.recipe();
+  if (trace->provenance != Provenance::Live &&
+      trace->recipe == recipe) // The file of that name may be another.
+    return load({recipe, "", EditedFile::of(trace->source->text, recipe.input)});
+  bool isFile = !recipe.spool || recipe.hasUnsavedText;
+  bool isOwn = isFile && !recipe.input.starts_with(bundledFile("").string());
+  load({recipe, isOwn ? recipe.input : "",
+        EditedFile::read(isFile ? recipe.input : recipe.inputPath(), recipe.input)});
+} catch (const UserError &error) {
+  refuse(error.what());
+}
+
+bool EditorView::editInput() {
+  if (!holdsInputOf(session.recipe())) {
+    if (!settleChanges())
+      return false;
+    loadInput();
+  }
+  if (const Story *story = session.story();
+      subject && story && !story->history.origins.empty() && !isModified())
+    code->goToPoint(story->history.origins[0].input.where);
+  return true;
+}
+
+bool EditorView::editStep() {
+  if (!session.shown() || session.isRunning()) {
+    emit session.problem("There is no step to edit. Run a pipeline first, and let it end.");
+    return false;
+  }
+  if (!settleChanges())
+    return false;
+  const StepDiff &diff = *session.shown()->diff;
+  try {
+    requireRerunnable(*session.trace(), 0, "To go on from a step is to run the compiler");
+    load({{},
+          "",
+          EditedFile::of(diff.after->ir->text, concat("step ", diff.to)),
+          session.analysis()->tracePtr(),
+          diff.to});
+  } catch (const UserError &error) {
+    emit session.problem(error.what());
+    return false;
+  }
+  if (OpRef op = session.selection(); op.step == diff.to)
+    code->goToPoint({"", diff.after->ops[op.op].nameLine, diff.after->ops[op.op].nameColumn});
+  return true;
+}
+
+void EditorView::followSession() {
+  if (holdsInputOf(session.recipe()))
+    followFile();
+  else if (!isModified())
+    isVisible() ? loadInput() : refuse({});
+  refresh();
+}
+
+/// Takes up what another program has written, as one more edit that can be undone.
+void EditorView::followFile() try {
+  if (!subject || subject->path.empty() || isModified())
+    return;
+  EditedFile now = EditedFile::read(subject->path, subject->path);
+  requireUtf8(now.text, subject->path);
+  if (std::exchange(subject->saved, now).text == now.text)
+    return;
+  int line = code->textCursor().blockNumber() + 1;
+  code->selectAll();
+  code->insertPlainText(qstr(now.text));
+  code->document()->setModified(false);
+  code->goToPoint({"", line});
+} catch (const UserError &error) {
+  refuse(error.what());
+}
+
+void EditorView::showEvent(QShowEvent *) {
+  subject ? followFile() : loadInput();
+  emit stateChanged();
+}
+
+void EditorView::hideEvent(QHideEvent *) {
+  emit stateChanged();
+}
+
+Recipe EditorView::withEdits(Recipe recipe) {
+  bool isHeld =
+      holdsInputOf(recipe) || (holdsInputOf(session.recipe()) && recipe.input == session.recipe().input);
+  if (recipe.hasUnsavedText || (isHeld && !subject->path.empty()))
+    std::tie(recipe.spool, recipe.hasUnsavedText) = std::pair(nullptr, false);
+  if (!isHeld)
+    return recipe;
+  bool isFile = !subject->path.empty() || !recipe.spool;
+  recipe.input = subject->path.empty() ? recipe.input : subject->path;
+  if (isModified() || !isFile) {
+    recipe = withText(std::move(recipe), code->text());
+    recipe.hasUnsavedText = isFile;
+  }
+  subject->recipe = recipe;
+  revisionRun = code->document()->revision();
+  return recipe;
+}
+
+bool EditorView::continueFromStep() {
+  if (!subject || !subject->trace || !isVisible() || holdsInputOf(session.recipe()))
+    return false;
+  subject->recipe = recipeOfText(code->text(), {}, concat("step", subject->step, ".mlir"));
+  revisionRun = code->document()->revision();
+  session.continueFrom(subject->trace, subject->step, subject->recipe);
+  return true;
+}
+
+bool EditorView::write(const std::string &path) try {
+  if (QFileInfo info(qstr(path)); info.exists() && !info.isWritable())
+    throw UserError(concat("'", path, "' is read-only. Choose File > Save Edits As."));
+  EditedFile edited = subject->saved;
+  edited.text = code->text();
+  writeFile(path, edited.bytes());
+  std::tie(subject->path, subject->saved) = std::tie(path, edited);
+  code->document()->setModified(false);
+  refresh();
+  return true;
+} catch (const UserError &error) {
+  emit session.problem(error.what());
+  return false;
+}
+
+/// The user's text is shown as it is, and Escape declines.
+static QMessageBox::StandardButton ask(QWidget *parent, const QString &title, const std::string &question,
+                                       QMessageBox::StandardButtons answers) {
+  QMessageBox box(QMessageBox::Warning, title, qstr(question), answers | QMessageBox::Cancel, parent);
+  box.setTextFormat(Qt::PlainText);
+  if (QAbstractButton *discard = box.button(QMessageBox::Discard))
+    discard->setText("&Discard");
+  return QMessageBox::StandardButton(box.exec());
+}
+
+bool EditorView::save() {
+  if (!subject || subject->path.empty())
+    return saveAs();
+  try {
+    if (QFileInfo::exists(qstr(subject->path)) &&
+        replaceAll(readFile(subject->path), "\r\n", "\n") !=
+            replaceAll(subject->saved.bytes(), "\r\n", "\n") &&
+        ask(this, "The file has changed",
+            concat("Another program has changed '", subject->path, "' since it was read. Save over that?"),
+            QMessageBox::Save) != QMessageBox::Save)
+      return false;
+  } catch (const UserError &error) {
+    emit session.problem(error.what());
+    return false;
+  }
+  return write(subject->path);
+}
+
+bool EditorView::saveAs() {
+  if (!subject)
+    return false;
+  std::string suggested = subject->trace ? concat("step", subject->step, ".mlir")
+                          : subject->path.empty()
+                              ? std::filesystem::path(subject->recipe.input).filename().string()
+                              : subject->path;
+  QString path =
+      QFileDialog::getSaveFileName(this, "Save the edits", qstr(suggested), "IR (*.mlir);;All files (*)");
+  return !path.isEmpty() && write(path.toStdString());
+}
+
+bool EditorView::settleChanges() {
+  if (!isModified())
+    return true;
+  QMessageBox::StandardButton answer = ask(
+      this, "Unsaved changes",
+      concat("Save the changes to ",
+             subject->trace ? concat("step ", subject->step) : concat("'", subject->recipe.input, "'"), '?'),
+      QMessageBox::Save | QMessageBox::Discard);
+  if (answer == QMessageBox::Discard)
+    refuse({});
+  return answer == QMessageBox::Discard || (answer == QMessageBox::Save && save());
+}
+
+/// Asks the tool about the text as it stands. If that is valid, the errors are those of its last run.
+void EditorView::check() {
+  const Trace *trace = session.trace();
+  if (!subject || !trace || !trace->isTrusted || !isVisible())
+    return;
+  Recipe recipe = session.recipe();
+  if (!holdsInputOf(recipe) && subject->trace)
+    recipe = {"step", {subject->trace->recipe.stages[subject->trace->steps[subject->step].stage]}};
+  else if (!holdsInputOf(recipe))
+    return showErrors({});
+  std::vector<Diagnostic> found;
+  bool isAsRun = revisionRun == code->document()->revision() ||
+                 (revisionRun == none && !isModified() && !subject->trace);
+  if (const Report *report = session.report(); report && isAsRun && holdsInputOf(trace->recipe))
+    for (const Finding &finding : report->findings)
+      if (finding.origin && finding.severity == Severity::Error)
+        found.push_back(
+            {.where = finding.origin->input.where,
+             .message = concat(trace->steps[finding.step].pass, ": ", finding.explanation.headline)});
+  lane->start([text = code->text(),
+               recipe](const std::stop_token &stop) { return checkEditedText(text, recipe, stop); },
+              [this, found](std::vector<Diagnostic> said) {
+                std::erase_if(said, [](const Diagnostic &one) { return one.severity != Severity::Error; });
+                showErrors(said.empty() ? found : said);
+              });
+}
+
+void EditorView::showErrors(std::vector<Diagnostic> errors) {
+  constexpr size_t mostErrors = 100;
+  errors.resize(std::min(errors.size(), mostErrors));
+  code->setErrors(errors);
+  verdict->setVisible(!errors.empty());
+  if (errors.empty())
+    return verdict->clear();
+  int line = errors[0].where.line;
+  verdict->setText(
+      (line == 0 ? "" : html::link("next", html::text(concat("Line ", line, " (F8)"))) + "&nbsp; ") +
+      html::coloured(html::text(shorten(errors[0].message, 240)), theme().removed.ink) +
+      (errors.size() > 1 ? html::muted(concat(" And ", errors.size() - 1, " more.")) : ""));
+}
+
+void EditorView::refresh() {
+  bool continues = subject && subject->trace && !holdsInputOf(session.recipe());
+  bool isStray = subject && !continues && !holdsInputOf(session.recipe());
+  std::string title =
+      !subject ? ""
+      : continues
+          ? concat("The IR after step ", subject->step, ", ", subject->trace->steps[subject->step].pass)
+          : std::filesystem::path(subject->path.empty() ? subject->recipe.input : subject->path)
+                .filename()
+                .string();
+  name->setText(qstr(concat(title, isStray ? " · not the open input" : "",
+                            !isModified()          ? ""
+                            : continues || isStray ? " · not saved"
+                                                   : " · not saved; Run takes it as it stands here")));
+  runButton->setText(continues ? "Continue from here  F5" : "Run  F5");
+  runButton->setEnabled(subject && !isStray);
+  saveButton->setText(subject && subject->path.empty() ? "Save as…" : "Save");
+  saveButton->setEnabled(isModified() || (subject && subject->path.empty()));
+  emit stateChanged();
+}
+
+FindBar::Result EditorView::find(const QString &text, int direction) {
+  QString all = code->document()->toRawText();
+  QTextCursor cursor = code->textCursor();
+  qsizetype at = direction < 0 ? all.lastIndexOf(text, cursor.selectionStart() - 1, Qt::CaseInsensitive)
+                               : all.indexOf(text, cursor.selectionStart() + direction, Qt::CaseInsensitive);
+  if (at < 0)
+    at = direction < 0 ? all.lastIndexOf(text, -1, Qt::CaseInsensitive)
+                       : all.indexOf(text, 0, Qt::CaseInsensitive);
+  if (text.isEmpty() || at < 0)
+    return {};
+  cursor.setPosition(at);
+  cursor.setPosition(at + text.size(), QTextCursor::KeepAnchor);
+  code->setTextCursor(cursor);
+  return {int(all.left(at + text.size()).count(text, Qt::CaseInsensitive)),
+          int(all.count(text, Qt::CaseInsensitive))};
+}
+
+} // namespace lowerscope

@@ -1,0 +1,31 @@
+#pragma once
+
+#include "core/trace/Presets.h"
+
+#include <QMenu>
+
+namespace lowerscope {
+
+/// The bundled presets and the user's own, with what it takes to save and forget presets and tools.
+class ShelfMenu : public QMenu {
+  Q_OBJECT
+public:
+  /// `typed` gives the stages that would be run now, or throws UserError.
+  ShelfMenu(QWidget *parent, std::function<std::vector<Stage>()> typed);
+
+signals:
+  void chosen(const lowerscope::Stage &stage);
+  void toolsChanged();
+  void problem(const QString &message);
+
+private:
+  void fill();
+  /// Adds an entry whose action may throw UserError.
+  void addEntry(QMenu &menu, const QString &text, std::function<void()> action);
+  void savePresetAs();
+  void saveTool();
+
+  std::function<std::vector<Stage>()> typed;
+};
+
+} // namespace lowerscope

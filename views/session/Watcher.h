@@ -1,0 +1,40 @@
+#pragma once
+
+#include "views/session/Session.h"
+
+#include <QDateTime>
+#include <QTimer>
+
+namespace lowerscope {
+
+/// Notices when the input, a tool or a plugin of the last run has been written anew.
+class Watcher : public QObject {
+  Q_OBJECT
+public:
+  explicit Watcher(Session &session);
+
+  void setOn(bool isOn);
+  bool isOn() const { return timer.isActive(); }
+
+signals:
+  /// Once the files are all there, and no longer growing.
+  void changed();
+
+private:
+  struct Stamp {
+    QDateTime time;
+    qint64 size = 0;
+    bool operator==(const Stamp &) const = default;
+  };
+  using Stamps = std::map<QString, Stamp>;
+
+  void chooseFiles();
+  void look();
+
+  Session &session;
+  /// Editors and linkers replace a file, which ends a watch by the kernel, and network mounts have none.
+  QTimer timer;
+  Stamps ran, seen;
+};
+
+} // namespace lowerscope
