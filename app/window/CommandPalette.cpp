@@ -44,11 +44,8 @@ CommandPalette::CommandPalette(QWidget &window, std::vector<Choice> choices)
   setWindowTitle("Commands");
   field->setAccessibleName("Command");
   field->setPlaceholderText("A command, a step, a preset, a tour or a recent run");
-  list->setAccessibleName("Commands");
+  styleAsList(*list, "Commands");
   list->setColumnCount(3);
-  list->setHeaderHidden(true);
-  list->setRootIsDecorated(false);
-  list->setUniformRowHeights(true);
   list->setFocusPolicy(Qt::NoFocus);
   list->header()->setStretchLastSection(false);
   list->header()->setSectionResizeMode(QHeaderView::ResizeToContents);

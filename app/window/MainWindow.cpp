@@ -117,12 +117,19 @@ MainWindow::MainWindow()
   welcome->findChild<QPushButton *>()->setFocus();
 }
 
+MainWindow::~MainWindow() {
+  // Both speak when they are hidden, which comes after this part of the window is gone.
+  editor->disconnect(this);
+  recipeBar->disconnect(this);
+}
+
 void MainWindow::connectEditors() {
   connect(recipeBar, &RecipeBar::runRequested, this, &MainWindow::run);
   connect(editor, &EditorView::runRequested, this, &MainWindow::run);
   connect(editor, &EditorView::stateChanged, this, [this] {
     text->markUnsaved(editor->isModified());
     setWindowModified(editor->isModified());
+    shareMiddlePanels(editor->isVisible());
     // Ctrl+S saves what is in sight.
     saveEdits->setShortcut(editor->isVisible() ? QKeySequence::Save : QKeySequence::UnknownKey);
     saveTrace->setShortcut(editor->isVisible() ? QKeySequence::UnknownKey : QKeySequence::Save);
@@ -211,11 +218,20 @@ void MainWindow::shareSidePanels() {
   }
 }
 
+/// The editor gets the larger share, for as long as it is in sight.
+void MainWindow::shareMiddlePanels(bool isEditing) {
+  if (isEditing == sharesBesideEditor.isEmpty()) {
+    QList<int> now = middlePanels->sizes();
+    middlePanels->setSizes(isEditing ? QList<int>{std::min(now[0], now[1]), std::max(now[0], now[1])}
+                                     : sharesBesideEditor);
+    sharesBesideEditor = isEditing ? now : QList<int>();
+  }
+}
+
 QWidget *MainWindow::arrangePanels() {
   sidePanels = split("", Qt::Vertical, {{findings, 22}, {inspector, 78}});
-  return split(
-      "columns", Qt::Horizontal,
-      {{steps, 18}, {split("graphAndText", Qt::Vertical, {{graph, 62}, {text, 38}}), 53}, {sidePanels, 29}});
+  middlePanels = split("graphAndText", Qt::Vertical, {{graph, 62}, {text, 38}});
+  return split("columns", Qt::Horizontal, {{steps, 18}, {middlePanels, 53}, {sidePanels, 29}});
 }
 
 void MainWindow::chooseTheme(QString name) {

@@ -33,6 +33,7 @@ class MainWindow : public QMainWindow {
 public:
   /// Call `chooseTheme` first: widgets keep the font that they were made with.
   MainWindow();
+  ~MainWindow() override;
 
   /// "light", "dark", or empty for the user's last choice, and failing that the desktop's.
   static void chooseTheme(QString name);
@@ -66,6 +67,7 @@ private:
   void compareRuns();
   void searchRepair();
   void shareSidePanels();
+  void shareMiddlePanels(bool isEditing);
 
   // In Opening.cpp.
   /// Unless the user would rather keep unsaved edits. `open` may throw UserError.
@@ -112,7 +114,8 @@ private:
   TourBar *tour;
   Watcher *watcher;
   Trail *trail;
-  QSplitter *sidePanels = nullptr;
+  QSplitter *sidePanels = nullptr, *middlePanels = nullptr;
+  QList<int> sharesBesideEditor; ///< To go back to. Empty unless the editor is in sight.
   QAction *saveEdits = nullptr, *saveTrace = nullptr;
 };
 

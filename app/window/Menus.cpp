@@ -29,7 +29,8 @@ namespace lowerscope {
 template <typename Slot>
 static QAction *addCommand(QMenu *menu, const QString &text, const QString &keys, Slot slot) {
   QAction *action = menu->addAction(text, menu, std::move(slot));
-  action->setShortcuts(QKeySequence::listFromString(keys));
+  if (!keys.isEmpty())
+    action->setShortcuts(QKeySequence::listFromString(keys));
   return action;
 }
 

@@ -114,8 +114,10 @@ void MainWindow::closeEvent(QCloseEvent *event) {
   if (exporter->isSaving())
     banner->showProblem("The trace is still being saved. Close the window again when that is done.");
   event->setAccepted(!exporter->isSaving() && editor->settleChanges());
-  if (event->isAccepted())
-    settings::saveLayout(*this);
+  if (!event->isAccepted())
+    return;
+  shareMiddlePanels(false);
+  settings::saveLayout(*this);
 }
 
 void MainWindow::dragEnterEvent(QDragEnterEvent *event) {

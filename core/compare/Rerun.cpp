@@ -23,16 +23,49 @@ static int sameStep(const Trace &earlier, int step, const Trace &later) {
   return same == later.steps.end() ? none : same->number;
 }
 
+static OpId lookalike(const Snapshot &before, OpId op, const Snapshot &after) {
+  if (before.text() == after.text())
+    return op;
+  return mainTarget(linkSteps(before, after, nullptr), after, op).value_or(Link()).after;
+}
+
+static std::vector<OpId> madeFrom(const Analysis &analysis, OpId input, int step, std::string_view name,
+                                  const std::stop_token &stop) {
+  std::vector<OpId> ops;
+  SnapshotPtr snapshot = analysis.plainSnapshot(step);
+  for (LineagePtr lineage = analysis.lineage(0, step, stop); const Link &link : lineage->targetsOf(input))
+    if (snapshot->ops[link.after].name == name)
+      ops.push_back(link.after);
+  std::ranges::sort(ops);
+  return ops;
+}
+
+/// Lowered ops look much alike, so one is found again by way of the input's op that it was made from.
+static OpId sameOp(const Analysis &earlier, OpRef op, const Analysis &later, int step,
+                   const std::stop_token &stop) {
+  SnapshotPtr before = earlier.plainSnapshot(op.step), after = later.plainSnapshot(step);
+  OpId origin = op.step == 0 || before->text() == after->text() ? none : followOp(earlier, op, 0, stop);
+  if (OpId now =
+          origin == none ? none : lookalike(*earlier.plainSnapshot(0), origin, *later.plainSnapshot(0));
+      now != none) {
+    std::string_view name = before->ops[op.op].name;
+    std::vector<OpId> old = madeFrom(earlier, origin, op.step, name, stop),
+                      fresh = madeFrom(later, now, step, name, stop);
+    if (fresh.empty())
+      return followOp(later, {0, now}, step, stop);
+    return fresh[std::min<size_t>(std::ranges::lower_bound(old, op.op) - old.begin(), fresh.size() - 1)];
+  }
+  return lookalike(*before, op.op, *after);
+}
+
 std::optional<Place> placeInRerun(const Analysis &earlier, Place place, const Analysis &later,
                                   const std::stop_token &stop) {
   Place found{sameStep(earlier.trace(), place.step, later.trace())};
   if (found.step == none)
     return std::nullopt;
-  if (int step = place.op ? sameStep(earlier.trace(), place.op.step, later.trace()) : none; step != none) {
-    SnapshotPtr before = earlier.snapshot(place.op.step, stop), after = later.snapshot(step, stop);
-    if (std::optional<Link> link = mainTarget(linkSteps(*before, *after, nullptr), *after, place.op.op))
-      found.op = {step, link->after};
-  }
+  if (int step = place.op ? sameStep(earlier.trace(), place.op.step, later.trace()) : none; step != none)
+    if (OpId op = sameOp(earlier, place.op, later, step, stop); op != none)
+      found.op = {step, op};
   return found;
 }
 

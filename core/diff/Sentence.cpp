@@ -70,6 +70,9 @@ Group groupOfRewrite(const StepDiff &diff, const OpChange &change) {
              {},
              {},
              alike};
+  } else if (std::vector<OpId> made = workers(after, change.after);
+             made.size() == 2 && std::erase(made, to) == 1) {
+    group = {Verb::Added, false, {after.ops[made[0]].name}, {}, {}, 1};
   } else {
     group = {Verb::Rewritten, group.isMinor, group.subjects, {}, {}, 1};
   }

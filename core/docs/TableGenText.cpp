@@ -90,7 +90,7 @@ private:
     return out;
   }
 
-  static size_t readRecord(std::string_view text, size_t at, std::map<std::string_view, Record> &into,
+  static size_t readRecord(std::string_view text, size_t at, std::multimap<std::string_view, Record> &into,
                            const std::string &file) {
     size_t end = at;
     while (end < text.size() && text[end] != '{' && text[end] != ';')
@@ -213,7 +213,7 @@ private:
 
   std::deque<std::string> texts;
   std::vector<std::string> literals;
-  std::map<std::string_view, Record> classes, defs;
+  std::multimap<std::string_view, Record> classes, defs;
 };
 
 } // namespace

@@ -71,17 +71,29 @@ void Window::clickLink(const QString &pageName, const QString &text) {
 }
 
 void Window::answerFileDialog(const std::string &path) {
-  auto *timer = new QTimer(window.get());
-  QObject::connect(timer, &QTimer::timeout, [timer, path] {
-    auto *dialog = qobject_cast<QFileDialog *>(QApplication::activeModalWidget());
-    if (!dialog || !dialog->isActiveWindow())
-      return;
-    timer->stop();
-    auto *field = dialog->findChild<QLineEdit *>("fileNameEdit");
+  answerDialog<QFileDialog>([path](QFileDialog &dialog) {
+    auto *field = dialog.findChild<QLineEdit *>("fileNameEdit");
     field->setText(QString::fromStdString(path));
     QTest::keyClick(field, Qt::Key_Return);
   });
-  timer->start(10);
+}
+
+void Window::answerQuestion(QMessageBox::StandardButton button) {
+  answerDialog<QMessageBox>(
+      [button](QMessageBox &box) { QTest::mouseClick(box.button(button), Qt::LeftButton); });
+}
+
+void Window::choose(const QString &words) {
+  window->activateWindow();
+  waitFor([&] { return window->isActiveWindow(); });
+  press(Qt::Key_K, Qt::ControlModifier);
+  QPointer field = &named<QLineEdit>("Command");
+  QTest::keyClicks(field, words);
+  QTest::keyClick(field, Qt::Key_Return);
+  waitFor([&] { return !field; });
+  if (!QApplication::activeModalWidget())
+    window->activateWindow();
+  settle();
 }
 
 int Window::nodeTitled(std::string_view title, int nth) {
@@ -102,7 +114,11 @@ std::string Window::pageText(const QString &name) {
 }
 
 std::string Window::problem() {
-  auto &label = named<QLabel>("Problem");
+  return labelText("Problem");
+}
+
+std::string Window::labelText(const QString &name) {
+  auto &label = named<QLabel>(name);
   return label.isVisible() ? label.text().toStdString() : "";
 }
 

@@ -33,6 +33,21 @@ protected:
   void clickLink(const QString &pageName, const QString &text);
   /// Types the path into the file dialog that is opened next.
   void answerFileDialog(const std::string &path);
+  void answerQuestion(QMessageBox::StandardButton button);
+  /// For the next dialog of that kind, once it has the focus.
+  template <typename Dialog> void answerDialog(std::function<void(Dialog &)> answer) {
+    auto *timer = new QTimer(window.get());
+    QObject::connect(timer, &QTimer::timeout, [timer, answer] {
+      if (auto *dialog = qobject_cast<Dialog *>(QApplication::activeModalWidget());
+          dialog && dialog->isActiveWindow()) {
+        timer->stop();
+        answer(*dialog);
+      }
+    });
+    timer->start(10);
+  }
+  /// Through the command palette.
+  void choose(const QString &words);
 
   GraphCanvas &canvas() { return named<GraphCanvas>("Graph"); }
   GraphPanel &graph() { return *window->findChild<GraphPanel *>(); }
@@ -41,6 +56,8 @@ protected:
   std::string selectedName();
   std::string pageText(const QString &name);
   std::string problem();
+  /// Empty while it is hidden.
+  std::string labelText(const QString &name);
   Session &session() { return window->session(); }
 
   std::unique_ptr<MainWindow> window;

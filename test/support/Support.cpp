@@ -66,6 +66,14 @@ std::string fileWith(std::string_view content, std::string_view name) {
   return folders.emplace_back().add(name, content);
 }
 
+std::string tosaMatmul() {
+  return fileWith(R"(func.func @f(%a: tensor<1x2x2xf32>) -> tensor<1x2x2xf32> {
+  %z = "tosa.const"() <{values = dense<0.0> : tensor<1xf32>}> : () -> tensor<1xf32>
+  %m = tosa.matmul %a, %a, %z, %z : (tensor<1x2x2xf32>, tensor<1x2x2xf32>, tensor<1xf32>, tensor<1xf32>) -> tensor<1x2x2xf32>
+  return %m : tensor<1x2x2xf32>
+})");
+}
+
 std::string locatedInput() {
   std::string input = fileWith(readFile(testFile("inputs/located.mlir")));
   writeFile(fs::path(input).replace_filename("net.py"),

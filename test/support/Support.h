@@ -39,6 +39,8 @@ Analysis recordFile(const std::string &input, const std::string &tool, const std
 std::string fileWith(std::string_view content, std::string_view name = "input.mlir");
 /// Three TOSA ops with Python locations, beside the `net.py` that those name.
 std::string locatedInput();
+/// One tosa.matmul and its constant.
+std::string tosaMatmul();
 std::vector<std::string> passNames(const Trace &trace);
 /// What the tool prints when it is run by hand, in the form of a step's text.
 std::string plainOutput(const Recipe &recipe);

@@ -8,6 +8,7 @@
 #include <QPainter>
 #include <QPushButton>
 #include <QShortcut>
+#include <QTreeView>
 
 namespace lowerscope {
 
@@ -47,6 +48,7 @@ bool ElidedLabel::event(QEvent *event) {
 
 void ElidedLabel::paintEvent(QPaintEvent *) {
   QPainter painter(this);
+  drawFrame(&painter);
   painter.setPen(muted ? theme().muted : theme().text);
   painter.drawText(contentsRect(), alignment(),
                    fontMetrics().elidedText(text(), Qt::ElideRight, contentsRect().width() + 1));
@@ -73,6 +75,14 @@ QToolButton *smallButton(const QString &text, const QString &tip) {
 
 QString plainTip(const QString &text) {
   return "<p style='white-space:pre-wrap'>" + text.toHtmlEscaped() + "</p>";
+}
+
+void styleAsList(QTreeView &tree, const QString &accessibleName) {
+  tree.setAccessibleName(accessibleName);
+  tree.setProperty("roomy", true);
+  tree.setRootIsDecorated(false);
+  tree.setUniformRowHeights(true);
+  tree.setHeaderHidden(true);
 }
 
 QString menuText(QString text) {

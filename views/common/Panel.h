@@ -6,6 +6,8 @@
 #include <QLabel>
 #include <QToolButton>
 
+class QTreeView;
+
 namespace lowerscope {
 
 /// A card with a header row, in which every view sits.
@@ -44,6 +46,9 @@ QToolButton *smallButton(const QString &text, const QString &tip);
 
 /// Text for a tooltip, which Qt would otherwise read as markup if it looked like that.
 QString plainTip(const QString &text);
+
+/// Makes it a plain list with columns.
+void styleAsList(QTreeView &tree, const QString &accessibleName);
 
 /// Text for a menu or a button, where `&` would mark a key and a tab would start a second column.
 QString menuText(QString text);

@@ -142,6 +142,8 @@ static QString styleSheet(const Theme &t) {
     QTabBar::tab { background: transparent; color: @muted; padding: 8px 10px; border-bottom: 2px solid transparent; }
     QTabBar::tab:selected { color: @text; border-bottom-color: @accent; }
     QHeaderView::section { background: @panel; color: @muted; border: none; border-bottom: 1px solid @border; padding: 4px 6px; }
+    QTreeView[roomy=true]::item { padding: 3px 2px; }
+    QTreeView[roomy=true]::item:selected { background: @accentFill; color: @text; }
     QSplitter::handle { background: @window; }
     QStatusBar::item { border: none; }
     QScrollBar { background: transparent; border: none; }

@@ -14,12 +14,9 @@ CataloguePanel::CataloguePanel(Session &session)
   filter->setAccessibleName("Filter passes");
   filter->setPlaceholderText("Filter by name or description; Enter adds");
   header->addWidget(filter, 1);
-  tree->setAccessibleName("Passes of the tool");
+  styleAsList(*tree, "Passes of the tool");
   tree->setColumnCount(2);
-  tree->setHeaderHidden(true);
   tree->setFrameShape(QFrame::NoFrame);
-  tree->setRootIsDecorated(false);
-  tree->setUniformRowHeights(true);
   tree->setColumnWidth(0, 230);
   steerFrom(*filter, *tree);
   status->setAccessibleName("Passes tried");

@@ -37,11 +37,10 @@ PassListPanel::PassListPanel()
   auto *draggable = new DraggableTree;
   draggable->onDrop = [this](int to) { move(current(), to); };
   tree = draggable;
-  tree->setAccessibleName("Passes in the pipeline");
+  styleAsList(*tree, "Passes in the pipeline");
   tree->setHeaderLabels({"Pass", "Runs on", "Options"});
+  tree->setHeaderHidden(false);
   tree->setFrameShape(QFrame::NoFrame);
-  tree->setRootIsDecorated(false);
-  tree->setUniformRowHeights(true);
   tree->setDragDropMode(QAbstractItemView::InternalMove);
   auto *form = new QFormLayout;
   form->setContentsMargins(12, 6, 12, 6);

@@ -3,6 +3,7 @@
 #include "core/support/Text.h"
 #include "core/trace/PassList.h"
 #include "passes/driver/Tool.h"
+#include "views/common/Panel.h"
 #include "views/common/Theme.h"
 
 #include <QKeyEvent>
@@ -30,10 +31,7 @@ static std::vector<DocField> candidatesFor(const PipelineWord &word, const Docs 
 PipelineCompleter::PipelineCompleter(QLineEdit &field, std::function<Context()> context)
     : QCompleter(&field), field(field), context(std::move(context)), list(new QTreeView),
       lane(new JobLane(this)) {
-  list->setAccessibleName("Completions");
-  list->setHeaderHidden(true);
-  list->setRootIsDecorated(false);
-  list->setUniformRowHeights(true);
+  styleAsList(*list, "Completions");
   list->setSelectionBehavior(QAbstractItemView::SelectRows);
   setModel(&offers);
   setPopup(list);

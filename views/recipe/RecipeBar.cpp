@@ -31,7 +31,8 @@ RecipeBar::RecipeBar(Session &session, QMenu *fileMenu, QMenu *exportMenu)
   tool->setEditable(true);
   tool->setCompleter(nullptr);
   tool->setInsertPolicy(QComboBox::NoInsert);
-  tool->setFixedWidth(156);
+  tool->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
+  tool->setMinimumContentsLength(10);
   listTools();
   connect(tool, &QComboBox::activated, this, [this](int index) {
     if (index == tool->count() - 1)

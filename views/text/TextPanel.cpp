@@ -28,6 +28,7 @@ TextPanel::TextPanel(Session &session, const std::map<Tab, QWidget *> &views)
     pages->addWidget(tab == Text ? text : tab == Source ? source : tab == Output ? output : views.at(tab));
   }
   hint->setAlignment(Qt::AlignRight | Qt::AlignVCenter);
+  hint->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
   header->addWidget(tabs, 0, Qt::AlignBottom);
   header->addWidget(hint, 1);
   body->addWidget(pages, 1);

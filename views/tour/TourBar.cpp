@@ -12,7 +12,7 @@ namespace lowerscope {
 
 TourBar::TourBar(Session &session)
     : session(session), title(plainLabel()), count(new ElidedLabel), text(new QLabel),
-      back(new QPushButton("Back")), next(new QPushButton), lane(new JobLane(this)) {
+      back(new QPushButton("Back")), next(new QPushButton("Next")), lane(new JobLane(this)) {
   setObjectName("guide");
   title->setObjectName("panelTitle");
   title->setAccessibleName("Tour stop");
