@@ -273,9 +273,23 @@ private:
                                  [&](int step) { return verdictOf(step) != Verdict::NotRun; });
   }
 
+  /// Whether the pipeline's result clears an earlier step that differs. Checks cannot be put into the LLVM
+  /// dialect,
+  /// so a step in it says nothing about a fault that only they showed, unless the user has said what is
+  /// right.
+  bool endsRightAfter(int step) const {
+    bool needsChecks = !isGiven && execution.steps[step].plain.state == ProgramRun::Finished &&
+                       execution.steps[step].stoppedRun();
+    auto last = std::ranges::find_if(chain | std::views::reverse, [&](int later) {
+      return later == step || (verdictOf(later) != Verdict::NotRun &&
+                               !(needsChecks && trace.steps[later].counts.byDialect.contains("llvm")));
+    });
+    return verdictOf(*last) == Verdict::Agrees;
+  }
+
   void addFinding(Report &report, int step) const {
     // What the pipeline makes is right, so the fault is most likely the route's.
-    if (verdictOf(lastThatRan()) == Verdict::Agrees && !stopsByItself(step, execution.steps[step]))
+    if (endsRightAfter(step) && !stopsByItself(step, execution.steps[step]))
       return addWarning(
           report, step, "route-differs",
           concat("Step ", step, " does not agree by the plain route, but the last step that ran does."),

@@ -320,6 +320,14 @@ TEST(Compare, NamesAndLocationsAreNoDifferenceButOperandsAre) {
             Json({{"a", 0}, {"b", 1}, {"pass", "canonicalize"}}));
 }
 
+TEST(Execute, AReadOutOfBoundsIsNotClearedByStepsThatCannotBeChecked) {
+  Json report = programJson({"execute", testFile("../resources/tours/negative-index/pick.mlir"), "--preset",
+                             "tosa-to-llvm", "--input", "1x4x1xf32=10,20,30,40", "--input", "1x2xi32=0,-1"},
+                            1);
+  EXPECT_EQ(report["outcome"], "runtime-error");
+  EXPECT_EQ(report["findings"][0]["origin"]["name"], "tosa.gather");
+}
+
 } // namespace
 
 } // namespace lowerscope
