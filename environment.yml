@@ -7,6 +7,7 @@ dependencies:
   - cxx-compiler
   - cmake >=3.25
   - ninja
+  - pkg-config
   - mlir >=21,<23
   - llvmdev >=21,<23
   - qt6-main >=6.4

@@ -1,6 +1,7 @@
 #include "core/edit/Draft.h"
 
 #include "core/ir/Location.h"
+#include "core/ir/OpTraits.h"
 #include "core/ir/Reader.h"
 #include "core/ir/Scan.h"
 #include "core/support/Error.h"
@@ -177,8 +178,8 @@ bool DraftOp::isFunction() const {
 }
 
 bool DraftOp::isHelper() const {
-  return results.size() == 1 && regions.empty() && (operands.empty() || name.ends_with("Construct")) &&
-         (contains(name, "onst") || name.ends_with("literal"));
+  return results.size() == 1 && regions.empty() &&
+         (namesAggregate(name) || (operands.empty() && namesConstant(name)));
 }
 
 ValueId Draft::addValue(std::string type) {

@@ -6,11 +6,23 @@
 
 namespace lowerscope {
 
+bool namesConstant(std::string_view op) {
+  std::string_view mnemonic = op.substr(op.find('.') + 1);
+  return contains(mnemonic, "const") || mnemonic.ends_with("literal") || mnemonic.ends_with("poison") ||
+         mnemonic.ends_with("undef") || mnemonic.ends_with("zero");
+}
+
+bool namesAggregate(std::string_view op) {
+  return op.ends_with("Construct");
+}
+
+bool namesTerminator(std::string_view op) {
+  return op.ends_with("return") || op.ends_with("yield") || op.ends_with(".condition") ||
+         op.ends_with(".terminator");
+}
+
 bool isConstant(const Op &op) {
-  std::string_view mnemonic = op.mnemonic();
-  return op.operands.size() == 0 && op.results.size() == 1 && !op.hasRegions() &&
-         (contains(mnemonic, "const") || mnemonic.ends_with("literal") || mnemonic.ends_with("poison") ||
-          mnemonic.ends_with("undef") || mnemonic.ends_with("zero"));
+  return op.operands.size() == 0 && op.results.size() == 1 && !op.hasRegions() && namesConstant(op.name);
 }
 
 bool isCast(const Op &op) {
@@ -43,7 +55,7 @@ bool consumes(const Snapshot &snapshot, OpId op, OpId maker) {
 }
 
 bool isAggregate(const Snapshot &snapshot, OpId op) {
-  return snapshot.ops[op].name.ends_with("Construct") && snapshot.ops[op].results.size() == 1;
+  return namesAggregate(snapshot.ops[op].name) && snapshot.ops[op].results.size() == 1;
 }
 
 bool isAuxiliary(const Snapshot &snapshot, OpId op) {
@@ -102,10 +114,9 @@ bool isAllocation(const Op &op) {
 
 bool isTerminator(const Snapshot &snapshot, OpId op) {
   const Op &candidate = snapshot.ops[op];
-  std::string_view mnemonic = candidate.mnemonic();
+
   return candidate.end == snapshot.blocks[candidate.block].ops.end && candidate.results.size() == 0 &&
-         (candidate.successors.size() > 0 || mnemonic.ends_with("return") || mnemonic.ends_with("yield") ||
-          mnemonic == "condition" || mnemonic == "terminator");
+         (candidate.successors.size() > 0 || namesTerminator(candidate.name));
 }
 
 /// A module, or something like it: it holds definitions and nothing that computes.

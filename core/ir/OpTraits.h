@@ -5,6 +5,11 @@
 /// What an op is for, by the naming conventions that dialects share.
 namespace lowerscope {
 
+/// By the name alone, for ops that are in no snapshot.
+bool namesConstant(std::string_view op);
+bool namesAggregate(std::string_view op);
+bool namesTerminator(std::string_view op);
+
 bool isConstant(const Op &op);
 
 /// The same data under another type. Conversions of numbers, such as `arith.index_cast`, are not.

@@ -1,4 +1,5 @@
 #include "core/edit/Functions.h"
+#include "core/ir/OpTraits.h"
 #include "core/ir/Type.h"
 #include "core/reduce/Reductions.h"
 #include "core/support/Text.h"
@@ -9,8 +10,7 @@ namespace lowerscope {
 namespace {
 
 bool endsBlock(const DraftOp &op) {
-  return !op.successors.empty() || op.isReturn() || op.name.ends_with("yield") ||
-         op.name.ends_with(".condition") || op.name.ends_with(".terminator");
+  return !op.successors.empty() || namesTerminator(op.name);
 }
 
 void dropFunctions(Candidate &candidate, Batch &batch) {

@@ -4,6 +4,7 @@
 #include <chrono>
 #include <cstring>
 #include <fstream>
+#include <llvm/Config/llvm-config.h>
 #include <mlir/Dialect/LLVMIR/LLVMDialect.h>
 #include <mlir/ExecutionEngine/ExecutionEngine.h>
 #include <mlir/ExecutionEngine/OptUtils.h>
@@ -197,7 +198,9 @@ void call(ModuleOp module, const RunRequest &request, std::vector<std::string> a
   limit(request);
   tell("started");
   auto began = std::chrono::steady_clock::now();
+#if LLVM_VERSION_MAJOR >= 22 // Earlier ones run the constructors when the engine is made.
   engine->initialize();
+#endif
   (*function)(packed.data());
   std::chrono::duration<double> took = std::chrono::steady_clock::now() - began;
   alarm(0);

@@ -150,7 +150,7 @@ std::vector<std::string> makeAssertionsReport(ModuleOp module) {
     builder.setInsertionPointToStart(
         scf::IfOp::create(builder, at, assertion.getArg(), /*withElseRegion=*/true).elseBlock());
     auto number = [&](int64_t value) -> Value {
-      return arith::ConstantIntOp::create(builder, at, wide, value);
+      return arith::ConstantOp::create(builder, at, builder.getIntegerAttr(wide, value));
     };
     auto widened = [&](Value value) -> Value {
       if (value.getType().isIndex())
