@@ -135,8 +135,7 @@ void MainWindow::connectEditors() {
     saveTrace->setShortcut(editor->isVisible() ? QKeySequence::UnknownKey : QKeySequence::Save);
   });
   connect(recipeBar->watchAction(), &QAction::triggered, this, &MainWindow::setWatching);
-  connect(watcher, &Watcher::changed, this,
-          [this] { current->runAgain(editor->withEdits(current->recipe())); });
+  connect(watcher, &Watcher::changed, this, &MainWindow::runWatched);
   connect(recipeBar->passesAction(), &QAction::triggered, this,
           [this](bool isOn) { isOn ? void(showPipeline()) : showWorkspace(); });
   connect(pipeline, &PipelinePage::edited, recipeBar, &RecipeBar::showEdited);

@@ -79,6 +79,7 @@ private:
   void startTour(const QString &name);
   void run();
   void setWatching(bool isOn);
+  void runWatched();
   void noteOpen();
 
   // In Menus.cpp.

@@ -175,8 +175,8 @@ void MainWindow::buildFileMenu(QMenu *menu) {
   fillOpenMenu(menu);
   fillOpenMenu(openMenu);
   menu->addSeparator();
-  saveEdits = addCommand(menu, "Sa&ve Edits", "", [this] { editor->save(); });
-  addCommand(menu, "Save Ed&its As…", "", [this] { editor->saveAs(); });
+  saveEdits = addCommand(menu, "Sa&ve Edits", "", [this] { editor->saveAndFollow(false); });
+  addCommand(menu, "Save Ed&its As…", "", [this] { editor->saveAndFollow(true); });
   saveTrace = addCommand(menu, "&Save Trace…", "Ctrl+S", [this] { exporter->saveTrace(); });
   buildExportMenu();
   menu->addMenu(exportMenu);
@@ -194,7 +194,7 @@ void MainWindow::buildEditMenu(QMenu *menu) {
       showTab(TextPanel::Edit);
   });
   addCommand(menu, "Edit This &Step, and Go On from It", "Shift+F2", [this] {
-    if (editor->editStep())
+    if (recipeBar->obtainTrust() && editor->editStep())
       showTab(TextPanel::Edit);
   });
   menu->addSeparator();

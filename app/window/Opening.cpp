@@ -97,6 +97,16 @@ void MainWindow::setWatching(bool isOn) {
     run();
 }
 
+/// It runs only what the user has asked for, and says so where that is not all that they see.
+void MainWindow::runWatched() {
+  current->runAgain(editor->withEdits(current->recipe()));
+  if (current->recipe().hasUnsavedText && editor->isChangedElsewhere())
+    banner->showProblem("Another program has changed the file, but Watch ran the unsaved text in the editor. "
+                        "Save that, or undo it.");
+  else if (recipeBar->differsFromRun())
+    banner->showProblem("Watch ran the same pipeline as before. Press F5 to run the one above.");
+}
+
 /// Names the window for what is open, and remembers that for the next time.
 void MainWindow::noteOpen() {
   const Trace &trace = *current->trace();

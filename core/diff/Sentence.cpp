@@ -17,7 +17,7 @@ enum class Verb { Became, Fused, Rewritten, Merged, Removed, Added, Retyped, Cha
 struct Group {
   Verb verb;
   bool isMinor;
-  std::set<std::string_view> subjects;
+  std::map<std::string_view, int> subjects; ///< How many of each kind of op.
   std::string_view outcome;
   std::set<std::string_view> companions; ///< Made beside the outcome in every one of the changes.
   int count = 0;
@@ -55,7 +55,7 @@ Group groupOfRewrite(const StepDiff &diff, const OpChange &change) {
   if (OpId self = diff.lineage->survivorOf(from);
       self != none && after.ops[self].name == before.ops[from].name)
     to = self;
-  Group group{Verb::Became, isMinor(before, from), {before.ops[from].name}, after.ops[to].name, {}, 1};
+  Group group{Verb::Became, isMinor(before, from), {{before.ops[from].name, 1}}, after.ops[to].name, {}, 1};
   int alike = std::ranges::count(change.before, group.outcome, [&](OpId op) { return before.ops[op].name; });
   if (group.outcome != before.ops[from].name) {
     for (OpId op : workers(after, change.after))
@@ -66,13 +66,13 @@ Group groupOfRewrite(const StepDiff &diff, const OpChange &change) {
              std::ranges::count(change.after, group.outcome, [&](OpId op) { return after.ops[op].name; })) {
     group = {diff.lineage->formerSelfOf(to) != none && change.after.size() == 1 ? Verb::Merged : Verb::Fused,
              group.isMinor,
-             group.subjects,
+             {{group.outcome, alike}},
              {},
              {},
              alike};
   } else if (std::vector<OpId> made = workers(after, change.after);
              made.size() == 2 && std::erase(made, to) == 1) {
-    group = {Verb::Added, false, {after.ops[made[0]].name}, {}, {}, 1};
+    group = {Verb::Added, false, {{after.ops[made[0]].name, 1}}, {}, {}, 1};
   } else {
     group = {Verb::Rewritten, group.isMinor, group.subjects, {}, {}, 1};
   }
@@ -95,12 +95,13 @@ std::optional<Group> groupOf(const StepDiff &diff, const OpChange &change, const
               : change.status == ChangeStatus::Moved ? Verb::Moved
               : retyped.contains(op)                 ? Verb::Retyped
                                                      : Verb::Changed;
-  return Group{verb, isMinor(snapshot, op) || verb == Verb::Moved, {snapshot.ops[op].name}, {}, {}, 1};
+  return Group{verb, isMinor(snapshot, op) || verb == Verb::Moved, {{snapshot.ops[op].name, 1}}, {}, {}, 1};
 }
 
 void absorb(Group &into, const Group &other) {
   into.count += other.count;
-  into.subjects.insert(other.subjects.begin(), other.subjects.end());
+  for (auto [name, count] : other.subjects)
+    into.subjects[name] += count;
   std::erase_if(into.companions, [&](std::string_view name) { return !other.companions.contains(name); });
 }
 
@@ -119,7 +120,7 @@ std::vector<Group> gather(const StepDiff &diff) {
   for (const OpChange &change : diff.changes) {
     if (std::optional<Group> one = groupOf(diff, change, retyped)) {
       auto [known, isNew] =
-          byFate[{one->isMinor, one->verb, one->outcome}].emplace(*one->subjects.begin(), *one);
+          byFate[{one->isMinor, one->verb, one->outcome}].emplace(one->subjects.begin()->first, *one);
       if (!isNew)
         absorb(known->second, *one);
     }
@@ -142,11 +143,15 @@ std::string_view dialectOf(std::string_view name) {
 }
 
 std::string subjectOf(const Group &group) {
-  std::string_view dialect = dialectOf(*group.subjects.begin());
-  if (group.subjects.size() <= 2)
-    return concat(group.count, ' ', join(group.subjects, " and "));
-  return concat(group.count, ' ', dialect == dialectOf(*group.subjects.rbegin()) ? concat(dialect, ' ') : "",
-                "ops");
+  std::string_view dialect = dialectOf(group.subjects.begin()->first);
+  std::vector<std::string> kinds;
+  kinds.reserve(group.subjects.size());
+  for (auto [name, count] : group.subjects)
+    kinds.push_back(concat(count, ' ', name));
+  if (kinds.size() <= 2)
+    return join(kinds, " and ");
+  return concat(group.count, ' ',
+                dialect == dialectOf(group.subjects.rbegin()->first) ? concat(dialect, ' ') : "", "ops");
 }
 
 std::string companionsOf(const Group &group) {
@@ -160,9 +165,12 @@ std::string companionsOf(const Group &group) {
 }
 
 std::string clauseOf(const Group &group) {
-  constexpr std::array predicates{"became ",   "% fused", "% rewritten",   "% merged as duplicates",
+  constexpr std::array predicates{"became ",   "% fused", "% rewritten",   "",
                                   "% removed", "% added", "changed types", "changed operands or attributes",
                                   "moved"};
+  if (group.verb == Verb::Merged)
+    return subjectOf(group) +
+           (group.count == 1 ? " was merged as a duplicate" : " were merged as duplicates");
   return concat(subjectOf(group), ' ',
                 replaceAll(predicates.at(size_t(group.verb)), "%", group.count == 1 ? "was" : "were"),
                 group.outcome, companionsOf(group));

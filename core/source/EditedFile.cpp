@@ -27,11 +27,23 @@ EditedFile EditedFile::of(std::string bytes, std::string_view name) {
                           [](std::string_view line) { return line.size() > limits::editedLineBytes; }))
     throw UserError(concat("'", name, "' has a line of over ", limits::editedLineBytes >> 10,
                            " KB, which is more than this editor takes.", advice));
-  return {replaceAll(text, "\r\n", "\n"), hasMark, contains(text, "\r\n")};
+  EditedFile file{replaceAll(text, "\r\n", "\n"), hasMark};
+  file.hasCarriageReturns = 2 * (text.size() - file.text.size()) > size_t(std::ranges::count(text, '\n'));
+  while (contains(text, "\n"))
+    if (std::string_view line = takeLine(text);
+        (text.data() - line.data() == line.size() + 2) != file.hasCarriageReturns)
+      file.oddLines.emplace(line);
+  return file;
 }
 
 std::string EditedFile::bytes() const {
-  return concat(hasMark ? byteOrderMark : "", hasCarriageReturns ? replaceAll(text, "\n", "\r\n") : text);
+  std::string out(hasMark ? byteOrderMark : "");
+  std::string_view rest = text;
+  while (contains(rest, "\n")) {
+    std::string_view line = takeLine(rest);
+    out += concat(line, hasCarriageReturns != oddLines.contains(line) ? "\r\n" : "\n");
+  }
+  return out.append(rest);
 }
 
 } // namespace lowerscope

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <filesystem>
+#include <set>
 #include <string>
 
 namespace lowerscope {
@@ -9,6 +10,7 @@ namespace lowerscope {
 struct EditedFile {
   std::string text;
   bool hasMark = false, hasCarriageReturns = false;
+  std::set<std::string, std::less<>> oddLines; ///< They end otherwise than most.
 
   /// Throws UserError for bytecode, and for what is beyond the editor's limits. `name` is for messages.
   static EditedFile read(const std::filesystem::path &path, std::string_view name);

@@ -169,7 +169,12 @@ std::vector<PassEffect> findChangingPasses(std::string_view ir, const Stage &sta
       effects.push_back(std::move(*effect));
     return true;
   });
-  std::ranges::sort(effects, {}, [](const PassEffect &effect) { return effect.pass.name; });
+  std::map<std::string, int> alike;
+  for (const PassEffect &effect : effects)
+    ++alike[effect.sentence];
+  std::ranges::sort(effects, {}, [&](const PassEffect &effect) {
+    return std::tuple(alike[effect.sentence], effect.pass.name);
+  });
   return effects;
 }
 

@@ -23,7 +23,8 @@ std::vector<PlannedPass> expandPipeline(const Stage &stage, const PlannedPass &n
 /// Called from any thread, for each pass, with its effect or null.
 using OnPassTried = std::function<void(int tried, int total, const PassEffect *effect)>;
 
-/// Runs each pass of the tool by itself on the IR, and returns those that end well and change it, by name.
+/// Runs each pass of the tool by itself on the IR, and returns those that end well and change it. Those with
+/// an effect of their own come first, since dozens do no more than fold a constant.
 std::vector<PassEffect> findChangingPasses(std::string_view ir, const Stage &stage,
                                            const OnPassTried &onTried, const std::stop_token &stop);
 

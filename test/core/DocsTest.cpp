@@ -115,6 +115,7 @@ TEST(EditedFile, GivesBackItsBytesAndRefusesWhatItCannotHold) {
   std::string bytes = "\xEF\xBB\xBF// größe\r\n\tx\r\n";
   EXPECT_EQ(EditedFile::of(bytes, "a").text, "// größe\n\tx\n");
   EXPECT_EQ(EditedFile::of(bytes, "a").bytes(), bytes);
+  EXPECT_EQ(EditedFile::of("a\r\nb\nc\nd", "a").bytes(), "a\r\nb\nc\nd");
   EXPECT_THAT(errorOf([] { EditedFile::of("ML\xEFR", "a"); }), HasSubstr("bytecode"));
   EXPECT_THAT(errorOf([] { EditedFile::of(std::string(300'000, 'x'), "a"); }),
               HasSubstr("a line of over 256 KB"));

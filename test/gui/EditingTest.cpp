@@ -1,4 +1,5 @@
 #include "core/support/Files.h"
+#include "passes/driver/Bundle.h"
 #include "passes/driver/Programs.h"
 #include "test/gui/WindowTest.h"
 #include "views/editor/CodeEditor.h"
@@ -171,6 +172,69 @@ TEST_F(Editing, WatchKeepsTheStepAndTheOpEvenThroughATypingMistake) {
   EXPECT_EQ(selectedName(), "math.absf");
   clickButton("Show the difference");
   EXPECT_TRUE(session().trace()->isComparison);
+}
+
+TEST_F(Editing, WatchNoticesAChangeThatWasMadeWhileTheReductionWasOpen) {
+  std::string faulty = readFile(bundledFile("examples/mismatched-matmul.mlir"));
+  input = fileWith(faulty);
+  open({.sources = {input}, .pipeline = "canonicalize", .watch = true});
+  settle();
+  clickButton("Reduce");
+  writeFile(input, twoOps);
+  press(Qt::Key_B, Qt::ControlModifier);
+  waitFor([&] { return contains(sinceLastRun(), "It no longer fails."); });
+}
+
+TEST_F(Editing, ADeletedFileStaysInTheEditorAndIsWatchedForItsReturn) {
+  runOn(twoOps);
+  clickButton("Watch");
+  press(Qt::Key_F2);
+  fs::remove(input);
+  press(Qt::Key_F5);
+  EXPECT_THAT(problem(), HasSubstr("Cannot read"));
+  EXPECT_EQ(editor().text(), twoOps);
+  afterNextRun([&] { writeFile(input, replaceAll(twoOps, "exp", "log")); });
+  EXPECT_THAT(editor().text(), HasSubstr("tosa.log"));
+}
+
+TEST_F(Editing, WatchSaysWhatItLeftOutAndLeavesAnOpenStepAlone) {
+  runOn(twoOps);
+  clickButton("Watch");
+  press(Qt::Key_F2, Qt::ShiftModifier);
+  named<QLineEdit>("Pipeline").setText("cse");
+  afterNextRun([&] { writeFile(input, concat(twoOps, "// one\n")); });
+  EXPECT_THAT(problem(), HasSubstr("Press F5 to run the one above"));
+  EXPECT_EQ(named<QLineEdit>("Pipeline").text(), "cse");
+  EXPECT_THAT(editor().text(), HasSubstr("linalg.generic"));
+
+  press(Qt::Key_F2);
+  replace("tosa.exp", "tosa.log");
+  afterNextRun([&] { writeFile(input, concat(twoOps, "// two\n")); });
+  EXPECT_THAT(problem(), HasSubstr("Watch ran the unsaved text"));
+}
+
+TEST_F(Editing, AFileThatIsSavedUnderANewNameBecomesTheInput) {
+  open({.example = "blur"});
+  settle();
+  press(Qt::Key_F2);
+  TempFolder folder;
+  answerFileDialog(folder.path() / "mine.mlir");
+  clickButton("Save as");
+  EXPECT_EQ(session().recipe().input, folder.path() / "mine.mlir");
+  EXPECT_EQ(readFile(folder.path() / "mine.mlir"), readFile(bundledFile("examples/blur.mlir")));
+}
+
+TEST_F(Editing, AStepOfALogIsContinuedWithTheChosenToolFromAnyView) {
+  open({.sources = {bundledFile("tours/indexing-map/mask.log")}});
+  settle();
+  named<QComboBox>("Tool").setCurrentText("mlir-opt-16");
+  session().goTo({1});
+  settle();
+  press(Qt::Key_F2, Qt::ShiftModifier);
+  replace("tosa.exp", "tosa.log");
+  press(Qt::Key_3, Qt::ControlModifier);
+  press(Qt::Key_F5);
+  EXPECT_THAT(lastIr(), HasSubstr("math.log"));
 }
 
 TEST_F(Editing, WatchRunsARebuiltTool) {

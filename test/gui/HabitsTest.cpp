@@ -127,12 +127,12 @@ TEST_P(Touring, EveryStopPointsAtItsOpWithNoOutsideCompiler) {
     ASSERT_EQ(problem(), "");
     EXPECT_THAT(session().trace()->recipe.stages[0].tool, testing::AnyOf("", "lowerscope-opt"));
     if (stop.finding.empty())
-      EXPECT_EQ(selectedName(), stop.op.substr(0, stop.op.find('#')));
+      EXPECT_EQ(selectedName(), stop.op.empty() ? "nothing" : stop.op.substr(0, stop.op.find('#')));
     else
       EXPECT_EQ(session().finding()->explanation.kind, stop.finding);
     int node = canvas().highlights().selectedNode;
-    ASSERT_NE(node, none);
-    EXPECT_TRUE(canvas().nodeRect(node).intersects(canvas().rect()));
+    EXPECT_EQ(node != none && canvas().nodeRect(node).intersects(canvas().rect()),
+              bool(session().selection()));
     press(Qt::Key_Return);
   }
   EXPECT_FALSE(named("Tour").isVisible());

@@ -139,7 +139,7 @@ static QString styleSheet(const Theme &t) {
     QToolButton:focus { border-color: @faint; }
     QToolButton:checked { background: @accentFill; border-color: @accent; color: @accent; }
     QToolButton:disabled { color: @border; }
-    QTabBar::tab { background: transparent; color: @muted; padding: 8px 10px; border-bottom: 2px solid transparent; }
+    QTabBar::tab { background: transparent; color: @muted; padding: 8px 7px; border-bottom: 2px solid transparent; }
     QTabBar::tab:selected { color: @text; border-bottom-color: @accent; }
     QHeaderView::section { background: @panel; color: @muted; border: none; border-bottom: 1px solid @border; padding: 4px 6px; }
     QTreeView[roomy=true]::item { padding: 3px 2px; }

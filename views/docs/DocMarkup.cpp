@@ -4,12 +4,16 @@
 #include "views/common/Page.h"
 #include "views/common/Theme.h"
 
+#include <QRegularExpression>
 #include <QToolTip>
 
 namespace lowerscope {
 namespace {
 
-QString inlineMarkup(std::string_view text) {
+QString inlineMarkup(std::string_view markdown) {
+  static const QRegularExpression link(R"(\[([^\]]+)\]\((http|\.\./|#|[\w./]+\.md)[^)\s]*\))");
+  std::string unlinked = qstr(markdown).replace(link, "\\1").toStdString();
+  std::string_view text = unlinked;
   QString markup;
   for (bool isCode = false; !text.empty(); isCode = !isCode) {
     std::string_view piece = text.substr(0, text.find('`'));

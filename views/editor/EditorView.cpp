@@ -11,22 +11,11 @@
 #include "views/docs/DocMarkup.h"
 #include "views/editor/CodeEditor.h"
 
-#include <QFileDialog>
-#include <QMessageBox>
+#include <QFileInfo>
 #include <QPushButton>
 #include <QShortcut>
-#include <QTextBlock>
 
 namespace lowerscope {
-
-static void requireUtf8(const std::string &text, const std::string &name) {
-  // A lone carriage return and Unicode's own line breaks would be saved as something else.
-  if (QString decoded = qstr(text);
-      decoded.toStdString() != text || decoded.contains('\r') || decoded.contains(QChar::ParagraphSeparator))
-    throw UserError(concat(
-        "'", name,
-        "' has bytes that are not UTF-8 text, or unusual line breaks, which this editor would not keep."));
-}
 
 EditorView::EditorView(Session &session)
     : session(session), code(new CodeEditor), name(new ElidedLabel), verdict(new QLabel),
@@ -63,7 +52,7 @@ EditorView::EditorView(Session &session)
   connect(verdict, &QLabel::linkActivated, code, &CodeEditor::goToNextError);
   new QShortcut(Qt::Key_F8, code, [this] { code->goToNextError(); }, Qt::WidgetShortcut);
   connect(runButton, &QPushButton::clicked, this, &EditorView::runRequested);
-  connect(saveButton, &QPushButton::clicked, this, &EditorView::save);
+  connect(saveButton, &QPushButton::clicked, this, [this] { saveAndFollow(false); });
   connect(lane, &JobLane::failed, this,
           [this](const QString &why) { showErrors({{.message = why.toStdString()}}); });
   connect(&session, &Session::recipeChanged, this, &EditorView::followSession);
@@ -135,9 +124,11 @@ bool EditorView::editStep() {
     emit session.problem("There is no step to edit. Run a pipeline first, and let it end.");
     return false;
   }
+  const StepDiff &diff = *session.shown()->diff;
+  if (subject && subject->trace.get() == session.trace() && subject->step == diff.to)
+    return true;
   if (!settleChanges())
     return false;
-  const StepDiff &diff = *session.shown()->diff;
   try {
     requireRerunnable(*session.trace(), 0, "To go on from a step is to run the compiler");
     load({{},
@@ -155,28 +146,17 @@ bool EditorView::editStep() {
 }
 
 void EditorView::followSession() {
+  bool isStepOfIt = subject && subject->trace && subject->trace->recipe.input == session.recipe().input;
   if (holdsInputOf(session.recipe()))
     followFile();
-  else if (!isModified())
+  else if (!isModified() && !isStepOfIt)
     isVisible() ? loadInput() : refuse({});
   refresh();
 }
 
-/// Takes up what another program has written, as one more edit that can be undone.
-void EditorView::followFile() try {
-  if (!subject || subject->path.empty() || isModified())
-    return;
-  EditedFile now = EditedFile::read(subject->path, subject->path);
-  requireUtf8(now.text, subject->path);
-  if (std::exchange(subject->saved, now).text == now.text)
-    return;
-  int line = code->textCursor().blockNumber() + 1;
-  code->selectAll();
-  code->insertPlainText(qstr(now.text));
-  code->document()->setModified(false);
-  code->goToPoint({"", line});
-} catch (const UserError &error) {
-  refuse(error.what());
+void EditorView::changeEvent(QEvent *event) {
+  if (event->type() == QEvent::PaletteChange)
+    pause.start();
 }
 
 void EditorView::showEvent(QShowEvent *) {
@@ -207,80 +187,13 @@ Recipe EditorView::withEdits(Recipe recipe) {
 }
 
 bool EditorView::continueFromStep() {
-  if (!subject || !subject->trace || !isVisible() || holdsInputOf(session.recipe()))
+  bool isWanted = isVisible() || (isModified() && revisionRun != code->document()->revision());
+  if (!subject || !subject->trace || !isWanted || holdsInputOf(session.recipe()))
     return false;
   subject->recipe = recipeOfText(code->text(), {}, concat("step", subject->step, ".mlir"));
   revisionRun = code->document()->revision();
   session.continueFrom(subject->trace, subject->step, subject->recipe);
   return true;
-}
-
-bool EditorView::write(const std::string &path) try {
-  if (QFileInfo info(qstr(path)); info.exists() && !info.isWritable())
-    throw UserError(concat("'", path, "' is read-only. Choose File > Save Edits As."));
-  EditedFile edited = subject->saved;
-  edited.text = code->text();
-  writeFile(path, edited.bytes());
-  std::tie(subject->path, subject->saved) = std::tie(path, edited);
-  code->document()->setModified(false);
-  refresh();
-  return true;
-} catch (const UserError &error) {
-  emit session.problem(error.what());
-  return false;
-}
-
-/// The user's text is shown as it is, and Escape declines.
-static QMessageBox::StandardButton ask(QWidget *parent, const QString &title, const std::string &question,
-                                       QMessageBox::StandardButtons answers) {
-  QMessageBox box(QMessageBox::Warning, title, qstr(question), answers | QMessageBox::Cancel, parent);
-  box.setTextFormat(Qt::PlainText);
-  if (QAbstractButton *discard = box.button(QMessageBox::Discard))
-    discard->setText("&Discard");
-  return QMessageBox::StandardButton(box.exec());
-}
-
-bool EditorView::save() {
-  if (!subject || subject->path.empty())
-    return saveAs();
-  try {
-    if (QFileInfo::exists(qstr(subject->path)) &&
-        replaceAll(readFile(subject->path), "\r\n", "\n") !=
-            replaceAll(subject->saved.bytes(), "\r\n", "\n") &&
-        ask(this, "The file has changed",
-            concat("Another program has changed '", subject->path, "' since it was read. Save over that?"),
-            QMessageBox::Save) != QMessageBox::Save)
-      return false;
-  } catch (const UserError &error) {
-    emit session.problem(error.what());
-    return false;
-  }
-  return write(subject->path);
-}
-
-bool EditorView::saveAs() {
-  if (!subject)
-    return false;
-  std::string suggested = subject->trace ? concat("step", subject->step, ".mlir")
-                          : subject->path.empty()
-                              ? std::filesystem::path(subject->recipe.input).filename().string()
-                              : subject->path;
-  QString path =
-      QFileDialog::getSaveFileName(this, "Save the edits", qstr(suggested), "IR (*.mlir);;All files (*)");
-  return !path.isEmpty() && write(path.toStdString());
-}
-
-bool EditorView::settleChanges() {
-  if (!isModified())
-    return true;
-  QMessageBox::StandardButton answer = ask(
-      this, "Unsaved changes",
-      concat("Save the changes to ",
-             subject->trace ? concat("step ", subject->step) : concat("'", subject->recipe.input, "'"), '?'),
-      QMessageBox::Save | QMessageBox::Discard);
-  if (answer == QMessageBox::Discard)
-    refuse({});
-  return answer == QMessageBox::Discard || (answer == QMessageBox::Save && save());
 }
 
 /// Asks the tool about the text as it stands. If that is valid, the errors are those of its last run.
@@ -295,7 +208,7 @@ void EditorView::check() {
     return showErrors({});
   std::vector<Diagnostic> found;
   bool isAsRun = revisionRun == code->document()->revision() ||
-                 (revisionRun == none && !isModified() && !subject->trace);
+                 (trace->source && contains(code->text(), trim(trace->source->text)));
   if (const Report *report = session.report(); report && isAsRun && holdsInputOf(trace->recipe))
     for (const Finding &finding : report->findings)
       if (finding.origin && finding.severity == Severity::Error)
@@ -327,6 +240,7 @@ void EditorView::showErrors(std::vector<Diagnostic> errors) {
 void EditorView::refresh() {
   bool continues = subject && subject->trace && !holdsInputOf(session.recipe());
   bool isStray = subject && !continues && !holdsInputOf(session.recipe());
+  int chunk = subject && !continues && !isStray ? session.recipe().chunk : 0;
   std::string title =
       !subject ? ""
       : continues
@@ -334,14 +248,15 @@ void EditorView::refresh() {
           : std::filesystem::path(subject->path.empty() ? subject->recipe.input : subject->path)
                 .filename()
                 .string();
-  name->setText(qstr(concat(title, isStray ? " · not the open input" : "",
+  name->setText(qstr(concat(title, chunk > 0 ? concat(" · only chunk ", chunk, " is checked and run") : "",
+                            isStray ? " · not the open input" : "",
                             !isModified()          ? ""
                             : continues || isStray ? " · not saved"
                                                    : " · not saved; Run takes it as it stands here")));
   runButton->setText(continues ? "Continue from here  F5" : "Run  F5");
   runButton->setEnabled(subject && !isStray);
   saveButton->setText(subject && subject->path.empty() ? "Save as…" : "Save");
-  saveButton->setEnabled(isModified() || (subject && subject->path.empty()));
+  saveButton->setEnabled(isModified() || (subject && !QFileInfo::exists(qstr(subject->path))));
   emit stateChanged();
 }
 

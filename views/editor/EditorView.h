@@ -26,12 +26,14 @@ public:
 
   /// The recipe with what has been typed in place of its input, if that is what is edited.
   Recipe withEdits(Recipe recipe);
-  /// Goes on from the edited step, if that is what is in sight.
+  /// Goes on from the edited step, if that is in sight, or has changes that were not yet run.
   bool continueFromStep();
 
   bool isModified() const;
-  bool save();
-  bool saveAs();
+  /// Since the file was read.
+  bool isChangedElsewhere() const;
+  /// Under a new name, the new file becomes the input.
+  void saveAndFollow(bool asksForName);
   /// Asks what is to become of unsaved changes. False if the user declined, or they could not be saved.
   bool settleChanges();
 
@@ -43,6 +45,7 @@ signals:
   void stateChanged();
 
 protected:
+  void changeEvent(QEvent *event) override;
   void showEvent(QShowEvent *event) override;
   void hideEvent(QHideEvent *event) override;
 
@@ -61,11 +64,17 @@ private:
   void load(Subject fresh);
   void refuse(const QString &why);
   void followSession();
-  void followFile();
-  bool write(const std::string &path);
+
   void check();
   void showErrors(std::vector<Diagnostic> errors);
   void refresh();
+
+  // In EditorFiles.cpp.
+  static void requireUtf8(const std::string &text, const std::string &name);
+  void followFile();
+  bool write(const std::string &path);
+  bool save();
+  bool saveAs();
 
   Session &session;
   CodeEditor *code;

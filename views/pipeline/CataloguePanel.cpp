@@ -122,7 +122,13 @@ void CataloguePanel::findChanging() {
                         subject, tried < total ? concat(". ", total - tried, " more to try…") : ".")));
       });
     };
-    findChangingPasses(ir->text, stage, onTried, stop);
+    post([this, ranked = findChangingPasses(ir->text, stage, onTried, stop)] {
+      QString chosen = tree->currentItem() ? tree->currentItem()->text(0) : "";
+      tree->clear();
+      for (const PassEffect &effect : ranked)
+        addRow(effect.pass.name, effect.sentence);
+      tree->setCurrentItem(tree->findItems(chosen, Qt::MatchExactly).value(0));
+    });
   });
 }
 

@@ -154,6 +154,12 @@ Recipe RecipeBar::recipeToEdit() const {
   return typed;
 }
 
+bool RecipeBar::differsFromRun() const try {
+  return typedStages().stages != session.recipe().stages;
+} catch (const UserError &) {
+  return true;
+}
+
 void RecipeBar::showEdited(const Recipe &edited) {
   QSignalBlocker quiet(this);
   showStages(edited);

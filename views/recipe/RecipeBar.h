@@ -23,6 +23,8 @@ public:
   /// UserError.
   Recipe recipeToEdit() const;
   void showEdited(const Recipe &edited);
+  /// Whether the fields hold other stages than the session.
+  bool differsFromRun() const;
   /// For a recording that was made elsewhere, shows its command and asks whether that may be run.
   bool obtainTrust();
   void focusPipeline();

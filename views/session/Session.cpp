@@ -194,6 +194,7 @@ void Session::beginRun(const Recipe &recipe) {
   currentRecipe = recipe;
   running = wasRun = true;
   currentPass.clear();
+  emit runStarted();
   emit recipeChanged();
   emit runStateChanged();
 }

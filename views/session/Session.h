@@ -149,6 +149,7 @@ signals:
   /// Apart from a change of the recipe.
   void offersChanged();
   void runStateChanged();
+  void runStarted();
   void traceChanged();
   /// By another run. It comes before `traceChanged`.
   void traceReplaced();

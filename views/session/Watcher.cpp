@@ -1,6 +1,7 @@
 #include "views/session/Watcher.h"
 
 #include "core/source/CommandLine.h"
+#include "core/support/Text.h"
 #include "passes/driver/Programs.h"
 
 #include <QFileInfo>
@@ -9,7 +10,7 @@ namespace lowerscope {
 
 Watcher::Watcher(Session &session) : QObject(&session), session(session) {
   connect(&timer, &QTimer::timeout, this, &Watcher::look);
-  connect(&session, &Session::recipeChanged, this, &Watcher::chooseFiles);
+  connect(&session, &Session::runStarted, this, &Watcher::noteRun);
 }
 
 void Watcher::setOn(bool isOn) {
@@ -17,30 +18,37 @@ void Watcher::setOn(bool isOn) {
   isOn ? timer.start(milliseconds) : timer.stop();
 }
 
+Watcher::Stamp Watcher::stampOf(const QString &file) {
+  QFileInfo info(file);
+  return {info.metadataChangeTime(), info.size()};
+}
+
 /// Also while off, so that a change since the run is noticed when it is turned on.
-void Watcher::chooseFiles() {
+void Watcher::noteRun() {
   const Recipe &recipe = session.recipe();
   std::vector<std::string> files;
   if (!recipe.spool || recipe.hasUnsavedText)
     files.push_back(recipe.input);
   for (const Stage &stage : recipe.stages) {
-    files.push_back(findProgram(stage.tool));
+    files.push_back(contains(stage.tool, "/") ? stage.tool : findProgram(stage.tool));
     for (const std::string &flag : stage.flags)
       if (flagName(flag).ends_with("-plugin"))
         files.push_back(flag.substr(flag.find('=') + 1));
   }
-  ran.clear();
+  Stamps &stamps = ran[recipe.input] = {};
   for (const std::string &file : files)
-    if (QFileInfo info(QString::fromStdString(file)); info.isFile() && session.recipeWasRun())
-      ran[info.filePath()] = {info.metadataChangeTime(), info.size()};
+    if (QString path = QString::fromStdString(file); !path.isEmpty())
+      stamps[path] = stampOf(path);
 }
 
 void Watcher::look() {
-  Stamps now;
-  for (const auto &[file, stamp] : ran)
-    if (QFileInfo info(file); info.size() > 0)
-      now[file] = {info.metadataChangeTime(), info.size()};
-  if (std::exchange(seen, now) == now && now.size() == ran.size() && std::exchange(ran, now) != now)
+  if (!session.recipeWasRun())
+    return;
+  Stamps now, &then = ran[session.recipe().input];
+  for (const auto &[file, stamp] : then)
+    if (Stamp fresh = stampOf(file); fresh.size > 0)
+      now[file] = fresh;
+  if (std::exchange(seen, now) == now && now.size() == then.size() && std::exchange(then, now) != now)
     emit changed();
 }
 

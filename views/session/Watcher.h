@@ -28,13 +28,16 @@ private:
   };
   using Stamps = std::map<QString, Stamp>;
 
-  void chooseFiles();
+  static Stamp stampOf(const QString &file);
+  void noteRun();
   void look();
 
   Session &session;
   /// Editors and linkers replace a file, which ends a watch by the kernel, and network mounts have none.
   QTimer timer;
-  Stamps ran, seen;
+  /// By input, since a run can be left for its reduction and returned to.
+  std::map<std::string, Stamps> ran;
+  Stamps seen;
 };
 
 } // namespace lowerscope
