@@ -12,6 +12,7 @@
 namespace lowerscope {
 
 static std::vector<DocField> candidatesFor(const PipelineWord &word, const Docs &passes) {
+  static const std::vector<DocField> truthValues{{"true"}, {"false"}};
   std::vector<DocField> found;
   if (word.pass.empty()) {
     found.push_back({"func.func(", "", "Run the passes within on each function"});
@@ -22,7 +23,7 @@ static std::vector<DocField> candidatesFor(const PipelineWord &word, const Docs 
       if (word.option.empty())
         found.push_back({option.type == "bool" ? option.name : option.name + '=', "", option.summary});
       else if (word.option == option.name)
-        found = option.type == "bool" ? std::vector<DocField>{{"true"}, {"false"}} : option.choices;
+        return option.type == "bool" ? truthValues : option.choices;
     }
   }
   return found;

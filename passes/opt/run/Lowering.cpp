@@ -1,6 +1,7 @@
 #include "core/execute/PlainRoute.h"
 #include "passes/opt/run/Runner.h"
 
+#include <llvm/Config/llvm-config.h>
 #include <mlir/Dialect/Arith/IR/Arith.h>
 #include <mlir/Dialect/Bufferization/IR/Bufferization.h>
 #include <mlir/Dialect/ControlFlow/IR/ControlFlowOps.h>
@@ -180,8 +181,10 @@ std::optional<std::vector<std::string>> lowerPlainly(ModuleOp module, bool withC
       !runPasses(module, route::fromTosa))
     return std::nullopt;
   decomposeAggregates(module);
-  if (!runPasses(module, route::toCheckable) ||
-      (withChecks && !runPasses(module, "generate-runtime-verification{verbose-level=0}")) ||
+  constexpr const char *addChecks = LLVM_VERSION_MAJOR >= 22
+                                        ? "generate-runtime-verification{verbose-level=0}"
+                                        : "generate-runtime-verification";
+  if (!runPasses(module, route::toCheckable) || (withChecks && !runPasses(module, addChecks)) ||
       !bufferize(module) || !runPasses(module, route::toLoops))
     return std::nullopt;
   if (withChecks)
