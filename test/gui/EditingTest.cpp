@@ -2,6 +2,7 @@
 #include "passes/driver/Bundle.h"
 #include "passes/driver/Programs.h"
 #include "test/gui/WindowTest.h"
+#include "views/common/Theme.h"
 #include "views/editor/CodeEditor.h"
 
 #include <QSignalSpy>
@@ -235,6 +236,32 @@ TEST_F(Editing, AStepOfALogIsContinuedWithTheChosenToolFromAnyView) {
   press(Qt::Key_3, Qt::ControlModifier);
   press(Qt::Key_F5);
   EXPECT_THAT(lastIr(), HasSubstr("math.log"));
+}
+
+TEST_F(Editing, CheckedResultsAreCheckedAgainEvenAfterATypingMistake) {
+  std::string faulty = readFile(bundledFile("tours/negative-index/pick.mlir"));
+  runOn(faulty);
+  session().checkResults({.inputs = {"1x4x1xf32=1,2,3,4", "1x2xi32=0,-1"}});
+  settle();
+  clickButton("Watch");
+  afterNextRun([&] { writeFile(input, replaceAll(faulty, "%cells =", "%cell =")); });
+  afterNextRun([&] { writeFile(input, faulty); });
+  EXPECT_EQ(session().report()->outcome, Outcome::RuntimeError);
+  afterNextRun([&] { writeFile(input, readFile(bundledFile("tours/negative-index/pick-wrapped.mlir"))); });
+  EXPECT_THAT(sinceLastRun(), HasSubstr("It no longer fails."));
+  EXPECT_NE(session().report()->execution, nullptr);
+}
+
+TEST_F(Editing, ColoursWhatIsInSightWithoutChangingIt) {
+  runOn(twoOps);
+  press(Qt::Key_F2);
+  editor().grab();
+  QTextBlock line = editor().document()->findBlockByNumber(1);
+  EXPECT_TRUE(std::ranges::any_of(line.layout()->formats(), [&](const QTextLayout::FormatRange &range) {
+    return range.start == line.text().indexOf("tosa.exp") && range.format.foreground() == theme().keyword;
+  }));
+  EXPECT_FALSE(window->isWindowModified());
+  EXPECT_FALSE(editor().document()->isUndoAvailable());
 }
 
 TEST_F(Editing, WatchRunsARebuiltTool) {

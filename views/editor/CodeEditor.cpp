@@ -4,23 +4,11 @@
 #include "views/text/CodeText.h"
 
 #include <QPainter>
-#include <QSyntaxHighlighter>
+#include <QTextBlock>
 #include <QToolTip>
 
 namespace lowerscope {
 namespace {
-
-class Highlighter : public QSyntaxHighlighter {
-public:
-  using QSyntaxHighlighter::QSyntaxHighlighter;
-
-protected:
-  void highlightBlock(const QString &line) override {
-    constexpr int mostColumns = 2000;
-    for (const ColouredRun &run : highlightMlir(line, mostColumns, theme()))
-      setFormat(run.begin, run.end - run.begin, run.colour);
-  }
-};
 
 /// The name, the type or the value at a column.
 std::pair<int, int> wordAround(const QString &line, int column) {
@@ -38,7 +26,7 @@ std::pair<int, int> wordAround(const QString &line, int column) {
 
 } // namespace
 
-CodeEditor::CodeEditor() : gutter(new QWidget(this)), highlighter(new Highlighter(document())) {
+CodeEditor::CodeEditor() : gutter(new QWidget(this)) {
   setAccessibleName("Editor");
   setFrameShape(QFrame::NoFrame);
   setLineWrapMode(NoWrap);
@@ -140,7 +128,25 @@ bool CodeEditor::eventFilter(QObject *watched, QEvent *event) {
   return QPlainTextEdit::eventFilter(watched, event);
 }
 
+/// A QSyntaxHighlighter would go through the whole file whenever one is opened.
+void CodeEditor::colourLinesInSight() {
+  constexpr int mostColumns = 2000;
+  int lines = (viewport()->height() / fontMetrics().height()) + 2;
+  for (QTextBlock line = firstVisibleBlock(); line.isValid() && lines-- > 0; line = line.next()) {
+    QList<QTextLayout::FormatRange> formats;
+    for (const ColouredRun &run : highlightMlir(line.text(), mostColumns, theme())) {
+      formats.append({run.begin, run.end - run.begin, {}});
+      formats.back().format.setForeground(run.colour);
+    }
+    if (formats != line.layout()->formats()) {
+      line.layout()->setFormats(formats);
+      document()->markContentsDirty(line.position(), line.length());
+    }
+  }
+}
+
 void CodeEditor::paintEvent(QPaintEvent *event) {
+  colourLinesInSight();
   QPlainTextEdit::paintEvent(event);
   QPainter painter(viewport());
   painter.setPen(theme().removed.ink);
@@ -179,8 +185,7 @@ void CodeEditor::changeEvent(QEvent *event) {
     setTabStopDistance(4 * fontMetrics().horizontalAdvance(' '));
     placeGutter();
   } else if (event->type() == QEvent::PaletteChange) {
-    QSignalBlocker nothingWasEdited(this);
-    highlighter->rehighlight();
+
     showMarks();
   }
 }

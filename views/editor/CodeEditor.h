@@ -4,8 +4,6 @@
 
 #include <QPlainTextEdit>
 
-class QSyntaxHighlighter;
-
 namespace lowerscope {
 
 /// MLIR text that can be changed, with colours, line numbers, and errors on their lines.
@@ -44,9 +42,10 @@ private:
   void placeGutter();
   void paintGutter();
   void showMarks();
+  void colourLinesInSight();
 
   QWidget *gutter;
-  QSyntaxHighlighter *highlighter;
+
   std::vector<Mark> marks;
 };
 

@@ -92,7 +92,7 @@ void EditorView::refuse(const QString &why) {
 
 void EditorView::loadInput() try {
   const Trace *trace = session.trace();
-  if (!trace || !trace->source)
+  if (!trace || (!trace->source && trace->recipe == session.recipe()))
     return refuse("Dumps do not hold their input. To change a step and go on from it, choose Edit This Step "
                   "(Shift+F2).");
   Recipe recipe = session.recipe();

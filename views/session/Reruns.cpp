@@ -47,11 +47,11 @@ void Session::examineRerun(const Analysis &later, bool opensNewFailure) {
       keptPlace->analysis.tracePtr() == currentAnalysis->tracePtr() &&
       place() == Place{front->step, front->op == none ? OpRef() : OpRef{front->step, front->op}};
   recording->start([this, later, opensNewFailure, wasAtFailure, kept = *keptPlace, earlier = *currentAnalysis,
-                    before = *currentReport,
+                    before = *currentReport, checks = currentReport->execution || checksReruns,
                     trial = lastTrial](const std::stop_token &stop, const JobLane::Post &post) {
     Report was = before, now = examine(later, stop);
     try {
-      if (was.execution && now.outcome == Outcome::Ok)
+      if (checks && now.outcome == Outcome::Ok)
         now = execute(later, now, trial, [](int, int) {}, stop);
     } catch (const UserError &error) {
       was = examine(earlier, stop); // Like is compared with like.
@@ -61,8 +61,9 @@ void Session::examineRerun(const Analysis &later, bool opensNewFailure) {
     bool fails = now.outcome != Outcome::Ok && !now.findings.empty();
     bool showsFailure = fails && (!same || (wasAtFailure && was.findings[0].step == now.findings[0].step) ||
                                   (opensNewFailure && (wasAtFailure || was.outcome == Outcome::Ok)));
-    post([this, later, earlier, kept, was, now, same, showsFailure] {
+    post([this, later, earlier, kept, was, now, same, showsFailure, checks] {
       adoptExamined(later, now);
+      checksReruns = checks;
       if (showsFailure)
         goToFinding(0);
       else

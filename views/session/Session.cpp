@@ -66,6 +66,7 @@ void Session::reset(const Analysis &analysis) {
   currentStep = currentFinding = 0;
   baseStep = none;
   keptPlace.reset();
+  checksReruns = false;
   lastRerun.reset();
   emit rerunCompared();
   emit traceReplaced();

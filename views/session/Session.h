@@ -218,6 +218,7 @@ private:
   TrialRequest lastTrial;
   std::optional<std::pair<int, int>> checkedSteps;
   bool checksWhenRecorded = false;
+  bool checksReruns = false; ///< Results were checked before a run that did not compile.
   SourceRoots roots;
   int currentStep = 0, currentFinding = 0, baseStep = none;
   std::shared_ptr<const ShownStep> shownStep;
