@@ -195,4 +195,16 @@ std::string sentenceOf(const StepDiff &diff) {
   return join(clauses, "; ") + '.';
 }
 
+std::string sentenceOf(const StepDiff &diff, const Step &step) {
+  if (diff.from == diff.to)
+    return "";
+  if (step.status == StepStatus::Done || step.isInput() || diff.from != step.before)
+    return sentenceOf(diff);
+  if (step.changed)
+    return sentenceOf(diff) +
+           (step.status == StepStatus::Failed ? " Then the step failed." : " It did not end.");
+  return step.status == StepStatus::Failed ? "The pass failed, and left the IR as it was."
+                                           : "The pass did not end. This is the IR that it started from.";
+}
+
 } // namespace lowerscope

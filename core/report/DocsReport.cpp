@@ -91,8 +91,8 @@ std::string summaryText(const Analysis &analysis, const std::stop_token &stop) {
   std::string out;
   for (const Step &step : analysis.trace().steps)
     if (step.changed)
-      out +=
-          concat(step.number, ' ', step.pass, "\n    ", sentenceOf(*analysis.diff(step.number, stop)), '\n');
+      out += concat(step.number, ' ', step.pass, "\n    ",
+                    sentenceOf(*analysis.diff(step.number, stop), step), '\n');
   return out.empty() ? "No step changed the IR.\n" : out;
 }
 
@@ -102,7 +102,7 @@ std::string summaryJson(const Analysis &analysis, const std::stop_token &stop) {
     if (step.changed)
       steps.push_back({{"step", step.number},
                        {"pass", step.pass},
-                       {"summary", sentenceOf(*analysis.diff(step.number, stop))}});
+                       {"summary", sentenceOf(*analysis.diff(step.number, stop), step)}});
   return document("summary", {{"steps", steps}});
 }
 

@@ -5,8 +5,10 @@ namespace {
 
 TEST_F(Window, OneClickOpensTheReducedFailureAndAnotherGoesBack) {
   openCase("distilbert-embedding-two-dynamic-dims");
+  EXPECT_THAT(labelText("What the step did"), HasSubstr("failed"));
   clickButton("Reduce");
   EXPECT_EQ(session().trace()->steps[0].counts.total, 5);
+  EXPECT_EQ(session().recipe().input, "reduced-input.mlir");
   EXPECT_EQ(selectedName(), "tosa.reshape");
   EXPECT_THAT(named<QLabel>("Reduction").text().toStdString(),
               testing::ContainsRegex("670 ops .* 5 ops and 1 pass.* Verified"));
@@ -17,6 +19,7 @@ TEST_F(Window, OneClickOpensTheReducedFailureAndAnotherGoesBack) {
 
 TEST_F(Window, ReducingACrashGivesItACause) {
   openCase("conv-one-element-stride");
+  EXPECT_THAT(labelText("What the step did"), StartsWith("The pass did not end."));
   press(Qt::Key_M, Qt::ControlModifier);
   EXPECT_THAT(pageText("Findings"), HasSubstr("chiefly the torch.aten.convolution"));
   clickButton("Back to the whole run");

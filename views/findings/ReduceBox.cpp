@@ -9,10 +9,9 @@
 #include <QProgressBar>
 #include <QPushButton>
 #include <cmath>
+#include <filesystem>
 
 namespace lowerscope {
-
-constexpr const char *reducedName = "reduced.mlir";
 
 ReduceBox::ReduceBox(Session &session)
     : session(session), status(plainLabel({}, true)), bar(new QProgressBar), button(new QPushButton),
@@ -82,7 +81,8 @@ void ReduceBox::showResult(const ReducedCase &reduced, int index) {
       reduced.finding && index < findings.size() &&
       findings[index].explanation.kind == reduced.finding->explanation.kind)
     session.amendFinding(index, *reduced.finding);
-  session.runReduced(recipeOf(reduced, reducedName), passTimeoutFor(reduced, session.passTimeout));
+  reducedName = concat("reduced-", std::filesystem::path(session.recipe().input).stem().string(), ".mlir");
+  session.runReduced(recipeOf(reduced, *reducedName), passTimeoutFor(reduced, session.passTimeout));
 }
 
 void ReduceBox::refresh() {

@@ -36,6 +36,7 @@ private:
   QPushButton *button;
   JobLane *lane;
   QString summary;
+  std::optional<std::string> reducedName;
 };
 
 } // namespace lowerscope

@@ -35,7 +35,7 @@ std::shared_ptr<const ShownStep> prepare(ShownSteps &known, const Analysis &anal
     StepDiffPtr diff =
         base == none || base == step ? analysis.diff(step, stop) : analysis.diff(base, step, stop);
     return std::make_shared<const ShownStep>(
-        ShownStep{diff, alignText(*diff), diff->from == diff->to ? "" : sentenceOf(*diff)});
+        ShownStep{diff, alignText(*diff), sentenceOf(*diff, analysis.trace().steps[step])});
   });
 }
 

@@ -286,7 +286,7 @@ void Session::countChanges() {
                                 analysis->plainSnapshot(step.number), analysis->lineage(step.number, stop));
       ChangeCount count{diff.added, diff.removed,
                         int(std::ranges::count(diff.changes, ChangeStatus::Changed, &OpChange::status)),
-                        sentenceOf(diff)};
+                        sentenceOf(diff, step)};
       post([this, number = step.number, count] {
         changeCounts[number] = count;
         emit changeCountsChanged();
