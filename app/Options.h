@@ -16,11 +16,8 @@ struct Options {
   std::optional<std::string> pipeline, commandLine;
   std::optional<std::vector<std::string>> commandWords; ///< After `--`.
   std::optional<int> runLine, chunk;
-  bool trust = false;
   std::string save;
   std::optional<double> passTimeout;
-  bool json = false;
-  bool suggest = false;
   std::string failOn = "error";
   std::string step, from;
   std::string op, sourceLine;
@@ -30,22 +27,20 @@ struct Options {
   std::vector<std::string> sourceRoots;
   std::string format, output, function;
   TrialRequest trial;
-  bool execute = false;
   /// How the second run of `compare` differs from the first.
   struct Other {
     std::string tool;
     std::optional<std::string> pipeline, commandLine;
   } other;
   int finding = 1;
-  bool reduce = false;
   std::string test;
   std::string query, focus;
-  bool time = false;
   int hops = 2;
   std::string mode = "both";
   std::optional<int> part;
   std::string theme, tour;
-  bool watch = false, expand = false;
+  bool json = false, trust = false;
+  bool suggest = false, execute = false, reduce = false, time = false, watch = false, expand = false;
 };
 
 /// Fills `options`. False if help, the version or a file for the shell was asked for, and has been printed.

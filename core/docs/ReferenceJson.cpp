@@ -22,8 +22,7 @@ std::string textOf(const Json &record, const char *field) {
 }
 
 bool isA(const Json &record, const char *base) {
-  const Json &bases = record.at("!superclasses");
-  return std::find(bases.begin(), bases.end(), base) != bases.end();
+  return std::ranges::count(record.at("!superclasses").get_ref<const Json::array_t &>(), Json(base)) > 0;
 }
 
 void addFields(const Json &records, const Json &dag, std::vector<DocField> &values,

@@ -12,7 +12,7 @@ EditedFile EditedFile::read(const std::filesystem::path &path, std::string_view 
   return of(readFile(path, limits::editedBytes + 1), name);
 }
 
-EditedFile EditedFile::of(std::string bytes, std::string_view name) {
+EditedFile EditedFile::of(std::string_view bytes, std::string_view name) {
   if (bytes.starts_with(bytecodeMagic))
     throw UserError(
         concat("'", name, "' is bytecode. To edit its IR, go to step 0 and choose Edit This Step."));

@@ -15,7 +15,7 @@ struct EditedFile {
   /// Throws UserError for bytecode, and for what is beyond the editor's limits. `name` is for messages.
   static EditedFile read(const std::filesystem::path &path, std::string_view name);
   /// The same for text that is in no file.
-  static EditedFile of(std::string bytes, std::string_view name);
+  static EditedFile of(std::string_view bytes, std::string_view name);
 
   std::string bytes() const;
 };

@@ -5,6 +5,7 @@
 #include "core/support/Text.h"
 
 #include <map>
+#include <ranges>
 
 namespace lowerscope {
 
@@ -30,9 +31,9 @@ void PassList::follow(const std::vector<PlannedPass> &passes) {
   entries.clear();
   for (const PlannedPass &pass : passes)
     entries.push_back({pass});
-  for (auto off = offBefore.rbegin(); off != offBefore.rend(); ++off)
-    if (auto gap = gaps.find(off->first); gap != gaps.end())
-      entries.insert(entries.begin() + gap->second, off->second.begin(), off->second.end());
+  for (const auto &[place, off] : std::views::reverse(offBefore))
+    if (auto gap = gaps.find(place); gap != gaps.end())
+      entries.insert(entries.begin() + gap->second, off.begin(), off.end());
 }
 
 std::string PassList::text() const {
@@ -47,9 +48,10 @@ std::string PassList::text() const {
 PipelineWord lastWordOf(std::string_view pipeline) {
   size_t open = npos;
   for (int at = 0, depth = 0; at < pipeline.size(); ++at) {
-    if (pipeline[at] == '{' && depth++ == 0)
+    if (pipeline[at] == '{' && depth == 0)
       open = at;
-    else if (pipeline[at] == '}' && depth > 0 && --depth == 0)
+    depth = std::max(0, depth + (pipeline[at] == '{') - (pipeline[at] == '}'));
+    if (depth == 0)
       open = npos;
   }
   auto startOfWord = [&](size_t end) { return pipeline.substr(0, end).find_last_of(",(){}= \t\n") + 1; };

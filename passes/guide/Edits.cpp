@@ -28,6 +28,7 @@ std::vector<Diagnostic> checkEditedText(std::string_view text, const Recipe &rec
 std::vector<Stage> stagesAfter(const Trace &trace, int step, const std::stop_token &stop) {
   requireRerunnable(trace, 0, "To go on from a step is to run the compiler");
   std::vector<PlannedStage> stages;
+  stages.reserve(trace.recipe.stages.size());
   for (const Stage &stage : trace.recipe.stages)
     stages.push_back({{stage.tool, "", probeTool(stage.tool, stop)->flagsBesidePasses(stage)}});
   for (const Step &later : trace.steps | std::views::drop(step + 1))

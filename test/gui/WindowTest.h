@@ -35,7 +35,7 @@ protected:
   void answerFileDialog(const std::string &path);
   void answerQuestion(QMessageBox::StandardButton button);
   /// For the next dialog of that kind, once it has the focus.
-  template <typename Dialog> void answerDialog(std::function<void(Dialog &)> answer) {
+  template <typename Dialog> void answerDialog(const std::function<void(Dialog &)> &answer) {
     auto *timer = new QTimer(window.get());
     QObject::connect(timer, &QTimer::timeout, [timer, answer] {
       if (auto *dialog = qobject_cast<Dialog *>(QApplication::activeModalWidget());

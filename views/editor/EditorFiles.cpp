@@ -24,8 +24,8 @@ void EditorView::requireUtf8(const std::string &text, const std::string &name) {
 void EditorView::followFile() try {
   if (!subject || subject->path.empty() || isModified())
     return;
-  if (!QFileInfo::exists(
-          qstr(subject->path))) // The editor may hold the last copy, or the file may be on its way back.
+  // The editor may hold the last copy, or the file may be on its way back.
+  if (!QFileInfo::exists(qstr(subject->path)))
     return;
   EditedFile now = EditedFile::read(subject->path, subject->path);
   requireUtf8(now.text, subject->path);
@@ -41,6 +41,8 @@ void EditorView::followFile() try {
 }
 
 bool EditorView::write(const std::string &path) try {
+  if (!subject) // Another input may have been opened while a dialog was up.
+    return false;
   if (QFileInfo info(qstr(path)); info.exists() && !info.isWritable())
     throw UserError(concat("'", path, "' is read-only. Choose File > Save Edits As."));
   EditedFile edited = subject->saved;
@@ -74,20 +76,21 @@ bool EditorView::isChangedElsewhere() const try {
 
 void EditorView::saveAndFollow(bool asksForName) {
   std::string former = subject ? subject->path : "";
-  if ((asksForName ? saveAs() : save()) && subject->path != former && holdsInputOf(session.recipe()) &&
-      session.recipeWasRun())
+  if ((asksForName ? saveAs() : save()) && subject && subject->path != former &&
+      holdsInputOf(session.recipe()) && session.recipeWasRun())
     emit runRequested();
 }
 
 bool EditorView::save() {
   if (!subject || subject->path.empty())
     return saveAs();
+  std::string path = subject->path;
   if (isChangedElsewhere() &&
       ask(this, "The file has changed",
-          concat("Another program has changed '", subject->path, "' since it was read. Save over that?"),
+          concat("Another program has changed '", path, "' since it was read. Save over that?"),
           QMessageBox::Save) != QMessageBox::Save)
     return false;
-  return write(subject->path);
+  return write(path);
 }
 
 bool EditorView::saveAs() {
@@ -103,7 +106,7 @@ bool EditorView::saveAs() {
 }
 
 bool EditorView::settleChanges() {
-  if (!isModified())
+  if (!subject || !isModified())
     return true;
   QMessageBox::StandardButton answer = ask(
       this, "Unsaved changes",

@@ -72,12 +72,13 @@ bool EditorView::holdsInputOf(const Recipe &recipe) const {
 
 void EditorView::load(Subject fresh) {
   requireUtf8(fresh.saved.text, fresh.recipe.input);
+  QString text = qstr(fresh.saved.text);
   subject = std::move(fresh);
   revisionRun = none;
   showErrors({});
   code->setReadOnly(false);
   code->setPlaceholderText({});
-  code->setPlainText(qstr(subject->saved.text));
+  code->setPlainText(text);
   refresh();
 }
 
@@ -96,8 +97,8 @@ void EditorView::loadInput() try {
     return refuse("Dumps do not hold their input. To change a step and go on from it, choose Edit This Step "
                   "(Shift+F2).");
   Recipe recipe = session.recipe();
-  if (trace->provenance != Provenance::Live &&
-      trace->recipe == recipe) // The file of that name may be another.
+  // The file of that name may be another.
+  if (trace->provenance != Provenance::Live && trace->recipe == recipe)
     return load({recipe, "", EditedFile::of(trace->source->text, recipe.input)});
   bool isFile = !recipe.spool || recipe.hasUnsavedText;
   bool isOwn = isFile && !recipe.input.starts_with(bundledFile("").string());
@@ -171,9 +172,9 @@ void EditorView::hideEvent(QHideEvent *) {
 Recipe EditorView::withEdits(Recipe recipe) {
   bool isHeld =
       holdsInputOf(recipe) || (holdsInputOf(session.recipe()) && recipe.input == session.recipe().input);
-  if (recipe.hasUnsavedText || (isHeld && !subject->path.empty()))
+  if (recipe.hasUnsavedText || (subject && isHeld && !subject->path.empty()))
     std::tie(recipe.spool, recipe.hasUnsavedText) = std::pair(nullptr, false);
-  if (!isHeld)
+  if (!subject || !isHeld)
     return recipe;
   bool isFile = !subject->path.empty() || !recipe.spool;
   recipe.input = subject->path.empty() ? recipe.input : subject->path;
