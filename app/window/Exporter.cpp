@@ -106,10 +106,12 @@ void Exporter::copyCommand() {
             stage.pipeline = probeTool(stage.tool, stop)->spell(stage.pipeline);
         return spellCommand(spelled);
       },
-      [this](const std::string &command) {
+      [this, lacksEdits = session.recipe().hasUnsavedText](const std::string &command) {
         QApplication::clipboard()->setText(qstr(command));
-        window.statusBar()->showMessage("Copied the command that runs the whole pipeline.",
-                                        messageMilliseconds);
+        window.statusBar()->showMessage(
+            lacksEdits ? "Copied the command. It reads the file, so save your edits first."
+                       : "Copied the command that runs the whole pipeline.",
+            messageMilliseconds);
       });
 }
 

@@ -2,6 +2,7 @@
 
 #include "core/diff/Sentence.h"
 #include "core/report/JsonParts.h"
+#include "core/report/PlainText.h"
 #include "core/report/TextParts.h"
 #include "core/support/Text.h"
 
@@ -87,23 +88,27 @@ std::string expansionJson(const std::string &pipeline) {
   return document("passes", {{"pipeline", pipeline}});
 }
 
+static bool isWorthASentence(const Step &step) {
+  return step.changed || (step.status != StepStatus::Done && !step.isInput());
+}
+
 std::string summaryText(const Analysis &analysis, const std::stop_token &stop) {
   std::string out;
   for (const Step &step : analysis.trace().steps)
-    if (step.changed)
+    if (isWorthASentence(step))
       out += concat(step.number, ' ', step.pass, "\n    ",
                     sentenceOf(*analysis.diff(step.number, stop), step), '\n');
-  return out.empty() ? "No step changed the IR.\n" : out;
+  return concat(out.empty() ? "No step changed the IR.\n" : out, describeOutcome(analysis.trace()), ".\n");
 }
 
 std::string summaryJson(const Analysis &analysis, const std::stop_token &stop) {
   Json steps = Json::array();
   for (const Step &step : analysis.trace().steps)
-    if (step.changed)
+    if (isWorthASentence(step))
       steps.push_back({{"step", step.number},
                        {"pass", step.pass},
                        {"summary", sentenceOf(*analysis.diff(step.number, stop), step)}});
-  return document("summary", {{"steps", steps}});
+  return document("summary", {{"steps", steps}, {"summary", describeOutcome(analysis.trace()) + '.'}});
 }
 
 } // namespace lowerscope

@@ -91,8 +91,11 @@ InputFile readInputFile(const Recipe &recipe) {
                      text.starts_with(byteOrderMark) || !recipe.splitMarker.empty() || recipe.chunk != 0};
   if (text.starts_with(byteOrderMark))
     text.erase(0, byteOrderMark.size());
-  std::erase(text, '\r');
+  bool isOneLine = std::erase(text, '\r') > 1 && !contains(text, "\n");
   text = pickChunk(recipe, std::move(text));
+  if (isOneLine && skipBlank(text, 0) == text.size())
+    throw UserError(
+        concat("'", recipe.input, "' ends its lines with carriage returns alone. Save it with LF or CRLF."));
   if (skipBlank(text, 0) == text.size())
     throw UserError(concat(recipe.chunk > 0 ? concat("Chunk ", recipe.chunk, " of '") : "'", recipe.input,
                            "' is empty: it holds no operation. Choose one with MLIR in it."));

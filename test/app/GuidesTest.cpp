@@ -22,6 +22,15 @@ TEST(Summary, SaysWhatEachStepOfAModelDid) {
             "6 tensor.empty were merged as duplicates.");
 }
 
+TEST(Summary, DoesNotPassOverAFailure) {
+  Json failed =
+      programJson({"summary", testFile("../resources/examples/torch-failure.mlir"), "--preset", "auto"}, 0);
+  EXPECT_EQ(failed["summary"], "Failed in step 24 of 25.");
+  EXPECT_EQ(failed["steps"].back()["summary"], "The pass failed, and left the IR as it was.");
+  EXPECT_EQ(programJson({"summary", fileWith("func.func @f( {"), "--pipeline", "cse"}, 0)["summary"],
+            "The input was refused.");
+}
+
 TEST(Docs, OfAnUpstreamOpHaveItsOperandsAndDescription) {
   Json doc = programJson({"docs", "tensor.insert_slice"}, 0);
   EXPECT_THAT(valuesOf(doc["operands"], "name"),

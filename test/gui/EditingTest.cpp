@@ -6,6 +6,7 @@
 #include "views/editor/CodeEditor.h"
 
 #include <QSignalSpy>
+#include <QStatusBar>
 
 namespace lowerscope {
 namespace {
@@ -58,6 +59,9 @@ TEST_F(Editing, RunsWithoutSavingAndSavesTheFileAsItWas) {
   press(Qt::Key_F5);
   EXPECT_THAT(lastIr(), HasSubstr("math.log"));
   EXPECT_THAT(sinceLastRun(), HasSubstr("In the input: 1 tosa.exp became tosa.log."));
+  choose("copy command");
+  EXPECT_THAT(window->statusBar()->currentMessage().toStdString(), HasSubstr("save your edits first"));
+  editor().setFocus();
   EXPECT_EQ(readFile(input), bytes);
   EXPECT_TRUE(window->isWindowModified());
 

@@ -109,6 +109,7 @@ TEST(Recorder, NamesTheCauseAndTheNextMoveForBadInput) {
   EXPECT_EQ(refusal("absent.mlir", "lowerscope-opt", "cse"),
             "Cannot read 'absent.mlir': No such file or directory. Check the path.");
   EXPECT_THAT(refusal(fileWith("\n// nothing\n"), "lowerscope-opt", "cse"), HasSubstr("is empty"));
+  EXPECT_THAT(refusal(fileWith("// a\rmodule {}\r"), "lowerscope-opt", "cse"), HasSubstr("carriage returns"));
   EXPECT_THAT(refusal(fileWith(std::string("\xFF\xFEm\0o\0", 6)), "lowerscope-opt", "cse"),
               HasSubstr("save it as UTF-8"));
   EXPECT_THAT(refusal(good, "no-such-opt", "cse"), HasSubstr("'no-such-opt' is not on PATH"));

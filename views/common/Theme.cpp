@@ -116,7 +116,7 @@ static QString styleSheet(const Theme &t) {
     QWidget { font-size: @usualpx; }
     QWidget[code=true] { font-size: @codepx; }
     #guide { background: @accentFill; border: 1px solid @accent; border-radius: 5px; }
-    #sentence { padding: 4px 12px; border-bottom: 1px solid @border; }
+    #sentence { padding: 4px 12px; border: none; border-bottom: 1px solid @border; }
     QPushButton:checked { background: @accentFill; border-color: @accent; color: @accent; }
     #panel { background: @panel; border: 1px solid @border; }
     #panelHeader { background: transparent; border-bottom: 1px solid @border; }
