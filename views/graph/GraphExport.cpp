@@ -28,6 +28,26 @@ void paintWhole(QPaintDevice &device, const GraphSlice &slice, double scale, con
   paintSlice(painter, slice, all, colours);
 }
 
+std::string encode(const GraphSlice &slice, int step, const PictureRequest &request) {
+  QBuffer buffer;
+  QSizeF size(slice.width, slice.height);
+  if (request.format == PictureFormat::Svg) {
+    QSvgGenerator svg;
+    svg.setOutputDevice(&buffer);
+    svg.setSize(size.toSize());
+    svg.setViewBox(QRectF({}, size));
+    svg.setResolution(96);
+    svg.setTitle(QString("Step %1").arg(step));
+    svg.setDescription("Drawn by Lowerscope");
+    paintWhole(svg, slice, 1, *request.colours);
+  } else {
+    QImage image((size * pngScale(size)).toSize(), QImage::Format_RGB32);
+    paintWhole(image, slice, pngScale(size), *request.colours);
+    image.save(&buffer, "PNG");
+  }
+  return buffer.data().toStdString();
+}
+
 } // namespace
 
 void markFinding(GraphOptions &options, const Finding *finding, const StepDiff &diff) {
@@ -48,8 +68,10 @@ std::string graphForPage(const Analysis &analysis, const Report &report, int ste
   std::vector<Span> parts = cutIntoSlices(graph);
   if (parts.empty())
     return {};
-  request.part = partWith(parts, focusOf(graph, request.options.failing));
-  return exportPicture(*diff, request, stop).bytes;
+  throwIfStopped(stop);
+  GraphSlice slice = sliceOf(graph, parts[partWith(parts, focusOf(graph, request.options.failing))]);
+  layOut(slice);
+  return encode(slice, diff->to, request);
 }
 
 ExportedPicture exportPicture(const StepDiff &diff, const PictureRequest &request,
@@ -73,23 +95,7 @@ ExportedPicture exportPicture(const StepDiff &diff, const PictureRequest &reques
     result.part = part + 1;
   }
 
-  QBuffer buffer;
-  QSizeF size(slice.width, slice.height);
-  if (request.format == PictureFormat::Svg) {
-    QSvgGenerator svg;
-    svg.setOutputDevice(&buffer);
-    svg.setSize(size.toSize());
-    svg.setViewBox(QRectF({}, size));
-    svg.setResolution(96);
-    svg.setTitle(QString("Step %1").arg(diff.to));
-    svg.setDescription("Drawn by Lowerscope");
-    paintWhole(svg, slice, 1, *request.colours);
-  } else {
-    QImage image((size * pngScale(size)).toSize(), QImage::Format_RGB32);
-    paintWhole(image, slice, pngScale(size), *request.colours);
-    image.save(&buffer, "PNG");
-  }
-  result.bytes = buffer.data().toStdString();
+  result.bytes = encode(slice, diff.to, request);
   return result;
 }
 
