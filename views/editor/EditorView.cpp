@@ -27,6 +27,7 @@ EditorView::EditorView(Session &session)
   verdict->setContentsMargins(12, 2, 8, 0);
   auto *row = new QHBoxLayout;
   row->setContentsMargins(12, 3, 8, 4);
+  row->setSpacing(6);
   row->addWidget(name, 1);
   row->addWidget(saveButton);
   row->addWidget(runButton);
