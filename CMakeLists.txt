@@ -12,10 +12,19 @@ set(CMAKE_INSTALL_RPATH_USE_LINK_PATH ON)
 add_compile_options(-Wall -Wextra -Wno-sign-compare -Wno-missing-field-initializers -Wno-deprecated-declarations)
 include_directories(${PROJECT_SOURCE_DIR})
 
-option(LOWERSCOPE_SANITIZE "Build with ASan and UBSan, and build the fuzzer" OFF)
+set(LOWERSCOPE_SANITIZE "" CACHE STRING "Sanitizers, as -fsanitize takes them. With address, the fuzzer is built too")
 if(LOWERSCOPE_SANITIZE)
-  add_compile_options(-fsanitize=address,undefined -fno-sanitize-recover=all -D_GLIBCXX_ASSERTIONS)
-  add_link_options(-fsanitize=address,undefined)
+  add_compile_options(-fsanitize=${LOWERSCOPE_SANITIZE} -fno-sanitize-recover=all -D_GLIBCXX_ASSERTIONS)
+  add_link_options(-fsanitize=${LOWERSCOPE_SANITIZE})
+endif()
+
+option(LOWERSCOPE_CCACHE "Compile through ccache; needs Clang" OFF)
+if(LOWERSCOPE_CCACHE)
+  find_program(CCACHE ccache REQUIRED)
+  # What ccache's manual asks for with precompiled headers. Depend mode makes a miss cost no second parse.
+  set(CMAKE_CXX_COMPILER_LAUNCHER env CCACHE_DEPEND=1
+    CCACHE_SLOPPINESS=pch_defines,time_macros,include_file_mtime,include_file_ctime ${CCACHE})
+  add_compile_options("SHELL:-Xclang -fno-pch-timestamp")
 endif()
 
 include(CTest)

@@ -50,7 +50,8 @@ void addSource(CLI::App &app, Options &options, int mostFiles = 1) {
   app.add_option("--chunk", options.chunk, "Take this chunk of a file split by // -----, from 1")
       ->type_name("N")
       ->check(CLI::PositiveNumber.description(""));
-  app.add_flag("--trust", options.trust, "Let the command in a saved trace be run");
+  app.add_flag("--trust", options.trust,
+               "Let a trace's command run, and a file's pipeline use paths, plugins and programs");
   app.add_option("--pass-timeout", options.passTimeout,
                  "End the run if one pass takes longer (default: no limit)")
       ->type_name("SECONDS")
@@ -268,6 +269,8 @@ void addGuides(CLI::App &app, Options &options) {
 
   CLI::App &tour = *app.add_subcommand("tour", "List the guided tours, or check one and print it");
   tour.add_option("NAME", options.tour, "A tour, or its .json file")->type_name("");
+  tour.add_flag("--trust", options.trust,
+                "Let the pipelines of a .json file use paths, plugins and programs");
   tour.footer("Examples:\n  lowerscope tour indexing-map");
   for (CLI::App *command : {&docs, &tour})
     command->add_flag("--json", options.json, "Print one JSON document");

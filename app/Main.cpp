@@ -3,11 +3,24 @@
 #include "app/window/MainWindow.h"
 #include "core/report/Json.h"
 #include "core/support/Error.h"
+#include "passes/driver/Process.h"
 
 #include <QApplication>
 #include <iostream>
+#include <thread>
 
 using namespace lowerscope;
+
+/// Jobs are asked to stop as the window goes. One that is slow to, or waits on a pipe, must not keep the
+/// process.
+static void leaveSoon(int status) {
+  std::thread([status] {
+    std::this_thread::sleep_for(std::chrono::milliseconds(500));
+    Process::killAll();
+    TempFolder::removeAll();
+    std::_Exit(status);
+  }).detach();
+}
 
 static int openWindow(int argc, char **argv, const Options &options) {
   if (qEnvironmentVariableIsEmpty("DISPLAY") && qEnvironmentVariableIsEmpty("WAYLAND_DISPLAY") &&
@@ -26,7 +39,9 @@ static int openWindow(int argc, char **argv, const Options &options) {
   std::stop_callback quit(interrupt.token(), [&] {
     QMetaObject::invokeMethod(&application, &QApplication::quit, Qt::QueuedConnection);
   });
-  return QApplication::exec();
+  int status = QApplication::exec();
+  leaveSoon(status);
+  return status;
 }
 
 static int runWithoutWindow(int argc, char **argv, const Options &options) {

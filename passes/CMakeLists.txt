@@ -6,3 +6,7 @@ target_precompile_headers(passes PRIVATE <QtCore> <filesystem> <future> <stop_to
 find_package(MLIR REQUIRED CONFIG)
 add_subdirectory(opt)
 add_subdirectory(docs)
+
+if(LOWERSCOPE_SANITIZE STREQUAL thread)
+  target_sources(passes INTERFACE ${PROJECT_SOURCE_DIR}/test/support/CloneAsFork.cpp)
+endif()

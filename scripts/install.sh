@@ -23,7 +23,7 @@ apt_install() {
 }
 
 install_for_building() {
-  apt_install cmake ninja-build clang-22 lld-22 \
+  apt_install cmake ninja-build ccache clang-22 lld-22 \
     libmlir-22-dev mlir-22-tools llvm-22-dev llvm-22-tools zlib1g-dev libzstd-dev libxml2-dev \
     qt6-base-dev qt6-svg-dev qt6-qpa-plugins libgl-dev \
     libcli11-dev nlohmann-json3-dev libxxhash-dev libsqlite3-dev \
@@ -55,7 +55,7 @@ install_wheel() {
 
 install_for_testing() {
   apt_install libgtest-dev libgmock-dev librapidcheck-dev mlir-15-tools mlir-16-tools mlir-19-tools unzip \
-    chromium
+    chromium xvfb openbox libxtst-dev zstd
   install_wheel "torch-mlir==$torch_mlir_version" torch_mlir/_mlir_libs torch-mlir-opt
   install_wheel "iree-base-compiler==$iree_version" iree/compiler/_mlir_libs iree-opt iree-compile iree-lld
   install_wheel "iree-base-runtime==$iree_version" iree/_runtime_libs iree-run-module

@@ -3,34 +3,57 @@ find_package(rapidcheck REQUIRED)
 find_package(Qt6 REQUIRED COMPONENTS Test)
 include(GoogleTest)
 
-lowerscope_sources(sources support/*.cpp)
-add_library(test-support STATIC ${sources})
-target_link_libraries(test-support PUBLIC app GTest::gmock rapidcheck Qt6::Test nlohmann_json::nlohmann_json)
-target_compile_definitions(test-support PRIVATE LOWERSCOPE_TEST_DATA="${CMAKE_CURRENT_SOURCE_DIR}")
 # Tests spend their time in the compilers, so optimizing them would only slow the build.
-target_compile_options(test-support PUBLIC -O0)
-target_precompile_headers(test-support PUBLIC
-  <gmock/gmock.h> <nlohmann/json.hpp> <QtWidgets> <QTest> <filesystem> <ranges> <span> <thread>)
-add_dependencies(test-support lowerscope)
+add_compile_options(-O0)
+set(test_headers <gmock/gmock.h> <nlohmann/json.hpp> <filesystem> <fstream> <ranges> <span> <thread>)
+
+add_library(test-support STATIC support/Support.cpp)
+target_link_libraries(test-support PUBLIC core GTest::gmock nlohmann_json::nlohmann_json)
+target_compile_definitions(test-support PRIVATE LOWERSCOPE_TEST_DATA="${CMAKE_CURRENT_SOURCE_DIR}")
+
+add_library(test-compilers STATIC support/Compilers.cpp support/Accuracy.cpp support/QtMain.cpp)
+target_link_libraries(test-compilers PUBLIC test-support passes Qt6::Widgets Qt6::Test)
+add_dependencies(test-compilers lowerscope)
+
+# One program for each layer, made of every file in the folder of that name. The layer is its tests' label.
+function(layer_tests layer)
+  lowerscope_sources(sources ${layer}/*.cpp)
+  add_executable(test-${layer} ${sources})
+  target_link_libraries(test-${layer} PRIVATE ${ARGN})
+  target_precompile_headers(test-${layer} PRIVATE ${test_headers})
+  gtest_discover_tests(test-${layer} DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 NO_PRETTY_VALUES
+    PROPERTIES TIMEOUT 240 LABELS ${layer})
+endfunction()
+
+layer_tests(core test-support rapidcheck)
+target_sources(test-core PRIVATE support/Main.cpp)
+layer_tests(passes test-compilers)
+layer_tests(app test-compilers views)
+layer_tests(gui test-compilers app)
+target_precompile_headers(test-gui PRIVATE <QtWidgets> <QTest>)
+
+# The window in a real X server. It has a main of its own, which starts that server.
+find_package(X11 REQUIRED)
+layer_tests(x11 test-support app Qt6::Test X11::X11 X11::Xtst)
+target_sources(test-x11 PRIVATE gui/WindowTest.cpp support/Compilers.cpp)
+target_precompile_headers(test-x11 PRIVATE <QtWidgets> <QTest>)
+set_source_files_properties(x11/Desktop.cpp PROPERTIES SKIP_PRECOMPILE_HEADERS ON)
+add_dependencies(test-x11 lowerscope)
 
 add_executable(lowerscope-inference bench/Inference.cpp)
-target_link_libraries(lowerscope-inference PRIVATE test-support)
+target_link_libraries(lowerscope-inference PRIVATE test-compilers)
 add_executable(lowerscope-measure bench/Measure.cpp)
 target_link_libraries(lowerscope-measure PRIVATE app)
-set_target_properties(lowerscope-inference lowerscope-measure PROPERTIES DISABLE_PRECOMPILE_HEADERS ON)
-
-lowerscope_sources(sources core/*.cpp passes/*.cpp app/*.cpp gui/*.cpp)
-add_executable(lowerscope-tests ${sources})
-target_link_libraries(lowerscope-tests PRIVATE test-support)
-gtest_discover_tests(lowerscope-tests DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 NO_PRETTY_VALUES PROPERTIES TIMEOUT 240)
 
 add_test(NAME Layers.AnUpwardIncludeIsRefused
   COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/support/check-layers-test ${PROJECT_SOURCE_DIR}/scripts/check-layers)
 
 # Compiled in every build, so that it is linted and cannot rot. Only a sanitized one can run it.
 add_library(fuzz-readers OBJECT fuzz/Readers.cpp)
-if(LOWERSCOPE_SANITIZE)
+if(LOWERSCOPE_SANITIZE MATCHES address)
   add_executable(lowerscope-fuzz $<TARGET_OBJECTS:fuzz-readers>)
   target_link_libraries(lowerscope-fuzz PRIVATE core)
   target_link_options(lowerscope-fuzz PRIVATE -fsanitize=fuzzer)
 endif()
+# Likewise. Only a build with ThreadSanitizer links it.
+add_library(clone-as-fork OBJECT support/CloneAsFork.cpp)

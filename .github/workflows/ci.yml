@@ -8,8 +8,11 @@ jobs:
     container: debian:12
     timeout-minutes: 90
     steps:
-      # Without git, the checkout is no repository, and cannot be cloned for the package check.
       - run: apt-get update && apt-get install -y git ca-certificates
       - uses: actions/checkout@v4
-      - run: git config --global --add safe.directory '*'
+      - uses: actions/cache@v4
+        with:
+          path: ~/.cache/ccache
+          key: ccache-${{ github.sha }}
+          restore-keys: ccache-
       - run: .ci/run

@@ -10,7 +10,8 @@
 #include "core/report/PlainText.h"
 #include "core/report/UnsupportedReport.h"
 #include "core/source/InputFile.h"
-#include "core/store/SavedTrace.h"
+
+#include "app/commands/Outputs.h"
 #include "core/support/Error.h"
 #include "core/support/Text.h"
 #include "passes/analysis/FindUnsupported.h"
@@ -85,15 +86,20 @@ int dispatch(const Options &options, const std::stop_token &stop) {
     return 0;
   }
   Analysis analysis = loadSource(options, stop);
-  if (!options.save.empty() && options.command != "reduce") {
-    requireNotTheInput(analysis.trace(), options.save);
-    saveTrace(analysis, options.save, stop.stop_requested() ? std::stop_token() : stop);
-  }
+  checkOutputs(options, analysis.trace());
+  if (!options.save.empty() && options.command != "reduce")
+    saveAsAsked(options, analysis, stop.stop_requested() ? std::stop_token() : stop);
+  if (options.command == "export")
+    return exportStep(options, analysis, stop);
+  if (options.command == "reduce")
+    return reduceSource(options, analysis, stop);
   if (options.command == "unsupported")
     return listUnsupported(options, analysis, stop);
-  static const std::map<std::string, decltype(&exportStep)> tellers{
-      {"export", exportStep},   {"search", tellMatches},    {"chart", tellChart},    {"reduce", reduceSource},
-      {"history", tellHistory}, {"patterns", tellPatterns}, {"summary", tellSummary}};
+  static const std::map<std::string, decltype(&tellMatches)> tellers{{"search", tellMatches},
+                                                                     {"chart", tellChart},
+                                                                     {"history", tellHistory},
+                                                                     {"patterns", tellPatterns},
+                                                                     {"summary", tellSummary}};
   if (auto teller = tellers.find(options.command); teller != tellers.end()) {
     std::cout << teller->second(options, analysis, stop);
     return 0;
@@ -112,6 +118,9 @@ int dispatch(const Options &options, const std::stop_token &stop) {
 } // namespace
 
 int runCommand(const Options &options, const std::stop_token &stop) {
+  checkOutputs(options);
+  if (writesToStandardOutput(options) && !options.json)
+    std::cout.rdbuf(std::cerr.rdbuf());
   int status = dispatch(options, stop);
   if (!std::cout.flush())
     throw UserError("The result could not be written. Check the space where the output goes.");

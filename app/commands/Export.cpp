@@ -1,6 +1,7 @@
 #include "app/commands/Export.h"
 
 #include "app/commands/Judging.h"
+#include "app/commands/Outputs.h"
 #include "app/commands/Reduce.h"
 #include "app/commands/Source.h"
 #include "core/analysis/Selector.h"
@@ -19,11 +20,11 @@
 namespace lowerscope {
 namespace {
 
-std::string exportText(const Options &options, const Analysis &analysis, const std::stop_token &stop) {
+int exportText(const Options &options, const Analysis &analysis, const std::stop_token &stop) {
   const Trace &trace = analysis.trace();
   Report report = reportFor(options, analysis, stop);
   ExportRequest request{.format = options.format,
-                        .fileName = std::filesystem::path(options.output).filename(),
+                        .fileName = outputName(options),
                         .hangLimit = passTimeoutFrom(options),
                         .drawGraph = [&](int step) { return graphForPage(analysis, report, step, stop); }};
   if (!options.step.empty()) {
@@ -38,16 +39,16 @@ std::string exportText(const Options &options, const Analysis &analysis, const s
   Exported exported = makeExport(analysis, report, request, stop);
   writeExport(trace, options.output, exported.text);
   const Reproducer *reproducer = exported.reproducer ? &*exported.reproducer : nullptr;
-  if (options.json)
-    return exportJson(options.format, reproducer, exported.step, options.output);
-  return concat("Wrote ", options.output,
-                !reproducer || options.format == "html" ? ""
-                : reproducer->isWholeInput              ? ": the whole input"
-                                                        : ": the IR before " + reproducer->firstPass,
-                ".\n", exported.verdict, '\n',
-                reproducer && options.format == "reproducer"
-                    ? concat("  ", reproducerCommand(*reproducer, options.output), '\n')
-                    : "");
+  std::cout << (options.json ? exportJson(options.format, reproducer, exported.step, options.output)
+                             : concat("Wrote ", options.output,
+                                      !reproducer || options.format == "html" ? ""
+                                      : reproducer->isWholeInput ? ": the whole input"
+                                                                 : ": the IR before " + reproducer->firstPass,
+                                      ".\n", exported.verdict, '\n',
+                                      reproducer && options.format == "reproducer"
+                                          ? concat("  ", reproducerCommand(*reproducer, options.output), '\n')
+                                          : ""));
+  return reproducer && !reproducer->verified ? 1 : 0;
 }
 
 OpRef functionNamed(const StepDiff &diff, std::string_view name) {
@@ -63,7 +64,7 @@ OpRef functionNamed(const StepDiff &diff, std::string_view name) {
                          "'. It has: ", shorten(join(known, ", "), 400), '.'));
 }
 
-std::string exportGraph(const Options &options, const Analysis &analysis, const std::stop_token &stop) {
+int exportGraph(const Options &options, const Analysis &analysis, const std::stop_token &stop) {
   const Trace &trace = analysis.trace();
   int step = trace.findStep(!options.step.empty()        ? options.step
                             : trace.failedStep() == none ? "last"
@@ -98,19 +99,19 @@ std::string exportGraph(const Options &options, const Analysis &analysis, const 
   ExportedPicture picture = exportPicture(*diff, request, stop);
   writeFile(options.output, picture.bytes);
 
-  if (options.json)
-    return pictureJson(options.format, step, options.output, picture.part, picture.parts);
-  return concat("Wrote ", options.output, ": the graph of step ", step,
-                picture.part > 0 && picture.parts > 1
-                    ? concat(", part ", picture.part, " of ", picture.parts, " (see --part)")
-                    : "",
-                ".\n");
+  std::cout << (options.json
+                    ? pictureJson(options.format, step, options.output, picture.part, picture.parts)
+                    : concat("Wrote ", options.output, ": the graph of step ", step,
+                             picture.part > 0 && picture.parts > 1
+                                 ? concat(", part ", picture.part, " of ", picture.parts, " (see --part)")
+                                 : "",
+                             ".\n"));
+  return 0;
 }
 
 } // namespace
 
-std::string exportStep(const Options &options, const Analysis &analysis, const std::stop_token &stop) {
-  requireNotTheInput(analysis.trace(), options.output);
+int exportStep(const Options &options, const Analysis &analysis, const std::stop_token &stop) {
   auto write = isOneOf(options.format, {"svg", "png"}) ? exportGraph : exportText;
   if (!options.reduce)
     return write(options, analysis, stop);

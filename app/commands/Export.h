@@ -5,7 +5,7 @@
 
 namespace lowerscope {
 
-/// Writes the file of `lowerscope export`, and returns what to print. Throws UserError.
-std::string exportStep(const Options &options, const Analysis &analysis, const std::stop_token &stop);
+/// Writes the file of `lowerscope export`, and returns the exit status. Throws UserError.
+int exportStep(const Options &options, const Analysis &analysis, const std::stop_token &stop);
 
 } // namespace lowerscope

@@ -28,7 +28,7 @@ std::string tellDocs(const Options &options, const std::stop_token &stop) {
 }
 
 static std::string tellExpansion(const Options &options, const Stage &stage, const std::stop_token &stop) {
-  ToolPtr tool = probeTool(stage.tool, stop);
+  ToolPtr tool = probeTool(stage, stop);
   PassList list;
   for (const PlannedPass &pass : nestedPasses(stage, stop))
     for (const PlannedPass &inner :
@@ -68,7 +68,7 @@ std::string tellPasses(const Options &options, const std::stop_token &stop) {
     return tellExpansion(options, stage, stop);
   if (options.pipeline || !options.step.empty())
     throw UserError("Give an input to try the passes on, or add --expand.");
-  ToolPtr tool = probeTool(stage.tool, stop);
+  ToolPtr tool = probeTool(stage, stop);
   return options.json ? passesJson(tool->docs) : passesText(tool->docs);
 }
 
@@ -79,7 +79,7 @@ std::string tellTour(const Options &options, const std::stop_token &stop) {
       std::cerr << problem << '\n';
     return options.json ? toursJson(list.tours) : toursText(list.tours);
   }
-  Tour tour = tourNamed(options.tour);
+  Tour tour = tourNamed(options.tour, options.trust);
   std::vector<VisitedStop> visited;
   std::optional<std::pair<Analysis, Report>> shown;
   for (const TourStop &each : tour.stops) {

@@ -36,7 +36,8 @@ std::string compareSources(const Options &options, const std::stop_token &stop) 
     b = {.command = options.command,
          .sources = b.sources,
          .commandLine = other.commandLine,
-         .passTimeout = options.passTimeout};
+         .passTimeout = options.passTimeout,
+         .trust = options.trust};
   if (other.pipeline)
     std::tie(b.pipeline, b.preset) = std::pair(other.pipeline, "");
   if (!other.tool.empty())

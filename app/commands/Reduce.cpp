@@ -3,7 +3,8 @@
 #include "app/commands/Judging.h"
 #include "app/commands/Progress.h"
 #include "app/commands/Source.h"
-#include "core/store/SavedTrace.h"
+
+#include "app/commands/Outputs.h"
 #include "core/support/Error.h"
 #include "core/support/Text.h"
 #include "passes/analysis/ToolReplayer.h"
@@ -45,23 +46,16 @@ Analysis recordReduced(const Options &options, const ReducedCase &reduced, const
           toolReplayer()};
 }
 
-std::string reduceSource(const Options &options, const Analysis &analysis, const std::stop_token &stop) {
-  requireNotTheInput(analysis.trace(), options.output);
-  // Minutes of work must not end at a typing mistake.
-  if (std::filesystem::path folder = std::filesystem::absolute(options.output).parent_path();
-      !std::filesystem::is_directory(folder))
-    throw UserError(
-        concat("Cannot write '", options.output, "': there is no folder '", folder.string(), "'."));
+int reduceSource(const Options &options, const Analysis &analysis, const std::stop_token &stop) {
   throwIfStopped(stop);
   ReducedCase reduced = reduceAsAsked(options, analysis, reportFor(options, analysis, stop), stop);
-  std::string name = std::filesystem::path(options.output).filename();
+  std::string name = outputName(options);
   writeExport(analysis.trace(), options.output, reproducerText(reduced.reproducer, name));
-  if (!options.save.empty() && !stop.stop_requested()) {
-    requireNotTheInput(analysis.trace(), options.save);
-    saveTrace(recordReduced(options, reduced, name, stop), options.save, stop);
-  }
-  return options.json ? reductionJson(analysis, reduced, options.output)
-                      : reductionText(analysis, reduced, options.output);
+  if (!options.save.empty() && !stop.stop_requested())
+    saveAsAsked(options, recordReduced(options, reduced, name, stop), stop);
+  std::cout << (options.json ? reductionJson(analysis, reduced, options.output)
+                             : reductionText(analysis, reduced, options.output));
+  return reduced.reproducer.verified ? 0 : 1;
 }
 
 } // namespace lowerscope

@@ -16,7 +16,7 @@ ReducedCase reduceAsAsked(const Options &options, const Analysis &analysis, cons
 Analysis recordReduced(const Options &options, const ReducedCase &reduced, const std::string &name,
                        const std::stop_token &stop);
 
-/// The `reduce` command. Returns what it prints.
-std::string reduceSource(const Options &options, const Analysis &analysis, const std::stop_token &stop);
+/// The `reduce` command. Returns its exit status.
+int reduceSource(const Options &options, const Analysis &analysis, const std::stop_token &stop);
 
 } // namespace lowerscope

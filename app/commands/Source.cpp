@@ -1,8 +1,11 @@
 #include "app/commands/Source.h"
 
 #include "app/commands/Progress.h"
+#include "core/report/PlainText.h"
 #include "core/source/CommandLine.h"
 #include "core/source/InputFile.h"
+#include "core/source/Reach.h"
+#include "core/source/RunLines.h"
 #include "core/source/SourceKind.h"
 #include "core/support/Error.h"
 #include "core/support/Text.h"
@@ -29,13 +32,20 @@ std::vector<RunLine> runLinesOf(const Recipe &recipe) {
   return findRunLines(whole ? std::string_view(whole->text) : "", recipe.input);
 }
 
-void takeRunLine(Recipe &recipe, int number) {
+void takeRunLine(Recipe &recipe, int number, const Options &options) {
   std::vector<RunLine> lines = runLinesOf(recipe);
   if (number > lines.size())
     throw UserError(concat("'", recipe.input, "' has ", counted(lines.size(), "RUN line"),
                            ", so there is no number ", number, '.', listRunLines(lines)));
+  if (!lines[number - 1].refusal.empty())
+    throw UserError(lines[number - 1].refusal);
   Recipe named = parseCommand(lines[number - 1].command);
-  if (named.input.empty() || named.input == recipe.input) {
+  replaceTool(named, options.tool);
+  if (!options.trust)
+    requireTrust(concat("RUN line ", number),
+                 reachOfRunLine(named, readInputFile({.input = recipe.input, .spool = recipe.spool}).source,
+                                options.tool));
+  if (named.input.empty() || named.input == asArgument(recipe.input)) {
     named.input = recipe.input;
     named.spool = recipe.spool;
   }
@@ -47,6 +57,9 @@ void takeRunLine(Recipe &recipe, int number) {
 void takeFromFile(Recipe &recipe, const Options &options) {
   InputFile file = readInputFile(recipe);
   Stage &stage = recipe.stages[0];
+  if (file.embeddedPipeline && !options.trust)
+    requireTrust(concat("The pipeline in '", recipe.input, '\''),
+                 reachOf(*file.embeddedPipeline, file.source));
   if (file.embeddedPipeline)
     stage = *file.embeddedPipeline;
   else if (std::vector<RunLine> lines = runLinesOf(recipe); !lines.empty() && !options.command.empty())
@@ -95,7 +108,7 @@ Recipe recipeFrom(const Options &options, Recipe recipe) {
         concat("'", recipe.input,
                "' is a recording, not IR, so no pipeline can be run on it. Open it without one."));
   if (options.runLine)
-    takeRunLine(recipe, *options.runLine);
+    takeRunLine(recipe, *options.runLine, options);
   else if (options.pipeline)
     recipe.stages[0].pipeline = *options.pipeline;
   else if (!options.preset.empty())
@@ -124,13 +137,16 @@ Analysis loadSource(const Options &options, const std::stop_token &stop) {
     recipe = recipeToRerun(opened.trace());
   }
 
-  RecordOptions recording{passTimeoutFrom(options)};
+  RecordOptions recording{.passTimeout = passTimeoutFrom(options), .trustsInput = options.trust};
   ProgressLine progress;
   if (progress.isShown())
     recording.onProgress = [&](const Trace &trace, std::string_view pass) {
       progress.show(concat("step ", trace.steps.size(), ' ', shorten(pass, 60)));
     };
-  return {std::make_shared<const Trace>(record(recipe, recording, stop)), toolReplayer()};
+  auto trace = std::make_shared<const Trace>(record(recipe, recording, stop));
+  if (!trace->leftOut.empty())
+    std::cerr << (progress.isShown() ? "\r\x1b[K" : "") << "lowerscope: " << describeLeftOut(*trace) << '\n';
+  return {trace, toolReplayer()};
 }
 
 } // namespace lowerscope

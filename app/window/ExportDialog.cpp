@@ -134,7 +134,7 @@ void ExportDialog::openInBrowser() try {
   static const TempFolder folder;
   if (!QDesktopServices::openUrl(QUrl::fromLocalFile(qstr(folder.add("lowerscope.html", exported.text)))))
     verdict->setText("No browser could be started. Save the page, and open it yourself.");
-} catch (const UserError &error) {
+} catch (const std::runtime_error &error) {
   verdict->setText(error.what());
 }
 

@@ -6,6 +6,7 @@
 #include "core/support/Files.h"
 #include "core/support/Text.h"
 #include "passes/driver/Tool.h"
+#include "passes/export/OutputGuard.h"
 #include "passes/export/Reproduce.h"
 
 #include <QApplication>
@@ -59,7 +60,7 @@ void Exporter::exportGraph(PictureFormat format) {
   window.statusBar()->showMessage("Drawing the graph…");
   lane->start(
       [diff, trace, request, path](const std::stop_token &stop) {
-        requireNotTheInput(*trace, path);
+        requireFreeToWrite(*trace, path);
         ExportedPicture picture = exportPicture(*diff, request, stop);
         writeFile(path, picture.bytes);
         return concat("Wrote ", path,
@@ -85,9 +86,11 @@ void Exporter::saveTrace() {
   window.statusBar()->showMessage("Saving the trace, with its types and links…");
   saving->start(
       [analysis, path](const std::stop_token &stop) {
-        requireNotTheInput(analysis->trace(), path);
-        lowerscope::saveTrace(*analysis, path, stop);
-        return "Saved " + path;
+        requireFreeToWrite(analysis->trace(), path);
+        return concat("Saved ", path,
+                      lowerscope::saveTrace(*analysis, path, stop).holdsWeights
+                          ? ". It holds weights; an export leaves them out."
+                          : "");
       },
       [this](const std::string &message) {
         window.statusBar()->showMessage(qstr(message), messageMilliseconds);
@@ -102,8 +105,8 @@ void Exporter::copyCommand() {
        isTrusted = !session.trace() || session.trace()->isTrusted](const std::stop_token &stop) {
         Recipe spelled = recipe;
         for (Stage &stage : spelled.stages) // To ask a tool for its version is to run it.
-          if (isTrusted && !stage.pipeline.empty())
-            stage.pipeline = probeTool(stage.tool, stop)->spell(stage.pipeline);
+          if (isTrusted && !stage.pipeline.empty() && !hasFlag(stage, "no-implicit-module"))
+            stage.pipeline = probeTool(stage, stop)->spell(stage.pipeline);
         return spellCommand(spelled);
       },
       [this, lacksEdits = session.recipe().hasUnsavedText](const std::string &command) {

@@ -7,6 +7,10 @@
 namespace lowerscope {
 
 void showKeySheet(QWidget &window, std::vector<Choice> choices) {
+  if (auto *open = window.findChild<QDialog *>("keySheet")) {
+    open->raise();
+    return open->activateWindow();
+  }
   std::erase_if(choices, [](const Choice &choice) { return choice.keys.isEmpty(); });
   choices.insert(choices.end(), {{"In the graph", "Select the previous or next op", "Left; Right"},
                                  {"In the graph", "Pan. So do dragging and the wheel", "Shift+Arrows"},
@@ -23,6 +27,7 @@ void showKeySheet(QWidget &window, std::vector<Choice> choices) {
   auto *dialog = new QDialog(&window);
   dialog->setAttribute(Qt::WA_DeleteOnClose);
   dialog->setWindowTitle("Keys");
+  dialog->setObjectName("keySheet");
   auto *page = new Page("Keys", [choices] {
     constexpr size_t columnCount = 3;
     std::array<QString, columnCount> columns;

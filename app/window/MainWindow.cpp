@@ -102,13 +102,12 @@ MainWindow::MainWindow()
   connect(findings, &FindingsPanel::reduceRequested, this, &MainWindow::reduce);
   connect(findings, &FindingsPanel::copyCommandRequested, exporter, &Exporter::copyCommand);
   connect(&findings->repairBox(), &RepairBox::searchRequested, this, &MainWindow::searchRepair);
-  connect(unsupported, &UnsupportedView::trustRequested, this, [this] {
-    if (recipeBar->obtainTrust())
-      unsupported->reload();
-  });
+  connect(unsupported, &UnsupportedView::trustRequested, this,
+          [this] { recipeBar->whenTrusted([this] { unsupported->reload(); }); });
   connectSourceLinks();
   connect(current, &Session::reportChanged, this, &MainWindow::shareSidePanels);
   connect(current, &Session::problem, banner, &Banner::showProblem);
+  connect(preparing, &JobLane::failed, banner, &Banner::showProblem);
   connect(current, &Session::traceReplaced, this, [this] {
     noteOpen();
     if (pages->currentIndex() == 0 || !watcher->isOn())
@@ -202,10 +201,8 @@ void MainWindow::connectSourceLinks() {
   connect(model, &ModelView::editorRequested, links, &SourceLinks::openInEditor);
   connect(rewrites, &RewritesView::sourceRootRequested, links, &SourceLinks::addRoot);
   connect(rewrites, &RewritesView::editorRequested, links, &SourceLinks::openInEditor);
-  connect(rewrites, &RewritesView::trustRequested, this, [this] {
-    if (recipeBar->obtainTrust())
-      rewrites->reload();
-  });
+  connect(rewrites, &RewritesView::trustRequested, this,
+          [this] { recipeBar->whenTrusted([this] { rewrites->reload(); }); });
 }
 
 /// The findings get room only when there are any.
@@ -242,8 +239,7 @@ void MainWindow::chooseTheme(QString name) {
 }
 
 void MainWindow::exportReproducer(bool ofShownStep) {
-  if (recipeBar->obtainTrust())
-    exporter->preview(ofShownStep);
+  recipeBar->whenTrusted([this, ofShownStep] { exporter->preview(ofShownStep); });
 }
 
 void MainWindow::reduce() {
@@ -251,8 +247,10 @@ void MainWindow::reduce() {
     return banner->showProblem(
         "There is no finding to reduce. For a pass that does not end, set Run > Time Limit "
         "for a Pass, and run again.");
-  if (recipeBar->obtainTrust())
-    findings->reduceBox().reduce();
+  recipeBar->whenTrusted([this] {
+    if (findings->reduceBox().canReduce())
+      findings->reduceBox().reduce();
+  });
 }
 
 bool MainWindow::hasFinishedRun(const QString &purpose) {
@@ -268,11 +266,14 @@ void MainWindow::checkResults() {
   if (!hasFinishedRun("its steps can be executed"))
     return;
   const std::vector<Step> &all = current->trace()->steps;
-  auto *dialog =
-      new TrialDialog(*this, current->analysis()->plainSnapshot(all[0].isMissing ? all.size() > 1 : 0),
-                      current->lastTrialRequest());
-  connect(dialog, &QDialog::accepted, this, [this, dialog] { current->checkResults(dialog->request()); });
-  dialog->open();
+  preparing->start([analysis = current->analysis(), first = all[0].isMissing && all.size() > 1 ? 1 : 0](
+                       const std::stop_token &) { return analysis->plainSnapshot(first); },
+                   [this](const SnapshotPtr &input) {
+                     auto *dialog = new TrialDialog(*this, input, current->lastTrialRequest());
+                     connect(dialog, &QDialog::accepted, this,
+                             [this, dialog] { current->checkResults(dialog->request()); });
+                     dialog->open();
+                   });
 }
 
 void MainWindow::compareRuns() {
@@ -290,8 +291,7 @@ void MainWindow::compareRuns() {
 }
 
 void MainWindow::searchRepair() {
-  if (recipeBar->obtainTrust())
-    findings->repairBox().search();
+  recipeBar->whenTrusted([this] { findings->repairBox().search(); });
 }
 
 void MainWindow::keyPressEvent(QKeyEvent *event) {

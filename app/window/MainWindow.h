@@ -115,6 +115,7 @@ private:
   TourBar *tour;
   Watcher *watcher;
   Trail *trail;
+  JobLane *preparing = new JobLane(this); ///< Reads what a command needs before it can start.
   QSplitter *sidePanels = nullptr, *middlePanels = nullptr;
   QList<int> sharesBesideEditor; ///< To go back to. Empty unless the editor is in sight.
   QAction *saveEdits = nullptr, *saveTrace = nullptr;

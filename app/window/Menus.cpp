@@ -194,8 +194,10 @@ void MainWindow::buildEditMenu(QMenu *menu) {
       showTab(TextPanel::Edit);
   });
   addCommand(menu, "Edit This &Step, and Go On from It", "Shift+F2", [this] {
-    if (recipeBar->obtainTrust() && editor->editStep())
-      showTab(TextPanel::Edit);
+    recipeBar->whenTrusted([this] {
+      if (editor->editStep())
+        showTab(TextPanel::Edit);
+    });
   });
   menu->addSeparator();
   addCommand(menu, "&Edit the Pipeline as Text", "Ctrl+L", [this] { recipeBar->focusPipeline(); });

@@ -28,20 +28,27 @@ static QString droppedFile(const QMimeData *data) {
 }
 
 void MainWindow::start(const Options &options) {
+  // First, so that the tool starts while the window is being shown.
+  if (!options.tour.empty())
+    preparing->start([options](const std::stop_token &) { return tourNamed(options.tour, options.trust); },
+                     [this](const Tour &named) { tour->start(named); });
+  else if (saysWhatToRun(options) || !options.sources.empty())
+    preparing->start(
+        [options](const std::stop_token &) {
+          return saysWhatToRun(options) ? recipeFrom(options, sourceFrom(options)) : sourceFrom(options);
+        },
+        [this, options](const Recipe &recipe) {
+          if (options.trust)
+            current->trustInput(recipe.input);
+          saysWhatToRun(options) ? current->run(recipe)
+                                 : current->open(recipe, {options.trust, options.tool});
+        });
   resize(QSize(1600, 960).boundedTo(screen()->availableSize()));
   settings::restoreLayout(*this);
   show();
   windowHandle()->installEventFilter(this);
   current->passTimeout = passTimeoutFrom(options);
   links->start(options.sourceRoots);
-  replaceOpen([&] {
-    if (!options.tour.empty())
-      tour->start(tourNamed(options.tour));
-    else if (saysWhatToRun(options))
-      current->run(recipeFrom(options, sourceFrom(options)));
-    else if (!options.sources.empty())
-      current->open(sourceFrom(options), {options.trust, options.tool});
-  });
   watcher->setOn(options.watch);
   recipeBar->watchAction()->setChecked(options.watch);
 }
@@ -49,6 +56,7 @@ void MainWindow::start(const Options &options) {
 void MainWindow::replaceOpen(const std::function<void()> &open) try {
   if (!editor->settleChanges())
     return;
+  preparing->cancel();
   tour->end();
   open();
 } catch (const UserError &error) {
@@ -68,7 +76,10 @@ void MainWindow::browse() {
 }
 
 void MainWindow::openExample(const QString &name) {
-  replaceOpen([&] { current->run(exampleRecipe(name.toStdString())); });
+  replaceOpen([&] {
+    preparing->start([name](const std::stop_token &) { return exampleRecipe(name.toStdString()); },
+                     [this](const Recipe &recipe) { current->run(recipe); });
+  });
 }
 
 void MainWindow::runRecent(const Recipe &recipe) {
@@ -79,7 +90,8 @@ void MainWindow::startTour(const QString &name) {
   replaceOpen([&] { tour->start(tourNamed(name.toStdString())); });
 }
 
-void MainWindow::run() {
+/// Unsaved text is run from a copy, for which there may be no room.
+void MainWindow::run() try {
   showWorkspace();
   if (editor->continueFromStep())
     return;
@@ -89,6 +101,8 @@ void MainWindow::run() {
     else
       runRecent(*typed);
   }
+} catch (const std::runtime_error &error) {
+  banner->showProblem(error.what());
 }
 
 void MainWindow::setWatching(bool isOn) {
@@ -98,13 +112,15 @@ void MainWindow::setWatching(bool isOn) {
 }
 
 /// It runs only what the user has asked for, and says so where that is not all that they see.
-void MainWindow::runWatched() {
+void MainWindow::runWatched() try {
   current->runAgain(editor->withEdits(current->recipe()));
   if (current->recipe().hasUnsavedText && editor->isChangedElsewhere())
     banner->showProblem("Another program has changed the file, but Watch ran the unsaved text in the editor. "
                         "Save that, or undo it.");
   else if (recipeBar->differsFromRun())
     banner->showProblem("Watch ran the same pipeline as before. Press F5 to run the one above.");
+} catch (const std::runtime_error &error) {
+  banner->showProblem(error.what());
 }
 
 /// Names the window for what is open, and remembers that for the next time.

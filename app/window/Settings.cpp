@@ -37,6 +37,8 @@ std::vector<Recipe> recentRecipes() {
           recipe.stages.emplace_back(Stage{words.value(0).toStdString(), words.value(1).toStdString()});
       for (const QString &flag : words.mid(2))
         read.flags.push_back(flag.toStdString());
+      for (const QString &entry : fields[QString("environment%1").arg(recipe.stages.size())].toStringList())
+        read.environment.push_back(entry.toStdString());
     }
     if (!recipe.stages.empty())
       recipes.push_back(std::move(recipe));
@@ -58,6 +60,13 @@ void addRecentRecipe(const Recipe &recipe) {
                      {"stages", stages},
                      {"splitMarker", qstr(recipe.splitMarker)},
                      {"chunk", recipe.chunk}};
+  for (size_t i = 0; i < recipe.stages.size(); ++i) {
+    QStringList entries;
+    for (const std::string &entry : recipe.stages[i].environment)
+      entries << qstr(entry);
+    if (!entries.isEmpty())
+      fields[QString("environment%1").arg(i + 1)] = entries;
+  }
   QVariantList recipes = QSettings().value("recentRecipes").toList();
   recipes.removeAll(fields);
   recipes.prepend(fields);

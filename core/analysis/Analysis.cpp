@@ -117,7 +117,7 @@ LineagePtr Analysis::lineage(int number, const std::stop_token &stop) const {
     // The generic form costs a run of the tool, and matters only for comparing across forms.
     bool sameForm = step.status == StepStatus::Done && step.stage == current->steps[step.before].stage;
     auto read = [&](int which) { return sameForm ? plainSnapshot(which) : snapshot(which, stop); };
-    return std::make_shared<const Lineage>(linkSteps(*read(step.before), *read(number), located.get()));
+    return std::make_shared<const Lineage>(linkSteps(*read(step.before), *read(number), located.get(), stop));
   });
 }
 
@@ -128,8 +128,10 @@ LineagePtr Analysis::lineage(int from, int to, const std::stop_token &stop) cons
       return std::make_shared<const Lineage>(Lineage::identity(plainSnapshot(to)->ops.size()));
     });
   std::vector<int> route = current->route(std::min(from, to), std::max(from, to));
-  if (route.empty()) // One is within a pass, on a way that does not lead to the other.
-    return std::make_shared<const Lineage>(linkSteps(*plainSnapshot(from), *plainSnapshot(to), nullptr));
+  // One is within a pass, on a way that does not lead to the other; or they are two runs that agree.
+  if (std::ranges::none_of(route, [&](int hop) { return current->steps[hop].changed; }))
+    return std::make_shared<const Lineage>(
+        linkSteps(*plainSnapshot(from), *plainSnapshot(to), nullptr, stop));
 
   LineagePtr across;
   for (int hop : route)
@@ -155,6 +157,13 @@ StepDiffPtr Analysis::diff(int from, int to, const std::stop_token &stop) const 
 StepDiffPtr Analysis::diff(int step, const std::stop_token &stop) const {
   int before = current->steps[step].before;
   return diff(before == none || current->steps[before].isMissing ? step : before, step, stop);
+}
+
+std::optional<uint64_t> Analysis::weightsHash(const std::stop_token &stop) const {
+  if (!contains(current->steps[0].ir->text, "dense_resource"))
+    return 0;
+  uint64_t hash = replayer ? replayer->weightsHash(*current, stop) : current->weightsHash;
+  return hash == 0 ? std::nullopt : std::optional(hash);
 }
 
 std::optional<InputOp> Analysis::inputOp(OpId op) const {

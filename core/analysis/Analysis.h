@@ -52,6 +52,9 @@ public:
 
   std::shared_ptr<const ReplayedFailure> replayedFailure(int step, const std::stop_token &stop) const;
 
+  /// Of the input's data that no step holds. 0 where there is none, and nothing where it is not known.
+  std::optional<uint64_t> weightsHash(const std::stop_token &stop) const;
+
   /// Where an op of step 0 stands in the user's file. Nothing for an op that the file leaves implicit.
   std::optional<InputOp> inputOp(OpId op) const;
 

@@ -78,7 +78,8 @@ private:
   SnapshotPtr before, after;
 };
 
-HistoryEntry describe(const Analysis &analysis, int step, const Party &party, bool touched) {
+HistoryEntry describe(const Analysis &analysis, int step, const Party &party, bool touched,
+                      const std::stop_token &stop) {
   HistoryEntry entry{.step = step, .principal = party.principal, .touched = touched};
   for (auto [op, evidence] : party.members) {
     entry.ops.push_back(op);
@@ -89,8 +90,12 @@ HistoryEntry describe(const Analysis &analysis, int step, const Party &party, bo
   SnapshotPtr snapshot = analysis.plainSnapshot(step);
   entry.evidence = party.members.at(party.principal);
   entry.name = snapshot->ops[party.principal].name;
-  if (!snapshot->results(party.principal).empty())
+  if (!snapshot->results(party.principal).empty()) {
+    if (snapshot->results(party.principal)[0].isGuessed)
+      snapshot = analysis.snapshot(step, stop);
     entry.type = snapshot->results(party.principal)[0].type;
+    entry.typeIsGuessed = snapshot->results(party.principal)[0].isGuessed;
+  }
   return entry;
 }
 
@@ -153,7 +158,7 @@ History historyOf(const Analysis &analysis, int step, const std::vector<OpId> &o
   History history;
   Party party = asked;
   for (int place = start; !party.members.empty(); --place) {
-    history.steps.push_back(describe(analysis, way[place], party, place == 0));
+    history.steps.push_back(describe(analysis, way[place], party, place == 0, stop));
     if (way[place] == 0)
       history.origins = originsOf(analysis, party);
     if (place == 0)
@@ -175,7 +180,7 @@ History historyOf(const Analysis &analysis, int step, const std::vector<OpId> &o
       touched = hop.touched;
     }
     Evidence soFar = history.steps.back().evidence;
-    history.steps.push_back(describe(analysis, way[place], party, touched));
+    history.steps.push_back(describe(analysis, way[place], party, touched, stop));
     if (party.members.empty())
       history.steps.back().evidence = soFar;
   }

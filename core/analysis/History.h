@@ -11,10 +11,11 @@ std::vector<int> wayThrough(const Trace &trace, int step);
 /// The ops of one step that an op was, or became.
 struct HistoryEntry {
   int step = 0;
-  std::vector<OpId> ops;               ///< In the order of the text.
-  std::vector<Evidence> evidences;     ///< For each op: of the whole way from the op that was asked about.
-  OpId principal = none;               ///< None once all are gone.
-  std::string name, type;              ///< The principal's.
+  std::vector<OpId> ops;           ///< In the order of the text.
+  std::vector<Evidence> evidences; ///< For each op: of the whole way from the op that was asked about.
+  OpId principal = none;           ///< None once all are gone.
+  std::string name, type;          ///< The principal's.
+  bool typeIsGuessed = false;
   Evidence evidence = Evidence::Exact; ///< The principal's.
   bool touched = false;                ///< The ops first appear in this step, or its pass changed one.
 };

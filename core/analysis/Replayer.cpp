@@ -2,13 +2,17 @@
 
 #include "core/ir/OpTraits.h"
 #include "core/ir/Reader.h"
+#include "core/ir/SameIr.h"
 
 namespace lowerscope {
 
 std::optional<IrText> trustedLocations(const Snapshot &recorded, IrText replayed) {
   if (replayed.text == recorded.text())
     return replayed;
-  SnapshotPtr again = readIr(std::make_shared<const IrText>(std::move(replayed)));
+  auto printed = std::make_shared<const IrText>(std::move(replayed));
+  if (showSameIr(printed, recorded.ir))
+    return IrText{recorded.ir->text, printed->locations};
+  SnapshotPtr again = readIr(printed);
   std::unordered_map<std::string_view, OpId> functions;
   for (OpId function : functionsOf(*again))
     functions.emplace(again->text(again->ops[function].span), function);

@@ -17,6 +17,11 @@ class Replayer {
 public:
   virtual ~Replayer() = default;
 
+  /// `Trace::weightsHash`, also where it takes a tool to find it. For a trace whose steps lack data.
+  virtual uint64_t weightsHash(const Trace &trace, const std::stop_token &) const {
+    return trace.weightsHash;
+  }
+
   /// Nothing where the tool cannot run the step's pass by itself.
   virtual std::optional<Replay> replay(const Trace &trace, const Step &step,
                                        const std::stop_token &stop) const = 0;

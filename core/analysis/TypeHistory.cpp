@@ -114,8 +114,12 @@ std::vector<TypeStage> typeHistoryOf(const Analysis &analysis, OpRef op, int ind
       std::ranges::reverse(stages);
     Carrier carrier = asked;
     for (int place = start; carrier.value != none && carrier.op != none; place += direction) {
-      stages.push_back({way[place], carrier.op,
-                        std::string(analysis.snapshot(way[place], stop)->values[carrier.value].type)});
+      SnapshotPtr snapshot = analysis.snapshot(way[place], stop);
+      const Value &value = snapshot->values[carrier.value];
+      stages.push_back({.step = way[place],
+                        .op = carrier.op,
+                        .type = std::string(value.type),
+                        .isGuessed = value.isGuessed});
       int next = place + direction;
       if (next < 0 || next == way.size())
         break;

@@ -10,6 +10,7 @@ struct TypeStage {
   OpId op = none; ///< It makes the value, has it as an argument, or writes to it.
   std::string type;
   TypeVerdict verdict = TypeVerdict::Same; ///< Against the stage before.
+  bool isGuessed = false;
 };
 
 /// The types that one of an op's values has on its way: the first, and each change. `index` counts the

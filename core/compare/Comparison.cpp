@@ -1,5 +1,6 @@
 #include "core/compare/Comparison.h"
 
+#include "core/ir/Distinct.h"
 #include "core/support/Error.h"
 #include "core/support/Files.h"
 #include "core/support/Sequence.h"
@@ -11,6 +12,7 @@ namespace {
 /// Ids follow the order of the text, so two snapshots of one structure have the same ids.
 bool isSameIr(const Snapshot &a, const Snapshot &b) {
   if (a.ops.size() != b.ops.size() || a.allSuccessors != b.allSuccessors ||
+      distinctIdsIn(a.text()) != distinctIdsIn(b.text()) ||
       !std::ranges::equal(a.values, b.values, {}, &Value::type, &Value::type) ||
       !std::ranges::equal(a.allOperands, b.allOperands, {}, &Operand::value, &Operand::value))
     return false;
@@ -30,25 +32,6 @@ bool differ(const Comparison &runs, int a, int b, const std::stop_token &stop) {
          !isSameIr(*runs.a.plainSnapshot(a), *runs.b.plainSnapshot(b)) &&
          (one.counts.total != other.counts.total ||
           !isSameIr(*runs.a.snapshot(a, stop), *runs.b.snapshot(b, stop)));
-}
-
-/// Of all hexadecimal data in the input file, which no step holds. 0 where the file is not at hand.
-uint64_t digestOfWeights(const Trace &trace) {
-  if (trace.provenance != Provenance::Live || !contains(trace.steps[0].ir->text, "dense_resource"))
-    return 0;
-  constexpr uint32_t opening = '"' << 16 | '0' << 8 | 'x';
-  uint64_t digest = 1;
-  uint32_t recent = 0;
-  bool isInside = false;
-  forEachBlock(trace.recipe.inputPath(), [&](std::string_view block) {
-    for (unsigned char c : block) {
-      isInside = isInside ? c != '"' : (recent & 0xffffff) == opening;
-      recent = recent << 8 | c;
-      digest = isInside ? (digest ^ (c | 0x20U)) * 0x100000001b3 : digest;
-    }
-    return true;
-  });
-  return digest == 1 ? 0 : digest;
 }
 
 struct Passes {
@@ -95,8 +78,9 @@ std::string_view endingOf(const Trace &trace, int step) {
 Comparison compareRuns(Analysis a, Analysis b, const std::stop_token &stop) {
   Comparison runs{std::move(a), std::move(b)};
   Passes left(runs.a.trace()), right(runs.b.trace());
-  uint64_t weightsOfA = digestOfWeights(runs.a.trace()), weightsOfB = digestOfWeights(runs.b.trace());
-  runs.weightsDiffer = weightsOfA != 0 && weightsOfB != 0 && weightsOfA != weightsOfB;
+  std::optional<uint64_t> weightsOfA = runs.a.weightsHash(stop), weightsOfB = runs.b.weightsHash(stop);
+  runs.weightsAreCompared = weightsOfA && weightsOfB;
+  runs.weightsDiffer = weightsOfA.value_or(0) != 0 && weightsOfB.value_or(0) != 0 && weightsOfA != weightsOfB;
   StepPair pair;
   size_t nextA = 0, nextB = 0;
   auto advance = [&](bool inA, bool inB) {

@@ -16,6 +16,7 @@ struct Comparison {
   Analysis a, b;
   std::vector<StepPair> pairs;
   bool weightsDiffer = false;
+  bool weightsAreCompared = true; ///< False where a run lacks weights, and has no hash of them either.
 
   /// The first pair that differs, or null.
   const StepPair *divergence() const;

@@ -23,10 +23,10 @@ static int sameStep(const Trace &earlier, int step, const Trace &later) {
   return same == later.steps.end() ? none : same->number;
 }
 
-static OpId lookalike(const Snapshot &before, OpId op, const Snapshot &after) {
+static OpId lookalike(const Snapshot &before, OpId op, const Snapshot &after, const std::stop_token &stop) {
   if (before.text() == after.text())
     return op;
-  return mainTarget(linkSteps(before, after, nullptr), after, op).value_or(Link()).after;
+  return mainTarget(linkSteps(before, after, nullptr, stop), after, op).value_or(Link()).after;
 }
 
 static std::vector<OpId> madeFrom(const Analysis &analysis, OpId input, int step, std::string_view name,
@@ -46,7 +46,7 @@ static OpId sameOp(const Analysis &earlier, OpRef op, const Analysis &later, int
   SnapshotPtr before = earlier.plainSnapshot(op.step), after = later.plainSnapshot(step);
   OpId origin = op.step == 0 || before->text() == after->text() ? none : followOp(earlier, op, 0, stop);
   if (OpId now =
-          origin == none ? none : lookalike(*earlier.plainSnapshot(0), origin, *later.plainSnapshot(0));
+          origin == none ? none : lookalike(*earlier.plainSnapshot(0), origin, *later.plainSnapshot(0), stop);
       now != none) {
     std::string_view name = before->ops[op.op].name;
     std::vector<OpId> old = madeFrom(earlier, origin, op.step, name, stop),
@@ -55,7 +55,7 @@ static OpId sameOp(const Analysis &earlier, OpRef op, const Analysis &later, int
       return followOp(later, {0, now}, step, stop);
     return fresh[std::min<size_t>(std::ranges::lower_bound(old, op.op) - old.begin(), fresh.size() - 1)];
   }
-  return lookalike(*before, op.op, *after);
+  return lookalike(*before, op.op, *after, stop);
 }
 
 std::optional<Place> placeInRerun(const Analysis &earlier, Place place, const Analysis &later,

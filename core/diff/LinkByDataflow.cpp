@@ -1,6 +1,7 @@
 #include "core/diff/LinkDraft.h"
 #include "core/diff/Linking.h"
 #include "core/ir/OpTraits.h"
+#include "core/support/Error.h"
 
 #include <algorithm>
 
@@ -66,6 +67,7 @@ private:
   }
 
   void link(OpId from, OpId to) {
+    throwIfStopped(draft.stop);
     if (from != none)
       draft.link(from, to, LinkKind::Derived, Evidence::Inferred);
   }
@@ -144,20 +146,28 @@ private:
         continue;
       if (vanished(source))
         return source;
-      std::vector<OpId> users;
-      forEachUse(before, source, [&](Use use) {
-        if (vanished(use.op) && (users.empty() || users.back() != use.op))
-          users.push_back(use.op);
-      });
-      if (users.size() == 1)
-        return users[0];
+      if (OpId user = onlyVanishedUser(source); user != none)
+        return user;
     }
     return none;
+  }
+
+  OpId onlyVanishedUser(OpId source) const {
+    auto [known, isNew] = onlyUsers.try_emplace(source, none);
+    if (!isNew)
+      return known->second;
+    std::vector<OpId> users;
+    forEachUse(before, source, [&](Use use) {
+      if (vanished(use.op) && (users.empty() || users.back() != use.op))
+        users.push_back(use.op);
+    });
+    return known->second = users.size() == 1 ? users[0] : none;
   }
 
   LinkDraft &draft;
   const Snapshot &before, &after;
   std::unordered_map<std::string_view, std::vector<OpId>> vanishedAt;
+  mutable std::unordered_map<OpId, OpId> onlyUsers;
 };
 
 } // namespace

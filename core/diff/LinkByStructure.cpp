@@ -1,6 +1,7 @@
 #include "core/diff/LinkDraft.h"
 #include "core/diff/Linking.h"
 #include "core/ir/OpTraits.h"
+#include "core/support/Error.h"
 #include "core/support/Sequence.h"
 #include "core/support/Text.h"
 
@@ -86,6 +87,7 @@ private:
   }
 
   void matchChildren(OpId parent, OpId laterParent) {
+    throwIfStopped(draft.stop);
     earlier = draft.before.children(parent);
     later = draft.after.children(laterParent);
     if (std::ranges::all_of(later, [&](OpId to) { return draft.hasSource(to); }))

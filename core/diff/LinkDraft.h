@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/diff/Lineage.h"
+#include <stop_token>
 
 namespace lowerscope {
 
@@ -8,7 +9,7 @@ namespace lowerscope {
 /// phases before it found.
 class LinkDraft {
 public:
-  LinkDraft(const Snapshot &before, const Snapshot &after);
+  LinkDraft(const Snapshot &before, const Snapshot &after, std::stop_token stop);
 
   void link(OpId from, OpId to, LinkKind kind, Evidence evidence);
   /// Forgets where a later op came from.
@@ -28,6 +29,7 @@ public:
 
   const Snapshot &before;
   const Snapshot &after;
+  std::stop_token stop; ///< Each link checks it, and so does each search that may go on without making one.
   std::vector<std::vector<Link>> sources; ///< By later op.
   std::vector<std::vector<OpId>> targets; ///< By earlier op.
   std::vector<OpId> survivor;             ///< By earlier op.

@@ -1,6 +1,7 @@
 #include "core/diff/Linking.h"
 
 #include "core/diff/LinkDraft.h"
+#include "core/support/Error.h"
 #include "core/support/Sequence.h"
 #include "core/support/Text.h"
 
@@ -10,12 +11,15 @@
 
 namespace lowerscope {
 
-LinkDraft::LinkDraft(const Snapshot &before, const Snapshot &after)
-    : before(before), after(after), sources(after.ops.size()), targets(before.ops.size()),
-      survivor(before.ops.size(), none) {}
+LinkDraft::LinkDraft(const Snapshot &before, const Snapshot &after, std::stop_token stop)
+    : before(before), after(after), stop(std::move(stop)), sources(after.ops.size()),
+      targets(before.ops.size()), survivor(before.ops.size(), none) {}
 
 void LinkDraft::link(OpId from, OpId to, LinkKind kind, Evidence evidence) {
-  if (std::ranges::count(sources[to], from, &Link::before) > 0)
+  throwIfStopped(stop);
+  // One op may have thousands of links, as a constant that stands for all its twins does.
+  if (targets[from].size() < sources[to].size() ? std::ranges::count(targets[from], to) > 0
+                                                : std::ranges::count(sources[to], from, &Link::before) > 0)
     return;
   sources[to].push_back({from, to, kind, evidence});
   targets[from].push_back(to);
@@ -67,6 +71,8 @@ Lineage LinkDraft::finish() const {
 
 bool sameContent(const Snapshot &before, OpId a, const Snapshot &after, OpId b) {
   const Op &x = before.ops[a], &y = after.ops[b];
+  if (x.weightsHash != 0 && y.weightsHash != 0 && x.weightsHash != y.weightsHash)
+    return false;
   if (x.customHash != 0 && y.customHash != 0)
     return x.customHash == y.customHash;
   if (x.genericHash != 0 && y.genericHash != 0)
@@ -78,8 +84,9 @@ bool sameContent(const Snapshot &before, OpId a, const Snapshot &after, OpId b) 
          });
 }
 
-Lineage linkSteps(const Snapshot &before, const Snapshot &after, const IrText *replayed) {
-  LinkDraft draft(before, after);
+Lineage linkSteps(const Snapshot &before, const Snapshot &after, const IrText *replayed,
+                  const std::stop_token &stop) {
+  LinkDraft draft(before, after, stop);
   if (replayed) {
     linkByReplay(draft, *replayed);
     returnBorrowedLocations(draft);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/diff/Lineage.h"
+#include <stop_token>
 
 namespace lowerscope {
 
@@ -8,8 +9,9 @@ namespace lowerscope {
 ///
 /// `replayed` is the later step's text with locations that point into the earlier step's text, where
 /// a replay gave them. Ops that it does not place, and all ops without it, are linked by structure
-/// and dataflow.
-Lineage linkSteps(const Snapshot &before, const Snapshot &after, const IrText *replayed);
+/// and dataflow. Throws Cancelled when stopped.
+Lineage linkSteps(const Snapshot &before, const Snapshot &after, const IrText *replayed,
+                  const std::stop_token &stop);
 
 /// Whether two ops read the same, apart from value names, regions and locations.
 bool sameContent(const Snapshot &before, OpId a, const Snapshot &after, OpId b);

@@ -2,6 +2,7 @@
 
 #include "core/diff/TypeDiff.h"
 #include "core/ir/OpTraits.h"
+#include "core/support/Error.h"
 #include "core/support/Text.h"
 
 #include <algorithm>
@@ -22,6 +23,9 @@ constexpr int run = 1, relatedName = -2, splitCast = 12, trailingOps = 4, lostSi
 } // namespace cost
 
 constexpr size_t beamWidth = 16, longestRun = 2000, mostImages = 16;
+/// Runs that are far longer than their stretch's average draw on a shared allowance of steps, which keeps the
+/// whole search linear.
+constexpr int64_t firstAllowance = 500'000, allowancePerOp = 32, shortRun = 24;
 
 template <typename Visit> void forEachOperandWithin(const Snapshot &snapshot, OpId op, Visit visit) {
   for (OpId inner = op; inner < snapshot.ops[op].end; ++inner)
@@ -74,7 +78,8 @@ class Segmenter::Search {
 public:
   explicit Search(const LinkDraft &draft)
       : draft(draft), before(draft.before), after(draft.after), lastUse(after.values.size(), none),
-        images(before.values.size()), placeOf(before.ops.size(), none), isLive(before.ops.size()) {
+        readIn(after.values.size()), images(before.values.size()), placeOf(before.ops.size(), none),
+        isLive(before.ops.size()) {
     for (OpId user = int(after.ops.size()) - 1; user >= 0; --user)
       for (const Operand &operand : after.operands(user))
         if (operand.value != none)
@@ -93,6 +98,8 @@ public:
     vanished = someVanished;
     fresh = someFresh;
     paths.clear();
+    usualRun = shortRun + 4 * fresh.size() / std::max<size_t>(vanished.size(), 1);
+    allowance += allowancePerOp * int64_t(vanished.size() + fresh.size());
     for (int i = 0; i < vanished.size(); ++i)
       placeOf[vanished[i]] = i;
     std::vector<const Path *> beam{&paths.emplace_back()};
@@ -138,6 +145,7 @@ private:
   };
 
   std::vector<const Path *> advance(const std::vector<const Path *> &beam, OpId op) {
+    throwIfStopped(draft.stop);
     std::map<int, Path> byEnd;
     auto offer = [&](const Path *earlier, int end, int price, Values values) {
       if (auto known = byEnd.find(end); known == byEnd.end() || earlier->cost + price < known->second.cost)
@@ -187,25 +195,31 @@ private:
         castsResultOf(fresh[path.end], fresh[path.end - 1]))
       price += cost::splitCast;
     bool isRelated = false;
-    Values read, escaping;
+    Values escaping;
     std::string_view stem = stemOf(before.ops[op].name);
-    for (size_t at = path.end; at < fresh.size() && at < path.end + longestRun && price < cost::hopeless;
+    std::vector<std::pair<ValueId, Expected *>> expected;
+    for (Expected &operand : operands)
+      for (ValueId value : operand.values)
+        expected.emplace_back(value, &operand);
+    std::ranges::sort(expected);
+    ++tries;
+    // No longer run costs less than `price` and the bonus, so once the beam is full at that, none gets into
+    // it.
+    size_t unbeatable = 0;
+    for (size_t at = path.end; at < fresh.size() && at < path.end + longestRun && price < cost::hopeless &&
+                               unbeatable < beamWidth && (at < path.end + usualRun || allowance-- > 0);
          ++at) {
       OpId last = fresh[at], end = after.ops[last].end;
       forEachOperandWithin(after, last, [&](ValueId used) {
         ValueId value = uncast(used);
         OpId owner = ownerOf(after, value);
         if ((owner >= fresh[path.end] && owner < end) || isConstantValue(value) ||
-            std::ranges::count(read, value) > 0)
+            std::exchange(readIn[value], tries) == tries)
           return;
-        read.push_back(value);
-        bool known = false;
-        for (Expected &operand : operands) {
-          if (std::ranges::count(operand.values, value) > 0) {
-            known = true;
-            unread -= std::exchange(operand.costIfUnread, 0);
-          }
-        }
+        auto readers = std::ranges::equal_range(expected, value, {}, &std::pair<ValueId, Expected *>::first);
+        bool known = !readers.empty();
+        for (Expected *operand : readers | std::views::values)
+          unread -= std::exchange(operand->costIfUnread, 0);
         price += known || (after.values[value].type == "index" && owner != none && !draft.hasSource(owner))
                      ? 0
                  : looksShaped(after.values[value].type) ? cost::foreignTensor
@@ -224,6 +238,7 @@ private:
         total += cost::wrongType;
       if (total < cost::hopeless)
         offer(&path, at + 1, total, std::move(results));
+      unbeatable += total < cost::hopeless && total <= price + cost::relatedName;
     }
   }
 
@@ -349,14 +364,17 @@ private:
 
   const LinkDraft &draft;
   const Snapshot &before, &after;
-  std::vector<OpId> lastUse;  ///< By later value, looking through materializations.
-  std::vector<Values> images; ///< By earlier value, for the stretches that are done.
-  std::vector<int> placeOf;   ///< By earlier op: its place in `vanished`.
-  std::vector<bool> isLive;   ///< By earlier op.
+  std::vector<OpId> lastUse;   ///< By later value, looking through materializations.
+  std::vector<int64_t> readIn; ///< By later value: the last try of runs that read it.
+  std::vector<Values> images;  ///< By earlier value, for the stretches that are done.
+  std::vector<int> placeOf;    ///< By earlier op: its place in `vanished`.
+  std::vector<bool> isLive;    ///< By earlier op.
   std::map<std::pair<const char *, const char *>, int> typeCosts;
   mutable std::unordered_map<OpId, std::vector<BlockId>> blocksOf; ///< By later op.
   std::span<const OpId> vanished, fresh;
   std::deque<Path> paths;
+  int64_t tries = 0, allowance = firstAllowance;
+  size_t usualRun = 0;
 };
 
 Segmenter::Segmenter(const LinkDraft &draft) : search(std::make_unique<Search>(draft)) {}

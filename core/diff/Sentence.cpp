@@ -11,7 +11,7 @@ namespace lowerscope {
 namespace {
 
 /// What happened to ops, the most telling first.
-enum class Verb { Became, Fused, Rewritten, Merged, Removed, Added, Retyped, Changed, Moved };
+enum class Verb { Became, Fused, Rewritten, Merged, Removed, Added, Retyped, Reweighted, Changed, Moved };
 
 /// Changes that one clause can tell.
 struct Group {
@@ -90,12 +90,20 @@ std::optional<Group> groupOf(const StepDiff &diff, const OpChange &change, const
   bool isDuplicate = isGone && std::ranges::any_of(diff.lineage->targetsOf(op), [&](const Link &link) {
                        return diff.after->ops[link.after].name == snapshot.ops[op].name;
                      });
+  bool hasOtherWeights = change.status == ChangeStatus::Changed &&
+                         diff.before->ops[change.before[0]].weightsHash != snapshot.ops[op].weightsHash;
   Verb verb = isGone                                 ? isDuplicate ? Verb::Merged : Verb::Removed
               : change.before.empty()                ? Verb::Added
               : change.status == ChangeStatus::Moved ? Verb::Moved
               : retyped.contains(op)                 ? Verb::Retyped
+              : hasOtherWeights                      ? Verb::Reweighted
                                                      : Verb::Changed;
-  return Group{verb, isMinor(snapshot, op) || verb == Verb::Moved, {{snapshot.ops[op].name, 1}}, {}, {}, 1};
+  return Group{verb,
+               (isMinor(snapshot, op) && !hasOtherWeights) || verb == Verb::Moved,
+               {{snapshot.ops[op].name, 1}},
+               {},
+               {},
+               1};
 }
 
 void absorb(Group &into, const Group &other) {
@@ -165,8 +173,15 @@ std::string companionsOf(const Group &group) {
 }
 
 std::string clauseOf(const Group &group) {
-  constexpr std::array predicates{"became ",   "% fused", "% rewritten",   "",
-                                  "% removed", "% added", "changed types", "changed operands or attributes",
+  constexpr std::array predicates{"became ",
+                                  "% fused",
+                                  "% rewritten",
+                                  "",
+                                  "% removed",
+                                  "% added",
+                                  "changed types",
+                                  "got other weights",
+                                  "changed operands or attributes",
                                   "moved"};
   if (group.verb == Verb::Merged)
     return subjectOf(group) +

@@ -2,8 +2,10 @@
 
 #include "core/diff/Linking.h"
 #include "core/diff/ValuePairing.h"
+#include "core/ir/Distinct.h"
 #include "core/ir/OpTraits.h"
 #include "core/support/Sequence.h"
+#include "core/support/Text.h"
 
 #include <algorithm>
 #include <array>
@@ -53,7 +55,8 @@ public:
       Evidence evidence = targets.empty() ? overallEvidence : targets[0].evidence;
       if (to == none)
         add({ChangeStatus::Removed, {from}, {}, evidence});
-      else if (!sameContent(before, from, after, to) || !sameOperands(from, to) || !sameSuccessors(from, to))
+      else if (!sameContent(before, from, after, to) || !sameOperands(from, to) ||
+               !sameSuccessors(from, to) || !sameDistinct(from, to))
         add({ChangeStatus::Changed, {from}, {to}, evidence});
       else if (moved[to])
         add({ChangeStatus::Moved, {from}, {to}, evidence});
@@ -162,6 +165,17 @@ private:
            (oldBlock.parent == none || newBlock.parent == none || linked(oldBlock.parent, newBlock.parent));
   }
 
+  /// Their numbers may shift, so long as attributes that were one stay one, and no two become one.
+  bool sameDistinct(OpId from, OpId to) {
+    return !hasDistinct || before.ops[from].isGeneric != after.ops[to].isGeneric ||
+           std::ranges::equal(distinctIdsIn(stripLocations(before.ownText(from))),
+                              distinctIdsIn(stripLocations(after.ownText(to))),
+                              [&](int64_t old, int64_t now) {
+                                return laterId.try_emplace(old, now).first->second == now &&
+                                       earlierId.try_emplace(now, old).first->second == old;
+                              });
+  }
+
   /// A block is known by the ops in it.
   bool sameSuccessors(OpId from, OpId to) const {
     return std::ranges::equal(before.successors(from), after.successors(to), [&](BlockId old, BlockId now) {
@@ -204,6 +218,8 @@ private:
   StepDiff &diff;
   const Snapshot &before, &after;
   const Lineage &lineage;
+  bool hasDistinct = contains(before.text(), "distinct[");
+  std::unordered_map<int64_t, int64_t> laterId, earlierId;
   /// That an op is gone or new is certain only where the compiler's word was had at all.
   Evidence overallEvidence = Evidence::Inferred;
 };

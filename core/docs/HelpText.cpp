@@ -15,6 +15,18 @@ static DocField readEntry(std::string_view text) {
           std::string(trim(text.substr(std::min(dash + 3, text.size()))))};
 }
 
+static bool namesOutput(const DocField &flag) {
+  std::string words = concat(' ', flag.name, ' ', flag.summary, ' ');
+  for (char &c : words)
+    c = isLetter(c) && c != '_' ? char(std::tolower(c)) : ' ';
+  return isOneOf(flag.type, {"string", "filename", "file", "path", "directory", "dir"}) &&
+         containsAny(concat(words, flag.type), {" file", " path", " dir ", " director", " folder"}) &&
+         (containsAny(flag.name, {"dump", "print", "write", "output"}) ||
+          (containsAny(words, {" dump", " output", " writ", " save", " saving", " export ", " emit",
+                               " append", " create", " generate "}) &&
+           !containsAny(words, {" read", " load", " import ", " input "})));
+}
+
 HelpText readHelp(std::string_view help, const std::string &source) {
   enum class Section { None, Passes, Pipelines } section = Section::None;
   HelpText found;
@@ -33,7 +45,13 @@ HelpText readHelp(std::string_view help, const std::string &source) {
       consume(text, "-");
       DocField entry = readEntry(text);
       if (indent == 2) {
-        found.flags.insert(entry.name);
+        // A flag whose value may be left out has brackets, or is listed once without it.
+        bool needsValue =
+            found.flags.insert(entry.name).second && text.substr(entry.name.size()).starts_with("=<");
+        if (needsValue)
+          found.valueFlags.insert(entry.name);
+        if (namesOutput(entry))
+          found.writingFlags.insert(entry.name);
         section = Section::None;
         pass = nullptr;
       } else if (indent == 6 && section != Section::None) {

@@ -10,7 +10,9 @@ namespace lowerscope {
 struct HelpText {
   using Names = std::set<std::string, std::less<>>;
 
-  Names flags; ///< Without their dashes.
+  Names flags;        ///< Without their dashes.
+  Names valueFlags;   ///< Those that need a value, and so take the next word for one.
+  Names writingFlags; ///< Those whose value is a file or folder that the tool writes.
   Names dialects;
   Docs passes; ///< With the named pipelines.
 };

@@ -149,7 +149,10 @@ bool leadsTo(const Analysis &analysis, const Finding &fault, const Finding &fail
 
 Cause blameMaker(const Analysis &analysis, OpRef op, const std::stop_token &stop) {
   OpRef birth = birthOf(analysis, op, stop);
-  return {birth.step, originOf(analysis, op, stop), birth};
+  const std::vector<Step> &steps = analysis.trace().steps;
+  // All ops look new in the first dump of a log that lacks its input.
+  bool isUnseen = birth.step > 0 && steps[steps[birth.step].before].isMissing;
+  return {isUnseen ? 0 : birth.step, originOf(analysis, op, stop), birth};
 }
 
 std::optional<Cause> blameSurvivor(const Analysis &analysis, OpRef op, const std::stop_token &stop) {

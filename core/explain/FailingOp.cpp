@@ -18,6 +18,8 @@ FailingOpFinder::FailingOpFinder(const Snapshot &snapshot, const IrText &located
     if (std::vector<SourcePoint> points = pointsIn(located.locationAt(snapshot.ops[op].lastLine));
         !points.empty())
       opsAt[{points[0].file, points[0].line, points[0].column}].push_back(op);
+    else if (std::string_view name = located.locationAt(snapshot.ops[op].lastLine); !name.empty())
+      opsNamed[std::string(name)].push_back(op);
 }
 
 OpId FailingOpFinder::find(const Diagnostic &diagnostic) const {
@@ -38,6 +40,8 @@ OpId FailingOpFinder::find(const Diagnostic &diagnostic) const {
   if (auto found = opsAt.find({where.file, where.line, where.column}); found != opsAt.end())
     return *std::ranges::max_element(found->second, {}, likeness);
 
+  if (auto found = opsNamed.find(diagnostic.namedLocation()); found != opsNamed.end())
+    return *std::ranges::max_element(found->second, {}, likeness);
   OpId best = none;
   int bestLikeness = 0;
   for (OpId op = 0; op < snapshot.ops.size(); ++op) {

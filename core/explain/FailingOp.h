@@ -20,6 +20,7 @@ public:
 private:
   const Snapshot &snapshot;
   std::map<std::tuple<std::string, int, int>, std::vector<OpId>> opsAt;
+  std::map<std::string, std::vector<OpId>, std::less<>> opsNamed; ///< By a location that has no file.
 };
 
 } // namespace lowerscope

@@ -68,6 +68,8 @@ public:
     report.outcome = judge();
     if (report.outcome == Outcome::Crash || report.outcome == Outcome::Hang)
       addDeath();
+    if (trace.ending == Ending::Mismatch)
+      addMismatch();
     addDiagnostics(Severity::Error);
     addDiagnostics(Severity::Warning);
     bool failed = report.outcome != Outcome::Ok && report.outcome != Outcome::Incomplete;
@@ -101,6 +103,7 @@ private:
       return Outcome::Hang;
     case Ending::Running:
     case Ending::Stopped:
+    case Ending::Mismatch:
       return Outcome::Incomplete;
     case Ending::Failed:
       break;
@@ -155,6 +158,18 @@ private:
                   "It still verified there, but was wrong already. " + fault.explanation.headline};
       addOrGroup(report.findings, std::move(fault));
     }
+  }
+
+  void addMismatch() {
+    report.findings.push_back(
+        {.step = int(trace.steps.size()) - 1,
+         .message = trace.endingDetail,
+         .explanation = {
+             .kind = "recording-differs",
+             .headline = "The recording is not what the tool did: " + trace.endingDetail,
+             .advice =
+                 "A pass may have changed IR outside the op that it ran on, which no dump of that op shows. "
+                 "Otherwise this is a fault of Lowerscope: please report it. Trust the tool's own output."}});
   }
 
   void addIdlePipeline() {

@@ -85,7 +85,7 @@ public:
   void run(const Diagnostic &diagnostic) {
     Cause cause = blameSurvivor(analysis, culprit, stop)
                       .value_or(Cause{finding.step, originOf(analysis, culprit, stop), culprit});
-    if (int birth = birthOf(analysis, culprit, stop).step;
+    if (int birth = blameMaker(analysis, culprit, stop).step;
         cause.reason.empty() && birth > 0 && birth < finding.step)
       cause.reason =
           concat("The ", name, " was introduced by ", trace.steps[birth].pass, " in step ", birth, '.');

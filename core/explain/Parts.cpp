@@ -21,13 +21,21 @@ std::string bridge(const std::string &givenText, const std::string &expectedText
     return "These are different kinds of type, as when a conversion changes one side and not the other. "
            "Convert both sides in the same pass, or put a materialization between them.";
   if (elementOf(given) != elementOf(expected)) {
-    std::string op = conversionBetween(elementOf(given), elementOf(expected));
+
     return concat("Nothing converts numbers implicitly. Convert ", elementOf(given), " to ",
-                  elementOf(expected), op.empty() ? "" : " with " + op,
+                  elementOf(expected), howToConvert(given, elementOf(given), elementOf(expected)),
                   " first, or change the expected type.");
   }
   if (diffTypes(given, expected).verdict == TypeVerdict::Conflict || given.container == Container::Vector)
     return "No value has both shapes, so a cast will not do. Reshape the value, or correct one of the types.";
+  if (given.memorySpace != expected.memorySpace)
+    return "The memory spaces differ, which memref.cast cannot change. Use memref.memory_space_cast, or copy "
+           "the data.";
+  if (std::optional<Strides> has = stridesOf(given), wants = stridesOf(expected);
+      given.ranked && expected.ranked && given.container == Container::MemRef &&
+      given.layout != expected.layout && (!has || !wants || has->conflictsWith(*wants, given)))
+    return "The layouts differ, and a cast moves no data. Copy into a new buffer, or correct one of the "
+           "types.";
   std::string_view cast = given.container == Container::Tensor   ? "tensor.cast"
                           : given.container == Container::MemRef ? "memref.cast"
                                                                  : "torch.tensor_static_info_cast";
@@ -41,12 +49,34 @@ std::string spellType(std::string_view type) {
   return shorten(type, 80);
 }
 
-std::string withDims(const Type &type, const std::vector<Dim> &dims) {
+void suggestType(Explanation &out, std::string_view lead, const Type &wrong, std::string right) {
+  if (right.empty())
+    return;
+  out.advice += concat(out.advice.empty() ? "" : " ", lead);
+  out.wrong = wrong.text;
+  out.right = std::move(right);
+}
+
+std::string withDims(const Type &type, const std::vector<Dim> &dims, const std::optional<Strides> &layout) {
   std::string_view container = type.containerName();
   auto sizes = dims | std::views::transform(&Dim::text);
   if (type.container == Container::TorchValueTensor || type.container == Container::TorchTensor)
     return concat(container, "<[", join(sizes, ","), "],", type.element.empty() ? "unk" : type.element, '>');
-  return concat(container, '<', join(sizes, "x"), dims.empty() ? "" : "x", type.element, '>');
+  if (!layout && !type.layout.empty() && (type.container == Container::MemRef || dims.size() != type.rank()))
+    return {};
+  std::string tail = layout ? layout->text() : std::string(type.layout);
+  return concat(container, '<', join(sizes, "x"), dims.empty() ? "" : "x", type.element,
+                tail.empty() ? "" : ", ", tail, type.memorySpace.empty() ? "" : ", ", type.memorySpace, '>');
+}
+
+std::string howToConvert(const Type &type, std::string_view from, std::string_view to) {
+  if (type.container == Container::TorchValueTensor || type.container == Container::TorchTensor)
+    return " with torch.aten.to.dtype";
+  std::string op = conversionBetween(from, to);
+  return op.empty()
+             ? ""
+             : concat(" with ", op,
+                      type.container == Container::MemRef ? ", element by element into a new buffer," : "");
 }
 
 std::string_view elementOf(const Type &type) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/explain/Explanation.h"
+#include "core/ir/Strides.h"
 #include "core/ir/Type.h"
 
 namespace lowerscope {
@@ -9,8 +10,14 @@ namespace lowerscope {
 
 /// A type, short enough for a sentence.
 std::string spellType(std::string_view type);
-/// The type's own text with other sizes.
-std::string withDims(const Type &type, const std::vector<Dim> &dims);
+/// The type with other sizes, and its encoding and memory space. A memref that has a layout needs the new
+/// one. Empty where no type can be vouched for.
+std::string withDims(const Type &type, const std::vector<Dim> &dims,
+                     const std::optional<Strides> &layout = {});
+/// Ends the advice with `lead` and a correction, unless `right` is empty.
+void suggestType(Explanation &out, std::string_view lead, const Type &wrong, std::string right);
+/// How values of this type get another element type, such as " with arith.extf"; or empty.
+std::string howToConvert(const Type &type, std::string_view from, std::string_view to);
 /// The element type of a shaped type; any other type itself.
 std::string_view elementOf(const Type &type);
 

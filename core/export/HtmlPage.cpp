@@ -1,7 +1,7 @@
 #include "core/export/HtmlPage.h"
 
 #include "core/diff/TextRows.h"
-#include "core/edit/Weights.h"
+
 #include "core/execute/Execution.h"
 #include "core/export/Paths.h"
 #include "core/report/FindingText.h"
@@ -39,17 +39,12 @@ std::string escaped(std::string_view text) {
 }
 
 std::string plain(std::string_view text) {
-  return escaped(withoutPaths(text));
+  return escaped(withoutSecrets(text));
 }
 
 std::string shownLine(std::string_view line) {
-  constexpr int longestLine = 600, longestConstant = 200;
-  std::string shown(line.substr(0, size_t(4) * longestLine));
-  // Cut by itself, so that its type is still seen.
-  if (size_t open = line.find("dense<"), close = line.find('>', open);
-      open != npos && close != npos && close - open > longestConstant)
-    shown = concat(line.substr(0, open), "dense<…", line.substr(close, size_t(4) * longestLine));
-  return shorten(withoutPaths(shown), longestLine);
+  constexpr int longestLine = 600;
+  return shorten(withoutSecrets(line), longestLine);
 }
 
 std::string cells(int number, const std::string &line, LineStatus status, const std::string &other,

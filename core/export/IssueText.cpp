@@ -1,6 +1,5 @@
 #include "core/export/IssueText.h"
 
-#include "core/export/Paths.h"
 #include "core/report/FindingText.h"
 #include "core/support/Text.h"
 
@@ -9,7 +8,7 @@ namespace {
 
 std::string prose(std::string_view text) {
   std::string out;
-  for (char c : withoutPaths(text)) {
+  for (char c : withoutSecrets(text)) {
     // A tracker would notify whoever has a symbol's name, and link to the issue with an operand's number.
     if (c == '@' || c == '#')
       out += concat(c, "<!---->");
@@ -33,7 +32,7 @@ std::string firstLines(std::string_view text) {
   std::string out;
   std::vector<std::string_view> lines = splitLines(text);
   for (std::string_view line : lines | std::views::take(mostLines))
-    out += shorten(withoutPaths(line), 500) + '\n';
+    out += shorten(withoutSecrets(line), 500) + '\n';
   return lines.size() > mostLines ? out + "…" : out;
 }
 
@@ -62,7 +61,7 @@ std::string issueText(const Trace &trace, const Finding *finding, const Reproduc
                        cause->reason.empty() ? "." : ". ", cause->reason)),
           "\n\n");
     if (std::string details = explanationText(finding->explanation); !details.empty())
-      text += fenced(withoutPaths(details.substr(details.find_first_not_of('\n'))), "text");
+      text += fenced(withoutSecrets(details.substr(details.find_first_not_of('\n'))), "text");
   }
   return concat(
       text,

@@ -49,7 +49,8 @@ Checks checksAgainst(const Analysis &analysis, const Finding &finding, const Rep
     std::string own = analysis.plainSnapshot(finding.step)->ownText(finding.op);
     std::string_view line = splitLines(own)[0];
     line.remove_prefix(line.starts_with('%') ? line.find(" = ") + 3 : 0);
-    unwanted = patternOf(trim(line), [](std::string_view) { return "{{[^ ,]+}}"; });
+    unwanted = replaceAll(
+        patternOf(withoutSecrets(trim(line)), [](std::string_view) { return "{{[^ ,]+}}"; }), "…", "{{.*}}");
   } else if (finding.cause && finding.cause->op) {
     // Without this, a conversion that did nothing would pass.
     Op guilty = opOf(finding.cause->op);

@@ -5,8 +5,8 @@
 
 namespace lowerscope {
 
-/// Any text, with each absolute path cut to its file's name. A name such as `/encoder/layer.0` is no path,
-/// since no such folder exists.
+/// Any text, with each absolute path cut to its file's name. The text alone decides, since a trace may come
+/// from another machine. URLs stay, and so does a node's name, such as `loc("/encoder/layer.0/Add")`.
 std::string withoutPaths(std::string_view text);
 
 } // namespace lowerscope

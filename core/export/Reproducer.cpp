@@ -1,6 +1,7 @@
 #include "core/export/Reproducer.h"
 
 #include "core/export/Paths.h"
+#include "core/source/CommandLine.h"
 #include "core/support/Shell.h"
 #include "core/support/Text.h"
 
@@ -23,15 +24,18 @@ std::vector<Words> wordsOf(const Reproducer &reproducer, std::string_view file, 
     words.insert(words.end(), stage.flags.begin(), stage.flags.end());
     if (!stage.pipeline.empty())
       words.push_back("--pass-pipeline=" + replaceAll(stage.pipeline, "\n", " "));
+    Words launcher = environmentWords(stage.environment);
+    words.insert(words.begin(), launcher.begin(), launcher.end());
     if (isPortable)
       std::ranges::transform(words, words.begin(), withoutPaths);
   }
-  std::string input = concat(file.starts_with('-') ? "./" : "", file);
+  std::string input = asArgument(file);
   if (!reproducer.executes) {
-    commands[0].insert(commands[0].begin() + 1, input);
+    commands[0].insert(commands[0].begin() + 1 + environmentWords(reproducer.stages[0].environment).size(),
+                       input);
     return commands;
   }
-  if (commands.size() > 1 || !reproducer.stages[0].flags.empty())
+  if (commands.size() > 1 || !reproducer.stages[0].flags.empty() || !reproducer.stages[0].environment.empty())
     return {{"lowerscope", "execute", input, "--command", piped(commands)}};
   Words words{"lowerscope", "execute", input, "--tool"};
   words.insert(words.end(), commands[0].begin(), commands[0].end());
@@ -68,17 +72,27 @@ std::string describeVerification(const Reproducer &reproducer) {
   if (!reproducer.verified)
     return reproducer.wasRun ? "Not verified: it was re-run, and did not do what the recording did."
                              : "Not verified: it was not run to its end.";
-  return reproducer.expected.empty() ? "Verified: it was re-run, and gave the recorded IR."
-                                     : "Verified: it was re-run, and failed in the same way.";
+  return (reproducer.expected.empty() ? "Verified: it was re-run, and gave the recorded IR."
+                                      : "Verified: it was re-run, and failed in the same way.") +
+         describeKept(reproducer.kept);
+}
+
+std::string describeKept(const Kept &kept) {
+  return !kept.weights && !kept.paths
+             ? ""
+             : concat(" It holds ", kept.weights ? "real weights" : "",
+                      kept.weights && kept.paths ? " and " : "", kept.paths ? "absolute paths" : "",
+                      ", since it does not reproduce without them: look before you share it.");
 }
 
 std::string describeReproducer(const Reproducer &reproducer, std::string_view command) {
-  return concat(
-      "Reproducer for ", reproducer.pass, ", with ", describeTools(reproducer), ".\n", reproducer.note,
-      reproducer.note.empty() ? "" : "\n", command.empty() ? "" : concat("\n  ", command, "\n\n"),
-      reproducer.expected.empty() ? ""
-                                  : concat("Result: ", shorten(withoutPaths(reproducer.expected), 600), '\n'),
-      describeVerification(reproducer));
+  return concat("Reproducer for ", reproducer.pass, ", with ", describeTools(reproducer), ".\n",
+                reproducer.note, reproducer.note.empty() ? "" : "\n",
+                command.empty() ? "" : concat("\n  ", command, "\n\n"),
+                reproducer.expected.empty()
+                    ? ""
+                    : concat("Result: ", shorten(withoutSecrets(reproducer.expected), 600), '\n'),
+                describeVerification(reproducer));
 }
 
 std::string reproducerText(const Reproducer &reproducer, std::string_view fileName) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/export/Redaction.h"
 #include "core/trace/Recipe.h"
 
 namespace lowerscope {
@@ -18,6 +19,7 @@ struct Reproducer {
   bool wasRun = true;
   bool verified = false;      ///< The file was run, and did what the recording did.
   std::string output, errors; ///< Of that run, where it was a plain one.
+  Kept kept;                  ///< Because it does not reproduce without them.
 };
 
 /// The command to run on a file of this name, for a shell on this machine.
@@ -29,8 +31,11 @@ std::string describeTools(const Reproducer &reproducer);
 
 /// What it is, how it is run and what happens, in plain lines. `command` may be empty.
 std::string describeReproducer(const Reproducer &reproducer, std::string_view command);
-/// One sentence on whether it was seen to reproduce.
+/// Whether it was seen to reproduce, and which secrets that took.
 std::string describeVerification(const Reproducer &reproducer);
+/// A space and a sentence on those secrets, or empty.
+std::string describeKept(const Kept &kept);
+
 /// Every line of `text` after `marker`, so that no name or message can become code.
 std::string commented(std::string_view text, std::string_view marker);
 

@@ -1,5 +1,7 @@
 #include "core/graph/Labels.h"
 
+#include "core/edit/Weights.h"
+#include "core/export/Paths.h"
 #include "core/ir/OpTraits.h"
 #include "core/ir/Scan.h"
 
@@ -17,7 +19,8 @@ std::string withoutType(std::string_view value) {
     return concat('[', trim(value.substr(value.find(':') + 1, value.size() - value.find(':') - 2)), ']');
   if (consume(value, "dense<"))
     value.remove_suffix(value.ends_with('>'));
-  std::string text = replaceAll(value, "-9223372036854775808", "?");
+  // A path's folders would fill the label, and go into every picture of it.
+  std::string text = replaceAll(withoutPaths(value), "-9223372036854775808", "?");
   for (std::string_view padding : {".000000e+00", "00000e+00"})
     text = replaceAll(text, padding, padding[0] == '.' ? ".0" : "");
   return text;
@@ -28,8 +31,9 @@ std::string describeConstant(const Snapshot &snapshot, OpId id) {
   std::string_view type = snapshot.results(id)[0].type;
   constexpr int longestReadable = 400;
   std::string value;
-  if (op.span.size() < longestReadable) {
-    std::string_view text = snapshot.text(op.span);
+  if (op.span.size() < longestReadable + op.location.size()) {
+    std::string plain = stripLocations(snapshot.text(op.span));
+    std::string_view text = plain;
     std::optional<std::string> attribute = snapshot.attribute(id, "value");
     if (!attribute)
       attribute = snapshot.attribute(id, "values");
@@ -68,8 +72,8 @@ bool saysLittle(const Attribute &attribute) {
   const std::string &name = attribute.name, &value = attribute.value;
   return contains(name, "egment") || contains(name, "indexing_maps") || name == "iterator_types" ||
          name == "sym_name" || name == "static_output_shape" || name == "nontemporal" ||
-         value.ends_with("<none>") || value.size() > 160 || value.starts_with("affine_map<() -> (0)") ||
-         value.ends_with("<PROPAGATE>");
+         value.ends_with("<none>") || value.size() > 160 || holdsWeights(value) ||
+         value.starts_with("affine_map<() -> (0)") || value.ends_with("<PROPAGATE>");
 }
 
 } // namespace

@@ -96,7 +96,10 @@ private:
     std::string_view other = later                        ? diff.formerType(value)
                              : became == laterValue.end() ? ""
                                                           : diff.after->values[became->second].type;
-    return typeLine(snapshot.values[value].type, other, later);
+    LabelLine line = typeLine(snapshot.values[value].type, other, later);
+    if (snapshot.values[value].isGuessed)
+      line.push_back({std::string(guessMark), TextRole::Detail});
+    return line;
   }
 
   int addNode(GraphNode node) {

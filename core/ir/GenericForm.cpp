@@ -28,6 +28,7 @@ void adoptGenericForm(Snapshot &snapshot, const Snapshot &generic) {
   auto pairValues = [&](Span twins, Span values) {
     for (int i = 0; twins.size() == values.size() && i < twins.size(); ++i) {
       ownValue[twins.begin + i] = values.begin + i;
+      snapshot.values[values.begin + i].isGuessed = false;
       snapshot.values[values.begin + i].type = snapshot.keep(generic.values[twins.begin + i].type);
     }
   };
@@ -67,7 +68,6 @@ void adoptGenericForm(Snapshot &snapshot, const Snapshot &generic) {
   }
   snapshot.allOperands = std::move(operands);
   snapshot.indexUses();
-  snapshot.hasExactTypes = true;
 }
 
 } // namespace lowerscope

@@ -1,6 +1,7 @@
 #include "core/ir/IrText.h"
 
 #include "core/ir/Aliases.h"
+#include "core/ir/Distinct.h"
 #include "core/ir/Scan.h"
 
 namespace lowerscope {
@@ -14,7 +15,8 @@ size_t findLocation(std::string_view line, size_t from) {
       scanned = skipString(line, quote);
       quote = line.substr(0, at).find('"', scanned);
     }
-    if (scanned <= at && (at == 0 || (line[at - 1] != '=' && line[at - 1] != ',')))
+    // After a colon it is the place of a diagnostic, as in `error: loc("name"): words`.
+    if (scanned <= at && (at == 0 || !contains("=,:", line.substr(at - 1, 1))))
       return at;
     scanned = std::max(scanned, at + 1);
   }
@@ -71,7 +73,9 @@ IrText normalizePrinted(std::string_view printed, LocationPool &pool) {
   for (size_t i = 0; i < lines.size(); ++i) {
     plain.clear();
     std::string_view location = appendWithoutLocations(aliases.empty() ? ir.text : plain, lines[i]);
-    ir.text.append(aliases.expand(plain)).push_back('\n');
+    ir.text += aliases.expand(plain);
+    // Some printers leave a space at the end of a line, and logs lose it.
+    ir.text.erase(ir.text.find_last_not_of(' ') + 1).push_back('\n');
     if (location.empty() || location == "unknown")
       continue;
     Location &known = expanded[location];
@@ -81,6 +85,7 @@ IrText normalizePrinted(std::string_view printed, LocationPool &pool) {
     if (*known != "unknown")
       ir.locations[i] = known;
   }
+  renumberDistinct(ir.text);
   ir.text.shrink_to_fit();
   return ir;
 }

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <cstdint>
+#include <map>
 #include <memory>
 #include <string>
 #include <string_view>
@@ -25,14 +27,18 @@ struct IrText {
   /// By line, from 0: the location that ended the line. Empty where none was printed.
   std::vector<Location> locations;
 
+  /// By line, from 1: a hash of the weights that were left out there. Only a file as written has these.
+  std::map<int, uint64_t> weights;
+
   /// `line` counts from 1. An op's location is on its last line.
   std::string_view locationAt(int line) const;
 };
 
 using IrTextPtr = std::shared_ptr<const IrText>;
 
-/// Brings what a tool printed into one form: aliases written out, locations set aside, and
-/// resources and blank lines dropped. Two dumps of the same IR then have the same text.
+/// Brings what a tool printed into one form: aliases written out, locations set aside, distinct attributes
+/// numbered in order, and resources and blank lines dropped. Two dumps of the same IR then have the same
+/// text.
 IrText normalizePrinted(std::string_view printed, LocationPool &pool);
 
 /// Any text that may quote IR, such as a diagnostic, without the `loc(...)` parts.

@@ -5,6 +5,25 @@
 
 namespace lowerscope {
 
+static bool hasEffect(const Snapshot &snapshot, OpId id) {
+  const Op &op = snapshot.ops[id];
+  std::string_view mnemonic = op.mnemonic();
+  if (op.results.size() == 0)
+    return !isTerminator(snapshot, id) || contains(mnemonic, "call");
+  if (containsAny(mnemonic, {"call", "invoke", "atomic", "cmpxchg", "launch", "inline_asm", "realloc"}))
+    return true;
+  if (op.name == "llvm.load")
+    return containsAny(snapshot.text(op.span), {"volatile", "atomic"});
+  if (isOneOf(op.dialect(), {"affine", "arith", "bufferization", "builtin", "llvm", "memref", "scf",
+                             "torch_c", "vector"}) ||
+      op.hasRegions() ||
+      containsAny(mnemonic, {"load", "read", "dim", "size", "cast", "view", "ptr", "to_vtensor"}))
+    return false;
+  return std::ranges::any_of(snapshot.operands(id), [](const Operand &operand) {
+    return startsWithAny(operand.type, {"memref<", "!torch.tensor", "!llvm.ptr"});
+  });
+}
+
 std::vector<bool> liveOps(const Snapshot &snapshot) {
   std::vector<bool> live(snapshot.ops.size());
   std::vector<OpId> pending;
@@ -15,8 +34,7 @@ std::vector<bool> liveOps(const Snapshot &snapshot) {
     }
   };
   for (OpId op = 0; op < snapshot.ops.size(); ++op)
-    if (contains(snapshot.ops[op].mnemonic(), "call") ||
-        (snapshot.results(op).empty() && !isTerminator(snapshot, op)))
+    if (hasEffect(snapshot, op))
       mark(op);
   while (!pending.empty()) {
     OpId op = pending.back();

@@ -1,5 +1,6 @@
 #include "core/ir/OpSignature.h"
 
+#include "core/ir/OpTraits.h"
 #include "core/ir/Scan.h"
 #include "core/ir/Type.h"
 
@@ -23,6 +24,24 @@ std::vector<std::string_view> typeList(std::string_view text) {
   for (std::string_view &type : types)
     type = leadingType(type);
   return types;
+}
+
+/// Whether the op's operands and result have the one type that it prints.
+bool computesInOneType(std::string_view name) {
+  return (startsWithAny(name, {"arith.", "math."}) && !containsAny(name, {"select", "math.is", "fpowi"})) ||
+         (consume(name, "llvm.") &&
+          isOneOf(name, {"add", "sub", "mul", "sdiv", "udiv", "srem", "urem", "and", "or", "xor", "shl",
+                         "lshr", "ashr", "fadd", "fsub", "fmul", "fdiv", "frem", "fneg"}));
+}
+
+/// Whether the last type that the op prints is its result's.
+bool endsInResultType(std::string_view name) {
+  return computesInOneType(name) || namesConstant(name) || startsWithAny(name, {"torch.", "memref.alloc"}) ||
+         isOneOf(name,
+                 {"arith.select", "llvm.select", "llvm.insertvalue", "llvm.mlir.addressof", "tensor.empty",
+                  "tensor.from_elements", "tensor.generate", "tensor.insert", "tensor.splat",
+                  "memref.get_global", "bufferization.alloc_tensor", "vector.transfer_read", "vector.load",
+                  "vector.splat", "vector.fma", "linalg.index", "linalg.init_tensor"});
 }
 
 /// Result types that follow from the op's name, since the custom form never prints them.
@@ -94,7 +113,7 @@ GenericSignature readGenericSignature(std::string_view ownText) {
 }
 
 std::vector<std::string_view> guessResultTypes(std::string_view name, std::string_view ownText,
-                                               int resultCount) {
+                                               int resultCount, bool &isGuess) {
   if (std::string_view implied = impliedType(name, ownText); !implied.empty())
     return {implied};
   size_t colon = findLastTopLevel(ownText, ":");
@@ -118,6 +137,8 @@ std::vector<std::string_view> guessResultTypes(std::string_view name, std::strin
   std::vector<std::string_view> types = typeList(tail);
   if (types.size() > resultCount)
     types.erase(types.begin(), types.end() - resultCount);
+  isGuess = !endsInResultType(name) &&
+            !isOneOf(name, {"tensor.extract", "memref.load", "affine.load", "llvm.icmp", "llvm.fcmp"});
   if (types.size() != 1)
     return types;
   if (name == "tensor.extract" || name == "memref.load" || name == "affine.load")
@@ -125,6 +146,21 @@ std::vector<std::string_view> guessResultTypes(std::string_view name, std::strin
   if (name.ends_with("cmpi") || name.ends_with("cmpf") || name.ends_with("cmp"))
     return {looksShaped(types[0]) ? "" : "i1"};
   return types;
+}
+
+std::vector<std::string_view> statedOperandTypes(std::string_view name, std::string_view ownText,
+                                                 int operandCount) {
+  size_t colon = findLastTopLevel(ownText, ":");
+  if (colon == npos)
+    return {};
+  std::string_view tail = trim(ownText.substr(colon + 1));
+  size_t arrow = findTopLevel(tail, "->");
+  std::vector<std::string_view> types = typeList(tail.substr(0, arrow));
+  if (computesInOneType(name) && types.size() == 1)
+    return {size_t(operandCount), types[0]};
+  bool listsThem =
+      namesTerminator(name) || (arrow != npos && (tail.starts_with('(') || name.starts_with("torch.")));
+  return listsThem && types.size() == operandCount ? types : std::vector<std::string_view>();
 }
 
 } // namespace lowerscope

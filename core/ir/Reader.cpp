@@ -2,8 +2,10 @@
 
 #include "core/ir/OpBoundary.h"
 #include "core/ir/OpSignature.h"
+#include "core/ir/SameIr.h"
 #include "core/ir/Scan.h"
 #include "core/ir/Scopes.h"
+#include "core/support/Blocking.h"
 #include "core/support/Error.h"
 #include "core/support/Limits.h"
 
@@ -135,7 +137,8 @@ private:
     block.arguments.begin = block.arguments.end = out.values.size();
     for (const Value &argument : arguments) {
       scopes.define(argument.name, {block.arguments.end, block.arguments.end + 1});
-      out.values.push_back({argument.name, argument.type, none, id, block.arguments.size()});
+      out.values.push_back(
+          {argument.name, argument.type, none, id, block.arguments.size(), argument.isGuessed});
       ++block.arguments.end;
     }
     out.blocks.push_back(block);
@@ -346,6 +349,7 @@ private:
         arguments.push_back({operand.name, mention.initial != none ? out.values[mention.initial].type
                                            : isCounter             ? "index"
                                                                    : operand.type});
+        arguments.back().isGuessed = mention.initial != none && out.values[mention.initial].isGuessed;
         return true;
       });
     }
@@ -389,18 +393,43 @@ private:
     } else if (contains(state.masked, " ") || contains(state.masked, "\n")) {
       std::erase_if(state.masked, isSpace);
     }
+    dropSpellingNoise(state.masked);
+    for (auto data = out.ir->weights.lower_bound(op.line);
+         !op.hasRegions() && data != out.ir->weights.end() && data->first <= op.lastLine; ++data)
+      op.weightsHash = hashText(concat(data->second), op.weightsHash) | 1;
     (op.isGeneric ? op.genericHash : op.customHash) = hashText(state.masked, hashText(op.name)) | 1;
 
     std::vector<std::string_view> resultTypes;
+    bool isGuess = false;
     if (op.isGeneric)
       resultTypes = applyGenericSignature(op, state.own);
     else if (op.results.size() > 0)
-      resultTypes = guessResultTypes(op.name, state.own, op.results.size());
-    for (int i = 0; i < op.results.size() && i < resultTypes.size(); ++i)
+      resultTypes = guessResultTypes(op.name, state.own, op.results.size(), isGuess);
+    for (int i = 0; i < op.results.size() && i < resultTypes.size(); ++i) {
       out.values[op.results.begin + i].type = out.keep(resultTypes[i]);
+      out.values[op.results.begin + i].isGuessed = isGuess && !resultTypes[i].empty();
+    }
+    settleGuesses(state.id, state.own);
     // Ops that compute or call only refer to a symbol.
     if (!op.hasRegions() && (op.results.size() > 0 || contains(op.name, "call")))
       op.symbol = {};
+  }
+
+  /// A user that states its operands' types knows better than a guess.
+  void settleGuesses(OpId id, std::string_view own) {
+    std::span<const Operand> operands = out.operands(id);
+    auto isOpen = [&](const Operand &use) { return use.value != none && out.values[use.value].isGuessed; };
+    if (std::ranges::none_of(operands, isOpen))
+      return;
+    const Op &op = out.ops[id];
+    std::vector<std::string_view> stated = op.isGeneric ? readGenericSignature(own).operandTypes
+                                                        : statedOperandTypes(op.name, own, operands.size());
+    for (size_t i = 0; i < std::min(stated.size(), operands.size()); ++i) {
+      if (!isOpen(operands[i]) || stated[i].empty())
+        continue;
+      out.values[operands[i].value].type = out.keep(stated[i]);
+      out.values[operands[i].value].isGuessed = false;
+    }
   }
 
   /// Returns the result types.
@@ -435,6 +464,7 @@ private:
 } // namespace
 
 std::shared_ptr<Snapshot> readIr(IrTextPtr ir) {
+  mayBlock("read IR");
   if (ir->text.size() > limits::stepBytes)
     throw UserError("One step's text is over 1 GB, which is more than Lowerscope reads. Print it with "
                     "--mlir-elide-elementsattrs-if-larger=1024.");

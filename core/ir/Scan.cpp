@@ -36,6 +36,12 @@ size_t skipValueName(std::string_view text, size_t at) {
 }
 
 size_t skipString(std::string_view text, size_t at) {
+  // Most are the paths of locations, which have no escapes.
+  constexpr size_t longestPath = 256;
+  std::string_view near = text.substr(std::min(at + 1, text.size()), longestPath);
+  if (size_t close = near.find('"');
+      close != npos && near.substr(0, close).find('\\') == npos && near.substr(0, close).find('\n') == npos)
+    return at + close + 2;
   for (++at; at < text.size(); ++at) {
     if (text[at] == '"')
       return at + 1;

@@ -26,6 +26,9 @@ struct Span {
   bool operator==(const Span &) const = default;
 };
 
+/// What follows a guessed type wherever one is shown.
+inline constexpr std::string_view guessMark = " (guessed)";
+
 struct Operand {
   ValueId value = none; ///< None where invalid IR names a value that is not in scope.
   std::string_view name;
@@ -38,6 +41,7 @@ struct Value {
   OpId op = none;        ///< The op that has it as a result, or
   BlockId block = none;  ///< the block that has it as an argument.
   int index = 0;
+  bool isGuessed = false; ///< The type is only the last that its op prints, and nothing has confirmed it.
 };
 
 struct Block {
@@ -63,6 +67,7 @@ struct Op {
   bool isGeneric = false;
   /// Hashes of the op's text without value names, regions and locations; 0 where a form is unknown.
   uint64_t customHash = 0, genericHash = 0;
+  uint64_t weightsHash = 0;           ///< Of its data that the text leaves out; 0 where that is not known.
   std::string_view genericAttributes; ///< Properties and attributes as `a = 1, b`, from the generic form.
   std::string_view location;          ///< What is within `loc(...)`. It may hold aliases.
 
@@ -92,8 +97,6 @@ struct Snapshot {
   std::vector<BlockId> allSuccessors;
   std::vector<Span> allRegions; ///< The bytes between each region's braces.
   Aliases aliases;
-  /// Whether the tool's generic form confirmed the types that custom form leaves to be guessed.
-  bool hasExactTypes = false;
 
   Snapshot() = default;
   Snapshot(const Snapshot &) = delete;

@@ -1,14 +1,13 @@
 #include "core/reduce/Candidate.h"
+#include "core/source/ToolFlags.h"
 
 namespace lowerscope {
 
 std::vector<Stage> stagesOf(const std::vector<PlannedStage> &planned) {
   std::vector<Stage> stages;
-  for (const auto &[stage, passes] : planned) {
-    stages.push_back(stage);
-    if (!passes.empty())
-      stages.back().pipeline = pipelineOf(passes);
-  }
+  stages.reserve(planned.size());
+  for (const auto &[stage, passes] : planned)
+    stages.push_back(passes.empty() ? stage : withPasses(stage, passes));
   return stages;
 }
 

@@ -17,8 +17,7 @@ void forEachAttribute(Draft &draft, const auto &visit) {
 void shrinkConstants(Candidate &candidate, Batch &batch) {
   constexpr size_t readable = 48;
   forEachAttribute(candidate.draft, [&](Attribute &attribute) {
-    if (std::string splat = withoutWeights(attribute.value, readable);
-        splat != attribute.value && batch.takes())
+    if (std::string splat = asSplat(attribute.value, readable); splat != attribute.value && batch.takes())
       attribute.value = std::move(splat);
   });
 }

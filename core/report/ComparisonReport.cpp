@@ -11,7 +11,7 @@ namespace lowerscope {
 static StepDiff diffOf(const Comparison &runs, const StepPair &pair, const std::stop_token &stop) {
   SnapshotPtr one = runs.a.snapshot(pair.a, stop), other = runs.b.snapshot(pair.b, stop);
   return diffSteps(pair.a, one, pair.b, other,
-                   std::make_shared<const Lineage>(linkSteps(*one, *other, nullptr)));
+                   std::make_shared<const Lineage>(linkSteps(*one, *other, nullptr, stop)));
 }
 
 std::string describeRecording(const Trace &trace) {
@@ -29,11 +29,14 @@ std::string comparisonText(const Comparison &runs, const std::stop_token &stop) 
   std::string text = concat("A: ", describeRecording(runs.a.trace()),
                             "\nB: ", describeRecording(runs.b.trace()), "\n\n", columns(rows, ""), '\n');
   const StepPair *first = runs.divergence();
+  if (!runs.weightsAreCompared)
+    text += "The weights were not compared: a recording holds neither them nor their hash.\n";
   if (!first)
     return text + "The runs agree at every step.\n";
+  StepDiff diff = diffOf(runs, *first, stop);
   return concat(text, "They part at step ", first->a, " of A and step ", first->b, " of B. ",
-                runs.describe(*first), runs.pairs.back().differs ? "" : " In the end they agree again.",
-                "\n\n", diffText(diffOf(runs, *first, stop)));
+                runs.describe(*first), runs.pairs.back().differs ? "" : " In the end they agree again.", '\n',
+                runs.weightsDiffer && diff.changes.empty() ? "" : '\n' + diffText(diff));
 }
 
 std::string comparisonJson(const Comparison &runs, const std::stop_token &stop) {
@@ -49,6 +52,7 @@ std::string comparisonJson(const Comparison &runs, const std::stop_token &stop) 
     body["diff"] = changesJson(diffOf(runs, *first, stop));
   }
   body["steps"] = steps;
+  body["weights"] = !runs.weightsAreCompared ? "not compared" : runs.weightsDiffer ? "differ" : "same";
   return document("compare", body);
 }
 

@@ -66,7 +66,7 @@ std::string passesJson(const Docs &passes) {
 }
 
 static std::string pipelineFor(const PassEffect &effect) {
-  return singlePassPipeline(effect.pass.name, effect.pass.options, {effect.pass.anchor});
+  return spellPipeline(pipelineOf({effect.pass}), false);
 }
 
 std::string effectsText(const std::vector<PassEffect> &effects, int tried) {

@@ -1,5 +1,6 @@
 #include "core/report/FindingText.h"
 
+#include "core/edit/Weights.h"
 #include "core/report/TextParts.h"
 #include "core/source/ModelSource.h"
 #include "core/support/Text.h"
@@ -10,7 +11,9 @@ namespace lowerscope {
 
 static std::string quoteLine(const Snapshot &snapshot, int line) {
   std::vector<std::string_view> lines = splitLines(snapshot.text());
-  return line > lines.size() ? "" : concat("  ", line, " | ", shorten(trim(lines[line - 1]), 150), '\n');
+  return line > lines.size()
+             ? ""
+             : concat("  ", line, " | ", shorten(elideWeights(trim(lines[line - 1])), 150), '\n');
 }
 
 std::string placeText(const std::optional<Origin> &origin) {
@@ -24,10 +27,20 @@ std::string mentionText(const Analysis &analysis, const Mention &other) {
                 frame ? concat(", at ", frame->file, ':', frame->line) : "");
 }
 
-BlameSide sideOf(const Analysis &analysis, int step, OpRef op, const std::optional<Origin> &origin) {
+static BlameSide sideOf(const Analysis &analysis, int step, OpRef op, const std::optional<Origin> &origin) {
   return {step == 0 ? "the input" : concat("step ", step, ", ", analysis.trace().steps[step].pass),
           op ? std::string(analysis.plainSnapshot(op.step)->ops[op.op].name) : "",
           origin ? concat(origin->input.name, ", ", placeText(origin)) : ""};
+}
+
+FindingWords wordsOf(const Analysis &analysis, const Finding &finding) {
+  FindingWords words;
+  if (finding.cause && finding.isCausedElsewhere())
+    words = {sideOf(analysis, finding.step, {finding.step, finding.op}, finding.origin),
+             sideOf(analysis, finding.cause->step, finding.cause->op, finding.cause->origin)};
+  for (const Mention &other : finding.related)
+    words.related.push_back(mentionText(analysis, other));
+  return words;
 }
 
 std::string linesText(const std::vector<Mention> &ops) {
@@ -48,10 +61,10 @@ std::string groupText(const Finding &finding) {
 }
 
 static std::string blameText(const Analysis &analysis, const Finding &finding) {
+  auto [symptom, cause, related] = wordsOf(analysis, finding);
   std::string out;
   if (finding.cause && finding.isCausedElsewhere()) {
-    BlameSide symptom = sideOf(analysis, finding.step, {finding.step, finding.op}, finding.origin),
-              cause = sideOf(analysis, finding.cause->step, finding.cause->op, finding.cause->origin);
+
     out = '\n' + columns({{"", "symptom", "cause"},
                           {"in", symptom.step, cause.step},
                           {"op", symptom.op, cause.op},
@@ -62,8 +75,8 @@ static std::string blameText(const Analysis &analysis, const Finding &finding) {
   }
   if (finding.cause && !finding.cause->reason.empty())
     out += concat("  ", finding.cause->reason, '\n');
-  for (const Mention &other : finding.related)
-    out += concat("  ", mentionText(analysis, other), '\n');
+  for (const std::string &other : related)
+    out += concat("  ", other, '\n');
   return finding.count > 1 ? concat(out, "  ", groupText(finding), '\n') : out;
 }
 
@@ -119,7 +132,7 @@ std::string findingText(const Analysis &analysis, const Finding &finding) {
     constexpr size_t mostLines = 24;
     out += '\n';
     for (std::string_view line : splitLines(finding.fullMessage) | std::views::take(mostLines))
-      out += concat("  ", shorten(line, 160), '\n');
+      out += concat("  ", shorten(elideWeights(line), 160), '\n');
   } else if (!contains(explanation.headline, finding.message)) {
     out += concat("\n  The compiler's message: ", shorten(finding.message, 600), '\n');
   }

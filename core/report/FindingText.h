@@ -23,6 +23,12 @@ std::string groupText(const Finding &finding);
 struct BlameSide {
   std::string step, op, origin;
 };
-BlameSide sideOf(const Analysis &analysis, int step, OpRef op, const std::optional<Origin> &origin);
+
+/// The parts of a finding's text that name its ops, and so need their steps read.
+struct FindingWords {
+  BlameSide symptom, cause;
+  std::vector<std::string> related;
+};
+FindingWords wordsOf(const Analysis &analysis, const Finding &finding);
 
 } // namespace lowerscope

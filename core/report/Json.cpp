@@ -58,7 +58,8 @@ std::string reportJson(std::string_view command, const Analysis &analysis, const
   Json body{{"outcome", outcomeName(report.outcome)},
             {"steps", steps},
             {"not_run", notRun},
-            {"findings", findings}};
+            {"findings", findings},
+            {"left_out", trace.leftOut}};
   if (report.execution)
     body["execution"] = {{"entry", report.execution->trial.signature.entry},
                          {"random", report.execution->trial.isRandom},
@@ -86,7 +87,8 @@ Json changesJson(const StepDiff &diff) {
                {"result", isResult ? Json(value.index) : Json()},
                {"before", diff.before->values[change.before].type},
                {"after", value.type},
-               {"verdict", verdictName(change.verdict)}};
+               {"verdict", verdictName(change.verdict)},
+               {"guessed", value.isGuessed || diff.before->values[change.before].isGuessed}};
     if (!isResult)
       entry["argument"] = value.index;
     types.push_back(std::move(entry));
@@ -109,6 +111,7 @@ std::string exportJson(std::string_view format, const Reproducer *reproducer, in
   if (reproducer && format == "reproducer")
     body["run"] = reproducerCommand(*reproducer, output);
   body["verified"] = reproducer && reproducer->verified;
+  body["kept"] = keptJson(reproducer ? reproducer->kept : Kept());
   return document("export", body);
 }
 

@@ -19,7 +19,10 @@ Json opJson(const Snapshot &snapshot, int step, OpId op) {
 Json stagesJson(const std::vector<Stage> &stages) {
   Json list = Json::array();
   for (const Stage &stage : stages)
-    list.push_back({{"tool", stage.tool}, {"pipeline", stage.pipeline}, {"flags", stage.flags}});
+    list.push_back({{"tool", stage.tool},
+                    {"pipeline", stage.pipeline},
+                    {"flags", stage.flags},
+                    {"environment", stage.environment}});
   return list;
 }
 
@@ -48,6 +51,15 @@ Json originJson(const std::optional<Origin> &origin) {
 
 Json passJson(const Trace &trace, int step) {
   return step == 0 ? Json() : Json(trace.steps[step].pass);
+}
+
+Json keptJson(const Kept &kept) {
+  Json list = Json::array();
+  if (kept.weights)
+    list.push_back("weights");
+  if (kept.paths)
+    list.push_back("paths");
+  return list;
 }
 
 } // namespace lowerscope

@@ -2,6 +2,7 @@
 
 #include "core/analysis/History.h"
 #include "core/explain/Findings.h"
+#include "core/export/Redaction.h"
 
 #include <nlohmann/json.hpp>
 
@@ -18,6 +19,7 @@ Json originJson(const std::optional<Origin> &origin);
 Json passJson(const Trace &trace, int step);
 Json findingJson(const Analysis &analysis, const Finding &finding);
 Json changesJson(const StepDiff &diff);
+Json keptJson(const Kept &kept);
 Json stagesJson(const std::vector<Stage> &stages);
 Json opsJson(const Snapshot &snapshot, int step, const std::vector<OpId> &ops);
 

@@ -62,6 +62,8 @@ std::string describeOutcome(const Trace &trace) {
     return "Crashed" + where;
   case Ending::TimedOut:
     return "Timed out" + where;
+  case Ending::Mismatch:
+    return "The tool finished, but the steps are not what it did";
   case Ending::Stopped:
     return (trace.provenance == Provenance::Dumps ? "The log ends" : "Stopped") + where;
   }
@@ -97,12 +99,17 @@ std::string diffText(const StepDiff &diff) {
   for (const TypeChange &change : diff.types) {
     const Value &value = diff.after->values[change.after];
     std::string_view old = diff.before->values[change.before].type;
-    rows.push_back({std::string(verdictName(change.verdict)),
-                    concat("line ", diff.after->ops[change.op].line),
-                    concat(value.name, " of ", diff.after->ops[change.op].name),
-                    concat(old, " -> ", value.type, "  (", describeTypeChange(old, value.type), ')')});
+    rows.push_back(
+        {std::string(verdictName(change.verdict)), concat("line ", diff.after->ops[change.op].line),
+         concat(value.name, " of ", diff.after->ops[change.op].name),
+         concat(old, diff.before->values[change.before].isGuessed ? guessMark : "", " -> ", value.type,
+                value.isGuessed ? guessMark : "", "  (", describeTypeChange(old, value.type), ')')});
   }
   return rows.empty() ? out : concat(out, "\nTypes\n", columns(rows, ""));
+}
+
+std::string describeLeftOut(const Trace &trace) {
+  return trace.leftOut.empty() ? "" : concat("Left out of the command: ", join(trace.leftOut, "; "), '.');
 }
 
 } // namespace lowerscope

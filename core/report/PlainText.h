@@ -11,4 +11,7 @@ std::string describeOutcome(const Trace &trace);
 std::string reportText(const Analysis &analysis, const Report &report);
 std::string diffText(const StepDiff &diff);
 
+/// One sentence on the parts of the command that were not run. Empty where there are none.
+std::string describeLeftOut(const Trace &trace);
+
 } // namespace lowerscope

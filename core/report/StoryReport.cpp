@@ -11,7 +11,9 @@ namespace {
 Json entryJson(const Analysis &analysis, const HistoryEntry &entry, const std::stop_token &stop) {
   SnapshotPtr snapshot = analysis.snapshot(entry.step, stop);
   Json ops = opsJson(*snapshot, entry.step, entry.ops), types = Json::array();
+  bool isGuessed = false;
   for (size_t i = 0; i < entry.ops.size(); ++i) {
+    isGuessed |= std::ranges::any_of(snapshot->results(entry.ops[i]), &Value::isGuessed);
     ops[i]["evidence"] = evidenceName(entry.evidences[i]);
     for (const Value &result : snapshot->results(entry.ops[i]))
       if (!result.type.empty())
@@ -21,6 +23,7 @@ Json entryJson(const Analysis &analysis, const HistoryEntry &entry, const std::s
           {"pass", analysis.trace().steps[entry.step].pass},
           {"ops", ops},
           {"types", types},
+          {"guessed", isGuessed},
           {"evidence", evidenceName(entry.evidence)},
           {"touched", entry.touched},
           {"principal", opJson(*snapshot, entry.step, entry.principal)}};
@@ -34,6 +37,7 @@ Json typesJson(const Analysis &analysis, const std::vector<TypeStage> &stages) {
                     {"pass", analysis.trace().steps[stage.step].pass},
                     {"op", opJson(*analysis.plainSnapshot(stage.step), stage.step, stage.op)},
                     {"type", stage.type},
+                    {"guessed", stage.isGuessed},
                     {"verdict", i == 0 ? Json() : Json(verdictName(stage.verdict))},
                     {"dimensions",
                      i == 0 ? std::vector<int>() : diffTypes(stages[i - 1].type, stage.type).changedDims}});
@@ -114,7 +118,8 @@ std::string storyText(const Analysis &analysis, const Story &story, const Source
   rows.clear();
   for (size_t i = 0; i < story.types.size(); ++i) {
     const TypeStage &stage = story.types[i];
-    rows.push_back({concat(stage.step), steps[stage.step].pass, shorten(stage.type, 70),
+    rows.push_back({concat(stage.step), steps[stage.step].pass,
+                    concat(shorten(stage.type, 70), stage.isGuessed ? guessMark : ""),
                     i == 0 ? ""
                            : concat(verdictName(stage.verdict), " (",
                                     describeTypeChange(story.types[i - 1].type, stage.type), ')')});

@@ -7,20 +7,14 @@
 /// What an .mlir file says about how to run it.
 namespace lowerscope {
 
-struct RunLine {
-  int line = 0;
-  std::string command; ///< With continuations joined and `%s` filled in.
-};
-
-std::vector<RunLine> findRunLines(std::string_view text, const std::string &path);
-
 struct Chunk {
   int firstLine = 1;
   std::string_view text;
-  std::string title; ///< Its first symbol, or empty.
+  std::string title;   ///< Its first symbol, or empty.
+  int firstColumn = 0; ///< How much of its first line belongs to the marker and what is before that.
 };
 
-/// The pieces between marker lines, as `--split-input-file` sees them.
+/// The pieces that `--split-input-file` makes. It takes a marker anywhere in the text, also in a longer rule.
 std::vector<Chunk> splitIntoChunks(std::string_view text, std::string_view marker);
 
 /// The pipeline and flags that a crash reproducer carries: in its resources, or before MLIR 16 in a comment.

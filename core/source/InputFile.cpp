@@ -1,57 +1,92 @@
 #include "core/source/InputFile.h"
 
+#include "core/ir/Metadata.h"
 #include "core/ir/OpBoundary.h"
 #include "core/ir/Reader.h"
+#include "core/ir/Scan.h"
+#include "core/source/Skimmer.h"
 #include "core/source/SourceKind.h"
+#include "core/support/Blocking.h"
 #include "core/support/Error.h"
 #include "core/support/Files.h"
 #include "core/support/Limits.h"
 #include "core/support/Text.h"
+#include "core/support/Unpack.h"
 
 #include <algorithm>
 #include <fstream>
+#include <utility>
 
 namespace lowerscope {
 namespace {
 
 constexpr size_t heavyBytes = 4 << 20;
 
-/// Gathers a file's text block by block, passing over the data of long hexadecimal strings.
-class Skimmer {
-public:
-  void feed(std::string_view block) {
-    while (!block.empty()) {
-      if (skipping) {
-        size_t end = std::min(block.find('"'), block.size());
-        skipped += end;
-        block.remove_prefix(end);
-        skipping = block.empty();
-        continue;
-      }
-      constexpr size_t longestKept = 8192;
-      std::string_view piece = block.substr(0, longestKept);
-      block.remove_prefix(piece.size());
-      text += piece;
-      if (contains(piece, "\""))
-        lastQuote = text.rfind('"');
-      if (lastQuote != npos && text.size() - lastQuote > longestKept &&
-          std::string_view(text).substr(lastQuote).starts_with("\"0x")) {
-        skipped += text.size() - lastQuote;
-        text.resize(lastQuote + 1);
-        text += placeholder;
-        skipping = true;
-      }
+/// Neither white space nor the case of hexadecimal digits is data.
+uint64_t hashData(std::string_view data) {
+  std::string folded;
+  for (char c : data)
+    if (!isSpace(c))
+      folded += char(c | ' ');
+  return hashText(folded);
+}
+
+/// Blanks the metadata, and returns the hash of each resource by its name.
+std::map<std::string, uint64_t> takeResources(std::string &text) {
+  std::map<std::string, uint64_t> hashes;
+  std::string rest;
+  const char *copied = text.data();
+  for (std::string_view block : findMetadata(text)) {
+    for (size_t at = 0; (at = block.find("\"0x", at)) != npos; at = skipString(block, at)) {
+      std::string_view key = trim(block.substr(0, std::min(block.rfind(':', at), at)));
+      key.remove_prefix(key.ends_with('"') ? std::min(key.rfind('"', key.size() - 2), key.size())
+                                           : key.find_last_of(" \t\n{,") + 1);
+      hashes[unquote(key)] = hashData(block.substr(at, skipString(block, at) - at));
+    }
+    rest.append(copied, block.begin());
+    copied = block.end();
+    if (trim(std::string_view(text).substr(copied - text.data())).empty())
+      copied = text.data() + text.size();
+    else
+      rest.append(std::ranges::count(block, '\n'), '\n');
+  }
+  if (copied != text.data())
+    text = rest.append(text, copied - text.data());
+  return hashes;
+}
+
+/// Sets the file's source and hashes from its skimmed text.
+void setAsideWeights(std::string text, InputFile &file) {
+  std::map<std::string, uint64_t> resources = takeResources(text);
+  constexpr size_t longestAlwaysPrinted = 512;
+  IrText source;
+  size_t copied = 0, counted = 0;
+  int line = 1;
+  for (size_t at = 0; (at = text.find("dense", at)) != npos;) {
+    size_t open = skipIdentifier(text, at), close = text[open] == '<' ? text.find('>', open) : npos;
+    std::string_view word = std::string_view(text).substr(at, open - at);
+    size_t start = std::exchange(at, close == npos ? open : close);
+    if (close == npos)
+      continue;
+    std::string_view data = trim(std::string_view(text).substr(open + 1, close - open - 1));
+    line += std::count(text.begin() + std::exchange(counted, start), text.begin() + start, '\n');
+    bool isSkipped = data.starts_with(concat('"', Skimmer::placeholder));
+    if (auto known = resources.find(word == "dense_resource" ? unquote(data) : "");
+        known != resources.end()) {
+      file.resourcesHash = hashText(concat(known->second), file.resourcesHash);
+      source.weights[line] = hashText(concat(known->second), source.weights[line]);
+    } else if (isSkipped || data.size() > longestAlwaysPrinted) {
+      file.constantsHash = hashText(concat(hashData(data)), file.constantsHash);
+    }
+    if (isSkipped) {
+      source.weights[line] = hashText(data, source.weights[line]);
+      source.text.append(text, copied, start - copied) += "dense_resource<__elided__>";
+      copied = close + 1;
     }
   }
-
-  static constexpr std::string_view placeholder = "0x(elided)";
-  std::string text;
-  size_t skipped = 0;
-
-private:
-  size_t lastQuote = npos;
-  bool skipping = false;
-};
+  source.text = copied == 0 ? std::move(text) : source.text + text.substr(copied);
+  file.source = std::make_shared<const IrText>(std::move(source));
+}
 
 /// The chunk on the lines that it has in the whole file.
 std::string pickChunk(const Recipe &recipe, std::string text) {
@@ -63,15 +98,21 @@ std::string pickChunk(const Recipe &recipe, std::string text) {
     throw UserError(concat("'", recipe.input, "' has ", counted(chunks.size(), "chunk"),
                            ". Choose one with --chunk, from 1 to ", chunks.size(), '.'));
   const Chunk &chunk = chunks[std::max(recipe.chunk, 1) - 1];
-  return std::string(chunk.firstLine - 1, '\n').append(chunk.text);
+  return std::string(chunk.firstLine - 1, '\n')
+      .append(trim(chunk.text.substr(0, chunk.text.find('\n'))).empty() ? 0 : chunk.firstColumn, ' ')
+      .append(chunk.text);
 }
 
 } // namespace
 
 InputFile readInputFile(const Recipe &recipe) {
+  mayBlock("read an input");
   std::string path = recipe.inputPath(), start = readFile(path, bytecodeMagic.size());
   if (start == bytecodeMagic)
     return {.isHeavy = std::filesystem::file_size(path) > heavyBytes};
+  if (std::string_view packing = packingOf(path); !packing.empty())
+    throw UserError(concat("'", recipe.input, "' is packed with ", packing,
+                           ", and holds no IR dump. If it is IR, unpack it first."));
   Skimmer skimmer;
   forEachBlock(path, [&](std::string_view block) {
     skimmer.feed(block);
@@ -101,10 +142,15 @@ InputFile readInputFile(const Recipe &recipe) {
                            "' is empty: it holds no operation. Choose one with MLIR in it."));
   file.embeddedPipeline = findEmbeddedPipeline(text);
   file.needsCopy |= file.embeddedPipeline.has_value();
-  text.resize(std::min(text.find("\n{-#"), text.size() - 1) + 1);
-  file.source = verbatim(
-      replaceAll(text, concat("dense<\"", Skimmer::placeholder, "\">"), "dense_resource<__elided__>"));
+  file.sourceStandsIn = file.isHeavy && !skimmer.maySkipSplat;
+  setAsideWeights(std::move(text), file);
   return file;
+}
+
+uint64_t InputFile::hashOfWhatIsMissing(const IrText &printed) const {
+  return !source
+             ? 0
+             : hashText(concat(resourcesHash), contains(printed.text, "__elided__") ? constantsHash : 0) | 1;
 }
 
 void copyInput(const Recipe &recipe, const InputFile &file, const std::string &destination) {
@@ -128,7 +174,8 @@ void copyInput(const Recipe &recipe, const InputFile &file, const std::string &d
 }
 
 Trace traceOfFile(const Recipe &recipe) {
-  IrTextPtr source = readInputFile(recipe).source;
+  InputFile file = readInputFile(recipe);
+  const IrTextPtr &source = file.source;
   if (!source)
     throw UserError(
         concat("'", recipe.input,
@@ -141,7 +188,11 @@ Trace traceOfFile(const Recipe &recipe) {
       }))
     throw UserError(concat("'", recipe.input,
                            "' holds no MLIR operation, and no IR dump. Choose an .mlir file or a dump log."));
-  return {.recipe = recipe, .source = source, .steps = {inputStep(source)}, .ending = Ending::Finished};
+  return {.recipe = recipe,
+          .source = source,
+          .steps = {inputStep(source)},
+          .ending = Ending::Finished,
+          .weightsHash = file.hashOfWhatIsMissing(*source)};
 }
 
 Trace traceOfFiles(Recipe first, Recipe second) {

@@ -8,7 +8,7 @@ namespace lowerscope {
 inline constexpr std::string_view bytecodeMagic = "ML\xEFR";
 
 struct InputFile {
-  /// Line for line, without a byte-order mark, carriage returns, the resources at its end and the data
+  /// Line for line, without a byte-order mark, carriage returns, its resources and the data
   /// of huge hexadecimal constants. Of one chunk, the lines before it are blank. Null for bytecode.
   IrTextPtr source;
   std::optional<Stage> embeddedPipeline;
@@ -17,6 +17,12 @@ struct InputFile {
   /// The tool must be given a copy: MLIR's parser refuses a byte-order mark and takes no chunk
   /// number, and MLIR 15 and 16 run an embedded pipeline whether or not they are asked to.
   bool needsCopy = false;
+  /// A tool is likely to print `source` as it prints the file, with large constants elided.
+  bool sourceStandsIn = false;
+  uint64_t resourcesHash = 1, constantsHash = 1;
+
+  /// A hash of the file's weights that a print of it lacks. 0 for bytecode.
+  uint64_t hashOfWhatIsMissing(const IrText &printed) const;
 };
 
 /// Memory does not grow with the weights. Throws UserError for a file that is missing, empty, or

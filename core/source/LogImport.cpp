@@ -1,9 +1,12 @@
 #include "core/source/LogImport.h"
 
 #include "core/source/DumpFolder.h"
+#include "core/source/LogCleaner.h"
+#include "core/source/PrintFlags.h"
 #include "core/support/Error.h"
 #include "core/support/Files.h"
 #include "core/support/Text.h"
+#include "core/support/Unpack.h"
 #include "core/trace/StepAssembler.h"
 
 #include <algorithm>
@@ -13,22 +16,38 @@
 namespace lowerscope {
 namespace {
 
+/// What a first reading teaches about a log's lines.
+struct LogStyle {
+  std::string prefix;
+  bool namesPasses = false;
+};
+
 /// Reads the log to its end, and returns the reader for what it knows of the whole.
-DumpLogReader forEachEvent(const LogBlocks &blocks, const std::stop_token &stop,
-                           const std::function<void(LogEvent &)> &visit) {
+DumpLogReader forEachEvent(const LogBlocks &blocks, LogStyle &style, const std::stop_token &stop,
+                           const std::function<void(LogEvent &)> &visit, const bool &headersSuffice = false) {
   DumpLogReader reader;
+  reader.namesPasses = style.namesPasses;
+  LogCleaner cleaner([&](std::string_view lines) { reader.feed(lines); }, style.prefix);
   auto drain = [&] {
     for (LogEvent &event : std::exchange(reader.events, {}))
       visit(event);
+    reader.keepsBodies = !headersSuffice;
   };
   blocks([&](std::string_view block) {
     throwIfStopped(stop);
-    reader.feed(block);
+    cleaner.feed(block);
     drain();
   });
+  cleaner.finish();
   reader.finish();
   drain();
+  style = {cleaner.firstPrefix(), reader.namesPasses};
   return reader;
+}
+
+IrTextPtr readDump(const Dump &dump, LocationPool &locations) {
+  std::optional<std::string> plain = withoutPrintFlags(dump.body);
+  return std::make_shared<const IrText>(normalizePrinted(plain ? *plain : dump.body, locations));
 }
 
 bool isModule(const OpHeading &op) {
@@ -44,7 +63,7 @@ public:
     befores += dump.isBefore;
     if (sawModule)
       return;
-    auto ir = std::make_shared<const IrText>(normalizePrinted(dump.body, locations));
+    auto ir = readDump(dump, locations);
     OpHeading op = readHeading(ir->text);
     bool isFirst = befores + afters == 1;
     sawModule = isModule(op);
@@ -70,12 +89,12 @@ public:
   int befores = 0, afters = 0;
   Outline start{verbatim("module {\n}\n")}; ///< As much of the module as is known at the first dump.
   bool knowsInput = false;
+  bool sawModule = false; ///< From then on it needs no dump's body.
 
 private:
   std::map<std::string, int> balance;
   std::set<std::string> seen;
   LocationPool locations;
-  bool sawModule = false;
 };
 
 /// Feeds an assembler, whichever dumps the log happens to have.
@@ -126,7 +145,7 @@ private:
 
   /// With `--mlir-print-ir-module-scope` the dump is the whole module, and the header names the op.
   IrTextPtr opOf(const Dump &dump) {
-    auto ir = std::make_shared<const IrText>(normalizePrinted(dump.body, locations));
+    auto ir = readDump(dump, locations);
     if (dump.scope.name.empty() || dump.scope == readHeading(ir->text))
       return ir;
     Outline module(ir);
@@ -184,10 +203,24 @@ Ending judge(const Trace &trace, bool crashed, bool isCutOff) {
 
 Trace importLog(const std::string &name, const LogBlocks &blocks, const std::stop_token &stop) {
   Survey survey;
-  bool isCutOff = forEachEvent(blocks, stop, [&](LogEvent &event) {
-                    if (auto *dump = std::get_if<Dump>(&event))
-                      survey.add(*dump);
-                  }).isCutOff;
+  LogStyle style;
+  bool sawBare = false;
+  auto look = [&] {
+    survey = {};
+    return forEachEvent(
+               blocks, style, stop,
+               [&](LogEvent &event) {
+                 if (auto *dump = std::get_if<Dump>(&event)) {
+                   sawBare |= dump->isBare;
+                   survey.add(*dump);
+                 }
+               },
+               survey.sawModule)
+        .isCutOff;
+  };
+  bool isCutOff = look();
+  if (sawBare && style.namesPasses)
+    look(); // A label came first, and was taken for a dump.
   if (survey.befores + survey.afters == 0)
     throw UserError(concat("'", name, "' holds no ", isCutOff ? "complete " : "",
                            "IR dump. Run the compiler with --mlir-print-ir-after-all, and save its stderr."));
@@ -199,7 +232,7 @@ Trace importLog(const std::string &name, const LogBlocks &blocks, const std::sto
   trace.steps.push_back(survey.knowsInput ? inputStep(base) : Step{.ir = verbatim(""), .isMissing = true});
   StepAssembler assembler(trace, 0, base, StepAssembler::Publish::AtModulePasses);
   Importer importer(assembler, survey.isPaired());
-  DumpLogReader reader = forEachEvent(blocks, stop, [&](LogEvent &event) {
+  DumpLogReader reader = forEachEvent(blocks, style, stop, [&](LogEvent &event) {
     if (auto *dump = std::get_if<Dump>(&event))
       importer.add(*dump);
     else if (auto *diagnostic = std::get_if<Diagnostic>(&event))
@@ -238,7 +271,7 @@ Trace importDumps(const Recipe &recipe, const std::stop_token &stop) {
       recipe.input,
       [&](const std::function<void(std::string_view)> &take) {
         for (const std::filesystem::path &file : files)
-          forEachBlock(file, [&](std::string_view block) {
+          forEachUnpackedBlock(file, [&](std::string_view block) {
             take(block);
             return true;
           });

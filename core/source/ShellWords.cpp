@@ -10,25 +10,41 @@ namespace {
 
 class Splitter {
 public:
-  explicit Splitter(std::string_view command) : rest(trim(command)) { consume(rest, "$ "); }
+  explicit Splitter(std::string_view command) : rest(trim(command)) {
+    // A prompt, or the mark that `set -x` puts before a command.
+    if (startsWithAny(rest, {"$ ", "% ", "+ "}))
+      rest.remove_prefix(2);
+  }
 
-  std::vector<ShellStage> run() {
+  std::vector<ShellPipe> run() {
     while (skipSpace()) {
       if (rest.starts_with("||"))
         refuse("||");
-      if (consume(rest, "|&") || consume(rest, "|"))
+      if (consume(rest, "&&")) {
         endStage();
-      else if (consume(rest, "<"))
+        pipes.emplace_back();
+      } else if (consume(rest, "|&") || consume(rest, "|")) {
+        endStage();
+      } else if (current.words.empty() && consume(rest, "(")) {
+        ++subshells;
+      } else if (subshells > 0 && consume(rest, ")")) {
+        --subshells;
+      } else if (consume(rest, "<")) {
         current.input = fileAfter('<');
-      else if (consume(rest, "2>&1") || consume(rest, "1>&2") || consume(rest, ">&2"))
+      } else if (consume(rest, "2>&1") || consume(rest, "1>&2") || consume(rest, ">&2")) {
         continue;
-      else if (takeOutputRedirection())
-        fileAfter('>');
-      else
+      } else if (consume(rest, "2>>") || consume(rest, "2>")) {
+        current.errors = fileAfter('>');
+      } else if (takeOutputRedirection()) {
+        current.output = fileAfter('>');
+      } else {
         current.words.push_back(word());
+      }
     }
+    if (subshells > 0)
+      throw UserError("In the command, a ( is never closed.");
     endStage();
-    return std::move(stages);
+    return std::move(pipes);
   }
 
 private:
@@ -58,7 +74,7 @@ private:
       else if (!isSpace(rest[0]))
         return true;
       else if (std::string_view next = trim(rest); rest[0] == '\n' && !current.words.empty() &&
-                                                   !next.empty() && !contains("-|<>#", next.substr(0, 1)))
+                                                   !next.empty() && !contains("-|<>#&", next.substr(0, 1)))
         refuse("a second command on a new line");
       else
         rest.remove_prefix(1);
@@ -67,7 +83,7 @@ private:
   }
 
   bool takeOutputRedirection() {
-    for (std::string_view sign : {"&>>", "&>", "2>>", "2>", "1>", ">>", ">&", ">"})
+    for (std::string_view sign : {"&>>", "&>", "1>>", "1>", ">>", ">&", ">"})
       if (consume(rest, sign))
         return true;
     return false;
@@ -82,7 +98,7 @@ private:
   void endStage() {
     if (current.words.empty())
       throw UserError("The command is empty, or has nothing on one side of a '|'.");
-    stages.push_back(std::move(current));
+    pipes.back().push_back(std::move(current));
     current = {};
   }
 
@@ -109,10 +125,13 @@ private:
   std::string word() {
     const char *home = std::getenv("HOME");
     std::string out = home && consume(rest, "~/") ? concat(home, '/') : "";
-    while (!rest.empty() && !isSpace(rest[0]) && !contains("|<>", rest.substr(0, 1))) {
+    int open = 0; // A pipeline's brackets are often left unquoted, which lit allows.
+    while (!rest.empty() && !isSpace(rest[0]) && !contains("|<>", rest.substr(0, 1)) &&
+           !rest.starts_with("&&") && (rest[0] != ')' || open > 0 || subshells == 0)) {
       if (takeContinuation())
         continue;
       char c = take();
+      open += (c == '(') - (c == ')');
       if (c == ';' || c == '&' || c == '$' || c == '`')
         refuse({&c, 1});
       if (c == '\'' || c == '"')
@@ -125,12 +144,31 @@ private:
 
   std::string_view rest;
   ShellStage current;
-  std::vector<ShellStage> stages;
+  std::vector<ShellPipe> pipes{1};
+  int subshells = 0;
 };
 
 } // namespace
 
-std::vector<ShellStage> splitShellWords(std::string_view command) {
+std::vector<std::string> splitResponseFile(std::string_view text) {
+  std::vector<std::string> words(1);
+  char quote = 0;
+  for (size_t at = 0; at < text.size(); ++at) {
+    char c = text[at];
+    if (c == '\\' && at + 1 < text.size())
+      words.back() += text[++at];
+    else if ((c == '"' || c == '\'') && (quote == 0 || quote == c))
+      quote = quote == 0 ? c : '\0';
+    else if (quote == 0 && isSpace(c))
+      words.emplace_back();
+    else
+      words.back() += c;
+  }
+  std::erase(words, "");
+  return words;
+}
+
+std::vector<ShellPipe> splitShellWords(std::string_view command) {
   return Splitter(command).run();
 }
 

@@ -10,10 +10,16 @@ namespace lowerscope {
 struct ShellStage {
   std::vector<std::string> words; ///< Never empty.
   std::string input;              ///< After `<`.
+  std::string output;             ///< After `>`.
+  std::string errors;             ///< After `2>`.
 };
+using ShellPipe = std::vector<ShellStage>;
 
-/// Splits as a POSIX shell would, and drops output redirections. Throws UserError for anything that
-/// a shell would expand or run on top of one pipeline, and for an empty command.
-std::vector<ShellStage> splitShellWords(std::string_view command);
+/// The pipes between `&&`, split as a POSIX shell would. Throws UserError for anything else that a shell
+/// would expand or run, and for an empty command.
+std::vector<ShellPipe> splitShellWords(std::string_view command);
+
+/// The words of a response file, by the rules of LLVM's tools.
+std::vector<std::string> splitResponseFile(std::string_view text);
 
 } // namespace lowerscope

@@ -3,6 +3,7 @@
 #include "core/support/Error.h"
 #include "core/support/Files.h"
 #include "core/support/Text.h"
+#include "core/support/Unpack.h"
 
 #include <fstream>
 
@@ -19,7 +20,7 @@ SourceKind kindOfSource(const Recipe &recipe) {
   // People save one dump, header and all, as an .mlir file to run. A log may have any preamble.
   bool namedAsIr = ending == ".mlir" || ending == ".mlirbc";
   int headers = 0, needed = namedAsIr ? 2 : 1;
-  forEachBlock(path, [&](std::string_view block) {
+  forEachUnpackedBlock(path, [&](std::string_view block) {
     for (std::string_view header : {"-----// IR Dump ", "// *** IR Dump "})
       for (size_t at = block.find(header); at != npos; at = block.find(header, at + 1))
         ++headers;

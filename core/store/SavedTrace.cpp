@@ -1,5 +1,6 @@
 #include "core/store/SavedTrace.h"
 
+#include "core/edit/Weights.h"
 #include "core/store/Archive.h"
 #include "core/support/Error.h"
 #include "core/support/Limits.h"
@@ -27,7 +28,7 @@ std::string partOf(int step, std::string_view what) {
 }
 
 std::string serialize(const Json &json) {
-  return json.dump(-1, ' ', false, Json::error_handler_t::replace);
+  return withoutTempFolders(json.dump(-1, ' ', false, Json::error_handler_t::replace));
 }
 
 Json toJson(const std::vector<Diagnostic> &diagnostics) {
@@ -44,11 +45,11 @@ Json toJson(const std::vector<Diagnostic> &diagnostics) {
 }
 
 void putText(Archive &archive, const std::string &name, const IrText &ir) {
-  archive.put(name, ir.text);
+  archive.put(name, withoutTempFolders(ir.text));
   std::string lines;
   for (const Location &location : ir.locations)
     lines.append(location ? std::string_view(*location) : "").push_back('\n');
-  archive.put(name + ".locations", lines);
+  archive.put(name + ".locations", withoutTempFolders(lines));
 }
 
 class Loader {
@@ -113,6 +114,7 @@ public:
     step.changed = step.number > 0 && step.ir != trace.steps[step.before].ir;
     step.counts = {entry.at("ops"), entry.at("dialects")};
     step.isMissing = entry.at("missing");
+    step.optionsByAnchor = entry.value("options_by_anchor", step.optionsByAnchor);
     return step;
   }
 
@@ -121,7 +123,8 @@ public:
                            .splitMarker = document.at("split_marker"),
                            .chunk = document.at("chunk")}};
     for (const Json &stage : document.at("stages")) {
-      trace.recipe.stages.push_back({stage.at("tool"), stage.at("pipeline"), stage.at("flags")});
+      trace.recipe.stages.push_back({stage.at("tool"), stage.at("pipeline"), stage.at("flags"),
+                                     stage.value("environment", std::vector<std::string>())});
       trace.toolVersions.push_back(stage.at("version"));
     }
     if (document.at("has_source"))
@@ -144,6 +147,9 @@ public:
       trace.notices.push_back({notice.at("kind"), notice.at("headline"), notice.at("advice")});
     trace.ending = choice<Ending>(document.at("ending"), endings);
     trace.endingDetail = document.at("ending_detail");
+    trace.ending = document.value("mismatch", false) ? Ending::Mismatch : trace.ending;
+    trace.leftOut = document.value("left_out", trace.leftOut);
+    trace.weightsHash = document.value("weights_hash", trace.weightsHash);
     trace.output = part("output");
     trace.provenance = document.at("from_dumps") ? Provenance::Dumps : Provenance::Saved;
     return trace;
@@ -175,7 +181,8 @@ public:
 
 } // namespace
 
-void saveTrace(const Analysis &analysis, const std::string &path, const std::stop_token &stop) {
+SavedFacts saveTrace(const Analysis &analysis, const std::string &path, const std::stop_token &stop) {
+  SavedFacts facts;
   const Trace &trace = analysis.trace();
   const Replayer *replayer = analysis.replayerOrNull();
   Archive archive;
@@ -186,6 +193,7 @@ void saveTrace(const Analysis &analysis, const std::string &path, const std::sto
         {{"tool", stage.tool},
          {"pipeline", stage.pipeline},
          {"flags", stage.flags},
+         {"environment", stage.environment},
          {"version", i < trace.toolVersions.size() ? trace.toolVersions[i] : "version unknown"}});
   }
   std::map<IrTextPtr, int> firstWithText;
@@ -203,7 +211,9 @@ void saveTrace(const Analysis &analysis, const std::string &path, const std::sto
         replayer && isNew ? replayer->genericForm(trace, step, stop) : std::nullopt;
     bool replays = replayer && step.number > 0 && (step.changed || step.status == StepStatus::Failed);
     std::optional<Replay> replay = replays ? replayer->replay(trace, step, stop) : std::nullopt;
+    bool hasWeights = isNew && printHoldsWeights(step.ir->text);
     std::scoped_lock lock(writing);
+    facts.holdsWeights |= hasWeights;
 
     if (isNew)
       putText(archive, partOf(step.number, "ir"), *step.ir);
@@ -217,6 +227,7 @@ void saveTrace(const Analysis &analysis, const std::string &path, const std::sto
                           {"pass", step.pass},
                           {"options", step.options},
                           {"anchors", step.anchors},
+                          {"options_by_anchor", step.optionsByAnchor},
                           {"status", statuses[size_t(step.status)]},
                           {"text", first->second},
                           {"ops", step.counts.total},
@@ -233,7 +244,8 @@ void saveTrace(const Analysis &analysis, const std::string &path, const std::sto
     notices.push_back({{"kind", notice.kind}, {"headline", notice.headline}, {"advice", notice.advice}});
   if (trace.source)
     archive.put("source", trace.source->text);
-  archive.put("output", trace.output);
+  archive.put("output", withoutTempFolders(trace.output));
+  facts.holdsWeights |= holdsWeights(trace.output) || (trace.source && holdsWeights(trace.source->text));
   archive.put("trace", serialize({{"input", trace.recipe.input},
                                   {"split_marker", trace.recipe.splitMarker},
                                   {"chunk", trace.recipe.chunk},
@@ -243,10 +255,16 @@ void saveTrace(const Analysis &analysis, const std::string &path, const std::sto
                                   {"not_run", notRun},
                                   {"diagnostics", toJson(trace.diagnostics)},
                                   {"notices", notices},
-                                  {"ending", endings[size_t(trace.ending)]},
+                                  // To a reader that knows no mismatch, the run is incomplete.
+                                  {"ending", endings[size_t(std::min(trace.ending, Ending::Stopped))]},
+                                  {"mismatch", trace.ending == Ending::Mismatch},
+                                  {"left_out", trace.leftOut},
+                                  {"holds_weights", facts.holdsWeights},
+                                  {"weights_hash", analysis.weightsHash(stop).value_or(0)},
                                   {"ending_detail", trace.endingDetail},
                                   {"from_dumps", trace.provenance == Provenance::Dumps}}));
   archive.write(path);
+  return facts;
 }
 
 SavedTrace loadTrace(const std::string &path, const std::string &shownName) {

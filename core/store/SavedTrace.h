@@ -5,9 +5,13 @@
 /// `.lscope` files. docs/trace-format.md describes them; every released format must go on opening.
 namespace lowerscope {
 
+struct SavedFacts {
+  bool holdsWeights = false;
+};
+
 /// Asks the analysis's replayer for every step's types and links, so that the file needs no compiler.
 /// Throws UserError.
-void saveTrace(const Analysis &analysis, const std::string &path, const std::stop_token &stop);
+SavedFacts saveTrace(const Analysis &analysis, const std::string &path, const std::stop_token &stop);
 
 struct SavedTrace {
   Trace trace;

@@ -11,6 +11,12 @@ public:
   using std::runtime_error::runtime_error;
 };
 
+/// No fault of the input or the tool, so it must never be taken for a tool's answer.
+class DiskFull : public std::runtime_error {
+public:
+  using std::runtime_error::runtime_error;
+};
+
 /// Unwinds a job whose stop token was triggered.
 class Cancelled : public std::runtime_error {
 public:

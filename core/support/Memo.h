@@ -1,5 +1,7 @@
 #pragma once
 
+#include "core/support/Blocking.h"
+
 #include <algorithm>
 #include <functional>
 #include <map>
@@ -18,6 +20,7 @@ public:
       : budget(budget), costOf(std::move(costOf)) {}
 
   template <typename Compute> Pointer get(const Key &key, Compute compute) {
+    mayBlock("wait on a cache");
     std::shared_ptr<Entry> entry;
     {
       std::scoped_lock lock(mutex);

@@ -92,4 +92,11 @@ uint64_t hashText(std::string_view text, uint64_t seed) {
   return XXH3_64bits_withSeed(text.data(), text.size(), seed);
 }
 
+std::vector<std::string_view> splitAtAny(std::string_view text, std::string_view separators) {
+  std::vector<std::string_view> pieces;
+  for (size_t at = 0; (at = text.find_first_not_of(separators, at)) != npos; at += pieces.back().size())
+    pieces.push_back(text.substr(at, text.find_first_of(separators, at) - at));
+  return pieces;
+}
+
 } // namespace lowerscope

@@ -61,7 +61,16 @@ inline bool isOneOf(std::string_view name, std::initializer_list<std::string_vie
   return std::ranges::find(names, name) != names.end();
 }
 
+inline bool startsWithAny(std::string_view text, std::initializer_list<std::string_view> prefixes) {
+  return std::ranges::any_of(prefixes, [&](std::string_view prefix) { return text.starts_with(prefix); });
+}
+inline bool containsAny(std::string_view text, std::initializer_list<std::string_view> parts) {
+  return std::ranges::any_of(parts, [&](std::string_view part) { return contains(text, part); });
+}
+
 std::string_view trim(std::string_view text);
+/// The pieces between any of the separators, without empty ones.
+std::vector<std::string_view> splitAtAny(std::string_view text, std::string_view separators);
 
 /// Removes `prefix` from the front of `text`, if it is there.
 bool consume(std::string_view &text, std::string_view prefix);

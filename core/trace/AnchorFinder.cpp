@@ -1,5 +1,6 @@
 #include "core/trace/AnchorFinder.h"
 
+#include "core/ir/Distinct.h"
 #include "core/ir/Scan.h"
 
 #include <algorithm>
@@ -18,7 +19,7 @@ struct Fingerprint {
     size_t childIndent = op.find_first_not_of(' ') + 2;
     while (!op.empty()) {
       std::string_view line = takeLine(op);
-      lines.insert(hashText(trim(line)));
+      lines.insert(hashUnnumbered(line));
       if (line.find_first_not_of(' ') == childIndent)
         if (std::string symbol = readHeading(line).symbol; !symbol.empty())
           children.insert(hashText(symbol));
@@ -35,9 +36,20 @@ double overlap(const Features &a, const Features &b) {
 
 } // namespace
 
-Outline::Path AnchorFinder::locate(const std::string &pass, const IrTextPtr &op) {
+Outline::Path AnchorFinder::locate(const std::string &pass, const IrTextPtr &op,
+                                   std::span<const PlannedPass> planned) {
   OpHeading heading = readHeading(op->text);
   std::vector<Outline::Path> candidates = outline.find(heading);
+  auto isUnplanned = [&](const Outline::Path &path) {
+    Anchor anchor = outline.anchorAt(path);
+    return std::ranges::none_of(planned, [&](const PlannedPass &one) {
+      return one.name == pass && std::ranges::equal(one.anchor, anchor, [](auto &wanted, auto &actual) {
+               return wanted == actual || wanted == "any";
+             });
+    });
+  };
+  if (candidates.size() > 1 && !std::ranges::all_of(candidates, isUnplanned))
+    std::erase_if(candidates, isUnplanned);
   // The pass may have renamed the op that it ran on.
   if (candidates.empty() && heading.name == readHeading(outline.textAt({})).name)
     candidates.emplace_back();

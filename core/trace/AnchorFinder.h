@@ -2,6 +2,7 @@
 
 #include "core/trace/DumpLog.h"
 #include "core/trace/Outline.h"
+#include <span>
 
 namespace lowerscope {
 
@@ -13,7 +14,8 @@ public:
   explicit AnchorFinder(IrTextPtr module) : outline(std::move(module)) {}
 
   /// Where the op is. One that the module does not hold yet is added to it.
-  Outline::Path locate(const std::string &pass, const IrTextPtr &op);
+  /// Of several that it may be, one that `planned` has the pass run on is preferred.
+  Outline::Path locate(const std::string &pass, const IrTextPtr &op, std::span<const PlannedPass> planned);
 
   /// The module with every dump so far in it. The caller splices them in.
   Outline outline;

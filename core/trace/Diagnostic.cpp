@@ -1,5 +1,6 @@
 #include "core/trace/Diagnostic.h"
 
+#include "core/ir/Scan.h"
 #include "core/support/Text.h"
 
 #include <array>
@@ -23,8 +24,31 @@ static SourcePoint parsePlace(std::string_view place) {
   return {std::string(place), numbers[0], numbers[1]};
 }
 
+/// Removes `loc(...): ` from the front, and returns what is between the brackets.
+static std::string_view takeNamedLocation(std::string_view &words) {
+  size_t end = words.starts_with("loc(") ? skipBrackets(words, 3) : npos;
+  if (end == npos || !words.substr(end).starts_with(": "))
+    return {};
+  std::string_view location = words.substr(4, end - 5);
+  words.remove_prefix(end + 2);
+  return location;
+}
+
+static std::string messageIn(std::string_view words) {
+  takeNamedLocation(words);
+  return std::string(trim(words));
+}
+
+std::string Diagnostic::namedLocation() const {
+  std::string_view rest = text, first = takeLine(rest);
+  first.remove_prefix(std::min(first.find("loc("), first.size()));
+  return where.line > 0 ? "" : std::string(takeNamedLocation(first));
+}
+
 std::optional<Diagnostic> parseDiagnosticLine(std::string_view line) {
-  if (line.empty() || isSpace(line[0]) || line[0] == '%' || line[0] == '"')
+  // An op starts so too, but has a space before any colon that a number follows.
+  bool isOp = startsWithAny(line, {"%", "\""}) && parsePlace(line.substr(0, line.find(' ') - 1)).column == 0;
+  if (line.empty() || isSpace(line[0]) || isOp)
     return std::nullopt;
   constexpr std::array<std::string_view, 4> words{"error: ", "warning: ", "remark: ", "note: "};
   for (size_t at = 0;;) {
@@ -32,7 +56,7 @@ std::optional<Diagnostic> parseDiagnosticLine(std::string_view line) {
       if (line.substr(at).starts_with(words[i]))
         return Diagnostic{.severity = Severity(i),
                           .where = parsePlace(line.substr(0, at == 0 ? 0 : at - 2)),
-                          .message = std::string(trim(line.substr(at + words[i].size()))),
+                          .message = messageIn(line.substr(at + words[i].size())),
                           .text = concat(line, '\n')};
     at = line.find(": ", at);
     if (at == npos)
@@ -42,7 +66,7 @@ std::optional<Diagnostic> parseDiagnosticLine(std::string_view line) {
 }
 
 std::string Diagnostic::currentOperation() const {
-  constexpr std::string_view marker = "note: see current operation:";
+  constexpr std::string_view marker = ": see current operation:";
   size_t at = text.find(marker);
   if (at == npos)
     return {};

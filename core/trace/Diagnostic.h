@@ -16,6 +16,8 @@ struct Diagnostic {
   std::string text;    ///< All of it, as printed.
   int step = -1;       ///< The step during which it was printed, if any.
 
+  /// A location that has no file, such as `"Reshape_7"`. The compiler prints it in front of the message.
+  std::string namedLocation() const;
   /// The op in the "see current operation" note, in generic form. Empty without such a note.
   std::string currentOperation() const;
 };

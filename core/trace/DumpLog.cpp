@@ -53,26 +53,10 @@ std::optional<Dump> parseDumpHeader(std::string_view line) {
     title = line.substr(0, open);
     pass = line.substr(open + 2, line.size() - open - 3);
   }
+  dump.isBare = title.size() == line.size();
   dump.failed = dropSuffix(title, " Failed");
   dump.pass = pass.empty() || pass.starts_with("unknown<") ? title : pass;
   return dump;
-}
-
-static std::string withoutColours(std::string_view line) {
-  std::string plain;
-  for (size_t at; (at = line.find("\x1b[")) != npos;) {
-    plain += line.substr(0, at);
-    line.remove_prefix(std::min(line.find_first_not_of("0123456789;", at + 2), line.size() - 1) + 1);
-  }
-  return plain.append(line);
-}
-
-/// Such as `2025-01-31T12:00:00.1234567Z `.
-static void dropTimeStamp(std::string_view &line) {
-  if (line.size() < 20 || !isDigit(line[0]) || line[4] != '-' || line[10] != 'T')
-    return;
-  if (size_t end = line.find_first_not_of("0123456789:.", 11); end != npos && line[end] == 'Z')
-    line.remove_prefix(std::min(end + 2, line.size()));
 }
 
 void DumpLogReader::feed(std::string_view bytes) {
@@ -80,10 +64,7 @@ void DumpLogReader::feed(std::string_view bytes) {
     std::string_view line = bytes.substr(0, end);
     if (!partialLine.empty())
       line = partialLine.append(line);
-    if (line.find('\x1b') != npos)
-      line = partialLine = withoutColours(line);
-    consume(line, byteOrderMark);
-    dropTimeStamp(line);
+
     readLine(takeLine(line));
     partialLine.clear();
   }
@@ -132,7 +113,8 @@ bool DumpLogReader::readDumpLine(Dump &dump, std::string_view line) {
     output.append(line).push_back('\n');
     return true;
   }
-  dump.body.append(line).push_back('\n');
+  if (keepsBodies || dump.body.find('\n') + 1 == dump.body.size())
+    dump.body.append(line).push_back('\n');
   if (atMargin)
     body = line.ends_with('{') || line[0] == '^' ? Body::Open : Body::Closed;
   return true;
@@ -143,7 +125,10 @@ void DumpLogReader::readLine(std::string_view line) {
   size_t start = line.ends_with("//") || line.ends_with("***")
                      ? std::min(line.find("// -----// IR Dump "), line.find("// *** IR Dump "))
                      : 0;
-  if (std::optional<Dump> header = start == npos ? std::nullopt : parseDumpHeader(line.substr(start))) {
+  std::optional<Dump> header = start == npos ? std::nullopt : parseDumpHeader(line.substr(start));
+  if (header && !(header->isBare && namesPasses) && (!inPrintIr || header->pass == "print-ir")) {
+    namesPasses |= !header->isBare;
+    inPrintIr = header->isBefore && header->pass == "print-ir";
     if (hasOpenDump()) {
       hasTornDump = true;
       pending.reset();
@@ -154,6 +139,7 @@ void DumpLogReader::readLine(std::string_view line) {
     inResources = false;
     return;
   }
+  inPrintIr = inPrintIr && !contains(line, "// -----// IR Dump "); // It prints once.
   if (inResources || line.starts_with("{-#")) {
     inResources = !line.starts_with("#-}");
     return;

@@ -16,6 +16,8 @@ struct Dump {
   std::string options;
   OpHeading scope; ///< The op that the pass ran on, where the body is the whole module around it.
   std::string body;
+  bool isBare =
+      false; ///< The header has only a title: it is MLIR 14's, or a label that `print-ir` was given.
 };
 
 /// What `--dump-pass-pipeline` printed.
@@ -28,8 +30,7 @@ using LogEvent = std::variant<Dump, Diagnostic, PrintedPipeline>;
 /// Reads a dump's first line, in the forms of MLIR 14 to 24.
 std::optional<Dump> parseDumpHeader(std::string_view line);
 
-/// Splits a compiler's stderr into dumps and diagnostics, as it arrives. Colour codes, a byte-order
-/// mark, carriage returns and the time stamps that CI puts before each line are passed over.
+/// Splits a compiler's stderr into dumps and diagnostics, as it arrives.
 class DumpLogReader {
 public:
   void feed(std::string_view bytes);
@@ -43,6 +44,10 @@ public:
   bool isCutOff = false;
   /// Another dump started in the middle of one, which was dropped.
   bool hasTornDump = false;
+  /// A header has named its pass as MLIR 15 and later do. From then on a bare one is only output.
+  bool namesPasses = false;
+  /// False gives only the first lines of each dump, for a caller that goes by the headers.
+  bool keepsBodies = true;
 
 private:
   void readLine(std::string_view line);
@@ -56,6 +61,7 @@ private:
   std::optional<LogEvent> pending;
   enum class Body { Empty, Open, Closed } body = Body::Empty;
   bool inResources = false;
+  bool inPrintIr = false; ///< That pass is running, and its label may look like any header.
 };
 
 /// The diagnostics in a finished log.

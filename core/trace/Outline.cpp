@@ -1,5 +1,6 @@
 #include "core/trace/Outline.h"
 
+#include "core/ir/Distinct.h"
 #include "core/ir/OpBoundary.h"
 #include "core/ir/Scan.h"
 
@@ -57,6 +58,10 @@ void Outline::open(Piece &piece) {
         !own && indent == childIndent && indent < text.size() && !contains("})^(", text.substr(indent, 1));
     if (startsChild)
       piece.children.push_back(piece.parts.size());
+    if (startsChild && text[indent] == '%')
+      piece.values += text.substr(0, skipResultList(text, indent));
+    else if (own && contains(text, "%"))
+      piece.values += concat(text, '\n');
     if (startsChild || own)
       piece.parts.push_back({piece.source, start, line, own ? piece.indent : childIndent, startsChild});
     Piece &last = piece.parts.back();
@@ -144,6 +149,26 @@ Outline::Path Outline::pathOfNext() {
   return {int(root.children.size())};
 }
 
+IrTextPtr Outline::fitted(const Path &path, IrTextPtr op) {
+  OuterNames outer;
+  for (size_t depth = 0; depth < path.size(); ++depth)
+    outer.add(at({path.begin(), path.begin() + depth}).values);
+  bool hasDistinct = !path.empty() && contains(op->text, "]<");
+  if (outer.empty() && !hasDistinct)
+    return op;
+  IrText renumbered = *op;
+  if (hasDistinct) {
+    IrText former;
+    int line = 0;
+    render(at(path), 0, former, line);
+    renumbered.text = withDistinctIdsOf(former.text, op->text, nextDistinctId);
+  }
+  // An op that has results was printed with its names in the module.
+  if (!outer.empty() && !op->text.starts_with('%'))
+    renumbered.text = outer.rename(renumbered.text);
+  return std::make_shared<const IrText>(std::move(renumbered));
+}
+
 void Outline::replace(const Path &path, IrTextPtr op) {
   while (path.size() == 1 && path >= pathOfNext()) {
     root.children.push_back(std::max(1, int(root.parts.size()) - 1));
@@ -151,7 +176,7 @@ void Outline::replace(const Path &path, IrTextPtr op) {
   }
   Piece &old = at(path);
   bool spellsDialect = old.spellsDialect || trim(old.text).starts_with("builtin.module");
-  old = wholeOp(std::move(op));
+  old = wholeOp(fitted(path, std::move(op)));
   old.spellsDialect = spellsDialect && old.text.starts_with("module");
 }
 
@@ -180,6 +205,7 @@ IrText Outline::render() const {
   IrText out;
   int line = 0;
   render(root, 0, out, line);
+  renumberDistinct(out.text);
   out.text.shrink_to_fit();
   return out;
 }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/ir/IrText.h"
+#include "core/trace/OuterNames.h"
 #include "core/trace/Pipeline.h"
 
 #include <optional>
@@ -42,7 +43,8 @@ public:
   /// The path that an op added at the end of the top module gets.
   Path pathOfNext();
 
-  /// `path` may lie beyond the end of the top module, which then grows.
+  /// `path` may lie beyond the end of the top module, which then grows. The op's values and distinct
+  /// attributes get the numbers that they have in the module.
   void replace(const Path &path, IrTextPtr op);
   bool canReplace(const Path &path);
 
@@ -60,6 +62,7 @@ private:
     OpHeading heading;
     std::vector<Piece> parts; ///< Empty until opened.
     std::vector<int> children;
+    std::string values; ///< Once opened: the text that defines the values of its regions.
   };
 
   static Piece wholeOp(IrTextPtr op);
@@ -68,7 +71,10 @@ private:
   static void render(const Piece &piece, int indent, IrText &out, int &line);
   Piece &at(const Path &path);
 
+  IrTextPtr fitted(const Path &path, IrTextPtr op);
+
   Piece root;
+  int64_t nextDistinctId = int64_t(1) << 32; ///< Beyond any that a print has.
 };
 
 } // namespace lowerscope

@@ -101,9 +101,9 @@ bool isWrapper(const std::vector<Element> &elements, std::string_view name) {
   return elements.size() == 1 && elements[0].isNest && elements[0].name == name;
 }
 
-std::vector<Element> parseUnwrapped(std::string_view pipeline) {
+std::vector<Element> parseUnwrapped(std::string_view pipeline, std::string_view topOp) {
   std::vector<Element> elements = Parser(pipeline).run();
-  return isWrapper(elements, "builtin.module") ? std::move(elements[0].nested) : std::move(elements);
+  return isWrapper(elements, topOp) ? std::move(elements[0].nested) : std::move(elements);
 }
 
 std::string withOptions(std::string_view name, std::string_view options) {
@@ -133,10 +133,10 @@ void flatten(const std::vector<Element> &elements, Anchor &anchor, std::vector<P
 
 } // namespace
 
-std::vector<PlannedPass> listPasses(std::string_view pipeline) {
+std::vector<PlannedPass> listPasses(std::string_view pipeline, std::string_view topOp) {
   std::vector<PlannedPass> passes;
   Anchor anchor;
-  flatten(parseUnwrapped(pipeline), anchor, passes);
+  flatten(parseUnwrapped(pipeline, topOp), anchor, passes);
   return passes;
 }
 
@@ -154,7 +154,7 @@ std::string spellPipeline(std::string_view pipeline, bool wrapped) {
   return wrapped ? concat("builtin.module(", inner, ')') : inner;
 }
 
-std::string pipelineOf(const std::vector<PlannedPass> &passes) {
+std::string pipelineOf(const std::vector<PlannedPass> &passes, std::string_view topOp) {
   std::vector<Element> top;
   for (const PlannedPass &pass : passes) {
     std::vector<Element> *level = &top;
@@ -165,22 +165,12 @@ std::string pipelineOf(const std::vector<PlannedPass> &passes) {
     }
     level->push_back({pass.name, pass.options});
   }
-  return concat("builtin.module(", print(top), ')');
+  return concat(topOp, '(', print(top), ')');
 }
 
-std::string singlePassPipeline(std::string_view pass, std::string_view options,
-                               const std::vector<Anchor> &anchors) {
-  std::vector<std::string> parts;
-  for (const Anchor &anchor : anchors) {
-    std::string part;
-    for (const std::string &op : anchor)
-      part += op + '(';
-    parts.push_back(part + withOptions(pass, options) + std::string(anchor.size(), ')'));
-  }
-  std::string pipeline = join(parts, ",");
-  // A pass on inner modules alone would be taken for a pass on the top one.
-  bool looksWrapped = anchors.size() == 1 && !anchors[0].empty() && anchors[0][0] == "builtin.module";
-  return looksWrapped ? concat("builtin.module(", pipeline, ')') : pipeline;
+std::optional<std::string> wrapperOf(std::string_view pipeline) {
+  std::vector<Element> elements = Parser(pipeline).run();
+  return elements.size() == 1 && elements[0].isNest ? std::optional(elements[0].name) : std::nullopt;
 }
 
 } // namespace lowerscope

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -8,6 +9,8 @@ namespace lowerscope {
 
 /// The ops that a pass is nested under, outermost first, without the top module.
 using Anchor = std::vector<std::string>;
+
+inline constexpr std::string_view usualTopOp = "builtin.module";
 
 struct PlannedPass {
   std::string name;
@@ -18,7 +21,9 @@ struct PlannedPass {
 };
 
 /// The passes of a textual pipeline in order, whether or not it has the wrapper. Throws UserError.
-std::vector<PlannedPass> listPasses(std::string_view pipeline);
+std::vector<PlannedPass> listPasses(std::string_view pipeline, std::string_view topOp = usualTopOp);
+/// The op that all of the pipeline is nested under, if there is one. Throws UserError.
+std::optional<std::string> wrapperOf(std::string_view pipeline);
 
 /// The same for what `--dump-pass-pipeline` printed. That only adds detail, so where it does not parse
 /// back there are no passes, and no error.
@@ -29,10 +34,6 @@ std::vector<PlannedPass> listPrintedPasses(std::string_view printed);
 std::string spellPipeline(std::string_view pipeline, bool wrapped);
 
 /// The reverse of `listPasses`, with the wrapper. Neighbours share their nesting.
-std::string pipelineOf(const std::vector<PlannedPass> &passes);
-
-/// A pipeline without wrapper that runs one pass under each of `anchors`.
-std::string singlePassPipeline(std::string_view pass, std::string_view options,
-                               const std::vector<Anchor> &anchors);
+std::string pipelineOf(const std::vector<PlannedPass> &passes, std::string_view topOp = usualTopOp);
 
 } // namespace lowerscope

@@ -29,6 +29,7 @@ std::vector<Preset> parsePresets(std::string_view json) {
   return parseList<Preset>(json, "presets", [](const nlohmann::json &entry) {
     Stage stage{entry.at("tool"), join(entry.at("passes").get<std::vector<std::string>>(), ",")};
     stage.flags = entry.value("flags", stage.flags);
+    stage.environment = entry.value("environment", stage.environment);
     return Preset{entry.at("name"), entry.value("title", entry.at("name").get<std::string>()),
                   std::move(stage), entry.value("dialects", std::vector<std::string>())};
   });
@@ -47,6 +48,7 @@ std::string printShelf(const Shelf &shelf) {
                        {"title", preset.title},
                        {"tool", preset.stage.tool},
                        {"flags", preset.stage.flags},
+                       {"environment", preset.stage.environment},
                        {"dialects", preset.dialects},
                        {"passes", std::vector{preset.stage.pipeline}}});
   return nlohmann::ordered_json{{"presets", presets}, {"tools", shelf.tools}}.dump(2) + '\n';

@@ -5,6 +5,7 @@
 #include <memory>
 #include <string>
 #include <string_view>
+#include <tuple>
 #include <vector>
 
 namespace lowerscope {
@@ -19,6 +20,13 @@ struct Stage {
   std::string pipeline;           ///< With or without its wrapper.
   /// The user's other flags, in their order: passes such as `--cse`, plugins, and how to print the result.
   std::vector<std::string> flags;
+  /// `NAME=value` sets a variable for the tool, and a bare `NAME` removes one.
+  std::vector<std::string> environment;
+
+  /// The same tool in the same environment, asked for something else.
+  Stage with(std::string otherPipeline, std::vector<std::string> otherFlags) const {
+    return {tool, std::move(otherPipeline), std::move(otherFlags), environment};
+  }
   bool operator==(const Stage &) const = default;
 };
 
@@ -31,8 +39,17 @@ struct Recipe {
   std::shared_ptr<const TempFolder> spool;
   bool hasUnsavedText = false; ///< The spool holds an edited form of the file that `input` names.
 
+  /// How the command was written is no part of what it runs, so these three are not compared.
+  bool isCommand = false;
+  std::vector<std::string> leftOut; ///< Its parts that are not run, such as `-o out.mlir`.
+  std::vector<std::string> responseFiles;
+
   std::string inputPath() const { return spool ? (spool->path() / "input").string() : input; }
-  bool operator==(const Recipe &) const = default;
+  bool operator==(const Recipe &other) const {
+    return std::tie(input, stages, splitMarker, chunk, spool, hasUnsavedText) ==
+           std::tie(other.input, other.stages, other.splitMarker, other.chunk, other.spool,
+                    other.hasUnsavedText);
+  }
 };
 
 /// The recipe with some text in place of its input's content.

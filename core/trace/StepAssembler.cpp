@@ -1,6 +1,7 @@
 #include "core/trace/StepAssembler.h"
 
 #include "core/ir/Reader.h"
+#include "core/ir/SameIr.h"
 #include "core/support/Error.h"
 #include "core/support/Limits.h"
 #include "core/support/Text.h"
@@ -50,7 +51,8 @@ int StepAssembler::Level::place(Run run) {
 StepAssembler::StepAssembler(Trace &trace, int stage, IrTextPtr base, Publish when)
     : trace(trace), stage(stage), finder(base), published(std::move(base)), when(when) {}
 
-void StepAssembler::plan(std::vector<PlannedPass> passes) {
+void StepAssembler::plan(std::vector<PlannedPass> passes, bool areNested) {
+  nested = areNested ? passes : std::vector<PlannedPass>();
   std::erase_if(trace.notRun, [&](const PlannedPass &pass) { return pass.stage == stage; });
   for (PlannedPass &pass : passes)
     pass.stage = stage;
@@ -94,7 +96,7 @@ void StepAssembler::add(const Dump &dump, IrTextPtr op) {
 }
 
 void StepAssembler::finishRun(Run run) {
-  run.path = finder.locate(run.pass, run.ir);
+  run.path = finder.locate(run.pass, run.ir, running.empty() ? std::span(nested) : std::span<PlannedPass>());
   if (run.status != StepStatus::Interrupted)
     finder.outline.replace(run.path, run.ir);
   run.anchor = finder.outline.anchorAt(run.path);
@@ -176,14 +178,14 @@ int StepAssembler::publish(Slot &slot, int before) {
   for (int child : children)
     trace.steps[child].parent = step.number;
 
-  IrText module = published.render();
+  auto module = std::make_shared<const IrText>(published.render());
   const Step &previous = trace.steps[before], &latest = trace.steps.back();
-  step.changed = module.text != previous.ir->text;
-  if (const Step &twin = step.changed ? latest : previous; !step.changed || module.text == twin.ir->text) {
+  step.changed = !showSameIr(module, previous.ir);
+  if (const Step &twin = step.changed ? latest : previous; !step.changed || module->text == twin.ir->text) {
     step.ir = twin.ir;
     step.counts = twin.counts;
   } else {
-    step.ir = std::make_shared<const IrText>(std::move(module));
+    step.ir = std::move(module);
     step.counts = countOps(*readIr(step.ir));
   }
   trace.steps.push_back(std::move(step));
@@ -210,6 +212,10 @@ void StepAssembler::matchPlan(Step &step) {
       continue;
     if (!matched)
       step.options = planned->options;
+    if (planned->options != step.options) {
+      step.optionsByAnchor.resize(step.anchors.size(), step.options);
+      step.optionsByAnchor[&anchor - step.anchors.data()] = planned->options;
+    }
     matched = true;
     bool coversAll = std::ranges::count(planned->anchor, "any") > 0;
     trace.notRun.erase(planned);

@@ -20,7 +20,8 @@ public:
   StepAssembler(Trace &trace, int stage, IrTextPtr base, Publish when = Publish::Early);
 
   /// The passes that are expected. They supply options, and those left over did not run.
-  void plan(std::vector<PlannedPass> passes);
+  /// With `areNested`, their anchors are those that the tool uses.
+  void plan(std::vector<PlannedPass> passes, bool areNested = false);
 
   /// A dump before a pass is needed only to tell nesting and which pass is running.
   void add(const Dump &dump);
@@ -71,6 +72,7 @@ private:
   AnchorFinder finder;
   Outline published;
   Level top;
+  std::vector<PlannedPass> nested; ///< The plan, if its anchors are known.
   std::vector<Run> running;
   std::vector<Diagnostic> unplaced;
   Publish when;

@@ -27,6 +27,14 @@ Step inputStep(IrTextPtr ir) {
   return {.ir = std::move(ir), .counts = std::move(counts)};
 }
 
+std::vector<PlannedPass> Step::passes() const {
+  std::vector<PlannedPass> all;
+  all.reserve(anchors.size());
+  for (size_t i = 0; i < anchors.size(); ++i)
+    all.push_back({pass, i < optionsByAnchor.size() ? optionsByAnchor[i] : options, anchors[i]});
+  return listPrintedPasses(pipelineOf(all));
+}
+
 int Trace::failedStep() const {
   auto found = std::ranges::find_if(steps, [](const Step &step) { return step.status != StepStatus::Done; });
   return found == steps.end() ? none : found->number;

@@ -5,6 +5,7 @@
 #include "core/trace/Pipeline.h"
 #include "core/trace/Recipe.h"
 
+#include <filesystem>
 #include <map>
 
 namespace lowerscope {
@@ -38,6 +39,11 @@ struct Step {
   OpCounts counts;
   bool isMissing = false; ///< Step 0 of a log that has no dump of the input. Its text is empty.
 
+  /// By anchor, where the pass ran with other options on other ops. Otherwise empty.
+  std::vector<std::string> optionsByAnchor;
+
+  /// What to ask a tool for, to run this step by itself. Empty for a pass that has no name to be asked by.
+  std::vector<PlannedPass> passes() const;
   /// Step 0, or the input of a later stage whose tool refused it.
   bool isInput() const { return pass == "input"; }
 };
@@ -61,6 +67,7 @@ enum class Ending {
   Crashed,
   TimedOut,
   Stopped,
+  Mismatch, ///< The tool ended well, but the steps are not what it did.
 };
 
 struct Trace {
@@ -79,11 +86,21 @@ struct Trace {
   std::string openedFrom; ///< The file of a trace that is not live.
   /// Whether the user lets the recipe's tools be run. A file's word is never enough.
   bool isTrusted = true;
-  bool isComparison = false; ///< Its steps are those of two runs, side by side.
+  bool isComparison = false;        ///< Its steps are those of two runs, side by side.
+  std::vector<std::string> leftOut; ///< The parts of the user's command that were not run.
+  /// Of the input's data that no step holds. 0 where there is none, or it is not known.
+  uint64_t weightsHash = 0;
+  std::filesystem::file_time_type inputTime; ///< When the input was last written, as it was recorded.
 
   /// The first step that did not end well, or none.
   int failedStep() const;
 
+  /// Whether the tool was still at this step when it was stopped.
+  bool hangsIn(int step) const {
+    return steps[step].status != StepStatus::Done &&
+           (ending == Ending::TimedOut ||
+            (steps[step].status == StepStatus::Interrupted && ending != Ending::Crashed));
+  }
   /// Takes a number, `failed`, `last`, a pass, or `pass#2` for its second run. Throws UserError.
   int findStep(std::string_view selector) const;
 

@@ -39,16 +39,15 @@ void timePasses(const Trace &trace, const std::function<void(int, double)> &take
     if (step.isInput() || step.status != StepStatus::Done || trace.steps[step.before].isMissing)
       continue;
     const Stage &stage = trace.recipe.stages[step.stage];
-    ToolPtr tool = probeTool(stage.tool, stop);
-    std::string pipeline = singlePassPipeline(step.pass, step.options, step.anchors);
-    if (!tool->runsPipelines() || listPrintedPasses(pipeline).empty())
+    ToolPtr tool = probeTool(stage, stop);
+
+    if (!tool->runsPipelines() || step.passes().empty())
       continue;
-    ProcessResult result =
-        runToEnd(tool->command(folder.add("step.mlir", trace.steps[step.before].ir->text), stage,
-                               {"--pass-pipeline=" + tool->spell(pipeline), "--mlir-timing",
-                                "--mlir-disable-threading", "--verify-each=false", "--mlir-print-op-generic",
-                                "-o", "/dev/null"}),
-                 stop);
+    ProcessResult result = runToEnd(
+        tool->command(folder.add("step.mlir", trace.steps[step.before].ir->text), stage,
+                      {tool->pipelineFlag(stage, step.passes()), "--mlir-timing", "--mlir-disable-threading",
+                       "--verify-each=false", "--mlir-print-op-generic", "-o", "/dev/null"}),
+        stop);
     if (std::optional<double> seconds = passSeconds(result.errors); seconds && result.status.succeeded())
       take(step.number, *seconds);
   }

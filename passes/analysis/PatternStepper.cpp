@@ -22,7 +22,7 @@ class Stepper {
 public:
   Stepper(const Analysis &analysis, const Step &step, const SteppingOptions &options, std::stop_token stop)
       : analysis(analysis), step(step), options(options), stop(std::move(stop)),
-        stage(analysis.trace().recipe.stages[step.stage]), tool(probeTool(stage.tool, this->stop)),
+        stage(analysis.trace().recipe.stages[step.stage]), tool(probeTool(stage, this->stop)),
         before(analysis.plainSnapshot(step.before)), input(folder.add("step.mlir", before->text())),
         inside{.step = step.number} {}
 
@@ -71,10 +71,11 @@ private:
   bool logHas(std::string_view part) const { return contains(logText, part); }
 
   ProcessResult runPass(std::vector<std::string> flags) const {
+    if (step.passes().empty())
+      throw UserError(concat(step.pass, " has no name to be run by."));
     flags.insert(flags.end(),
-                 {"--pass-pipeline=" + tool->spell(singlePassPipeline(step.pass, step.options, step.anchors)),
-                  "--verify-each=false", "--mlir-disable-threading", "--mlir-print-debuginfo",
-                  "--mlir-print-local-scope"});
+                 {tool->pipelineFlag(stage, step.passes()), "--verify-each=false", "--mlir-disable-threading",
+                  "--mlir-print-debuginfo", "--mlir-print-local-scope"});
     return runToEnd(tool->command(input, stage, flags), stop, options.budget / 2);
   }
 
@@ -153,7 +154,7 @@ private:
     if (!earlier || !later)
       return rewrite;
     StepDiff diff = diffSteps(0, earlier, 1, later,
-                              std::make_shared<const Lineage>(linkSteps(*earlier, *later, nullptr)));
+                              std::make_shared<const Lineage>(linkSteps(*earlier, *later, nullptr, stop)));
     quoteChanges(rewrite, diff);
     if (OpId root = rewrite.opName.empty() ? likelyRoot(diff, !visit) : none; root != none) {
       std::vector<SourcePoint> points = pointsIn(earlier->ops[root].location);

@@ -36,7 +36,7 @@ ProbeRunner::ProbeRunner(const Recipe &recipe, int first, std::set<std::string> 
     : stages(recipe.stages.begin() + first, recipe.stages.end()), unwanted(std::move(unwanted)),
       stop(std::move(stop)) {
   for (const Stage &stage : stages) {
-    tools.push_back(probeTool(stage.tool, this->stop));
+    tools.push_back(probeTool(stage, this->stop));
     if (!tools.back()->runsPipelines())
       throw UserError(concat(
           stage.tool, " compiles only whole programs. Run its pipeline with an opt tool, such as iree-opt."));

@@ -3,6 +3,7 @@
 #include "core/source/CommandLine.h"
 #include "core/source/InputFile.h"
 #include "core/source/LogImport.h"
+#include "core/source/Reach.h"
 #include "core/source/SourceKind.h"
 #include "core/store/SavedTrace.h"
 #include "core/support/Error.h"
@@ -23,15 +24,22 @@ Analysis openRecording(const Recipe &source, const Trust &trust, const std::stop
   SavedTrace opened = kindOfSource(source) == SourceKind::SavedTrace
                           ? loadTrace(source.inputPath(), source.input)
                           : SavedTrace{importDumps(source, stop)};
-  Trace &trace = opened.trace;
-  replaceTool(trace.recipe, trust.tool);
-  trace.openedFrom = source.input;
-  trace.isTrusted = (trust.given || !trust.tool.empty()) && !trace.recipe.stages[0].tool.empty();
-  if (trace.provenance == Provenance::Dumps && !trust.tool.empty()) {
-    trace.toolVersions[0] = probeTool(trust.tool, stop)->version;
-    opened.replayer = toolReplayer();
-  }
-  return {std::make_shared<const Trace>(std::move(trace)), std::move(opened.replayer)};
+  opened.trace.openedFrom = source.input;
+  return withTrust({std::make_shared<const Trace>(std::move(opened.trace)), std::move(opened.replayer)},
+                   trust, stop);
+}
+
+Analysis withTrust(const Analysis &opened, const Trust &trust, const std::stop_token &stop) {
+  auto trace = std::make_shared<Trace>(opened.trace());
+  replaceTool(trace->recipe, trust.tool);
+  if (!trust.given && !trust.tool.empty())
+    requireTrust(concat("Besides its tool, '", trace->openedFrom, '\''),
+                 reachOfRecording(*trace, trust.tool));
+  trace->isTrusted = (trust.given || !trust.tool.empty()) && !trace->recipe.stages[0].tool.empty();
+  if (trace->provenance != Provenance::Dumps || trust.tool.empty())
+    return opened.withTrace(std::move(trace));
+  trace->toolVersions[0] = probeTool(trust.tool, stop)->version;
+  return {std::move(trace), toolReplayer()};
 }
 
 Recipe recipeToRerun(const Trace &trace) {

@@ -29,7 +29,7 @@ public:
         cause(finding.cause.value_or(Cause{finding.step})), budget(budget), stop(stop),
         recipe(recipeToRerun(trace)),
         stageNumber(trace.steps[finding.step].stage - trace.steps[finding.step].isInput()),
-        stage(recipe.stages[stageNumber]), tool(probeTool(stage.tool, stop)) {}
+        stage(recipe.stages[stageNumber]), tool(probeTool(stage, stop)) {}
 
   RepairSearch run() {
     if (!tool->runsPipelines())
@@ -137,8 +137,8 @@ private:
     TempFolder folder;
     const IrTextPtr &ir = startingIr[from] ? startingIr[from] : trace.steps[0].ir;
     return runToEnd(tool->command(folder.add("step.mlir", ir->text), stage,
-                                  {"--pass-pipeline=" + tool->spell(pipelineOf(passes)),
-                                   "--mlir-print-local-scope", "--mlir-disable-threading"}),
+                                  {tool->pipelineFlag(stage, passes), "--mlir-print-local-scope",
+                                   "--mlir-disable-threading"}),
                     stop, std::max(Seconds(1), std::min(timeLeft(), budget / 6)));
   }
 
@@ -154,10 +154,9 @@ private:
     if (result.timedOut || !result.status.succeeded() ||
         (isLeftover() && opMustGo() && contains(result.output, trouble.op + ' ')))
       return std::nullopt;
-    Fix fix{
-        stageNumber,
-        {stage.tool, tool->spell(pipelineOf(edit.applyTo(trouble.passes))), tool->flagsBesidePasses(stage)},
-        edit.describe(trouble.passes)};
+    Fix fix{stageNumber,
+            stage.with(tool->spell(stage, edit.applyTo(trouble.passes)), tool->flagsBesidePasses(stage)),
+            edit.describe(trouble.passes)};
     return works(fix) ? std::optional(fix) : std::nullopt;
   }
 

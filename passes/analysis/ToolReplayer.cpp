@@ -1,5 +1,7 @@
 #include "passes/analysis/ToolReplayer.h"
 
+#include "core/source/InputFile.h"
+#include "core/source/ToolFlags.h"
 #include "core/support/Error.h"
 #include "passes/driver/StageRecorder.h"
 
@@ -12,11 +14,11 @@ constexpr Seconds budget{300};
 std::optional<IrText> print(const Stage &stage, const IrText &input, const std::string &request,
                             const std::stop_token &stop) {
   TempFolder folder;
-  Command command = probeTool(stage.tool, stop)
+  Command command = probeTool(stage, stop)
                         ->command(folder.add("step.mlir", input.text), stage,
                                   {request, "--mlir-print-debuginfo", "--mlir-print-local-scope",
                                    "--mlir-disable-threading"});
-  ProcessResult result = runToEnd(command, stop, budget);
+  ProcessResult result = runForResult(command, stop, budget);
   if (!result.status.succeeded())
     return std::nullopt;
   LocationPool locations;
@@ -27,7 +29,7 @@ std::optional<IrText> print(const Stage &stage, const IrText &input, const std::
 std::optional<Replay> replayFailure(const Stage &stage, const IrText &before, const std::stop_token &stop) {
   TempFolder folder;
   Trace again{.steps = {Step{.ir = verbatim("")}}};
-  StageRecorder(probeTool(stage.tool, stop), {folder.add("step.mlir", before.text)}, stage)
+  StageRecorder(probeTool(stage, stop), {folder.add("step.mlir", before.text)}, stage)
       .record(again, 0, verbatim(before.text), {.passTimeout = budget}, stop);
   throwIfStopped(stop);
   if (again.failedStep() == none)
@@ -40,26 +42,54 @@ public:
   std::optional<Replay> replay(const Trace &trace, const Step &step,
                                const std::stop_token &stop) const override try {
     Stage stage = trace.recipe.stages[step.stage];
-    ToolPtr tool = probeTool(stage.tool, stop);
-    if (!tool->runsPipelines() || step.isInput())
+    ToolPtr tool = probeTool(stage, stop);
+    std::vector<PlannedPass> passes = step.passes();
+    if (!tool->runsPipelines() || passes.empty())
       return std::nullopt;
-    stage = {stage.tool, singlePassPipeline(step.pass, step.options, step.anchors), tool->otherFlags(stage)};
+    stage = withPasses(stage.with(stage.pipeline, tool->otherFlags(stage)), passes);
     const IrText &before = *trace.steps[step.before].ir;
     if (step.status != StepStatus::Done)
       return step.status == StepStatus::Failed ? replayFailure(stage, before, stop) : std::nullopt;
-    std::optional<IrText> after =
-        print(stage, before, "--pass-pipeline=" + tool->spell(stage.pipeline), stop);
+    std::optional<IrText> after = print(stage, before, tool->pipelineFlag(stage, passes), stop);
+    // A pass that changed no IR may have left something in the context, such as a library of transforms.
+    size_t own = passes.size();
+    for (int earlier = step.before;
+         !after && earlier > 0 && !trace.steps[earlier].changed && trace.steps[earlier].stage == step.stage;
+         earlier = trace.steps[earlier].before) {
+      std::vector<PlannedPass> idle = trace.steps[earlier].passes();
+      passes.insert(passes.begin(), idle.begin(), idle.end());
+    }
+    if (passes.size() > own)
+      after = print(stage, before, tool->pipelineFlag(stage, passes), stop);
     return after ? std::optional(Replay{std::move(*after)}) : std::nullopt;
-  } catch (const UserError &) { // The pass has no name to ask for it by, or the tool is gone.
+  } catch (const UserError &) { // The tool does not offer the pass, or is gone.
     return std::nullopt;
+  }
+
+  /// Only the tool can read bytecode, and printing its weights is too slow to do at each recording.
+  uint64_t weightsHash(const Trace &trace, const std::stop_token &stop) const override try {
+    std::error_code gone;
+    if (trace.weightsHash != 0 || trace.provenance != Provenance::Live ||
+        std::filesystem::last_write_time(trace.recipe.inputPath(), gone) != trace.inputTime)
+      return trace.weightsHash;
+    const Stage &stage = trace.recipe.stages[0];
+    ToolPtr tool = probeTool(stage, stop);
+    TempFolder folder;
+    std::string printed = folder.path() / "printed.mlir";
+    return tool->runsPipelines() &&
+                   runToEnd(tool->command(trace.recipe.inputPath(), stage, {"-o", printed}), stop, budget)
+                       .status.succeeded()
+               ? readInputFile({.input = printed}).hashOfWhatIsMissing(*trace.steps[0].ir)
+               : 0;
+  } catch (const UserError &) {
+    return 0;
   }
 
   std::optional<IrText> genericForm(const Trace &trace, const Step &step,
                                     const std::stop_token &stop) const override try {
     const Stage &stage = trace.recipe.stages[step.stage];
-    return probeTool(stage.tool, stop)->runsPipelines()
-               ? print(stage, *step.ir, "--mlir-print-op-generic", stop)
-               : std::nullopt;
+    return probeTool(stage, stop)->runsPipelines() ? print(stage, *step.ir, "--mlir-print-op-generic", stop)
+                                                   : std::nullopt;
   } catch (const UserError &) {
     return std::nullopt;
   }

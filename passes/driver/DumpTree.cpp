@@ -1,6 +1,7 @@
 #include "passes/driver/DumpTree.h"
 
 #include "core/source/DumpFolder.h"
+#include "core/support/Error.h"
 #include "core/support/Files.h"
 #include "core/support/Text.h"
 #include "core/trace/DumpLog.h"
@@ -67,7 +68,12 @@ DumpTree::Taken DumpTree::take(const OpHeading &op, const std::string &pass) {
   }
   Folder &folder = folders[name];
   fs::path file = folder.path / folder.ready.front();
-  std::string content = readFile(file);
+  std::string content;
+  try {
+    content = readFile(file);
+  } catch (const UserError &) {
+    return {.isLost = true}; // The tool takes back a dump that it could not finish.
+  }
   if (!content.ends_with("\n\n"))
     return {};
   std::string_view rest = content;

@@ -10,7 +10,7 @@
 namespace lowerscope {
 
 void startEditor(std::string_view command, const SourcePoint &place) {
-  std::vector<std::string> words = splitShellWords(command)[0].words;
+  std::vector<std::string> words = splitShellWords(command)[0][0].words;
   if (!contains(command, "{file}"))
     words.emplace_back("{file}");
   std::string file = std::filesystem::absolute(place.file);

@@ -41,16 +41,16 @@ std::vector<std::string> StageInput::printingFlags() const {
 PassRun::PassRun(const Tool &tool, const StageInput &input, const Stage &stage, Channel channel) {
   std::vector<std::string> common = tool.pipelineFlags(stage);
   std::ranges::move(input.printingFlags(), std::back_inserter(common));
-  common.insert(common.end(), {"--mlir-print-ir-after-all", "-o", "/dev/null"});
-  if (tool.has("emit-bytecode")) // The result is thrown away, and this is the cheapest way to print it.
-    common.emplace_back("--emit-bytecode");
+  common.emplace_back("--mlir-print-ir-after-all");
   std::vector<std::string> ordering{"--mlir-print-ir-before-all"}, printing = common;
+  printing.insert(printing.end(),
+                  {"-o", tool.runsPipelines() ? (folder.path() / "result").string() : "/dev/null"});
   if (tool.has("dump-pass-pipeline"))
     ordering.emplace_back("--dump-pass-pipeline");
 
   if (channel != Channel::OneLog && tool.has("mlir-print-skip-regions")) {
     ordering.insert(ordering.end(), common.begin(), common.end());
-    ordering.emplace_back("--mlir-print-skip-regions");
+    ordering.insert(ordering.end(), {"--mlir-print-skip-regions", "-o", "/dev/null"});
     journal = std::make_unique<Logged>(
         tool.command(channel == Channel::LightTree ? input.lightPath : input.path, stage, ordering),
         folder.path() / "journal");
@@ -70,6 +70,11 @@ std::string PassRun::output() const {
   return stripLocations(printer->reader.output);
 }
 
+std::optional<std::string> PassRun::result() const {
+  return std::filesystem::exists(folder.path() / "result") ? std::optional(readFile(folder.path() / "result"))
+                                                           : std::nullopt;
+}
+
 DumpTree::Taken PassRun::takeBody(const Dump &heading) {
   if (tree)
     return tree->take(readHeading(heading.body), heading.pass);
@@ -83,6 +88,7 @@ DumpTree::Taken PassRun::takeBody(const Dump &heading) {
 PassRun::State PassRun::poll(std::vector<LogEvent> &events) {
   size_t had = events.size();
   printer->catchUp();
+  requireSpace(1);
   for (LogEvent &event : std::exchange(printer->reader.events, {})) {
     if (auto *diagnostic = std::get_if<Diagnostic>(&event)) {
       diagnostic->message = stripLocations(diagnostic->message);
@@ -112,7 +118,10 @@ PassRun::State PassRun::poll(std::vector<LogEvent> &events) {
     }
   }
   if (printer->hasEnded && (!journal || (journal->hasEnded && journal->reader.events.empty())))
-    return printedDumps.empty() && (!tree || tree->isExhausted()) ? State::Ended : State::LostDump;
+    return printedDumps.empty() && (!tree || tree->isExhausted()) &&
+                   (!journal || journal->process.status().succeeded() == status().succeeded())
+               ? State::Ended
+               : State::LostDump;
   if (events.size() == had)
     (printer->hasEnded ? journal : printer)->process.wait(5ms);
   return State::Running;

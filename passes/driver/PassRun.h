@@ -48,6 +48,10 @@ public:
   /// These hold what there is so far, and all once it has ended.
   ExitStatus status() const { return printer->process.status(); }
   std::string output() const;
+  /// What the tool printed as its result. Nothing for a compiler, whose result is no IR.
+  std::optional<std::string> result() const;
+  /// Throws DiskFull if less than this is left where the tool writes.
+  void requireSpace(size_t bytes) const { folder.requireSpace(bytes); }
   /// With their notes in full, which those of the journal lack.
   const std::vector<Diagnostic> &fullDiagnostics() const { return printedDiagnostics; }
 

@@ -1,5 +1,6 @@
 #include "passes/driver/PlainRun.h"
 
+#include "core/source/CommandLine.h"
 #include "core/support/Files.h"
 #include "core/support/Text.h"
 #include "passes/driver/Tool.h"
@@ -8,7 +9,9 @@ namespace lowerscope {
 
 std::vector<Stage> spelled(std::vector<Stage> stages, const std::stop_token &stop) {
   for (Stage &stage : stages) {
-    std::vector<std::string> flags = probeTool(stage.tool, stop)->pipelineFlags(stage);
+    ToolPtr tool = probeTool(stage, stop);
+    std::vector<std::string> flags = tool->pipelineFlags(stage);
+    stage.flags = tool->usableFlags(stage);
     std::string_view last = flags.empty() ? std::string_view() : flags.back();
     stage.pipeline = consume(last, "--pass-pipeline=") ? last : "";
   }
@@ -20,12 +23,12 @@ ProcessResult runPlainly(std::string_view ir, const std::vector<Stage> &stages, 
   TempFolder folder;
   ProcessResult result;
   for (const Stage &stage : stages) {
-    std::string file = folder.add("input.mlir", &stage == stages.data() ? ir : result.output);
-    Command command{probeTool(stage.tool, stop)->path, {file}};
-    command.arguments.insert(command.arguments.end(), stage.flags.begin(), stage.flags.end());
-    if (!stage.pipeline.empty())
-      command.arguments.push_back("--pass-pipeline=" + stage.pipeline);
-    result = runToEnd(command, stop, limit);
+    std::string file =
+        folder.add("input.mlir", &stage == stages.data() ? ir : result.chatter + result.output);
+    ToolPtr tool = probeTool(stage, stop);
+    std::vector<std::string> flags = tool->pipelineFlags(stage);
+    std::ranges::copy_if(tool->usableFlags(stage), std::back_inserter(flags), shapesOutput);
+    result = runForResult(tool->command(file, stage, flags), stop, limit);
     result.errors = replaceAll(result.errors, file, &stage == stages.data() ? "input.mlir" : standardInput);
     if (!result.status.succeeded())
       break;
@@ -37,7 +40,7 @@ std::optional<std::string> reprint(std::string_view ir, const Stage &stage,
                                    const std::vector<std::string> &flags, const std::stop_token &stop) {
   TempFolder folder;
   ProcessResult result =
-      runToEnd(probeTool(stage.tool, stop)->command(folder.add("input.mlir", ir), stage, flags), stop);
+      runToEnd(probeTool(stage, stop)->command(folder.add("input.mlir", ir), stage, flags), stop);
   return result.status.succeeded() ? std::optional(std::move(result.output)) : std::nullopt;
 }
 

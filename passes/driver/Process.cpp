@@ -1,5 +1,6 @@
 #include "passes/driver/Process.h"
 
+#include "core/support/Blocking.h"
 #include "core/support/Error.h"
 #include "core/support/Files.h"
 #include "core/support/Text.h"
@@ -7,6 +8,8 @@
 #include <QProcess>
 #include <csignal>
 #include <cstring>
+#include <mutex>
+#include <set>
 #include <sys/prctl.h>
 #include <sys/resource.h>
 #include <unistd.h>
@@ -15,6 +18,17 @@ using namespace std::chrono_literals;
 
 namespace lowerscope {
 
+namespace {
+struct Groups {
+  std::mutex mutex;
+  std::multiset<int> ids;
+};
+Groups &liveGroups() {
+  static auto &all = *new Groups;
+  return all;
+}
+} // namespace
+
 std::string ExitStatus::text() const {
   const char *name = signal == 0 ? nullptr : sigabbrev_np(signal);
   return name ? concat("SIG", name) : signal != 0 ? concat("signal ", signal) : concat("exit status ", code);
@@ -22,10 +36,19 @@ std::string ExitStatus::text() const {
 
 Process::Process(const Command &command, const std::string &outputFile, const std::string &errorFile)
     : process(std::make_unique<QProcess>()) {
+  mayBlock("run a tool");
   QStringList arguments;
   for (const std::string &argument : command.arguments)
     arguments << QString::fromStdString(argument);
   process->setWorkingDirectory(QString::fromStdString(command.folder));
+  if (!command.environment.empty()) {
+    QProcessEnvironment variables = QProcessEnvironment::systemEnvironment();
+    for (const std::string &entry : command.environment) {
+      QString text = QString::fromStdString(entry), name = text.section('=', 0, 0);
+      text.contains('=') ? variables.insert(name, text.section('=', 1)) : variables.remove(name);
+    }
+    process->setProcessEnvironment(variables);
+  }
   process->setStandardInputFile(QProcess::nullDevice());
   process->setStandardOutputFile(QString::fromStdString(outputFile));
   process->setStandardErrorFile(QString::fromStdString(errorFile));
@@ -41,6 +64,15 @@ Process::Process(const Command &command, const std::string &outputFile, const st
     throw UserError(
         concat("Cannot start '", command.program, "': ", process->errorString().toStdString(), '.'));
   group = process->processId();
+  std::scoped_lock lock(liveGroups().mutex);
+  liveGroups().ids.insert(group);
+}
+
+void Process::killAll() {
+  std::scoped_lock lock(liveGroups().mutex);
+  for (int id : liveGroups().ids)
+    if (id > 0)
+      kill(-id, SIGKILL);
 }
 
 Process::~Process() {
@@ -48,10 +80,17 @@ Process::~Process() {
   if (group > 0)
     kill(-group, SIGKILL);
   process->waitForFinished(-1);
+  std::scoped_lock lock(liveGroups().mutex);
+  liveGroups().ids.extract(group);
 }
 
 bool Process::wait(std::chrono::milliseconds patience) {
   return process->state() == QProcess::NotRunning || process->waitForFinished(patience.count());
+}
+
+void Process::terminate() {
+  process->terminate();
+  process->waitForFinished();
 }
 
 ExitStatus Process::status() const {
@@ -78,8 +117,19 @@ ProcessResult runToEnd(const Command &command, const std::stop_token &stop, std:
     }
     result.status = result.timedOut ? ExitStatus{.signal = SIGKILL} : process.status();
   }
+  folder.requireSpace();
   result.output = readFile(folder.path() / "out");
   result.errors = readFile(folder.path() / "err");
+  return result;
+}
+
+ProcessResult runForResult(Command command, const std::stop_token &stop, std::optional<Seconds> limit) {
+  TempFolder folder;
+  std::string file = folder.add("result", "");
+  command.arguments.insert(command.arguments.end(), {"-o", file});
+  ProcessResult result = runToEnd(command, stop, limit);
+  // A tool that fails removes its output.
+  result.chatter = std::exchange(result.output, std::filesystem::exists(file) ? readFile(file) : "");
   return result;
 }
 

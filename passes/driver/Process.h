@@ -16,7 +16,8 @@ using Seconds = std::chrono::duration<double>;
 struct Command {
   std::string program;
   std::vector<std::string> arguments;
-  std::string folder; ///< To run in. Empty for ours.
+  std::string folder;                   ///< To run in. Empty for ours.
+  std::vector<std::string> environment; ///< As in a Stage.
 };
 
 struct ExitStatus {
@@ -41,8 +42,13 @@ public:
 
   /// Waits at most this long, and says whether it has ended.
   bool wait(std::chrono::milliseconds patience);
+  /// Sends SIGTERM, and waits for it to end.
+  void terminate();
   /// Once it has ended.
   ExitStatus status() const;
+
+  /// Ends all that there are, for a program that ends without its destructors.
+  static void killAll();
 
 private:
   std::unique_ptr<QProcess> process;
@@ -53,10 +59,14 @@ struct ProcessResult {
   ExitStatus status;
   bool timedOut = false;
   std::string output, errors;
+  std::string chatter; ///< What went to stdout beside the result, where the two were kept apart.
 };
 
 /// Throws Cancelled when stopped.
 ProcessResult runToEnd(const Command &command, const std::stop_token &stop,
                        std::optional<Seconds> limit = {});
+
+/// The same for an MLIR tool, with its result alone as the output: passes may print to stdout too.
+ProcessResult runForResult(Command command, const std::stop_token &stop, std::optional<Seconds> limit = {});
 
 } // namespace lowerscope

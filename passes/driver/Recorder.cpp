@@ -3,11 +3,14 @@
 #include "core/ir/Reader.h"
 #include "core/source/CommandLine.h"
 #include "core/source/InputFile.h"
+#include "core/source/Reach.h"
 #include "core/support/Error.h"
 #include "core/support/Text.h"
 #include "passes/driver/Refusal.h"
 
+#include <QString>
 #include <algorithm>
+#include <csignal>
 
 namespace lowerscope {
 namespace {
@@ -16,13 +19,16 @@ namespace {
 struct FirstLook {
   ExitStatus status;
   std::string ir, errors;
+  bool timedOut = false;
+  bool ranPasses = false; ///< Though none was asked for, so `ir` is not the input.
 };
 
 /// A tool such as iree-compile cannot print without running passes, but dumps before the first.
 FirstLook lookAtFirstDump(const Tool &tool, StageInput input, const Stage &stage,
-                          const std::stop_token &stop) {
+                          std::optional<Seconds> limit, const std::stop_token &stop) {
   input.path = input.lightPath.empty() ? input.path : input.lightPath;
   PassRun run(tool, input, stage, PassRun::Channel::OneLog);
+  auto start = std::chrono::steady_clock::now();
   for (std::vector<LogEvent> events;; events.clear()) {
     throwIfStopped(stop);
     PassRun::State state = run.poll(events);
@@ -31,18 +37,21 @@ FirstLook lookAtFirstDump(const Tool &tool, StageInput input, const Stage &stage
         return {.ir = std::move(dump->body)};
     if (state != PassRun::State::Running)
       return {run.status().succeeded() ? ExitStatus{.code = 1} : run.status(), "", run.output()};
+    if (limit && std::chrono::steady_clock::now() - start > *limit)
+      return {.status = {.signal = SIGKILL}, .timedOut = true};
   }
 }
 
 FirstLook lookAtInput(const Tool &tool, const StageInput &input, const Stage &stage,
-                      const std::stop_token &stop) {
+                      std::optional<Seconds> limit, const std::stop_token &stop) {
   if (!tool.runsPipelines())
-    return lookAtFirstDump(tool, input, stage, stop);
+    return lookAtFirstDump(tool, input, stage, limit, stop);
   std::vector<std::string> flags = input.printingFlags();
-  flags.emplace_back("--mlir-print-debuginfo");
-  ProcessResult result =
-      runToEnd(tool.command(input.lightPath.empty() ? input.path : input.lightPath, stage, flags), stop);
-  return {result.status, std::move(result.output), stripLocations(result.errors)};
+  flags.insert(flags.end(), {"--mlir-print-debuginfo", "--mlir-print-ir-before-all"});
+  ProcessResult result = runForResult(
+      tool.command(input.lightPath.empty() ? input.path : input.lightPath, stage, flags), stop, limit);
+  return {result.status, std::move(result.output), stripLocations(result.errors), result.timedOut,
+          contains(result.errors, "// -----// IR Dump Before")};
 }
 
 class Recording {
@@ -54,8 +63,15 @@ public:
     Recipe feed = trace.recipe;
     InputFile file = readInputFile(feed);
     trace.source = file.source;
-    for (const Stage &stage : trace.recipe.stages) {
-      tools.push_back(probeTool(stage.tool, stop));
+    trace.leftOut = feed.leftOut;
+    std::error_code unknown;
+    trace.inputTime = std::filesystem::last_write_time(feed.inputPath(), unknown);
+    for (Stage &stage : trace.recipe.stages) {
+      tools.push_back(probeTool(stage, stop, options.idleTimeout()));
+      if (feed.isCommand)
+        noteDepartures(stage);
+      adoptEmbeddedPipeline(stage, file);
+      std::ranges::move(tools.back()->leftOut(stage), std::back_inserter(trace.leftOut));
       trace.toolVersions.push_back(tools.back()->version);
       for (PlannedPass &pass : tools.back()->plan(stage)) {
         pass.stage = int(tools.size()) - 1;
@@ -67,7 +83,7 @@ public:
         StageInput input = prepare(stage, feed, file);
         trace.ending = recordStage(stage, input, file);
         for (const std::string &copy : {input.path, input.lightPath})
-          renameFile(copy.starts_with('-') ? "./" + copy : copy, feed.input);
+          renameFile(asArgument(copy), feed.input);
         if (trace.ending != Ending::Finished || stage + 1 == tools.size())
           break;
         trace.ending = Ending::Running;
@@ -83,26 +99,74 @@ public:
   }
 
 private:
+  /// Where the recording asks a tool for something else than the user's command did.
+  void noteDepartures(const Stage &stage) {
+    const Tool &tool = *tools.back();
+    if (!stage.pipeline.empty() && !hasFlag(stage, "no-implicit-module") &&
+        wrapperOf(stage.pipeline) != wrapperOf(tool.spell(stage.pipeline)))
+      trace.leftOut.push_back(concat("the pipeline as written, which ", tool.name, " takes only ",
+                                     tool.has("dump-pass-pipeline") ? "with" : "without",
+                                     " builtin.module(...) around it"));
+    if (&stage == &trace.recipe.stages.back())
+      std::ranges::copy_if(tool.usableFlags(stage), std::back_inserter(trace.leftOut), shapesOutput);
+  }
+
+  /// The tool is given the file without its pipeline, so that step 0 can be printed.
+  void adoptEmbeddedPipeline(Stage &stage, const InputFile &file) {
+    const Tool &tool = *tools.back();
+    bool isAsked = hasFlag(stage, "run-reproducer"), isFirst = tools.size() == 1;
+    if (isAsked && (!isFirst || !file.source))
+      throw UserError("--run-reproducer is followed only for the first tool, and for an input that is text. "
+                      "Give the pipeline with --pass-pipeline.");
+    if (isAsked && !tool.has("run-reproducer"))
+      throw UserError(concat(
+          tool.name,
+          " has no flag --run-reproducer. Leave it out: MLIR 15 and 16 run a file's pipeline unasked."));
+    if (!isFirst || !file.embeddedPipeline || !tool.runsPipelines() ||
+        (!isAsked && tool.has("run-reproducer")))
+      return;
+    if (stage.pipeline.empty() && !tool.plan(stage).empty())
+      throw UserError(concat(isAsked ? "With --run-reproducer, " : "", tool.name,
+                             " runs the file's pipeline beside the passes that are flags, which Lowerscope "
+                             "cannot follow. Give all the passes with --pass-pipeline."));
+    if (!tool.plan(stage).empty()) {
+      trace.leftOut.emplace_back("the pipeline in the file");
+      return;
+    }
+    if (!options.trustsInput)
+      requireTrust(concat("The pipeline in '", trace.recipe.input, '\''),
+                   reachOf(*file.embeddedPipeline, file.source));
+    stage.pipeline = file.embeddedPipeline->pipeline;
+    std::ranges::copy(file.embeddedPipeline->flags, std::back_inserter(stage.flags));
+  }
+
   StageInput prepare(int stage, const Recipe &feed, const InputFile &file) const {
     StageInput input{.path = feed.inputPath(),
                      .isHeavy = file.isHeavy,
                      .locationsAreShort = file.source && !contains(file.source->text, "loc(")};
-    if (file.needsCopy) {
+    // A process can be given only a name that is UTF-8.
+    if (file.needsCopy || QString::fromStdString(input.path).toStdString() != input.path) {
       input.path = folder.path() / concat("input", stage, ".mlir");
       copyInput(feed, file, input.path);
     }
-    if (file.isHeavy && file.source)
+    if (file.sourceStandsIn)
       input.lightPath = folder.add(concat("light", stage, ".mlir"), file.source->text);
     return input;
   }
 
-  Ending recordStage(int number, const StageInput &input, const InputFile &file) {
+  Ending recordStage(int number, StageInput &input, const InputFile &file) {
     const Stage &stage = trace.recipe.stages[number];
     const Tool &tool = *tools[number];
     std::optional<StageRecorder> recorder;
     if (!tool.runsPipelines() || !tool.plan(stage).empty())
       recorder.emplace(tools[number], input, stage);
-    FirstLook look = lookAtInput(tool, input, stage, stop);
+    FirstLook look = lookAtInput(tool, input, stage, options.idleTimeout(), stop);
+    // Not every version and not every op takes a constant without its data.
+    if (!look.status.succeeded() && !look.timedOut && !input.lightPath.empty()) {
+      recorder.reset();
+      input.lightPath.clear();
+      return recordStage(number, input, file);
+    }
     if (!look.status.succeeded())
       return refuseInput(number, look, file);
 
@@ -111,6 +175,13 @@ private:
     if (number == 0) {
       trace.steps.push_back(inputStep(base));
       trace.source = file.source ? file.source : base;
+      trace.weightsHash = file.hashOfWhatIsMissing(*base);
+    }
+    if (look.ranPasses) {
+      trace.endingDetail = concat("a flag makes ", stage.tool,
+                                  " run passes that its --help does not list, so step 0 is not the input. "
+                                  "Give them with --pass-pipeline.");
+      return Ending::Mismatch;
     }
     if (options.onProgress)
       options.onProgress(trace, {});
@@ -136,8 +207,12 @@ private:
     }
     trace.steps.push_back(std::move(step));
     trace.output += look.errors;
-    trace.endingDetail = look.status.text();
-    return look.status.signal != 0 ? Ending::Crashed : stage == 0 ? Ending::BadInput : Ending::Failed;
+    trace.endingDetail = look.timedOut ? shortNumber(options.idleTimeout().value_or(Seconds()).count()) + " s"
+                                       : look.status.text();
+    return look.timedOut             ? Ending::TimedOut
+           : look.status.signal != 0 ? Ending::Crashed
+           : stage == 0              ? Ending::BadInput
+                                     : Ending::Failed;
   }
 
   /// The text that was handed over has aliases and may be in generic form, so its lines are not the step's.
@@ -158,12 +233,12 @@ private:
     const Stage &stage = trace.recipe.stages[number];
     Recipe next{.input = std::string(standardInput), .spool = std::make_shared<const TempFolder>()};
     std::vector<std::string> flags = tools[number]->pipelineFlags(stage);
-    std::ranges::copy_if(stage.flags, std::back_inserter(flags), shapesOutput);
-    flags.insert(flags.end(), {"-o", next.inputPath()});
+    std::ranges::copy_if(tools[number]->usableFlags(stage), std::back_inserter(flags), shapesOutput);
     ProcessResult result = runToEnd(tools[number]->command(input.path, stage, flags), stop);
     if (!result.status.succeeded())
       throw UserError(concat(stage.tool, " ran its passes, but ended with ", result.status.text(),
                              " when asked for its result: ", shorten(trim(result.errors), 400)));
+    next.spool->add("input", result.output);
     return next;
   }
 

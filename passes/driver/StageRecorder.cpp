@@ -1,12 +1,14 @@
 #include "passes/driver/StageRecorder.h"
 
+#include "core/source/Reach.h"
+#include "core/source/ToolFlags.h"
 #include "core/support/Error.h"
 #include "core/support/Text.h"
 #include "core/trace/StepAssembler.h"
+#include "passes/driver/EndCheck.h"
 #include "passes/driver/Refusal.h"
 
 #include <algorithm>
-#include <sstream>
 
 namespace lowerscope {
 namespace {
@@ -17,6 +19,13 @@ std::vector<PlannedPass> expandedPlan(const std::vector<PlannedPass> &written, s
   return expanded.empty() || std::ranges::equal(written, expanded, {}, &PlannedPass::name, &PlannedPass::name)
              ? written
              : expanded;
+}
+
+PassRun::Channel firstChannel(const Tool &tool, const StageInput &input, const Stage &stage) {
+  // A pass may write the file that its option names, and two processes must not do that at once.
+  if (!reachOf({.flags = tool.pipelineFlags(stage)}, nullptr).empty())
+    return PassRun::Channel::OneLog;
+  return input.lightPath.empty() ? PassRun::Channel::Tree : PassRun::Channel::LightTree;
 }
 
 void restoreNotes(std::span<Diagnostic> diagnostics, const std::vector<Diagnostic> &full) {
@@ -39,7 +48,7 @@ void restoreNotes(std::span<Diagnostic> diagnostics, const std::vector<Diagnosti
 
 StageRecorder::StageRecorder(ToolPtr tool, StageInput input, Stage stage)
     : tool(std::move(tool)), input(std::move(input)), stage(std::move(stage)),
-      channel(this->input.lightPath.empty() ? PassRun::Channel::Tree : PassRun::Channel::LightTree),
+      channel(firstChannel(*this->tool, this->input, this->stage)),
       run(std::make_unique<PassRun>(*this->tool, this->input, this->stage, channel)) {}
 
 Ending StageRecorder::record(Trace &trace, int stageNumber, const IrTextPtr &base,
@@ -62,13 +71,20 @@ std::optional<Ending> StageRecorder::follow(Trace &trace, int stageNumber, const
   StepAssembler assembler(trace, stageNumber, base);
   std::vector<PlannedPass> written = tool->plan(stage), known = written;
   std::erase_if(known, [&](const PlannedPass &pass) { return tool->pipelines.contains(pass.name); });
-  assembler.plan(known);
+  // Passes that are flags nest themselves.
+  bool areNested = written == passesOf(stage);
+  assembler.plan(known, areNested && known == written);
 
   Ending ending = Ending::Running;
   Clock::time_point passStart = Clock::now();
   while (ending == Ending::Running) {
     std::vector<LogEvent> events;
     PassRun::State state = run->poll(events);
+    // A tool that could not write a dump removes it, so the disk may no longer be quite full.
+    size_t roomForDump = 4 * std::max(base->text.size(), trace.steps.back().ir->text.size());
+    if (state == PassRun::State::LostDump ||
+        (state == PassRun::State::Ended && !run->status().succeeded() && run->fullDiagnostics().empty()))
+      run->requireSpace(roomForDump);
     if (state == PassRun::State::LostDump)
       return std::nullopt;
     for (LogEvent &event : events) {
@@ -76,10 +92,12 @@ std::optional<Ending> StageRecorder::follow(Trace &trace, int stageNumber, const
         if (assembler.runningDepth() == 0)
           passStart = Clock::now();
         assembler.add(*dump);
+        if (assembler.runningDepth() == 0)
+          passStart = Clock::now();
       } else if (auto *diagnostic = std::get_if<Diagnostic>(&event)) {
         assembler.add(std::move(*diagnostic));
       } else {
-        assembler.plan(expandedPlan(written, std::get<PrintedPipeline>(event).text));
+        assembler.plan(expandedPlan(written, std::get<PrintedPipeline>(event).text), areNested);
       }
     }
     if (!events.empty() && options.onProgress)
@@ -91,10 +109,11 @@ std::optional<Ending> StageRecorder::follow(Trace &trace, int stageNumber, const
       trace.endingDetail = status.text();
     } else if (stop.stop_requested()) {
       ending = Ending::Stopped;
-    } else if (events.empty() && options.passTimeout && assembler.runningDepth() > 0 &&
-               Clock::now() - passStart > *options.passTimeout) {
+    } else if (std::optional<Seconds> limit =
+                   assembler.runningDepth() > 0 ? options.passTimeout : options.idleTimeout();
+               events.empty() && limit && Clock::now() - passStart > *limit) {
       ending = Ending::TimedOut;
-      trace.endingDetail = (std::ostringstream() << options.passTimeout->count() << " s").str();
+      trace.endingDetail = shortNumber(limit->count()) + " s";
     }
   }
   assembler.finish();
@@ -104,6 +123,8 @@ std::optional<Ending> StageRecorder::follow(Trace &trace, int stageNumber, const
         "The disk filled up with the tool's dumps. Free some space, or set TMPDIR to another disk.");
   if (ending == Ending::Failed && trace.steps.size() == firstStep)
     throw UserError(explainRefusal(*tool, run->output(), stop));
+  if (ending == Ending::Finished)
+    ending = checkEnd(trace, firstStep, base, run->result());
   restoreNotes(std::span(trace.diagnostics).subspan(firstDiagnostic), run->fullDiagnostics());
   run.reset();
   return ending;

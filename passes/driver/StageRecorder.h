@@ -11,6 +11,13 @@ struct RecordOptions {
   std::optional<Seconds> passTimeout;
   /// Called on the recording thread when a step has been added or another pass has started.
   std::function<void(const Trace &, std::string_view runningPass)> onProgress;
+  bool trustsInput = false;    ///< A pipeline in the input may name paths, plugins and programs.
+  Seconds leastIdleTimeout{1}; ///< A tool needs time to start, however quick its passes are.
+
+  /// For the time in which no pass runs: while the tool starts, reads and writes.
+  std::optional<Seconds> idleTimeout() const {
+    return passTimeout ? std::optional(std::max(*passTimeout, leastIdleTimeout)) : std::nullopt;
+  }
 };
 
 /// Runs one stage's pipeline on a file. The tool starts at once, so that the caller can work out

@@ -7,6 +7,7 @@
 
 #include <filesystem>
 #include <future>
+#include <ranges>
 
 namespace fs = std::filesystem;
 
@@ -22,13 +23,25 @@ std::string readVersion(std::string_view output) {
   return "version unknown";
 }
 
-ToolPtr probe(const std::string &name, const std::string &path, const std::stop_token &stop) {
-  auto version =
-      std::async(std::launch::async, [&] { return runToEnd({path, {"--version"}}, stop, probeLimit); });
-  ProcessResult help = runToEnd({path, {"--help-hidden"}}, stop, probeLimit);
+ToolPtr probe(const Stage &stage, const std::string &path, Seconds limit, const std::stop_token &stop) {
+  const std::string &name = stage.tool;
+  auto ask = [&](const char *flag) { return runToEnd({path, {flag}, "", stage.environment}, stop, limit); };
+  auto version = std::async(std::launch::async, ask, "--version");
+  ProcessResult help = ask("--help-hidden");
+  if (help.timedOut)
+    throw UserError(concat("'", name, "' did not answer --help within ", shortNumber(limit.count()),
+                           " s. Check that it starts by itself."));
   HelpText told = readHelp(help.output, fs::path(name).filename().string() + " --help");
-  Tool tool{name, path, readVersion(version.get().output), std::move(told.flags),
-            {},   {},   std::move(told.dialects),          std::move(told.passes)};
+  Tool tool{name,
+            path,
+            readVersion(version.get().output),
+            std::move(told.flags),
+            {},
+            {},
+            std::move(told.dialects),
+            std::move(told.passes),
+            std::move(told.valueFlags),
+            std::move(told.writingFlags)};
   for (const auto &[pass, doc] : tool.docs)
     (doc.isPipeline ? tool.pipelines : tool.passes).insert(pass);
   if (!tool.has("mlir-print-ir-after-all")) {
@@ -48,6 +61,44 @@ std::string Tool::spell(std::string_view pipeline) const {
   return spellPipeline(pipeline, has("dump-pass-pipeline"));
 }
 
+std::string Tool::spell(const Stage &stage, const std::vector<PlannedPass> &others) const {
+  std::string pipeline = pipelineOf(others, topOpOf(stage));
+  return hasFlag(stage, "no-implicit-module") ? pipeline : spell(pipeline);
+}
+
+static std::vector<std::string> joinedFlags(const Tool &tool, const Stage &stage) {
+  std::vector<std::string> joined;
+  for (size_t i = 0; i < stage.flags.size(); ++i) {
+    std::string &word = joined.emplace_back(stage.flags[i]);
+    if (!contains(word, "=") && tool.valueFlags.contains(flagName(word)) && i + 1 < stage.flags.size() &&
+        !tool.has(flagName(stage.flags[i + 1])) && !tool.docs.contains(flagName(stage.flags[i + 1])))
+      word += '=' + stage.flags[++i];
+  }
+  return joined;
+}
+
+/// A file keeps its old content, and an empty value or `-` names none.
+static bool writesFile(const Tool &tool, std::string_view flag) {
+  return tool.writingFlags.contains(flagName(flag)) && !isOneOf(flagValue(flag), {"", "-"});
+}
+
+std::vector<std::string> Tool::usableFlags(const Stage &stage) const {
+  std::vector<std::string> usable = joinedFlags(*this, stage);
+  // The recorder has put the file's pipeline in the place of the second.
+  std::erase_if(usable, [](const std::string &flag) {
+    return observesRun(flag) || flagName(flag) == "run-reproducer";
+  });
+  return usable;
+}
+
+std::vector<std::string> Tool::leftOut(const Stage &stage) const {
+  std::vector<std::string> parts;
+  for (const std::string &flag : joinedFlags(*this, stage))
+    if (observesRun(flag) || writesFile(*this, flag))
+      parts.push_back(observesRun(flag) ? flag : "the file of " + flag);
+  return parts;
+}
+
 static bool namesPass(const Tool &tool, std::string_view flag) {
   return tool.docs.contains(flagName(flag));
 }
@@ -57,27 +108,26 @@ std::vector<PlannedPass> Tool::plan(const Stage &stage) const {
     throw UserError(concat(name, " runs its own pipeline, and takes no other. Give its whole command "
                                  "instead, or choose an opt tool."));
   std::vector<PlannedPass> planned;
-  for (const std::string &flag : stage.flags)
+  for (const std::string &flag : usableFlags(stage))
     if (namesPass(*this, flag))
-      planned.push_back(
-          {std::string(flagName(flag)), contains(flag, "=") ? flag.substr(flag.find('=') + 1) : ""});
-  std::ranges::move(listPasses(stage.pipeline), std::back_inserter(planned));
+      planned.push_back({std::string(flagName(flag)), std::string(flagValue(flag))});
+  std::ranges::move(passesOf(stage), std::back_inserter(planned));
   return planned;
 }
 
 std::vector<std::string> Tool::pipelineFlags(const Stage &stage) const {
   std::vector<std::string> asked;
-  std::ranges::copy_if(stage.flags, std::back_inserter(asked),
+  std::ranges::copy_if(usableFlags(stage), std::back_inserter(asked),
                        [&](const std::string &flag) { return namesPass(*this, flag); });
   // Without the implicit module the top op may be anything, and only the user knows its wrapper.
-  bool isVerbatim = std::ranges::count(stage.flags, "no-implicit-module", flagName) > 0;
+  bool isVerbatim = hasFlag(stage, "no-implicit-module");
   if (!listPasses(stage.pipeline).empty())
     asked.push_back("--pass-pipeline=" + (isVerbatim ? stage.pipeline : spell(stage.pipeline)));
   return asked;
 }
 
 std::vector<std::string> Tool::flagsBesidePasses(const Stage &stage) const {
-  std::vector<std::string> others = stage.flags;
+  std::vector<std::string> others = usableFlags(stage);
   std::erase_if(others, [&](const std::string &flag) { return namesPass(*this, flag); });
   return others;
 }
@@ -90,14 +140,35 @@ std::vector<std::string> Tool::otherFlags(const Stage &stage) const {
 
 Command Tool::command(const std::string &input, const Stage &stage,
                       const std::vector<std::string> &more) const {
-  Command result{path, {input.starts_with('-') ? "./" + input : input}};
-  std::ranges::move(otherFlags(stage), std::back_inserter(result.arguments));
+  Command result{path, {asArgument(input)}, "", stage.environment};
+  for (std::string &flag : otherFlags(stage)) {
+    if (writesFile(*this, flag)) {
+      // One folder for all runs, since the name may get into the IR.
+      static const TempFolder scratch;
+      flag = flag.substr(0, flag.rfind('=') + 1) + (scratch.path() / flagName(flag)).string();
+    }
+    result.arguments.push_back(std::move(flag));
+  }
   result.arguments.insert(result.arguments.end(), more.begin(), more.end());
   return result;
 }
 
-ToolPtr probeTool(const std::string &name, const std::stop_token &stop) {
-  std::string path = findProgram(name);
+/// A PATH in the command decides which program its name means.
+static std::string findTool(const Stage &stage) {
+  for (std::string_view entry : stage.environment | std::views::reverse) {
+    if (!consume(entry, "PATH=") || contains(stage.tool, "/"))
+      continue;
+    for (std::string_view folder : splitAtAny(entry, ":"))
+      if (std::string path = findProgram(concat(folder, '/', stage.tool)); !path.empty())
+        return path;
+    return {};
+  }
+  return findProgram(stage.tool);
+}
+
+ToolPtr probeTool(const Stage &stage, const std::stop_token &stop, std::optional<Seconds> limit) {
+  const std::string &name = stage.tool;
+  std::string path = findTool(stage);
   if (path.empty())
     throw UserError(
         contains(name, "/")
@@ -106,11 +177,11 @@ ToolPtr probeTool(const std::string &name, const std::stop_token &stop) {
                      "' is not on PATH. Install it, or name another with --tool or in the window, such as ",
                      embeddedTool, '.'));
   // Keyed by time too: people rebuild their compiler while Lowerscope stays open.
-  static Memo<std::tuple<std::string, std::string, fs::file_time_type>, Tool> probed(
-      32, [](const Tool &) { return 1; });
+  static Memo<std::tuple<std::string, std::string, std::vector<std::string>, fs::file_time_type>, Tool>
+      probed(32, [](const Tool &) { return 1; });
   std::error_code ignored;
-  return probed.get({name, path, fs::last_write_time(path, ignored)},
-                    [&] { return probe(name, path, stop); });
+  return probed.get({name, path, stage.environment, fs::last_write_time(path, ignored)},
+                    [&] { return probe(stage, path, limit.value_or(probeLimit), stop); });
 }
 
 } // namespace lowerscope

@@ -19,9 +19,9 @@ Routes::Routes(const Trace &trace, std::stop_token stop) : trace(trace), stop(st
   torch.tool = findProgram("torch-mlir-opt").empty() ? "" : "torch-mlir-opt";
   for (const Stage &stage : trace.recipe.stages)
     if (trace.isTrusted && !findProgram(stage.tool).empty())
-      if (ToolPtr tool = probeTool(stage.tool, this->stop);
+      if (ToolPtr tool = probeTool(stage, this->stop);
           tool->pipelines.contains("torch-backend-to-linalg-on-tensors-backend-pipeline"))
-        torch = {stage.tool, "", tool->otherFlags(stage)};
+        torch = stage.with("", tool->otherFlags(stage));
 }
 
 std::string Routes::textOf(int step) const {
@@ -88,7 +88,7 @@ std::pair<std::string, std::string> Routes::leaveTorch(const std::string &ir, Ro
 }
 
 std::optional<std::string> Routes::inGenericForm(const std::string &ir, const Stage &stage) const {
-  if (!trace.isTrusted || findProgram(stage.tool).empty() || !probeTool(stage.tool, stop)->runsPipelines())
+  if (!trace.isTrusted || findProgram(stage.tool).empty() || !probeTool(stage, stop)->runsPipelines())
     return reprint(ir, Stage(), {"--mlir-print-op-generic", "--mlir-print-debuginfo"}, stop);
   return reprint(ir, stage, {"--mlir-print-op-generic", "--mlir-print-debuginfo"}, stop);
 }

@@ -3,11 +3,13 @@
 #include "core/export/HtmlPage.h"
 #include "core/export/IssueText.h"
 #include "core/export/LitTest.h"
+#include "core/source/ToolFlags.h"
 #include "core/support/Error.h"
 #include "core/support/Files.h"
 #include "core/support/Text.h"
 #include "passes/driver/PlainRun.h"
 #include "passes/driver/Tool.h"
+#include "passes/export/OutputGuard.h"
 #include "passes/export/Reproduce.h"
 
 #include <cmath>
@@ -85,7 +87,7 @@ private:
       return {litTest(reproducer, checksAgainst(analysis, *finding, reproducer), 0).text, step, reproducer,
               describeVerification(reproducer)};
     bool toolFails = trace.steps[step].status != StepStatus::Done;
-    bool hangs = trace.steps[step].status == StepStatus::Interrupted && trace.ending != Ending::Crashed;
+    bool hangs = trace.hangsIn(step);
     if (!toolFails) // The checks have aliases written out.
       reproducer.stages.back().flags.emplace_back("--mlir-print-local-scope");
     Checks checks = finding     ? checksAgainst(analysis, *finding, reproducer)
@@ -103,13 +105,14 @@ private:
       return result.status.succeeded() &&
              runToEnd({checker,
                        {folder.add("test.mlir", test.text), "--check-prefix=" + test.prefix,
-                        "--input-file=" + folder.add("output", result.output)}},
+                        "--input-file=" + folder.add("output", result.chatter + result.output)}},
                       stop)
                      .status.code == (finding ? 1 : 0);
     };
     Reproducer portable = reproducer;
     for (Stage &stage : portable.stages)
-      stage.pipeline = suitingEveryVersion(stage.pipeline);
+      if (!hasFlag(stage, "no-implicit-module"))
+        stage.pipeline = suitingEveryVersion(stage.pipeline);
     reproducer.wasRun = toolFails || !checker.empty();
     if (!reproducer.verified || !reproducer.wasRun)
       reproducer.verified = false;
@@ -121,7 +124,8 @@ private:
                           : !reproducer.verified ? describeVerification(reproducer)
                           : finding || toolFails ? "Verified: the test was run, and fails for this reason."
                                                  : "Verified: the test was run, and passes.";
-    return {litTest(reproducer, checks, seconds).text, step, reproducer, verdict};
+    return {litTest(reproducer, checks, seconds).text, step, reproducer,
+            verdict + describeKept(reproducer.kept)};
   }
 
   const Analysis &analysis;
@@ -147,9 +151,10 @@ Exported makeExport(const Analysis &analysis, const Report &report, const Export
 
 void writeExport(const Trace &trace, const std::string &path, const std::string &text) {
   namespace fs = std::filesystem;
-  requireNotTheInput(trace, path);
+  requireFreeToWrite(trace, path);
   writeFile(path, text);
-  if (std::error_code ignored; text.starts_with("#!") && fs::is_regular_file(path, ignored))
+  if (std::error_code ignored;
+      text.starts_with("#!") && !isStandardOutput(path) && fs::is_regular_file(path, ignored))
     fs::permissions(path, fs::perms::owner_exec, fs::perm_options::add, ignored);
 }
 

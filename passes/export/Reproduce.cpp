@@ -2,6 +2,7 @@
 
 #include "core/edit/Weights.h"
 #include "core/export/Paths.h"
+#include "core/ir/SameIr.h"
 #include "core/reduce/Remains.h"
 #include "core/support/Error.h"
 #include "core/support/Text.h"
@@ -23,9 +24,10 @@ const Diagnostic *errorOf(const Trace &trace, int step) {
   return found;
 }
 
-std::string lightened(std::string_view ir) {
-  constexpr size_t longestConstant = 1000;
-  return withoutPaths(withoutWeights(ir, longestConstant));
+/// Whether a tool's result is the recorded step, bar the secrets that its input was stripped of.
+bool givesStep(const std::string &output, const IrTextPtr &step) {
+  std::string result = withoutPaths(output), recorded = withoutPaths(step->text);
+  return sameButForWeights(recorded, result) || showSameIr(verbatim(result), verbatim(recorded));
 }
 
 using Check = std::function<bool(Reproducer &, const Start &, const std::string &file)>;
@@ -40,19 +42,23 @@ Reproducer firstThatHolds(const Trace &trace, int step, const Finding *finding,
     reproducer.firstPass = start.stages[0].passes.empty() ? reproducer.pass : start.stages[0].passes[0].name;
     if (start.step == 0)
       reproducer.note = reductionNoteOf(trace);
-    auto works = [&](std::optional<std::string> ir) {
-      if (!ir || reproducer.ir.ends_with(*ir))
+    std::set<uint64_t> tried;
+    auto works = [&](const std::optional<std::string> &ir) {
+      if (!ir || !tried.insert(hashText(*ir)).second)
         return false;
-      reproducer.ir = std::move(*ir);
-      reproducer.verified = holds(reproducer, start, reproducerText(reproducer, "input.mlir"));
-      first = first ? first : reproducer;
-      return reproducer.verified;
+      Redacted found = leastRevealing(*ir, [&](const std::string &form) {
+        reproducer.ir = form;
+        bool isSame = holds(reproducer, start, reproducerText(reproducer, "input.mlir"));
+        first = first ? first : reproducer;
+        return isSame;
+      });
+      reproducer.kept = found.kept;
+      return reproducer.verified = found.holds;
     };
     // Step 0 is the input without its comments and locations.
     bool isPrinted = trace.steps[0].status == StepStatus::Done;
     std::string plain = isPrinted ? trace.steps[start.step].ir->text : textOf(trace, start);
-    if (works(lightened(plain)) || works(withoutPaths(plain)) || works(plain) ||
-        works(textOf(trace, start)) || works(textWithWeights(trace, start)))
+    if (works(plain) || works(textOf(trace, start)) || works(textWithWeights(trace, start)))
       return reproducer;
   }
   if (!first)
@@ -106,9 +112,9 @@ Reproducer describeRun(const Trace &trace, int step, const Finding *finding, std
                                 : step == 0     ? "the input"
                                                 : "the handover between two tools"};
   for (const Stage &stage : reproducer.stages)
-    reproducer.versions.push_back(probeTool(stage.tool, stop)->version);
+    reproducer.versions.push_back(probeTool(stage, stop)->version);
   reproducer.embedsPipeline = reproducer.stages.size() == 1 && !reproducer.stages[0].pipeline.empty() &&
-                              probeTool(reproducer.stages[0].tool, stop)->has("run-reproducer");
+                              probeTool(reproducer.stages[0], stop)->has("run-reproducer");
   if (const Diagnostic *error = errorOf(trace, step))
     reproducer.expected = "error: " + error->message;
   else if (last.status != StepStatus::Done)
@@ -124,16 +130,20 @@ Reproducer describeRun(const Trace &trace, int step, const Finding *finding, std
 bool endsAsStep(const Trace &trace, int step, Reproducer &reproducer, std::string_view text,
                 std::optional<Seconds> hangLimit, const std::stop_token &stop) {
   StepStatus status = trace.steps[step].status;
-  bool hangs = status == StepStatus::Interrupted && trace.ending != Ending::Crashed;
+  bool hangs = trace.hangsIn(step);
+  std::vector<Stage> stages = reproducer.stages;
+  // Aliases that are written out are not quite what the tool prints without them.
+  if (status == StepStatus::Done)
+    stages.back().flags.emplace_back("--mlir-print-local-scope");
   ProcessResult result =
-      runPlainly(text, reproducer.stages, hangs ? hangLimit.value_or(usualHangLimit) : hangLimit, stop);
+      runPlainly(text, stages, hangs ? hangLimit.value_or(usualHangLimit) : hangLimit, stop);
   LocationPool locations;
   reproducer.output = normalizePrinted(result.output, locations).text;
   reproducer.errors = stripLocations(result.errors);
   if (hangs || result.timedOut)
     return hangs && result.timedOut;
   if (status == StepStatus::Done)
-    return result.status.succeeded() && lightened(reproducer.output) == lightened(trace.steps[step].ir->text);
+    return result.status.succeeded() && givesStep(reproducer.output, trace.steps[step].ir);
   const Diagnostic *error = errorOf(trace, step);
   if (!error)
     return !result.status.succeeded() && result.status.text() == trace.endingDetail;
@@ -160,8 +170,12 @@ Reproducer makeReproducer(const Trace &trace, int step, std::optional<Seconds> h
     throw UserError("Step 0 is the input, so there is no pass to reproduce. Choose a later step.");
   requireRerunnable(trace, step, whyItRuns);
   std::vector<Start> starts = startsFor(trace, step, step, stop);
-  if (trace.steps[step].status == StepStatus::Done && starts.size() > 1)
+  if (trace.steps[step].status == StepStatus::Done && starts.size() > 1) {
+    // An earlier pass may have left something in the context, such as a library of transforms.
     starts.resize(1);
+    if (starts[0].step > 0)
+      starts.push_back(startsFor(trace, 0, step, stop)[0]);
+  }
   return ofStep(trace, step, starts, hangLimit, stop);
 }
 
@@ -180,14 +194,6 @@ Reproducer reproduceRun(const Analysis &analysis, const Report &report, const Fi
   std::vector<Start> starts = whole ? std::vector{*whole} : startsFor(trace, 0, last, stop);
   return finding ? ofFinding(analysis, report, *finding, starts, hangLimit, stop)
                  : ofStep(trace, last, starts, hangLimit, stop);
-}
-
-void requireNotTheInput(const Trace &trace, const std::string &output) {
-  std::error_code missing;
-  if (std::filesystem::equivalent(output, trace.recipe.input, missing) ||
-      std::filesystem::equivalent(output, trace.openedFrom, missing))
-    throw UserError(
-        concat("'", output, "' is the input, which Lowerscope never changes. Choose another name."));
 }
 
 } // namespace lowerscope

@@ -36,7 +36,4 @@ std::unique_ptr<Judge> judgeOf(const Analysis &analysis, const Report &report, c
 bool endsAsStep(const Trace &trace, int step, Reproducer &reproducer, std::string_view text,
                 std::optional<Seconds> hangLimit, const std::stop_token &stop);
 
-/// Throws UserError if writing to `output` would replace the input.
-void requireNotTheInput(const Trace &trace, const std::string &output);
-
 } // namespace lowerscope

@@ -2,6 +2,7 @@
 
 #include "core/reduce/Candidate.h"
 #include "core/source/InputFile.h"
+#include "core/source/ToolFlags.h"
 #include "core/support/Error.h"
 #include "core/trace/DumpLog.h"
 #include "passes/analysis/Recordings.h"
@@ -11,7 +12,7 @@ namespace lowerscope {
 
 std::vector<Diagnostic> checkEditedText(std::string_view text, const Recipe &recipe,
                                         const std::stop_token &stop) {
-  ToolPtr tool = probeTool(recipe.stages[0].tool, stop);
+  ToolPtr tool = probeTool(recipe.stages[0], stop);
   if (!tool->runsPipelines())
     return {};
   Recipe edited = withText(recipe, text);
@@ -30,17 +31,17 @@ std::vector<Stage> stagesAfter(const Trace &trace, int step, const std::stop_tok
   std::vector<PlannedStage> stages;
   stages.reserve(trace.recipe.stages.size());
   for (const Stage &stage : trace.recipe.stages)
-    stages.push_back({{stage.tool, "", probeTool(stage.tool, stop)->flagsBesidePasses(stage)}});
+    stages.push_back(
+        {withPasses(stage.with(stage.pipeline, probeTool(stage, stop)->flagsBesidePasses(stage)), {})});
   for (const Step &later : trace.steps | std::views::drop(step + 1))
     if (later.parent == none && !later.isInput())
-      std::ranges::move(listPrintedPasses(singlePassPipeline(later.pass, later.options, later.anchors)),
-                        std::back_inserter(stages[later.stage].passes));
+      std::ranges::move(later.passes(), std::back_inserter(stages[later.stage].passes));
   for (const PlannedPass &pass : trace.notRun)
     stages[pass.stage].passes.push_back(pass);
   int first = trace.steps[step].stage;
   first += stages[first].passes.empty() && first + 1 < stages.size();
   for (int stage = first; stage < stages.size(); ++stage)
-    if (ToolPtr tool = probeTool(stages[stage].stage.tool, stop);
+    if (ToolPtr tool = probeTool(stages[stage].stage, stop);
         !tool->runsPipelines() && stage == trace.steps[step].stage)
       throw UserError(tool->name + " runs its own pipeline, and cannot start in the middle of it.");
   stages.erase(stages.begin(), stages.begin() + first);

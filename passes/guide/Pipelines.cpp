@@ -23,7 +23,7 @@ constexpr Seconds shortestLimit{10};
 class Bench {
 public:
   Bench(const Stage &stage, std::string_view ir, std::stop_token stop)
-      : tool(probeTool(stage.tool, stop)), stage(stage), input(folder.add("input.mlir", ir)),
+      : tool(probeTool(stage, stop)), stage(stage), input(folder.add("input.mlir", ir)),
         stop(std::move(stop)) {
     // The tool runs in the bench's folder, and must still find such files as plugins.
     for (std::string &flag : this->stage.flags)
@@ -33,7 +33,7 @@ public:
 
   ProcessResult run(const std::vector<PlannedPass> &passes, std::vector<std::string> flags = {}) const {
     if (!passes.empty())
-      flags.push_back("--pass-pipeline=" + tool->spell(pipelineOf(passes)));
+      flags.push_back(tool->pipelineFlag(stage, passes));
     Command command = tool->command(input, stage, flags);
     // Some passes write files where they run.
     command.folder = folder.path();
@@ -95,7 +95,7 @@ Anchor anchorFor(const Stage &stage, const std::string &pass, const std::stop_to
 }
 
 std::vector<PlannedPass> nestedPasses(const Stage &stage, const std::stop_token &stop) {
-  std::vector<PlannedPass> passes = probeTool(stage.tool, stop)->plan(stage);
+  std::vector<PlannedPass> passes = probeTool(stage, stop)->plan(stage);
   forEachInParallel(passes.size() - listPasses(stage.pipeline).size(), [&](size_t i) {
     passes[i].anchor = anchorFor(stage, passes[i].name, stop);
     return true;
@@ -159,9 +159,9 @@ std::vector<PassEffect> findChangingPasses(std::string_view ir, const Stage &sta
     if (result.status.succeeded() && !result.timedOut && !contains(result.output, trim(plain.output))) {
       SnapshotPtr after = readPrinted(result.output);
       if (after->text() != before->text())
-        effect = {passes[i], sentenceOf(diffSteps(
-                                 0, before, 1, after,
-                                 std::make_shared<const Lineage>(linkSteps(*before, *after, nullptr))))};
+        effect = {passes[i], sentenceOf(diffSteps(0, before, 1, after,
+                                                  std::make_shared<const Lineage>(
+                                                      linkSteps(*before, *after, nullptr, stop))))};
     }
     std::scoped_lock lock(mutex);
     onTried(++tried, passes.size(), effect ? &*effect : nullptr);

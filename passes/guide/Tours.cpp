@@ -1,6 +1,7 @@
 #include "passes/guide/Tours.h"
 
 #include "core/source/InputFile.h"
+#include "core/source/Reach.h"
 #include "core/source/SourceKind.h"
 #include "core/support/Error.h"
 #include "core/support/Text.h"
@@ -33,9 +34,17 @@ TourList findTours() {
   return list;
 }
 
-Tour tourNamed(const std::string &name) {
-  if (name.ends_with(".json"))
-    return readTour(std::filesystem::absolute(name));
+Tour tourNamed(const std::string &name, bool isTrusted) {
+  if (name.ends_with(".json")) {
+    Tour tour = readTour(std::filesystem::absolute(name));
+    for (const TourStop &stop : tour.stops)
+      if (!isTrusted && !stop.pipeline.empty())
+        requireTrust(concat("The tour '", name, '\''),
+                     reachOf({.pipeline = stop.pipeline}, contains(stop.pipeline, "transform")
+                                                              ? readInputFile({.input = stop.source}).source
+                                                              : nullptr));
+    return tour;
+  }
   TourList list = findTours();
   if (auto found = std::ranges::find(list.tours, name, &Tour::name); found != list.tours.end())
     return *found;

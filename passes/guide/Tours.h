@@ -14,7 +14,8 @@ struct TourList {
 TourList findTours();
 
 /// Takes a tour's name, or the path of its file. Throws UserError.
-Tour tourNamed(const std::string &name);
+/// A tour that is given as a file may name paths, plugins and programs only where it `isTrusted`.
+Tour tourNamed(const std::string &name, bool isTrusted = false);
 
 /// What a stop is shown on. Only the embedded tool is run. Throws UserError.
 std::pair<Analysis, Report> traceOfStop(const TourStop &stop, const std::stop_token &token);

@@ -89,7 +89,8 @@ private:
                                          std::optional<Seconds> passTimeout,
                                          const std::stop_token &stop) try {
     Analysis analysis(std::make_shared<const Trace>(
-                          record(recipeOfText(text, stagesOf(candidate.stages)), {passTimeout}, stop)),
+                          record(recipeOfText(text, stagesOf(candidate.stages)),
+                                 {.passTimeout = passTimeout, .leastIdleTimeout = usualHangLimit}, stop)),
                       toolReplayer());
     throwIfStopped(stop);
     Report report = examine(analysis, stop);

@@ -2,7 +2,7 @@
 
 #include "core/analysis/History.h"
 #include "core/edit/Functions.h"
-#include "core/export/Paths.h"
+
 #include "core/ir/Reader.h"
 #include "core/reduce/Remains.h"
 #include "core/support/Error.h"
@@ -120,17 +120,23 @@ private:
     // After a stop there is time for one quick run, but not to wait for a hang.
     bool waits = !stop.stop_requested() || !finding || finding->explanation.kind != "hang";
     std::stop_token patience = stop.stop_requested() ? std::stop_token() : stop;
-    std::set<std::string> tried;
-    reproducer.ir = custom;
+    reproducer.ir = leastRevealing(custom, [](const std::string &) { return true; }).ir;
+    reproducer.wasRun = waits;
     try {
       std::string comments = judge->commentsFor(best, patience);
-      for (const std::string &ir : {withoutPaths(custom), custom, generic}) {
-        reproducer.ir = concat(comments, trim(ir), '\n');
-        reproducer.wasRun = waits;
-        reproducer.verified = waits && tried.insert(ir).second &&
-                              judge->confirm(best, reproducerText(reproducer, "input.mlir"), patience);
-        if (reproducer.verified || !waits)
-          return;
+      auto fileOf = [&](const std::string &ir) { return concat(comments, trim(ir), '\n'); };
+      reproducer.ir = fileOf(reproducer.ir);
+      for (const std::string &form : {custom, generic}) {
+        Redacted found = leastRevealing(form, [&](const std::string &ir) {
+          Reproducer tried = reproducer;
+          tried.ir = fileOf(ir);
+          return waits && judge->confirm(best, reproducerText(tried, "input.mlir"), patience);
+        });
+        if (!found.holds)
+          continue;
+        std::tie(reproducer.ir, reproducer.kept, reproducer.verified) =
+            std::tuple(fileOf(found.ir), found.kept, true);
+        return;
       }
     } catch (const Cancelled &) {
       reproducer.wasRun = false;
@@ -170,12 +176,14 @@ std::optional<Seconds> passTimeoutFor(const ReducedCase &reduced, std::optional<
 
 bool mayBeReduced(const Trace &trace, const Finding &finding) {
   return trace.steps[0].status == StepStatus::Done &&
-         !isOneOf(finding.explanation.kind, {"no-pass-ran", "not-run", "route-differs", "divergence"}) &&
+         !isOneOf(finding.explanation.kind,
+                  {"no-pass-ran", "not-run", "route-differs", "divergence", "recording-differs"}) &&
          std::ranges::count(trace.notices, finding.explanation.kind, &Notice::kind) == 0;
 }
 
 bool mayBeExported(const Trace &trace, const Finding &finding) {
-  return finding.severity == Severity::Error || mayBeReduced(trace, finding);
+  return (finding.severity == Severity::Error && finding.explanation.kind != "recording-differs") ||
+         mayBeReduced(trace, finding);
 }
 
 ReducedCase reduceFinding(const Analysis &analysis, const Report &report, const Finding *finding,
@@ -192,7 +200,7 @@ ReducedCase reduceFinding(const Analysis &analysis, const Report &report, const 
         "--pass-timeout, and for a wrong result, --execute. For anything else that should be kept, give a "
         "script with --test.");
   requireRerunnable(trace, finding ? finding->step : 0, "Reducing runs the compiler many times");
-  if (!probeTool(trace.recipe.stages[0].tool, stop)->runsPipelines())
+  if (!probeTool(trace.recipe.stages[0], stop)->runsPipelines())
     throw UserError(concat(trace.recipe.stages[0].tool,
                            " cannot run one pass by itself. Save the trace, and reduce that with an opt tool "
                            "that has its passes, such as --tool iree-opt."));

@@ -1,5 +1,6 @@
 #include "passes/reduce/Starts.h"
 
+#include "core/ir/Metadata.h"
 #include "core/source/CommandLine.h"
 #include "core/source/InputFile.h"
 #include "core/support/Files.h"
@@ -21,17 +22,17 @@ std::optional<Start> startBefore(const Trace &trace, int first, int last, const 
   for (int number : route) {
     const Step &step = trace.steps[number];
     const Stage &stage = trace.recipe.stages[step.stage];
-    ToolPtr tool = probeTool(stage.tool, stop);
+    ToolPtr tool = probeTool(stage, stop);
     if (!tool->runsPipelines())
       return std::nullopt;
     // How a stage prints matters only to the next.
     if (std::exchange(current, step.stage) != step.stage)
-      start.stages.push_back({{stage.tool, "",
-                               step.stage == trace.steps[last].stage ? tool->otherFlags(stage)
-                                                                     : tool->flagsBesidePasses(stage)}});
+      start.stages.push_back({withPasses(stage.with(stage.pipeline, step.stage == trace.steps[last].stage
+                                                                        ? tool->otherFlags(stage)
+                                                                        : tool->flagsBesidePasses(stage)),
+                                         {})});
     if (!step.isInput())
-      std::ranges::move(listPrintedPasses(singlePassPipeline(step.pass, step.options, step.anchors)),
-                        std::back_inserter(start.stages.back().passes));
+      std::ranges::move(step.passes(), std::back_inserter(start.stages.back().passes));
   }
   return start;
 }
@@ -58,11 +59,12 @@ std::optional<Start> wholeRun(const Trace &trace, const std::stop_token &stop) {
     return std::nullopt;
   Start start{.isWholeInput = true};
   for (const Stage &stage : trace.recipe.stages) {
-    ToolPtr tool = probeTool(stage.tool, stop);
+    ToolPtr tool = probeTool(stage, stop);
     // Passes that were given as flags nest themselves, so they stay flags.
-    start.stages.push_back({{stage.tool, "", stage.flags}, listPasses(stage.pipeline)});
+    start.stages.push_back(
+        {withPasses(stage.with(stage.pipeline, tool->usableFlags(stage)), {}), passesOf(stage)});
     if (tool->pipelineFlags(stage) != tool->pipelineFlags(stagesOf(start.stages).back()))
-      start.stages.back() = {stage};
+      start.stages.back() = {stage.with(stage.pipeline, tool->usableFlags(stage))};
     if (&stage == &trace.recipe.stages.back())
       std::erase_if(start.stages.back().stage.flags, shapesOutput);
   }
@@ -86,8 +88,8 @@ std::optional<std::string> textWithWeights(const Trace &trace, const Start &star
     input = reprint(input, recipe.stages[0], {}, {}).value_or("");
   if (start.isWholeInput)
     return input;
-  size_t resources = input.find("\n{-#");
-  return resources == npos ? std::nullopt : std::optional(text.append(input, resources));
+  std::vector<std::string_view> resources = findMetadata(input);
+  return resources.empty() ? std::nullopt : std::optional(concat(text, '\n', join(resources, "\n"), '\n'));
 }
 
 } // namespace lowerscope

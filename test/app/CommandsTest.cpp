@@ -85,7 +85,8 @@ TEST(Diff, ComparesTwoFilesWithoutATool) {
                                   {"result", 0},
                                   {"before", "tensor<2xf32>"},
                                   {"after", "tensor<?xf32>"},
-                                  {"verdict", "lost"}}}));
+                                  {"verdict", "lost"},
+                                  {"guessed", true}}}));
 }
 
 TEST(Export, AReproducerFailsTheSameWayInAShell) {

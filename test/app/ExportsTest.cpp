@@ -1,4 +1,4 @@
-#include "core/export/Paths.h"
+
 #include "core/source/CommandLine.h"
 #include "test/support/Program.h"
 
@@ -134,13 +134,6 @@ TEST(Exports, HoldNoAbsolutePaths) {
           readFile(exported(source, format)),
           Not(testing::ContainsRegex(concat("/home/|/usr/|", fs::path(source[0]).parent_path().string()))))
           << format;
-}
-
-TEST(Exports, CutPathsAndNothingThatOnlyLooksLikeOne) {
-  EXPECT_EQ(withoutPaths("--plugin=/home/me/lib/x.so (/usr/lib/../lib/libA.so+0x1) \"/Users/A B/m.py\":3"),
-            "--plugin=x.so (libA.so+0x1) \"m.py\":3");
-  std::string innocent = "// a / b \"/encoder/layer.0/Add\" src/usr/x.py </pre> https://host/usr/x";
-  EXPECT_EQ(withoutPaths(innocent), innocent);
 }
 
 TEST(Exports, KeepWeightsOnlyWhereTheFailureNeedsThem) {

@@ -1,7 +1,7 @@
 // Prints how well lineage is inferred without a tool, and the commonest mistakes.
 #include "passes/driver/Bundle.h"
 #include "test/support/Accuracy.h"
-#include "test/support/Support.h"
+#include "test/support/Compilers.h"
 
 #include <QCoreApplication>
 #include <iomanip>

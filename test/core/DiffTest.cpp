@@ -1,3 +1,4 @@
+#include "core/diff/Linking.h"
 #include "core/diff/TextRows.h"
 #include "test/support/Support.h"
 
@@ -107,6 +108,15 @@ TEST(TextRows, MarkOneSizeAndNoValueName) {
   std::vector<Span> spans = differingTokens(line, "%0 = t.exp %a : tensor<2x16x8xf32>");
   ASSERT_EQ(spans.size(), 1);
   EXPECT_EQ(line.substr(spans[0].begin, spans[0].size()), "?");
+}
+
+TEST(Linking, StopsWhenItIsAskedTo) {
+  SnapshotPtr before = read("func.func @f(%a: i32) {\n  %0 = arith.addi %a, %a : i32\n}\n"),
+              after = read("func.func @f(%a: i32) {\n  %0 = llvm.add %a, %a : i32\n}\n");
+  std::stop_source stop;
+  EXPECT_EQ(linkSteps(*before, *after, nullptr, stop.get_token()).links().size(), 2);
+  stop.request_stop();
+  EXPECT_THROW(linkSteps(*before, *after, nullptr, stop.get_token()), Cancelled);
 }
 
 } // namespace

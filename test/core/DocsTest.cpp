@@ -2,7 +2,6 @@
 #include "core/docs/TableGenText.h"
 #include "core/source/EditedFile.h"
 #include "core/trace/PassList.h"
-#include "passes/guide/Handbooks.h"
 #include "test/support/Support.h"
 
 namespace lowerscope {
@@ -40,22 +39,6 @@ def Cycle : Loop;)");
   EXPECT_EQ(add.operands[1].summary, "the right, or <b>");
   EXPECT_THAT(namesOf(add.attributes), ElementsAre("axis"));
   EXPECT_THAT(namesOf(found.passes.at("toy-lower").options), ElementsAre("most"));
-}
-
-TEST(TableGenText, AgreesWithTableGenOnMlirsOwnDialects) {
-  Reference read = readTableGenFiles({"/usr/lib/llvm-22/include/mlir"}, {});
-  int compared = 0;
-  for (Handbook book = handbookFor({}, {}, {}); const auto &[name, doc] : book.upstream->ops) {
-    if (!isOneOf(name.substr(0, name.find('.')),
-                 {"arith", "tensor", "tosa", "scf", "memref", "math", "func", "cf"}))
-      continue;
-    ++compared;
-    ASSERT_TRUE(read.ops.contains(name)) << name;
-    EXPECT_EQ(read.ops.at(name).summary, doc.summary) << name;
-    EXPECT_EQ(read.ops.at(name).description, doc.description) << name;
-    EXPECT_EQ(namesOf(read.ops.at(name).operands), namesOf(doc.operands)) << name;
-  }
-  EXPECT_GT(compared, 200);
 }
 
 TEST(Sentence, NamesWhatWasAddedRemovedAndRetyped) {

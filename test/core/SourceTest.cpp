@@ -1,6 +1,7 @@
 #include "core/source/CommandLine.h"
 #include "core/source/Directives.h"
 #include "core/source/InputFile.h"
+#include "core/source/RunLines.h"
 #include "core/source/SourceKind.h"
 #include "test/support/Support.h"
 
@@ -18,21 +19,25 @@ TEST(Command, IsReadAsPasted) {
   EXPECT_EQ(parseCommand(spellCommand(recipe)), recipe);
 }
 
-TEST(Command, DropsTheUsersDumpFlagsAndOutput) {
+TEST(Command, FindsItsInputAmongTheValuesOfFlags) {
   Recipe recipe = parseCommand("not opt --mlir-print-ir-after-all -o out.mlir -mlir-print-ir-before cse "
                                "--device local in.mlir -verify-diagnostics -split-input-file");
   EXPECT_EQ(recipe.input, "in.mlir");
-  EXPECT_THAT(recipe.stages, ElementsAre(Stage{"opt", "", {"--device", "local"}}));
+  EXPECT_THAT(recipe.stages, ElementsAre(Stage{"opt",
+                                               "",
+                                               {"--mlir-print-ir-after-all", "-mlir-print-ir-before", "cse",
+                                                "--device", "local", "-verify-diagnostics"}}));
+  EXPECT_THAT(recipe.leftOut, ElementsAre("not", "-o out.mlir"));
   EXPECT_EQ(recipe.splitMarker, "// -----");
 }
 
 TEST(Command, RefusesWhatNeedsAShell) {
-  for (const char *command : {"opt a; rm b", "opt a && b", "opt a || b", "opt $(b)", "opt \"$HOME\"",
-                              "opt `b`", "opt a &", "opt a\nrm b"})
+  for (const char *command :
+       {"opt a; rm b", "opt a || b", "opt $(b)", "opt \"$HOME\"", "opt `b`", "opt a &", "opt a\nrm b"})
     EXPECT_THAT(errorOf([&] { parseCommand(command); }), HasSubstr("needs a shell")) << command;
   EXPECT_THAT(errorOf([] { parseCommand("opt 'a"); }), HasSubstr("never closed"));
   EXPECT_THAT(errorOf([] { parseCommand("opt a |"); }), HasSubstr("nothing on one side"));
-  EXPECT_THAT(errorOf([] { parseCommand("A=1 opt"); }), HasSubstr("starts with its tool"));
+  EXPECT_THAT(errorOf([] { parseCommand("A=1 --cse"); }), HasSubstr("starts with its tool"));
 }
 
 TEST(Command, IsToldFromAPipeline) {

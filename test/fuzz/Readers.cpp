@@ -6,6 +6,7 @@
 #include "core/source/CommandLine.h"
 #include "core/source/Directives.h"
 #include "core/source/LogImport.h"
+#include "core/source/RunLines.h"
 #include "core/support/Error.h"
 
 using namespace lowerscope;

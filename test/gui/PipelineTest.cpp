@@ -108,8 +108,8 @@ TEST_F(PipelineEditor, DoesNotAskAToolThatOnlyAFileHasNamed) {
   open({.sources = {fileWith(concat("// RUN: ", tool, " %s --cse\n", readFile(tosaMatmul())))}});
   settle();
   field().setText(QString::fromStdString(session().offers().runLines.at(0).command));
+  answerQuestion(QMessageBox::Cancel);
   press(Qt::Key_F4);
-  EXPECT_THAT(problem(), HasSubstr("Run this command once"));
   press(Qt::Key_F2);
   QTest::qWait(600);
   settle();

@@ -15,6 +15,7 @@ namespace {
 TEST_F(Window, ComparesTwoFilesWithNoTool) {
   std::string text = "func @f(%a: f32) -> f32 {\n  %r = old.neg %a : f32\n  return %r : f32\n}\n";
   open({.sources = {fileWith(text)}});
+  settle();
   answerFileDialog(fileWith(replaceAll(text, "  return", "  old.print %r : f32\n  return"), "other.mlir"));
   press(Qt::Key_D, Qt::ControlModifier);
   EXPECT_EQ(problem(), "");

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "app/window/MainWindow.h"
-#include "test/support/Support.h"
+#include "test/support/Compilers.h"
 #include "views/graph/GraphPanel.h"
 #include "views/text/CodeView.h"
 

@@ -1,6 +1,6 @@
 #include "core/explain/Findings.h"
 #include "core/report/FindingText.h"
-#include "test/support/Support.h"
+#include "test/support/Compilers.h"
 
 namespace lowerscope {
 namespace {

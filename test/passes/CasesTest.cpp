@@ -1,7 +1,7 @@
 #include "core/explain/Findings.h"
 #include "passes/export/Reproduce.h"
 
-#include "test/support/Support.h"
+#include "test/support/Compilers.h"
 
 namespace lowerscope {
 namespace {

@@ -4,7 +4,7 @@
 #include "core/source/ModelSource.h"
 #include "passes/driver/Bundle.h"
 #include "test/support/Accuracy.h"
-#include "test/support/Support.h"
+#include "test/support/Compilers.h"
 
 #include <set>
 

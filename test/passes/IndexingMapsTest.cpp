@@ -1,5 +1,5 @@
 #include "core/explain/Findings.h"
-#include "test/support/Support.h"
+#include "test/support/Compilers.h"
 
 namespace lowerscope {
 namespace {

@@ -1,6 +1,6 @@
 #include "core/ir/Reader.h"
 #include "passes/driver/Bundle.h"
-#include "test/support/Support.h"
+#include "test/support/Compilers.h"
 
 #include <regex>
 

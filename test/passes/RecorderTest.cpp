@@ -1,6 +1,6 @@
 #include "core/source/InputFile.h"
 #include "passes/driver/Bundle.h"
-#include "test/support/Support.h"
+#include "test/support/Compilers.h"
 
 namespace lowerscope {
 namespace {

@@ -3,7 +3,7 @@
 #include "core/reduce/Remains.h"
 #include "passes/driver/PlainRun.h"
 #include "passes/reduce/Judge.h"
-#include "test/support/Support.h"
+#include "test/support/Compilers.h"
 
 namespace lowerscope {
 namespace {

@@ -2,7 +2,7 @@
 
 #include "core/diff/Linking.h"
 #include "passes/driver/Bundle.h"
-#include "test/support/Support.h"
+#include "test/support/Compilers.h"
 
 namespace lowerscope {
 

@@ -1,7 +1,7 @@
 #pragma once
 
+#include "core/graph/Slice.h"
 #include "test/support/Support.h"
-#include "views/graph/GraphPainter.h"
 
 namespace lowerscope {
 
@@ -9,9 +9,12 @@ namespace lowerscope {
 inline int countOverlaps(const GraphSlice &slice) {
   int count = 0;
   for (size_t i = 0; i < slice.nodes.size(); ++i) {
-    count += !QRectF(0, 0, slice.width, slice.height).contains(toRect(slice.nodes[i].box));
-    for (size_t j = 0; j < i; ++j)
-      count += toRect(slice.nodes[i].box).intersects(toRect(slice.nodes[j].box));
+    const Box &a = slice.nodes[i].box;
+    count += a.x < 0 || a.y < 0 || a.x + a.width > slice.width || a.y + a.height > slice.height;
+    for (size_t j = 0; j < i; ++j) {
+      const Box &b = slice.nodes[j].box;
+      count += a.x < b.x + b.width && b.x < a.x + a.width && a.y < b.y + b.height && b.y < a.y + a.height;
+    }
   }
   return count;
 }

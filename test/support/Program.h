@@ -1,6 +1,6 @@
 #pragma once
 
-#include "test/support/Support.h"
+#include "test/support/Compilers.h"
 
 namespace lowerscope {
 

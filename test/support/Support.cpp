@@ -1,8 +1,8 @@
 #include "test/support/Support.h"
 
 #include "core/ir/Reader.h"
-#include "passes/analysis/ToolReplayer.h"
 
+#include <fstream>
 #include <list>
 
 namespace fs = std::filesystem;
@@ -52,15 +52,6 @@ std::vector<std::string> describeChanges(const StepDiff &diff) {
   return lines;
 }
 
-Analysis recordRecipe(const Recipe &recipe, const RecordOptions &options) {
-  return {std::make_shared<const Trace>(record(recipe, options, {})), toolReplayer()};
-}
-
-Analysis recordFile(const std::string &input, const std::string &tool, const std::string &pipeline,
-                    const RecordOptions &options) {
-  return recordRecipe({input, {{tool, pipeline}}}, options);
-}
-
 std::string fileWith(std::string_view content, std::string_view name) {
   static std::list<TempFolder> folders;
   return folders.emplace_back().add(name, content);
@@ -88,18 +79,6 @@ std::vector<std::string> passNames(const Trace &trace) {
   for (const Step &step : trace.steps | std::views::drop(1))
     names.push_back(step.pass);
   return names;
-}
-
-std::string plainOutput(const Recipe &recipe) {
-  std::string input = recipe.input, output;
-  for (const Stage &stage : recipe.stages) {
-    ToolPtr tool = probeTool(stage.tool, {});
-    output =
-        runToEnd(tool->command(input, stage, {"--pass-pipeline=" + tool->spell(stage.pipeline)}), {}).output;
-    input = fileWith(output);
-  }
-  LocationPool locations;
-  return normalizePrinted(output, locations).text;
 }
 
 Recipe Case::recipe() const {

@@ -4,11 +4,11 @@
 #include "core/support/Error.h"
 #include "core/support/Files.h"
 #include "core/support/Text.h"
-#include "passes/driver/Recorder.h"
 
 #include <gmock/gmock.h>
 #include <nlohmann/json.hpp>
 
+/// What the tests of every layer share. Nothing here starts a process or needs Qt.
 namespace lowerscope {
 
 using Json = nlohmann::json;
@@ -31,10 +31,6 @@ StepDiffPtr diffTexts(std::string before, std::string after);
 /// Each change as "status: names before -> names after".
 std::vector<std::string> describeChanges(const StepDiff &diff);
 
-/// These run the real tools.
-Analysis recordRecipe(const Recipe &recipe, const RecordOptions &options = {});
-Analysis recordFile(const std::string &input, const std::string &tool, const std::string &pipeline,
-                    const RecordOptions &options = {});
 /// The file lives as long as the test program.
 std::string fileWith(std::string_view content, std::string_view name = "input.mlir");
 /// Three TOSA ops with Python locations, beside the `net.py` that those name.
@@ -42,9 +38,6 @@ std::string locatedInput();
 /// One tosa.matmul and its constant.
 std::string tosaMatmul();
 std::vector<std::string> passNames(const Trace &trace);
-/// What the tool prints when it is run by hand, in the form of a step's text.
-std::string plainOutput(const Recipe &recipe);
-
 struct Case {
   std::string name, input;
   Json answers;

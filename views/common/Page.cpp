@@ -5,6 +5,7 @@
 
 #include <QEvent>
 #include <QScrollBar>
+#include <QTimer>
 
 namespace lowerscope {
 
@@ -29,8 +30,14 @@ void Page::turn() {
 void Page::changeEvent(QEvent *event) {
   QTextBrowser::changeEvent(event);
   if ((event->type() == QEvent::PaletteChange || event->type() == QEvent::FontChange) &&
-      !document()->isEmpty())
-    refresh();
+      !document()->isEmpty() && !property("isStale").toBool()) {
+    // One change of the theme comes as a dozen such events.
+    setProperty("isStale", true);
+    QTimer::singleShot(0, this, [this] {
+      setProperty("isStale", false);
+      refresh();
+    });
+  }
 }
 
 namespace html {

@@ -7,7 +7,7 @@
 #include <QKeyEvent>
 #include <QPainter>
 #include <QPushButton>
-#include <QShortcut>
+
 #include <QTreeView>
 
 namespace lowerscope {
@@ -94,15 +94,29 @@ bool hasAllWords(const QString &text, const QString &words) {
                              [&](const QString &word) { return text.contains(word, Qt::CaseInsensitive); });
 }
 
+namespace {
+/// A shortcut will not do: Qt offers a key that is sent to the list to the shortcuts again, without end.
+class Steering : public QObject {
+public:
+  Steering(QWidget &field, QWidget &list) : QObject(&field), list(list) {}
+
+  bool eventFilter(QObject *, QEvent *event) override {
+    if (event->type() != QEvent::KeyPress)
+      return false;
+    int key = static_cast<QKeyEvent *>(event)->key();
+    if (key != Qt::Key_Up && key != Qt::Key_Down && key != Qt::Key_PageUp && key != Qt::Key_PageDown)
+      return false;
+    list.event(event);
+    return true;
+  }
+
+private:
+  QObject &list;
+};
+} // namespace
+
 void steerFrom(QWidget &field, QWidget &list) {
-  for (Qt::Key key : {Qt::Key_Up, Qt::Key_Down, Qt::Key_PageUp, Qt::Key_PageDown})
-    new QShortcut(
-        key, &field,
-        [&list, key] {
-          QKeyEvent press(QEvent::KeyPress, key, Qt::NoModifier);
-          QCoreApplication::sendEvent(&list, &press);
-        },
-        Qt::WidgetShortcut);
+  field.installEventFilter(new Steering(field, list));
 }
 
 } // namespace lowerscope

@@ -66,8 +66,8 @@ QString composeHeat(const HeatMap &heat) {
   return markup + "</table>" + html::paragraph(html::muted(heat.caption));
 }
 
-QString composeSide(const Analysis &analysis, const char *title, const QString &target, const Cause &place) {
-  BlameSide side = sideOf(analysis, place.step, place.op, place.origin);
+QString composeSide(const BlameSide &side, const char *title, const QString &target, const Cause &place) {
+
   // Op names are long and have no spaces, so they may break after each dot.
   auto breakable = [](std::string_view name) { return html::text(replaceAll(name, ".", ".\u200b")); };
   QString markup = "<b>" + html::muted(title) + "</b><br>" + html::link(target, html::text(side.step)) +
@@ -80,21 +80,20 @@ QString composeSide(const Analysis &analysis, const char *title, const QString &
   return "<td width='50%' bgcolor='" + theme().sunken.name() + "'>" + markup + "</td>";
 }
 
-QString composeSides(const Analysis &analysis, const Finding &finding) {
+QString composeSides(const FindingWords &words, const Finding &finding) {
   return "<table width='100%' cellspacing='3' cellpadding='5'><tr>" +
-         composeSide(analysis, "Symptom", "finding",
+         composeSide(words.symptom, "Symptom", "finding",
                      {finding.step, finding.origin, {finding.step, finding.op}}) +
-         composeSide(analysis, "Cause", "cause", finding.cause.value_or(Cause())) + "</tr></table>";
+         composeSide(words.cause, "Cause", "cause", finding.cause.value_or(Cause())) + "</tr></table>";
 }
 
-QString composeOthers(const Analysis &analysis, const Finding &finding) {
+QString composeOthers(const FindingWords &words, const Finding &finding) {
   constexpr int mostLinks = 30;
   QString markup;
   if (finding.cause && !finding.cause->reason.empty())
     markup += html::paragraph(html::text(finding.cause->reason));
-  for (int i = 0; i < finding.related.size(); ++i)
-    markup += html::paragraph(
-        html::link(QString("related?%1").arg(i), html::text(mentionText(analysis, finding.related[i]))));
+  for (int i = 0; i < words.related.size(); ++i)
+    markup += html::paragraph(html::link(QString("related?%1").arg(i), html::text(words.related[i])));
   if (finding.count == 1)
     return markup;
   QStringList links;
@@ -112,7 +111,8 @@ QString composeOthers(const Analysis &analysis, const Finding &finding) {
 
 } // namespace
 
-QString findingMarkup(const Analysis &analysis, const Finding &finding, bool showsMessage) {
+QString findingMarkup(const Analysis &analysis, const Finding &finding, const FindingWords &words,
+                      bool showsMessage) {
   const Explanation &explanation = finding.explanation;
   bool isError = finding.severity == Severity::Error;
   QString markup = "<p style='font-weight:600; font-size:" + QString::number(scaled(14)) +
@@ -136,13 +136,13 @@ QString findingMarkup(const Analysis &analysis, const Finding &finding, bool sho
   } else if (finding.line > 0) {
     place += html::text(concat(", line ", finding.line));
   }
-  markup += finding.isCausedElsewhere() ? composeSides(analysis, finding) : html::paragraph(place);
+  markup += finding.isCausedElsewhere() ? composeSides(words, finding) : html::paragraph(place);
   // Of a wrong result, the values come first.
   QString evidence = explanation.table.rows.empty() ? "" : composeTable(explanation.table);
   if (!explanation.heat.cells.empty())
     evidence += composeHeat(explanation.heat);
-  markup += finding.isOfRun() ? evidence + composeOthers(analysis, finding)
-                              : composeOthers(analysis, finding) + evidence;
+  markup +=
+      finding.isOfRun() ? evidence + composeOthers(words, finding) : composeOthers(words, finding) + evidence;
   for (const std::string &note : explanation.notes)
     markup += html::paragraph(html::text(note));
   if (!explanation.advice.empty())

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/explain/Findings.h"
+#include "core/report/FindingText.h"
 
 #include <QString>
 
@@ -8,6 +9,7 @@ namespace lowerscope {
 
 /// Its links are `finding`, `source`, `cause`, `message`, and `related` or `alike` with an index as the
 /// query.
-QString findingMarkup(const Analysis &analysis, const Finding &finding, bool showsMessage);
+QString findingMarkup(const Analysis &analysis, const Finding &finding, const FindingWords &words,
+                      bool showsMessage);
 
 } // namespace lowerscope

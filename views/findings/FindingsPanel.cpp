@@ -50,9 +50,22 @@ FindingsPanel::FindingsPanel(Session &session)
   setFocusProxy(page);
 
   connect(page, &QTextBrowser::anchorClicked, this, &FindingsPanel::follow);
+  connect(&session, &Session::reportChanged, this, &FindingsPanel::loadWords);
   for (auto signal : {&Session::reportChanged, &Session::runStateChanged})
     connect(&session, signal, this, &FindingsPanel::refresh);
   refresh();
+}
+
+void FindingsPanel::loadWords() {
+  naming->cancel();
+  words = {};
+  if (session.finding())
+    naming->start([analysis = session.analysis(), finding = *session.finding()](
+                      const std::stop_token &) { return wordsOf(*analysis, finding); },
+                  [this](FindingWords read) {
+                    words = std::move(read);
+                    page->refresh();
+                  });
 }
 
 void FindingsPanel::refresh() {
@@ -86,9 +99,15 @@ void FindingsPanel::follow(const QUrl &link) {
 }
 
 QString FindingsPanel::compose() const {
+  bool hasLeftOut = session.trace() && !session.isRunning() && !session.trace()->leftOut.empty();
+  return composeOutcome() +
+         (hasLeftOut ? html::paragraph(html::muted(describeLeftOut(*session.trace()))) : "");
+}
+
+QString FindingsPanel::composeOutcome() const {
   const Trace *trace = session.trace();
   if (const Finding *finding = session.finding(); finding && !session.isRunning())
-    return findingMarkup(*session.analysis(), *finding, showsMessage);
+    return findingMarkup(*session.analysis(), *finding, words, showsMessage);
   if (session.isRunning() || !trace)
     return html::muted(session.isRunning() && !session.runningPass().isEmpty() ? "The compiler is running."
                                                                                : "");

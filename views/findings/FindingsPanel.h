@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/report/FindingText.h"
 #include "views/common/Page.h"
 #include "views/common/Panel.h"
 #include "views/findings/ReduceBox.h"
@@ -26,6 +27,8 @@ signals:
 
 private:
   void refresh();
+  void loadWords();
+  QString composeOutcome() const;
   void follow(const QUrl &link);
   QString compose() const;
 
@@ -36,6 +39,8 @@ private:
   RepairBox *repair;
   ReduceBox *reduction;
   bool showsMessage = false;
+  JobLane *naming = new JobLane(this);
+  FindingWords words;                   ///< Empty until they have been read.
   const Finding *lastFinding = nullptr; ///< Only ever compared.
 };
 

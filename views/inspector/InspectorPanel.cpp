@@ -131,6 +131,8 @@ QString InspectorPanel::composeValues(const ShownStep &shown, OpRef op) const {
     if (type.empty())
       return html::muted("type not printed");
     QString now = html::type(typeLine(type, former, false));
+    if (value != none && snapshot.values[value].isGuessed)
+      now += html::muted(guessMark);
     return former.empty() || shortType(former) == shortType(type)
                ? now
                : html::type(typeLine(former, type, false)) + " → " + now;

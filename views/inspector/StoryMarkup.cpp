@@ -48,7 +48,8 @@ QString composeHistory(const Trace &trace, const History &history) {
       what += html::muted(concat(" +", entry.ops.size() - 1));
     what += hedge(entry.evidence);
     if (!entry.type.empty())
-      what += "&nbsp; " + html::code(replaceAll(shortType(entry.type), " ", "\u00a0"));
+      what += "&nbsp; " + html::code(replaceAll(shortType(entry.type), " ", "\u00a0")) +
+              (entry.typeIsGuessed ? html::muted(guessMark) : "");
     rows += html::row({stepCell(trace, entry.step), what});
   }
   return html::heading("History") + html::table(rows);
@@ -64,6 +65,8 @@ QString composeTypes(const Trace &trace, const std::vector<TypeStage> &stages) {
     QString cell = html::type(typeLine(stage.type, i == 0 ? "" : stages[i - 1].type, false));
     if (type.isShaped() && type.container != Container::MemRef && type.container != Container::Vector)
       cell = html::code(concat(type.containerName(), ' ')) + cell;
+    if (stage.isGuessed)
+      cell += html::muted(guessMark);
     if (stage.verdict > TypeVerdict::Converted)
       cell += "<br>" + html::coloured(html::text(concat(verdictName(stage.verdict), ": ",
                                                         describeTypeChange(stages[i - 1].type, stage.type))),

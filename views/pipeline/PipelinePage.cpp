@@ -87,7 +87,7 @@ void PipelinePage::load() {
   Stage stage = recipe.stages[stages->currentIndex()];
   lane->start(
       [stage](const std::stop_token &stop) {
-        ToolPtr probed = probeTool(stage.tool, stop);
+        ToolPtr probed = probeTool(stage, stop);
         if (!probed->runsPipelines())
           throw UserError(probed->name + " runs its own pipeline, which cannot be edited.");
         return std::pair(probed, nestedPasses(stage, stop));

@@ -38,6 +38,8 @@ RecipeBar::RecipeBar(Session &session, QMenu *fileMenu, QMenu *exportMenu)
     if (index == tool->count() - 1)
       browseForTool();
     emit typed();
+    if (isLogOpen())
+      whenTrusted([] {});
   });
   connect(tool->lineEdit(), &QLineEdit::editingFinished, this, &RecipeBar::typed);
   connect(presets, &ShelfMenu::toolsChanged, this, &RecipeBar::listTools);
@@ -72,8 +74,9 @@ RecipeBar::RecipeBar(Session &session, QMenu *fileMenu, QMenu *exportMenu)
   arrange(exportMenu);
   connect(runButton, &QPushButton::clicked, this,
           [this] { this->session.isRunning() ? this->session.stop() : emit runRequested(); });
-  for (QLineEdit *field : {pipeline, tool->lineEdit()})
-    connect(field, &QLineEdit::returnPressed, this, &RecipeBar::runRequested);
+  connect(pipeline, &QLineEdit::returnPressed, this, &RecipeBar::runRequested);
+  connect(tool->lineEdit(), &QLineEdit::returnPressed, this,
+          [this] { isLogOpen() ? whenTrusted([] {}) : emit runRequested(); });
   connect(&session, &Session::offersChanged, this, &RecipeBar::showOffers);
   connect(&session, &Session::recipeChanged, this, &RecipeBar::showRecipe);
   connect(&session, &Session::runStateChanged, this, &RecipeBar::showRunState);
@@ -168,9 +171,9 @@ void RecipeBar::showEdited(const Recipe &edited) {
 Recipe RecipeBar::typedRecipe() const {
   const Trace *trace = session.trace();
   Recipe typed = typedStages();
-  if (typed.input.empty() || typed.input == "-" || typed.input == session.recipe().input) {
+  if (isOneOf(typed.input, {"", "-", session.recipe().input, asArgument(session.recipe().input)})) {
     bool isRecording = trace && trace->provenance != Provenance::Live && trace->recipe == session.recipe();
-    Recipe open = isRecording ? recipeToRerun(*trace) : session.recipe();
+    Recipe open = isRecording ? session.recordedInput() : session.recipe();
     if (open.input.empty())
       throw UserError("There is no input to run this on. Open a file, or name one in the command.");
     typed.input = open.input;
@@ -184,26 +187,67 @@ Recipe RecipeBar::typedRecipe() const {
   return typed;
 }
 
-bool RecipeBar::obtainTrust() {
-  const Trace *trace = session.trace();
-  if (!trace || trace->isTrusted)
-    return true;
-  if (trace->recipe.stages[0].tool.empty()) { // Dumps name no command, so the tool is the user's own choice.
-    if (QString name = tool->currentText().trimmed(); !name.isEmpty())
-      session.trust(name.toStdString());
-    return true;
-  }
+bool RecipeBar::ask(const QString &why, const std::string &what) {
   QMessageBox box(QMessageBox::Warning, "Run this command?", {}, QMessageBox::Cancel, this);
   box.setTextFormat(Qt::PlainText);
-  box.setText("This trace was recorded elsewhere. Its command can do anything that you can, so run it only "
-              "if you trust where it came from:\n\n" +
-              qstr(spellCommand(trace->recipe)));
+  box.setText(why + " can do anything that you can, so run it only if you trust where it came from:\n\n" +
+              qstr(what));
   QAbstractButton *allow = box.addButton("Run it", QMessageBox::AcceptRole);
   box.setDefaultButton(QMessageBox::Cancel);
   box.exec();
-  if (box.clickedButton() == allow)
-    session.trust({});
   return box.clickedButton() == allow;
+}
+
+bool RecipeBar::isLogOpen() const {
+  return session.trace() && session.trace()->provenance == Provenance::Dumps &&
+         !session.trace()->isComparison && !session.isRunning();
+}
+
+/// What is typed and also named by the open file. The rest is the user's own word.
+Reach RecipeBar::reachOfTyped() const try {
+  Recipe typed = typedStages();
+  Reach reach = reachOfRunLine(typed, session.trace()->source, "");
+  std::erase_if(reach,
+                [&](const std::string &one) { return std::ranges::count(session.offers().reach, one) == 0; });
+  if (hasFlag(typed.stages[0], "run-reproducer"))
+    std::ranges::copy(session.offers().pipelineReach, std::back_inserter(reach));
+  return reach;
+} catch (const UserError &) {
+  return {};
+}
+
+bool RecipeBar::obtainTrust() {
+  // The session goes on while a question is open, so the answer is only for what was asked about.
+  TracePtr trace = session.trace() ? session.analysis()->tracePtr() : nullptr;
+  if (!trace || trace->recipe.stages[0].tool.empty())
+    return true;
+  if (!trace->isTrusted) {
+    if (!ask("This trace was recorded elsewhere. Its command", spellCommand(trace->recipe)) ||
+        session.trace() != trace.get())
+      return false;
+    session.trustRecording();
+  } else if (Reach reach = session.trustsInput() || session.offers().reach.empty() ? Reach() : reachOfTyped();
+             !reach.empty()) {
+    if (!ask("The file names a path, a plugin or a program. That", join(reach, "\n")))
+      return false;
+    session.trustInput(trace->recipe.input);
+  }
+  return true;
+}
+
+void RecipeBar::whenTrusted(const std::function<void()> &then) {
+  std::string name = tool->currentText().trimmed().toStdString();
+  if (!isLogOpen() || name.empty() || name == session.recipe().stages[0].tool) {
+    if (obtainTrust())
+      then();
+    return;
+  }
+  Trace named = *session.trace();
+  replaceTool(named.recipe, name);
+  if (Reach reach = reachOfRecording(named, name);
+      reach.empty() ||
+      (ask("The log's passes name a path, a plugin or a program. That", join(reach, "\n")) && isLogOpen()))
+    session.nameTool(name, then);
 }
 
 std::optional<Recipe> RecipeBar::recipeToRun() try {
@@ -227,9 +271,9 @@ void RecipeBar::focusTool() {
 
 void RecipeBar::showRecipe() {
   const Recipe &recipe = session.recipe();
-  bool isRecording =
-      session.trace() && session.trace()->provenance != Provenance::Live && session.trace()->recipe == recipe;
-  QString path = qstr(isRecording ? session.trace()->openedFrom : recipe.input);
+  const Trace *trace = session.trace();
+  bool isRecording = trace && trace->provenance != Provenance::Live && trace->recipe == recipe;
+  QString path = qstr(isRecording ? trace->openedFrom : recipe.input);
   QString name = path.isEmpty() ? "Open a file"
                                 : fontMetrics().elidedText(QFileInfo(path).fileName(), Qt::ElideMiddle, 190);
   file->setText(menuText(name) + " ▾");
@@ -243,8 +287,8 @@ void RecipeBar::showRecipe() {
 }
 
 void RecipeBar::showStages(const Recipe &recipe) {
-  if (recipe.stages.size() == 1 && recipe.stages[0].flags.empty() && recipe.splitMarker.empty() &&
-      (recipe.input.empty() || recipe.input == session.recipe().input)) {
+  if (recipe.stages.size() == 1 && recipe.stages[0].flags.empty() && recipe.stages[0].environment.empty() &&
+      recipe.splitMarker.empty() && (recipe.input.empty() || recipe.input == session.recipe().input)) {
     tool->setCurrentText(qstr(recipe.stages[0].tool));
     showText(recipe.stages[0].pipeline);
     emit typed();
@@ -258,6 +302,9 @@ void RecipeBar::showOffers() {
   runLines->menu()->clear();
   for (const RunLine &line : offers.runLines)
     runLines->menu()->addAction(menuText(qstr(shorten(line.command, 160))), this, [this, line] {
+      emit session.problem(qstr(line.refusal));
+      if (!line.refusal.empty())
+        return;
       showText(line.command);
       pipeline->setFocus();
     });

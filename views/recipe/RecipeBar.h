@@ -27,6 +27,8 @@ public:
   bool differsFromRun() const;
   /// For a recording that was made elsewhere, shows its command and asks whether that may be run.
   bool obtainTrust();
+  /// Likewise. For a log, `then` comes once it has been examined with the tool that is named here.
+  void whenTrusted(const std::function<void()> &then);
   void focusPipeline();
   void focusTool();
   QMenu *presetMenu() const;
@@ -48,6 +50,9 @@ private:
   void arrange(QMenu *exportMenu);
   void showStages(const Recipe &recipe);
   void showRecipe();
+  bool ask(const QString &why, const std::string &what);
+  bool isLogOpen() const;
+  Reach reachOfTyped() const;
   void showOffers();
   void showText(const std::string &text);
 

@@ -92,7 +92,13 @@ void RewritesView::load(OpId only) {
   problem.clear();
   stepping->start([this, analysis = session.analysis(), step = loaded.second,
                    only](const std::stop_token &stop, const JobLane::Post &post) {
-    auto publish = [&](const PassInside &soFar) { post([this, soFar] { adopt(soFar); }); };
+    SnapshotPtr start = analysis->plainSnapshot(std::max(analysis->trace().steps[step].before, 0));
+    auto publish = [&](const PassInside &soFar) {
+      post([this, start, soFar] {
+        before = start;
+        adopt(soFar);
+      });
+    };
     publish(lookInside(*analysis, step, {.only = only, .onProgress = publish}, stop));
   });
   adopt({});
@@ -123,11 +129,7 @@ void RewritesView::adopt(PassInside fresh) {
   for (const Conversion &conversion : inside.conversions)
     if (conversion.verdict != ConversionVerdict::Converted)
       addRow({}, replaceAll(conversionVerdictName(conversion.verdict), "-", " "),
-             session.analysis()
-                 ->plainSnapshot(session.trace()->steps[inside.step].before)
-                 ->ops[conversion.op]
-                 .name,
-             none, conversion.op, conversion.isFailingOp);
+             before->ops[conversion.op].name, none, conversion.op, conversion.isFailingOp);
   list->setCurrentItem(list->topLevelItem(chosen));
   if (chosen < 0) {
     isFollowing = false;

@@ -49,6 +49,7 @@ private:
   JobLane *stepping, *indexing;
   std::pair<IrTextPtr, int> loaded; ///< The step, by its text too: numbers repeat between runs.
   PassInside inside;
+  SnapshotPtr before; ///< The step that `inside` speaks of.
   OpId onlyOp = none;
   QString problem;
   std::shared_ptr<const Definitions> definitions;

@@ -18,13 +18,9 @@ void JobLane::start(Job job) {
   stopper = {};
   uint64_t mine = ++generation;
   Post post = [this, mine](std::function<void()> call) {
-    QMetaObject::invokeMethod(
-        this,
-        [this, mine, call = std::move(call)] {
-          if (mine == generation)
-            call();
-        },
-        Qt::QueuedConnection);
+    std::scoped_lock lock(mutex);
+    posted.emplace_back(mine, std::move(call));
+    QMetaObject::invokeMethod(this, "deliver", Qt::QueuedConnection);
   };
   std::scoped_lock lock(mutex);
   waiting = [this, job = std::move(job), post = std::move(post), stop = stopper.get_token()] {
@@ -44,6 +40,15 @@ void JobLane::start(Job job) {
     });
   };
   wake.notify_one();
+}
+
+void JobLane::deliver() {
+  std::unique_lock lock(mutex);
+  auto [job, call] = std::move(posted.front());
+  posted.pop_front();
+  lock.unlock();
+  if (job == generation)
+    call();
 }
 
 void JobLane::requestStop() {

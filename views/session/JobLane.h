@@ -2,6 +2,7 @@
 
 #include <QObject>
 #include <condition_variable>
+#include <deque>
 #include <functional>
 #include <thread>
 
@@ -43,12 +44,16 @@ signals:
 
 private:
   void serve(const std::stop_token &closing);
+  Q_INVOKABLE void deliver();
 
   uint64_t generation = 0, delivered = 0;
   std::stop_source stopper;
   std::mutex mutex;
   std::condition_variable_any wake;
   std::function<void()> waiting;
+  /// With their jobs' generations. They go by this mutex and not in Qt's events, where ThreadSanitizer cannot
+  /// follow.
+  std::deque<std::pair<uint64_t, std::function<void()>>> posted;
   std::jthread thread;
 };
 

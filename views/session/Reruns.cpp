@@ -28,11 +28,12 @@ void Session::runAgain(const Recipe &recipe) {
 /// The last run stays in sight until the new one is ready.
 void Session::startRerun(const Recipe &recipe, bool opensNewFailure) {
   beginRun(recipe);
-  recording->start([this, recipe, opensNewFailure, timeout = passTimeout](const std::stop_token &stop,
-                                                                          const JobLane::Post &post) {
+  recording->start([this, recipe, opensNewFailure, options = recordOptions()](const std::stop_token &stop,
+                                                                              const JobLane::Post &post) {
     postOffers(recipe, post);
     auto onProgress = [&](const Trace &, std::string_view pass) { postRunningPass(pass, post); };
-    Analysis later(std::make_shared<const Trace>(record(recipe, {timeout, onProgress}, stop)),
+    Analysis later(std::make_shared<const Trace>(
+                       record(recipe, {options.passTimeout, onProgress, options.trustsInput}, stop)),
                    toolReplayer());
     post([this, later, opensNewFailure] { examineRerun(later, opensNewFailure); });
   });

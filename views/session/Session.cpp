@@ -1,8 +1,10 @@
 #include "views/session/Session.h"
 
 #include "core/diff/Sentence.h"
+#include "core/source/CommandLine.h"
 #include "core/source/InputFile.h"
 #include "core/source/SourceKind.h"
+#include "core/support/Text.h"
 #include "passes/analysis/ToolReplayer.h"
 #include "passes/driver/Bundle.h"
 #include "passes/driver/Recorder.h"
@@ -16,13 +18,26 @@ namespace lowerscope {
 namespace {
 
 Offers offersOf(const Recipe &recipe) {
-  IrTextPtr whole = readInputFile({.input = recipe.input, .spool = recipe.spool}).source;
+  InputFile file = readInputFile({.input = recipe.input, .spool = recipe.spool});
+  const IrTextPtr &whole = file.source;
   if (!whole)
     return {};
   Offers offers{findRunLines(whole->text, recipe.input)};
+  if (file.embeddedPipeline)
+    offers.reach = offers.pipelineReach = reachOf(*file.embeddedPipeline, whole);
+  bool isSplit = !recipe.splitMarker.empty() || recipe.chunk != 0;
+  for (const RunLine &line : offers.runLines) {
+    if (!line.refusal.empty())
+      continue;
+    Recipe named = parseCommand(line.command);
+    isSplit |= !named.splitMarker.empty();
+    std::ranges::move(reachOfRunLine(named, whole, ""), std::back_inserter(offers.reach));
+  }
+  // A rule of dashes in a comment splits a file too, but nobody means it to unless they ask for chunks.
+  isSplit |= std::ranges::count(splitLines(whole->text), usualSplitMarker, trim) > 0;
   if (std::vector<Chunk> chunks =
           splitIntoChunks(whole->text, recipe.splitMarker.empty() ? usualSplitMarker : recipe.splitMarker);
-      chunks.size() > 1)
+      isSplit && chunks.size() > 1)
     for (const Chunk &chunk : chunks)
       offers.chunkTitles.push_back(chunk.title);
   return offers;
@@ -90,6 +105,7 @@ void Session::show(const Analysis &analysis, const Report &report) {
   running = wasRun = false;
   earlierRun.reset();
   currentRecipe = analysis.trace().recipe;
+  inputOfRecording.reset();
   currentOffers = {};
   adoptExamined(analysis, report);
   emit recipeChanged();
@@ -118,8 +134,11 @@ void Session::open(const Recipe &source, const Trust &trust) {
   recording->start([this, source, trust](const std::stop_token &stop, const JobLane::Post &post) {
     if (kindOfSource(source) == SourceKind::Input)
       return showInput(source, trust, post);
-    post([this, opened = openRecording(source, trust, stop)] {
+    Analysis opened = openRecording(source, trust, stop);
+    post([this, opened,
+          input = opened.trace().source ? std::optional(recipeToRerun(opened.trace())) : std::nullopt] {
       earlierRun.reset();
+      inputOfRecording = input;
       wasRun = false;
       currentRecipe = opened.trace().recipe;
       currentOffers = {};
@@ -172,9 +191,33 @@ void Session::compareWith(const std::string &path) {
       });
 }
 
-void Session::trust(const std::string &tool) {
+Recipe Session::recordedInput() const {
+  if (!trace()->source)
+    return recipeToRerun(*trace()); // It refuses at once, and says why.
+  return inputOfRecording
+             ? *inputOfRecording
+             : recipeOfText(trace()->source->text, trace()->recipe.stages, trace()->recipe.input);
+}
+
+void Session::nameTool(const std::string &tool, std::function<void()> then) {
+  emit problem({});
+  examining->start(
+      [log = currentAnalysis, tool](const std::stop_token &stop) {
+        Analysis replayed = withTrust(*log, {true, tool}, stop);
+        return std::pair(replayed, examine(replayed, stop));
+      },
+      [this, then = std::move(then)](const std::pair<Analysis, Report> &result) {
+        Place was = place();
+        currentRecipe = result.first.trace().recipe;
+        adoptExamined(result.first, result.second);
+        emit recipeChanged();
+        goTo(was);
+        connect(loading, &JobLane::ended, this, then, Qt::SingleShotConnection);
+      });
+}
+
+void Session::trustRecording() {
   auto trusted = std::make_shared<Trace>(*trace());
-  replaceTool(trusted->recipe, tool);
   trusted->isTrusted = true;
   currentRecipe = trusted->recipe;
   currentAnalysis = std::make_shared<const Analysis>(currentAnalysis->withTrace(std::move(trusted)));
@@ -219,7 +262,7 @@ void Session::startRecording(const Recipe &recipe) {
   beginRun(recipe);
   userHasStepped = false;
   recording->start(
-      [this, recipe, timeout = passTimeout](const std::stop_token &stop, const JobLane::Post &post) {
+      [this, recipe, options = recordOptions()](const std::stop_token &stop, const JobLane::Post &post) {
         postOffers(recipe, post);
         size_t postedSteps = 0;
         auto lastPost = std::chrono::steady_clock::now();
@@ -237,7 +280,7 @@ void Session::startRecording(const Recipe &recipe) {
             publish(trace);
           postRunningPass(pass, post);
         };
-        publish(record(recipe, {timeout, onProgress}, stop));
+        publish(record(recipe, {options.passTimeout, onProgress, options.trustsInput}, stop));
         post([this] { conclude(); });
       });
 }

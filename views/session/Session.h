@@ -8,9 +8,12 @@
 #include "core/explain/Findings.h"
 #include "core/source/Directives.h"
 #include "core/source/ModelSource.h"
+#include "core/source/Reach.h"
+#include "core/source/RunLines.h"
 #include "core/support/Memo.h"
 #include "passes/analysis/Recordings.h"
 #include "passes/driver/Process.h"
+#include "passes/driver/StageRecorder.h"
 #include "views/session/JobLane.h"
 
 namespace lowerscope {
@@ -44,6 +47,8 @@ struct Rerun {
 struct Offers {
   std::vector<RunLine> runLines;
   std::vector<std::string> chunkTitles; ///< Empty unless there are several.
+  Reach reach;                          ///< Of its RUN lines and its pipeline.
+  Reach pipelineReach;
 };
 
 /// The open trace, the current step, the one selection and the running jobs. Views observe it and
@@ -81,8 +86,15 @@ public:
   /// While results are being checked: how many steps have been run, and how many there are.
   std::optional<std::pair<int, int>> checkProgress() const { return checkedSteps; }
   void stop();
-  /// The user lets this be run for the open recording. An empty tool keeps its own.
-  void trust(const std::string &tool);
+  /// The user lets the open recording's own command be run.
+  void trustRecording();
+  /// The user names the tool of the open log, which is then examined again with it, as for `--tool`.
+  void nameTool(const std::string &tool, std::function<void()> then);
+  /// The user lets what this file names be used.
+  void trustInput(const std::string &path) { trustedInput = path; }
+  bool trustsInput() const { return !trustedInput.empty() && trustedInput == currentRecipe.input; }
+  /// What the open recording can be made again from. Throws UserError for dumps.
+  Recipe recordedInput() const;
 
   std::optional<Seconds> passTimeout;
 
@@ -183,6 +195,7 @@ private:
 
   void rememberRun();
   void beginRun(const Recipe &recipe);
+  RecordOptions recordOptions() const { return {.passTimeout = passTimeout, .trustsInput = trustsInput()}; }
   void postOffers(const Recipe &recipe, const JobLane::Post &post);
   void postRunningPass(std::string_view pass, const JobLane::Post &post);
   void startRecording(const Recipe &recipe);
@@ -206,6 +219,8 @@ private:
   std::shared_ptr<ShownSteps> shownSteps;
   Recipe currentRecipe;
   Offers currentOffers;
+  std::string trustedInput;
+  std::optional<Recipe> inputOfRecording;
   bool running = false, wasRun = false, userHasStepped = false;
   QString currentPass;
   std::shared_ptr<const Analysis> currentAnalysis;

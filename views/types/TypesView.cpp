@@ -25,10 +25,10 @@ public:
     endResetModel();
   }
 
-  std::string_view type(int row, int column) const {
-    return column == Before ? diff->before->values[rows[row].before].type
-                            : diff->after->values[rows[row].after].type;
+  const Value &value(int row, int column) const {
+    return column == Before ? diff->before->values[rows[row].before] : diff->after->values[rows[row].after];
   }
+  std::string_view type(int row, int column) const { return value(row, column).type; }
 
   int rowCount(const QModelIndex &parent) const override { return parent.isValid() ? 0 : rows.size(); }
   int columnCount(const QModelIndex &parent) const override { return parent.isValid() ? 0 : ColumnCount; }
@@ -82,10 +82,11 @@ public:
       painter->fillRect(option.rect, option.palette.highlight());
     painter->setRenderHint(QPainter::Antialiasing);
     int row = index.row(), column = index.column();
-    paintLabelLine(
-        *painter, QPointF(option.rect.x() + 6, option.rect.y() + 3),
-        typeLine(model->type(row, column), model->type(row, column == Before ? After : Before), false),
-        theme());
+    LabelLine line =
+        typeLine(model->type(row, column), model->type(row, column == Before ? After : Before), false);
+    if (model->value(row, column).isGuessed)
+      line.push_back({std::string(guessMark), TextRole::Detail});
+    paintLabelLine(*painter, QPointF(option.rect.x() + 6, option.rect.y() + 3), line, theme());
     painter->restore();
   }
 

@@ -55,11 +55,12 @@ public:
       return fault(
           concat(spellType(rows[0].type.text), " cannot be broadcast to ", spellType(result.text), '.'),
           "A broadcast adds leading dimensions and stretches sizes of 1. All other sizes stay.", 0);
-    Explanation out = fault(concat("The operands broadcast to ", withDims(result, common), "; the result is ",
+    Type bare = result;
+    bare.layout = {};
+    Explanation out = fault(concat("The operands broadcast to ", withDims(bare, common), "; the result is ",
                                    spellType(result.text), '.'),
-                            "The result has the shape that the operands broadcast to:", none);
-    out.wrong = result.text;
-    out.right = withDims(result, common);
+                            "The result has the shape that the operands broadcast to.", none);
+    suggestType(out, "That is:", result, withDims(result, common));
     return out;
   }
 
@@ -71,12 +72,11 @@ public:
     Explanation out =
         fault(concat("This ", name, " has rank ", byRank(*lowest), " in ", lowest->label, " and rank ",
                      byRank(*highest), " in ", highest->label, "; the ranks must be equal."),
-              "TOSA stretches sizes of 1, but adds no dimension. Reshape the operand first:",
+              "TOSA stretches sizes of 1, but adds no dimension. Reshape the operand first.",
               lowest - rows.begin());
     std::vector<Dim> dims = lowest->type.dims;
     dims.insert(dims.begin(), byRank(*highest) - byRank(*lowest), Dim{1});
-    out.wrong = lowest->type.text;
-    out.right = withDims(lowest->type, dims);
+    suggestType(out, "It needs:", lowest->type, withDims(lowest->type, dims));
     out.someVersionsAccept = true;
     return out;
   }

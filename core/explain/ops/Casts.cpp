@@ -57,12 +57,11 @@ std::optional<Explanation> explainCasts(const Snapshot &snapshot, OpId op) {
   // torch spells signs and quantized types in its own way.
   bool sharesElementTypes = cast.dialect() != "torch_c" && !from.element.empty() && !to.element.empty();
   if (!fault && sharesElementTypes && from.element != to.element) {
-    std::string conversion =
-        cast.dialect() == "torch" ? "torch.aten.to.dtype" : conversionBetween(from.element, to.element);
+
     fault = {concat("This ", cast.name, " goes from ", from.element, " to ", to.element,
                     "; a cast cannot change the element type."),
              concat("Either the operand should have been computed in ", to.element,
-                    ", or its elements must be converted", conversion.empty() ? "" : " with " + conversion,
+                    ", or its elements must be converted", howToConvert(from, from.element, to.element),
                     " first.")};
   }
   if (!fault && cast.name == "memref.cast")

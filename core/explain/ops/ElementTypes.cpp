@@ -94,17 +94,15 @@ std::optional<Explanation> explainElementTypes(const Snapshot &snapshot, OpId id
     if (other.empty() || other == first)
       continue;
     rows[row].isFaulty = true;
-    std::string conversion = op.dialect() == "torch"  ? "torch.aten.to.dtype"
-                             : op.dialect() == "tosa" ? "tosa.cast"
-                                                      : conversionBetween(first, other);
+    std::string conversion =
+        op.dialect() == "tosa" ? " with tosa.cast" : howToConvert(rows[0].type, first, other);
     bool isResult = row == rule.operands.size();
     return Explanation{.kind = "element-type",
                        .headline = concat("This ", op.name, " has ", first, " in ", rows[0].label, " and ",
                                           other, " in ", rows[row].label, ", but it ", rule.reason, '.'),
                        .table = shapeTable(rows),
                        .advice = concat("Nothing converts numbers implicitly. Turn ", first, " into ", other,
-                                        conversion.empty() ? "" : " with " + conversion, " first, or use ",
-                                        first, " throughout."),
+                                        conversion, " first, or use ", first, " throughout."),
                        .operands = {rule.operands.begin + (isResult ? 0 : row)}};
   }
   return wrongKind(op, rows[0].type);

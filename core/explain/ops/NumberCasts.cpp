@@ -38,17 +38,24 @@ std::optional<Explanation> explainNumberCasts(const Snapshot &snapshot, OpId op)
       a.kind == Number::Other || b.kind == Number::Other ? "" : brokenRule(cast.mnemonic(), a, b);
   if (rule.empty())
     return std::nullopt;
-  std::string right = conversionBetween(from, to);
-  return Explanation{.kind = "cast",
-                     .headline =
-                         concat(cast.name, ' ', rule, ", so it cannot go from ", from, " to ", to, '.'),
-                     .table = shapeTable({{"operand", source}, {"result", result, true}}),
-                     .advice = from == to      ? "The types are equal: use the operand as it is."
-                               : right.empty() ? "No one op converts between these. Go through a third type."
-                                               : "This op does:",
-                     .wrong = right.empty() ? "" : std::string(cast.name),
-                     .right = right,
-                     .operands = {0}};
+  std::string conversion = conversionBetween(from, to), right = contains(conversion, " ") ? "" : conversion;
+  // The op that was written says how the user reads a signless integer.
+  if (contains(cast.mnemonic(), "ui"))
+    right = right == "arith.index_cast" ? right + "ui" : replaceAll(right, "si", "ui");
+  return Explanation{
+      .kind = "cast",
+      .headline = concat(cast.name, ' ', rule, ", so it cannot go from ", from, " to ", to, '.'),
+      .table = shapeTable({{"operand", source}, {"result", result, true}}),
+      .advice = from == to ? "The types are equal: use the operand as it is."
+                : contains(conversion, " ")
+                    ? concat("arith takes only signless integers. Convert it with ", conversion, '.')
+                : right.empty() ? "No one op converts between these. Go through a third type."
+                : cast.mnemonic() == "bitcast"
+                    ? "To keep the bits, choose a type of the same width. To keep the value instead:"
+                    : "This op does:",
+      .wrong = right.empty() ? "" : std::string(cast.name),
+      .right = right,
+      .operands = {0}};
 }
 
 } // namespace lowerscope

@@ -98,20 +98,42 @@ private:
     Dim product = productOf(group), size = low.dims[group];
     if (product == size)
       return std::nullopt;
-    Explanation out = fault(concat("Group ", group, " of the ", highName(), " is ", sizesOf(group),
-                                   groups[group].size() > 1 ? " = " + product.text() : "", "; dimension ",
-                                   group, " of the ", lowName(), " is ", size.text(), '.'),
-                            concat(product.conflictsWith(size)
-                                       ? "A group keeps its number of elements."
-                                       : "A dimension is dynamic exactly if its group has a dynamic one. Any "
-                                         "other knowledge needs a cast of its own.",
-                                   " These groups need this ", lowName(), ':'),
-                            group);
+    Explanation out =
+        fault(concat("Group ", group, " of the ", highName(), " is ", sizesOf(group),
+                     groups[group].size() > 1 ? " = " + product.text() : "", "; dimension ", group,
+                     " of the ", lowName(), " is ", size.text(), '.'),
+              product.conflictsWith(size) ? "A group keeps its number of elements."
+                                          : "A dimension is dynamic exactly if its group has a dynamic one. "
+                                            "Any other knowledge needs a cast of its own.",
+              group);
     std::vector<Dim> dims(groups.size());
     std::ranges::transform(std::views::iota(0, int(groups.size())), dims.begin(), productOf);
-    out.wrong = low.text;
-    out.right = withDims(low, dims);
+    suggestType(out, concat("These groups need this ", lowName(), ':'), low, collapsedType(dims));
     return out;
+  }
+
+  /// Empty where the groups cannot be collapsed, or the layout is not known.
+  std::string collapsedType(const std::vector<Dim> &dims) const {
+    Type right = low;
+    std::tie(right.element, right.memorySpace) = std::tie(high.element, high.memorySpace);
+    if (high.container != Container::MemRef)
+      return withDims(right, dims);
+    right.layout = {};
+    std::optional<Strides> wide = stridesOf(high);
+    if (high.layout.empty() || !wide || strideFault())
+      return high.layout.empty() ? withDims(right, dims) : "";
+    Strides layout{.offset = wide->offset};
+    for (Integers group : groups) {
+      if (group.empty())
+        return {};
+      while (group.size() > 1 && high.dims[group.back()].size == 1)
+        group.pop_back();
+      // A dynamic size may turn out to be 1, and then its stride says nothing.
+      layout.strides.push_back(group.size() == 1 || high.dims[group.back()].isStatic()
+                                   ? wide->strides[group.back()]
+                                   : std::nullopt);
+    }
+    return withDims(right, dims, layout);
   }
 
   std::optional<Explanation> outputShapeFault() const {

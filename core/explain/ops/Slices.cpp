@@ -37,41 +37,61 @@ std::vector<int> keptDims(const SliceOp &slice, int &misfit) {
   return kept;
 }
 
-Explanation sizesFault(const SliceOp &slice, int misfit) {
-  Explanation out = fault(
-      slice,
-      concat("The sizes are ", listText(slice.sizes), ", but the ",
-             slice.inserts ? "inserted value" : "result", " is ", spellType(slice.part.text), '.'),
-      concat(
-          slice.inserts ? "The sizes of an insert_slice are those of the value that is inserted, not of the "
-                          "destination, and nothing is cut to fit. "
-                        : "The sizes are those of the result, not end positions. ",
-          "Only a size of 1 may be dropped, and a size is ? exactly if it is an operand. These sizes mean:"),
-      misfit);
+/// The layout of a subview that keeps these dimensions. Nothing for a tensor, or a source whose own is
+/// unknown.
+std::optional<Strides> layoutOfView(const SliceOp &slice, const std::vector<int> &kept) {
+  std::optional<Strides> whole = stridesOf(slice.whole);
+  if (!whole)
+    return std::nullopt;
+  Strides view{.offset = whole->offset};
+  for (int dim = 0; dim < slice.whole.rank(); ++dim)
+    if (slice.offsets[dim] != 0)
+      view.offset = plus(view.offset, times(slice.offsets[dim], whole->strides[dim]));
+  for (int dim : kept)
+    view.strides.push_back(times(whole->strides[dim], slice.strides[dim]));
+  return view;
+}
+
+std::string typeOfPart(const SliceOp &slice, const std::vector<int> &kept) {
+  Type part = slice.part;
+  std::tie(part.element, part.memorySpace) = std::tie(slice.whole.element, slice.whole.memorySpace);
   std::vector<Dim> dims;
+  dims.reserve(kept.size());
+  for (int dim : kept)
+    dims.push_back({slice.sizes[dim].value_or(Dim::dynamic)});
+  std::optional<Strides> layout = layoutOfView(slice, kept);
+  return !layout && part.container == Container::MemRef ? "" : withDims(part, dims, layout);
+}
+
+Explanation sizesFault(const SliceOp &slice, int misfit) {
+  Explanation out =
+      fault(slice,
+            concat("The sizes are ", listText(slice.sizes), ", but the ",
+                   slice.inserts ? "inserted value" : "result", " is ", spellType(slice.part.text), '.'),
+            concat(slice.inserts
+                       ? "The sizes of an insert_slice are those of the value that is inserted, not of the "
+                         "destination, and nothing is cut to fit. "
+                       : "The sizes are those of the result, not end positions. ",
+                   "Only a size of 1 may be dropped, and a size is ? exactly if it is an operand."),
+            misfit);
+  std::vector<int> kept;
   int toDrop = slice.whole.rank() - slice.part.rank();
-  for (std::optional<int64_t> size : slice.sizes)
-    if (size != 1 || toDrop-- <= 0)
-      dims.push_back({size.value_or(Dim::dynamic)});
-  out.wrong = slice.part.text;
-  out.right = withDims(slice.part, dims);
+  for (int dim = 0; dim < slice.sizes.size(); ++dim)
+    if (slice.sizes[dim] != 1 || toDrop-- <= 0)
+      kept.push_back(dim);
+  suggestType(out, "These sizes mean:", slice.part, typeOfPart(slice, kept));
   return out;
 }
 
 std::optional<Explanation> layoutFault(const SliceOp &slice, const std::vector<int> &kept) {
-  std::optional<Strides> whole = stridesOf(slice.whole), stated = stridesOf(slice.part);
-  if (!whole || !stated)
+  std::optional<Strides> view = layoutOfView(slice, kept), stated = stridesOf(slice.part);
+  if (!view || !stated)
     return std::nullopt;
-  Strides right{.offset = whole->offset};
-  for (int dim = 0; dim < slice.whole.rank(); ++dim)
-    if (slice.offsets[dim] != 0)
-      right.offset = plus(right.offset, times(slice.offsets[dim], whole->strides[dim]));
+  const Strides &right = *view;
   bool fits = right.offset == stated->offset;
-  for (int dim : kept) {
-    right.strides.push_back(times(whole->strides[dim], slice.strides[dim]));
-    // Of several sizes of 1, any may be the one that was kept.
-    fits &= slice.sizes[dim] == 1 || right.strides.back() == stated->strides[right.strides.size() - 1];
-  }
+  // Of several sizes of 1, any may be the one that was kept.
+  for (size_t i = 0; i < kept.size(); ++i)
+    fits &= slice.sizes[kept[i]] == 1 || right.strides[i] == stated->strides[i];
   if (fits)
     return std::nullopt;
   Explanation out =
@@ -79,10 +99,7 @@ std::optional<Explanation> layoutFault(const SliceOp &slice, const std::vector<i
             "A subview moves no data. It keeps the source's strides, times its own, and starts at "
             "the element that its offsets name:");
   out.wrong = slice.part.text;
-  out.right = withDims(slice.part, slice.part.dims);
-  out.right.insert(
-      out.right.size() - 1,
-      concat(", ", right.text(), slice.part.memorySpace.empty() ? "" : ", ", slice.part.memorySpace));
+  out.right = typeOfPart(slice, kept);
   out.someVersionsAccept = true;
   return out;
 }

@@ -48,14 +48,16 @@ std::vector<Access> gatherAccess(const Snapshot &snapshot, OpId op, std::optiona
 std::vector<Access> transferAccesses(const Snapshot &snapshot, OpId op, bool writes) {
   std::string own = snapshot.ownText(op);
   std::vector<Access> accesses = elementAccesses(snapshot, op, writes ? 1 : 0);
-  size_t colon = findTopLevel(own, ":"), start = colon == npos ? npos : own.find("vector<", colon);
-  Type vector = parseType(start == npos ? "" : leadingType(std::string_view(own).substr(start)));
+  std::span<const Value> results = snapshot.results(op);
+  Type vector = parseType(writes ? snapshot.operands(op)[0].type : results.empty() ? "" : results[0].type);
   if (!contains(own, "in_bounds") || contains(own, "false") || contains(own, "permutation_map") ||
       snapshot.operands(op).size() != accesses.size() + 2 ||
       (snapshot.ops[op].parent != none && snapshot.ops[snapshot.ops[op].parent].name == "vector.mask"))
     return {};
-  for (int dim = 0; dim < vector.rank() && vector.rank() <= accesses.size(); ++dim) {
-    MixedIntegers &indices = accesses[accesses.size() - vector.rank() + dim].indices;
+  // Where the elements are vectors, the last dimensions are theirs.
+  int rank = vector.rank() - parseType(parseType(snapshot.operands(op)[writes ? 1 : 0].type).element).rank();
+  for (int dim = 0; dim < rank && rank <= accesses.size(); ++dim) {
+    MixedIntegers &indices = accesses[accesses.size() - rank + dim].indices;
     indices.push_back(plus(indices[0], vector.dims[dim].size - 1));
   }
   return accesses;
@@ -95,7 +97,7 @@ std::vector<Access> accessesOf(const Snapshot &snapshot, OpId op) {
     return {};
   if (isOneOf(name, {"vector.transfer_read", "vector.transfer_write"}))
     return transferAccesses(snapshot, op, name == "vector.transfer_write");
-  if (isOneOf(name, {"tensor.extract", "memref.load", "vector.load"}))
+  if (isOneOf(name, {"tensor.extract", "memref.load", "vector.load", "memref.generic_atomic_rmw"}))
     return elementAccesses(snapshot, op, 0);
   if (isOneOf(name, {"tensor.insert", "memref.store", "vector.store", "memref.atomic_rmw"}))
     return elementAccesses(snapshot, op, 1);

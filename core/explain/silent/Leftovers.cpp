@@ -30,15 +30,18 @@ public:
       if (contains(trace.steps[step].pass, "reconcile-unrealized") ||
           contains(trace.steps[step].pass, "finalizing"))
         finishing = step;
+    for (const Op &op : end->ops)
+      if (op.name == "llvm.func" && op.hasRegions())
+        llvmModules.insert(op.parent);
     std::vector<bool> live = liveOps(*end);
     for (OpId op = 0; op < end->ops.size(); ++op)
-      if (live[op] && (end->ops[op].dialect() != "builtin" || end->ops[op].name == unrealizedCast))
+      if (live[op] && !isContainer(op) &&
+          (end->ops[op].dialect() != "builtin" || end->ops[op].name == unrealizedCast))
         byDialect[end->ops[op].dialect()].push_back(op);
   }
 
   std::vector<Finding> run() const {
-    bool isInLlvm =
-        std::ranges::any_of(end->ops, [](const Op &op) { return op.name == "llvm.func" && op.hasRegions(); });
+    bool isInLlvm = !llvmModules.empty();
     bool leavesMlir = isInLlvm && finishing != none;
     // While there is more to convert and no pass was to remove them, casts are how a conversion is meant to
     // look.
@@ -46,10 +49,16 @@ public:
         byDialect.contains("builtin") &&
         (finishing != none || (isInLlvm && std::ranges::all_of(byDialect | std::views::keys, isTranslated)));
     std::vector<Finding> findings;
-    for (const auto &[dialect, ops] : byDialect)
-      if (dialect != "builtin" &&
-          ((leavesMlir && !isTranslated(dialect)) || wasConvertedAway(dialect, ops.size())))
+    for (auto [dialect, ops] : byDialect) {
+      if (dialect == "builtin")
+        continue;
+      // A pass that is nested was not meant for the ops elsewhere.
+      std::erase_if(ops, [&](OpId op) { return !goesToLlvm(op) && !wasWithinReach(op); });
+      if (!ops.empty() && !wasConvertedAway(dialect, ops.size()))
+        std::erase_if(ops, [&](OpId op) { return !leavesMlir || isTranslated(dialect) || !goesToLlvm(op); });
+      if (!ops.empty())
         findings.push_back(describe(ops));
+    }
     // A function stays unconverted for the sake of what is in it.
     if (findings.size() > 1)
       std::erase_if(findings,
@@ -63,6 +72,51 @@ public:
   }
 
 private:
+  /// A pass cannot remove the op that it runs on, and a module only holds what was converted. The same goes
+  /// for
+  /// their terminators.
+  bool isContainer(OpId id) const {
+    const Op &op = end->ops[id];
+    if (op.parent != none && op.mnemonic().ends_with("terminator") &&
+        op.dialect() == end->ops[op.parent].dialect())
+      return isContainer(op.parent);
+    if (!op.hasRegions() || op.name.ends_with("func") || (op.symbol.empty() && !op.name.ends_with("module")))
+      return false;
+    return op.name.ends_with("module") ||
+           std::ranges::any_of(convertersOf(trace, op.dialect(), last), [&](int step) {
+             return std::ranges::any_of(trace.steps[step].anchors, [&](const Anchor &anchor) {
+               return std::ranges::count(anchor, op.name) > 0;
+             });
+           });
+  }
+
+  /// Only the functions and globals of a module that has LLVM functions are translated. A compiler such as
+  /// IREE
+  /// keeps its own ops around that module, and beside them.
+  bool goesToLlvm(OpId id) const {
+    while (end->ops[id].parent != none && !end->ops[end->ops[id].parent].name.ends_with("module"))
+      id = end->ops[id].parent;
+    const Op &top = end->ops[id];
+    return llvmModules.contains(top.parent) &&
+           (!top.hasRegions() || top.symbol.empty() || top.name.ends_with("func"));
+  }
+
+  bool wasWithinReach(OpId id) const {
+    Anchor around;
+    for (OpId op = id; op != none && !end->isRoot(op); op = end->ops[op].parent)
+      around.emplace(around.begin(), end->ops[op].name);
+    return std::ranges::any_of(convertersOf(trace, end->ops[id].dialect(), last), [&](int step) {
+      return std::ranges::any_of(trace.steps[step].anchors, [&](const Anchor &anchor) {
+        // A function may have gone into another dialect since.
+        return anchor.size() <= around.size() &&
+               std::equal(anchor.begin(), anchor.end(), around.begin(),
+                          [](const std::string &a, const std::string &b) {
+                            return a == b || (a.ends_with("func") && b.ends_with("func"));
+                          });
+      });
+    });
+  }
+
   bool wasConvertedAway(std::string_view dialect, int remaining) const {
     if (!isMeantToGo(trace, dialect, last))
       return false;
@@ -132,6 +186,7 @@ private:
   std::stop_token stop;
   int last, finishing = none;
   SnapshotPtr end;
+  std::set<OpId> llvmModules;
   std::map<std::string_view, std::vector<OpId>> byDialect; ///< The live ops.
 };
 
