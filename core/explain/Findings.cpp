@@ -168,8 +168,10 @@ private:
              .kind = "recording-differs",
              .headline = "The recording is not what the tool did: " + trace.endingDetail,
              .advice =
-                 "A pass may have changed IR outside the op that it ran on, which no dump of that op shows. "
-                 "Otherwise this is a fault of Lowerscope: please report it. Trust the tool's own output."}});
+                 "Trust the tool's own output. The steps differ from it where a part of the command was left "
+                 "out, or where a pass changed IR outside the op that it ran on, which no dump of that op "
+                 "shows. "
+                 "If it is neither, this is a fault of Lowerscope: please report it."}});
   }
 
   void addIdlePipeline() {

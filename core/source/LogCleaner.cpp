@@ -3,6 +3,7 @@
 #include "core/support/Error.h"
 #include "core/support/Limits.h"
 #include "core/support/Text.h"
+#include "core/trace/DumpLog.h"
 #include <utility>
 
 namespace lowerscope {
@@ -80,21 +81,15 @@ bool skipPrefix(std::string_view example, std::string_view &line) {
 
 void LogCleaner::feed(std::string_view bytes) {
   hasColours = hasColours || bytes.find('\x1b') != npos;
-  for (size_t end; (end = bytes.find('\n')) != npos; bytes.remove_prefix(end + 1)) {
-    readLine(partialLine.empty() ? bytes.substr(0, end) : partialLine.append(bytes.substr(0, end)), "\n");
-    partialLine.clear();
-  }
-  // A resource is one line of up to gigabytes, and is not kept.
-  if (!inResources || partialLine.size() < 1000)
-    partialLine += bytes;
-  if (partialLine.size() > limits::stepBytes)
-    throw UserError("A line of the log is over 1 GB, which is more than Lowerscope reads. Print it with "
-                    "--mlir-elide-elementsattrs-if-larger=1024.");
+  splitLogLines(bytes, partialLine, inResources, [&](std::string_view line) { readLine(line, "\n"); });
   take(out);
   out.clear();
 }
 
 void LogCleaner::finish() {
+  if (contains(trim(partialLine), "//----- //\r"))
+    throw UserError("The log's lines end in a carriage return alone. Save it with line feeds, as "
+                    "tr '\\r' '\\n' does.");
   readLine(partialLine, "");
   take(out);
 }

@@ -60,16 +60,16 @@ std::optional<Dump> parseDumpHeader(std::string_view line) {
 }
 
 void DumpLogReader::feed(std::string_view bytes) {
-  for (size_t end; (end = bytes.find('\n')) != npos; bytes.remove_prefix(end + 1)) {
-    std::string_view line = bytes.substr(0, end);
-    if (!partialLine.empty())
-      line = partialLine.append(line);
+  splitLogLines(bytes, partialLine, inResources, [&](std::string_view line) { readLine(takeLine(line)); });
+}
 
-    readLine(takeLine(line));
+void splitLogLines(std::string_view bytes, std::string &partialLine, const bool &inResources,
+                   const std::function<void(std::string_view)> &take) {
+  for (size_t end; (end = bytes.find('\n')) != npos; bytes.remove_prefix(end + 1)) {
+    take(partialLine.empty() ? bytes.substr(0, end) : partialLine.append(bytes.substr(0, end)));
     partialLine.clear();
   }
-  // A resource is one line of up to gigabytes, and is not kept.
-  if (!inResources || partialLine.size() < 100)
+  if (!inResources || partialLine.size() < 1000)
     partialLine += bytes;
   if (partialLine.size() > limits::stepBytes)
     throw UserError("A line of the log is over 1 GB, which is more than Lowerscope reads. Print it with "

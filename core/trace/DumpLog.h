@@ -4,6 +4,7 @@
 #include "core/trace/Outline.h"
 
 #include <deque>
+#include <functional>
 #include <variant>
 
 namespace lowerscope {
@@ -66,5 +67,11 @@ private:
 
 /// The diagnostics in a finished log.
 std::vector<Diagnostic> diagnosticsIn(std::string_view log);
+
+/// Hands over each whole line of a log that arrives in pieces, and keeps the rest in `partialLine`. A
+/// resource is one line of up to gigabytes, so only its start is kept while `inResources` holds. Throws
+/// UserError.
+void splitLogLines(std::string_view bytes, std::string &partialLine, const bool &inResources,
+                   const std::function<void(std::string_view)> &take);
 
 } // namespace lowerscope

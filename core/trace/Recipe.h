@@ -41,6 +41,7 @@ struct Recipe {
 
   /// How the command was written is no part of what it runs, so these three are not compared.
   bool isCommand = false;
+  bool hasOtherTool = false;        ///< Than the command names, so the command's wrapper need not suit it.
   std::vector<std::string> leftOut; ///< Its parts that are not run, such as `-o out.mlir`.
   std::vector<std::string> responseFiles;
 

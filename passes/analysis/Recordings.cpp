@@ -15,6 +15,7 @@ namespace lowerscope {
 
 void replaceTool(Recipe &recipe, const std::string &tool) {
   std::string replaced = recipe.stages[0].tool;
+  recipe.hasOtherTool = !tool.empty() && tool != replaced;
   for (Stage &stage : recipe.stages)
     if (!tool.empty() && stage.tool == replaced)
       stage.tool = tool;

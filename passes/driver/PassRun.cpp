@@ -38,13 +38,13 @@ std::vector<std::string> StageInput::printingFlags() const {
   return flags;
 }
 
-PassRun::PassRun(const Tool &tool, const StageInput &input, const Stage &stage, Channel channel) {
+PassRun::PassRun(const Tool &tool, const StageInput &input, const Stage &stage, Channel channel)
+    : printsResult(tool.runsPipelines()) {
   std::vector<std::string> common = tool.pipelineFlags(stage);
   std::ranges::move(input.printingFlags(), std::back_inserter(common));
   common.emplace_back("--mlir-print-ir-after-all");
   std::vector<std::string> ordering{"--mlir-print-ir-before-all"}, printing = common;
-  printing.insert(printing.end(),
-                  {"-o", tool.runsPipelines() ? (folder.path() / "result").string() : "/dev/null"});
+  printing.insert(printing.end(), {"-o", printsResult ? (folder.path() / "result").string() : "/dev/null"});
   if (tool.has("dump-pass-pipeline"))
     ordering.emplace_back("--dump-pass-pipeline");
 
@@ -71,8 +71,9 @@ std::string PassRun::output() const {
 }
 
 std::optional<std::string> PassRun::result() const {
-  return std::filesystem::exists(folder.path() / "result") ? std::optional(readFile(folder.path() / "result"))
-                                                           : std::nullopt;
+  if (!printsResult)
+    return std::nullopt;
+  return std::filesystem::exists(folder.path() / "result") ? readFile(folder.path() / "result") : "";
 }
 
 DumpTree::Taken PassRun::takeBody(const Dump &heading) {

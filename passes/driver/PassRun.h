@@ -69,6 +69,7 @@ private:
 
   DumpTree::Taken takeBody(const Dump &heading);
 
+  bool printsResult;
   TempFolder folder;
   std::optional<DumpTree> tree;
   std::unique_ptr<Logged> journal, printer;

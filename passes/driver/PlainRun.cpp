@@ -25,10 +25,7 @@ ProcessResult runPlainly(std::string_view ir, const std::vector<Stage> &stages, 
   for (const Stage &stage : stages) {
     std::string file =
         folder.add("input.mlir", &stage == stages.data() ? ir : result.chatter + result.output);
-    ToolPtr tool = probeTool(stage, stop);
-    std::vector<std::string> flags = tool->pipelineFlags(stage);
-    std::ranges::copy_if(tool->usableFlags(stage), std::back_inserter(flags), shapesOutput);
-    result = runForResult(tool->command(file, stage, flags), stop, limit);
+    result = runForResult(probeTool(stage, stop)->plainCommand(file, stage), stop, limit);
     result.errors = replaceAll(result.errors, file, &stage == stages.data() ? "input.mlir" : standardInput);
     if (!result.status.succeeded())
       break;
@@ -40,7 +37,7 @@ std::optional<std::string> reprint(std::string_view ir, const Stage &stage,
                                    const std::vector<std::string> &flags, const std::stop_token &stop) {
   TempFolder folder;
   ProcessResult result =
-      runToEnd(probeTool(stage, stop)->command(folder.add("input.mlir", ir), stage, flags), stop);
+      runForResult(probeTool(stage, stop)->command(folder.add("input.mlir", ir), stage, flags), stop);
   return result.status.succeeded() ? std::optional(std::move(result.output)) : std::nullopt;
 }
 

@@ -6,6 +6,7 @@
 #include "core/source/Reach.h"
 #include "core/support/Error.h"
 #include "core/support/Text.h"
+#include "passes/driver/EndCheck.h"
 #include "passes/driver/Refusal.h"
 
 #include <QString>
@@ -64,6 +65,7 @@ public:
     InputFile file = readInputFile(feed);
     trace.source = file.source;
     trace.leftOut = feed.leftOut;
+    const std::vector<Stage> typed = feed.stages;
     std::error_code unknown;
     trace.inputTime = std::filesystem::last_write_time(feed.inputPath(), unknown);
     for (Stage &stage : trace.recipe.stages) {
@@ -82,6 +84,8 @@ public:
       for (int stage = 0;; ++stage) {
         StageInput input = prepare(stage, feed, file);
         trace.ending = recordStage(stage, input, file);
+        if (trace.ending == Ending::Finished && trace.recipe.isCommand)
+          checkAsTyped(stage, input, typed[stage]);
         for (const std::string &copy : {input.path, input.lightPath})
           renameFile(asArgument(copy), feed.input);
         if (trace.ending != Ending::Finished || stage + 1 == tools.size())
@@ -102,13 +106,23 @@ private:
   /// Where the recording asks a tool for something else than the user's command did.
   void noteDepartures(const Stage &stage) {
     const Tool &tool = *tools.back();
-    if (!stage.pipeline.empty() && !hasFlag(stage, "no-implicit-module") &&
-        wrapperOf(stage.pipeline) != wrapperOf(tool.spell(stage.pipeline)))
+    if (isRewrapped(tool, stage))
       trace.leftOut.push_back(concat("the pipeline as written, which ", tool.name, " takes only ",
                                      tool.has("dump-pass-pipeline") ? "with" : "without",
                                      " builtin.module(...) around it"));
     if (&stage == &trace.recipe.stages.back())
       std::ranges::copy_if(tool.usableFlags(stage), std::back_inserter(trace.leftOut), shapesOutput);
+  }
+
+  void checkAsTyped(int number, const StageInput &input, const Stage &typed) {
+    Stage stage = trace.recipe.stages[number];
+    // Nobody typed for this tool a pipeline that came from the file, or from a command for another tool.
+    if ((typed.pipeline.empty() || trace.recipe.hasOtherTool) && !stage.pipeline.empty())
+      stage.pipeline = tools[number]->spell(stage.pipeline);
+    if (std::optional<std::string> failure = failureAsTyped(*tools[number], stage, input.path, stop)) {
+      trace.ending = Ending::Mismatch;
+      trace.endingDetail = std::move(*failure);
+    }
   }
 
   /// The tool is given the file without its pipeline, so that step 0 can be printed.
@@ -232,9 +246,8 @@ private:
   Recipe handOver(int number, const StageInput &input) const {
     const Stage &stage = trace.recipe.stages[number];
     Recipe next{.input = std::string(standardInput), .spool = std::make_shared<const TempFolder>()};
-    std::vector<std::string> flags = tools[number]->pipelineFlags(stage);
-    std::ranges::copy_if(tools[number]->usableFlags(stage), std::back_inserter(flags), shapesOutput);
-    ProcessResult result = runToEnd(tools[number]->command(input.path, stage, flags), stop);
+
+    ProcessResult result = runToEnd(tools[number]->plainCommand(input.path, stage), stop);
     if (!result.status.succeeded())
       throw UserError(concat(stage.tool, " ran its passes, but ended with ", result.status.text(),
                              " when asked for its result: ", shorten(trim(result.errors), 400)));
@@ -259,6 +272,7 @@ private:
   std::stop_token stop;
   Trace trace;
   std::vector<ToolPtr> tools;
+
   TempFolder folder;
 };
 

@@ -153,6 +153,12 @@ Command Tool::command(const std::string &input, const Stage &stage,
   return result;
 }
 
+Command Tool::plainCommand(const std::string &input, const Stage &stage) const {
+  std::vector<std::string> asked = pipelineFlags(stage);
+  std::ranges::copy_if(usableFlags(stage), std::back_inserter(asked), shapesOutput);
+  return command(input, stage, asked);
+}
+
 /// A PATH in the command decides which program its name means.
 static std::string findTool(const Stage &stage) {
   for (std::string_view entry : stage.environment | std::views::reverse) {

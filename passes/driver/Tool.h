@@ -50,6 +50,8 @@ struct Tool {
   /// The tool on a file with those other flags, and then `more`. What a flag would write goes to a temporary
   /// file.
   Command command(const std::string &input, const Stage &stage, const std::vector<std::string> &more) const;
+  /// The same with the stage's passes and its flags for printing, as the user's shell would run it.
+  Command plainCommand(const std::string &input, const Stage &stage) const;
 };
 
 using ToolPtr = std::shared_ptr<const Tool>;

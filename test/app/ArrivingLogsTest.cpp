@@ -87,5 +87,10 @@ TEST_F(ArrivingLogs, TakeNoLabelForAPass) {
   EXPECT_EQ(passesIn(json("run l.log")), "input,print-ir,cse");
 }
 
+TEST_F(ArrivingLogs, NameACarriageReturnAsTheOnlyLineEnd) {
+  sh(R"(mlir-opt-22 a.mlir --cse --mlir-print-ir-after-all 2>&1 >/dev/null | tr '\n' '\r' > cr.log)");
+  EXPECT_THAT(sh("lowerscope run cr.log", 2), HasSubstr("carriage return"));
+}
+
 } // namespace
 } // namespace lowerscope

@@ -41,9 +41,30 @@ TEST_F(UsersCommand, SaysWhatItLeftOut) {
   EXPECT_THAT(sh("lowerscope summary --command " + shellQuote(command)),
               HasSubstr("Left out of the command: 2> log"));
   EXPECT_THAT(
-      run("mlir-opt-22 a.mlir -p cse --emit-bytecode-version=1")["left_out"],
+      json("run --command 'mlir-opt-22 a.mlir -p cse --emit-bytecode-version=1'", 1)["left_out"],
       ElementsAre("the pipeline as written, which mlir-opt-22 takes only with builtin.module(...) around it",
                   "--emit-bytecode-version=1"));
+}
+
+TEST_F(UsersCommand, IsNotOkWhereWhatWasLeftOutWouldFailIt) {
+  write("expects.mlir", "// expected-error@+1 {{never comes}}\nfunc.func private @f()\n");
+  for (auto [command, said] : {std::pair("expects.mlir --cse --verify-diagnostics", "was not produced"),
+                               {"a.mlir --cse --emit-bytecode-version=1", "bytecode"},
+                               {"a.mlir --cse --mlir-print-everything", "mlir-print-everything"},
+                               {"a.mlir --pass-pipeline=cse", "exit status 1"}}) {
+    sh(concat("mlir-opt-22 ", command), 1);
+    Json report = json(concat("run --command 'mlir-opt-22 ", command, '\''), 1);
+    EXPECT_EQ(report["outcome"], "incomplete");
+    EXPECT_THAT(report["findings"][0]["message"].get<std::string>(), HasSubstr(said));
+  }
+  EXPECT_EQ(run("mlir-opt-22 a.mlir --cse --verify-diagnostics --emit-bytecode")["outcome"], "ok");
+}
+
+TEST_F(UsersCommand, IsNotOkWhereTheToolWritesNoResult) {
+  writeScript("mute-opt", R"(mlir-opt-22 "$@" || exit
+[[ $* != *ir-after-all* ]] || for word; do [[ $word != */result ]] || rm "$word"; done)");
+  EXPECT_EQ(json("run a.mlir --tool ./mute-opt --pipeline cse", 1)["findings"][0]["kind"],
+            "recording-differs");
 }
 
 TEST_F(UsersCommand, RefusesByNameWhatItCannotFollow) {

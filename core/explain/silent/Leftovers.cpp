@@ -73,8 +73,7 @@ public:
 
 private:
   /// A pass cannot remove the op that it runs on, and a module only holds what was converted. The same goes
-  /// for
-  /// their terminators.
+  /// for their terminators.
   bool isContainer(OpId id) const {
     const Op &op = end->ops[id];
     if (op.parent != none && op.mnemonic().ends_with("terminator") &&
@@ -91,8 +90,7 @@ private:
   }
 
   /// Only the functions and globals of a module that has LLVM functions are translated. A compiler such as
-  /// IREE
-  /// keeps its own ops around that module, and beside them.
+  /// IREE keeps its own ops around that module, and beside them.
   bool goesToLlvm(OpId id) const {
     while (end->ops[id].parent != none && !end->ops[end->ops[id].parent].name.ends_with("module"))
       id = end->ops[id].parent;
