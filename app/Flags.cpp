@@ -51,7 +51,8 @@ void addSource(CLI::App &app, Options &options, int mostFiles = 1) {
       ->type_name("N")
       ->check(CLI::PositiveNumber.description(""));
   app.add_flag("--trust", options.trust,
-               "Let a trace's command run, and a file's pipeline use paths, plugins and programs");
+               "Let a trace's command run, a file's pipeline use paths, plugins and programs, and IR call "
+               "any C function");
   app.add_option("--pass-timeout", options.passTimeout,
                  "End the run if one pass takes longer (default: no limit)")
       ->type_name("SECONDS")
@@ -126,8 +127,21 @@ void addOverviews(CLI::App &app, Options &options) {
       .add_flag("--time", options.time, "Run each pass again by itself, and give its time");
 }
 
-void addTrial(CLI::App &command, TrialRequest &trial) {
-  auto positive = CLI::PositiveNumber.description("");
+/// Its message says what the flag wants, which the library's leaves to be guessed.
+CLI::Validator numberFrom(double least, double most, const std::string &wanted) {
+  return {[=](const std::string &text) {
+            double number = 0;
+            return CLI::detail::lexical_cast(text, number) && number >= least && number <= most &&
+                           (least != std::trunc(least) || parseInteger(text))
+                       ? std::string()
+                       : concat("it wants ", wanted, ", and got '", text, '\'');
+          },
+          ""};
+}
+
+void addExecution(CLI::App &command, ExecutionRequest &trial) {
+  CLI::Validator seconds = numberFrom(0.001, 1e6, "a number of seconds above 0"),
+                 count = numberFrom(1, INT32_MAX, "a whole number from 1");
   command.option_defaults()->group("Running the program");
   command
       .add_option("--entry", trial.entry,
@@ -135,7 +149,7 @@ void addTrial(CLI::App &command, TrialRequest &trial) {
       ->type_name("NAME");
   command
       .add_option("--input", trial.inputs,
-                  "A .npy file, or text such as 2xf32=1,2; once for each argument (default: random)")
+                  "A .npy file, or text such as 2xf32=1,2; once for each argument (default: a search)")
       ->type_name("X.npy")
       ->allow_extra_args(false);
   command
@@ -145,34 +159,41 @@ void addTrial(CLI::App &command, TrialRequest &trial) {
       ->allow_extra_args(false);
   command
       .add_option("--shape", trial.shapes,
-                  "For random inputs, such as 2x3x6; once for each argument with dynamic sizes")
+                  "Such as 2x3x6; once for each argument with dynamic sizes (default: many shapes)")
       ->type_name("SHAPE")
       ->allow_extra_args(false);
-  command.add_option("--seed", trial.seed, "Of the random inputs (default: 0)")->type_name("N");
+  command.add_option("--seed", trial.seed, "Of the search for inputs (default: 0)")->type_name("N");
+  command.add_option("--trials", trial.limits.trials, "How many inputs to draw (default: 1000)")
+      ->type_name("N")
+      ->check(count);
+  command
+      .add_option("--budget", trial.limits.budget,
+                  "For more inputs, checks and steps than the least that gives a verdict (default: 30)")
+      ->type_name("SECONDS")
+      ->check(seconds);
   command
       .add_option("--rtol", trial.tolerance.relative,
-                  "As in numpy.allclose (default: by the element type, 1e-4 for f32)")
+                  "As in numpy.allclose (default: by the reference's own rounding error)")
       ->type_name("X");
-  command
-      .add_option("--atol", trial.tolerance.absolute,
-                  "As in numpy.allclose (default: by the element type, 1e-5 for f32)")
+  command.add_option("--atol", trial.tolerance.absolute, "As in numpy.allclose (default: likewise)")
       ->type_name("X");
   command.add_option("--time-limit", trial.limits.seconds, "For one run of the program (default: 60)")
       ->type_name("SECONDS")
-      ->check(CLI::Range(0.001, 1e6).description(""));
+      ->check(seconds);
   command.add_option("--memory-limit", trial.limits.megabytes, "For one run of the program (default: 8192)")
       ->type_name("MB")
-      ->check(positive);
+      ->check(count);
 }
 
 void addChecks(CLI::App &app, Options &options) {
   CLI::App &execute = addCommand(
       app, options, "execute", "Run every step, and name the pass and the op that make the answer wrong",
-      "  lowerscope execute model.mlir --preset auto --input x.npy --expect y.npy\n"
-      "  lowerscope execute in.mlir --pipeline 'canonicalize,cse' --shape 2x3x6");
+      "  lowerscope execute in.mlir --pipeline 'canonicalize,cse'\n"
+      "  lowerscope execute model.mlir --preset auto --input x.npy --expect y.npy");
+  execute.add_option("--save", options.save, "Save the trace with its results")->type_name("FILE.lscope");
   execute.add_option("--fail-on", options.failOn, "What makes the exit status 1 (default: error)")
       ->check(CLI::IsMember({"error", "warning"}));
-  addTrial(execute, options.trial);
+  addExecution(execute, options.execution);
 
   CLI::App &compare = addCommand(
       app, options, "compare", "Find the first step at which two runs differ",
@@ -241,7 +262,7 @@ void addExports(CLI::App &app, Options &options) {
   output.add_option("--theme", options.theme, "Of a graph (default: light)")
       ->check(CLI::IsMember({"light", "dark"}));
   for (CLI::App *command : {&reduce, &output}) {
-    addTrial(*command, options.trial);
+    addExecution(*command, options.execution);
     command->add_flag("--execute", options.execute,
                       "Look for a wrong result too; --entry, --input and --shape imply it");
   }

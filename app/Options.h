@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "core/execute/Trial.h"
+#include "core/execute/ExecutionSpec.h"
 
 namespace lowerscope {
 
@@ -26,7 +26,7 @@ struct Options {
   double timeLimit = 60;
   std::vector<std::string> sourceRoots;
   std::string format, output, function;
-  TrialRequest trial;
+  ExecutionRequest execution;
   /// How the second run of `compare` differs from the first.
   struct Other {
     std::string tool;

@@ -11,7 +11,7 @@ add_library(test-support STATIC support/Support.cpp)
 target_link_libraries(test-support PUBLIC core GTest::gmock nlohmann_json::nlohmann_json)
 target_compile_definitions(test-support PRIVATE LOWERSCOPE_TEST_DATA="${CMAKE_CURRENT_SOURCE_DIR}")
 
-add_library(test-compilers STATIC support/Compilers.cpp support/Accuracy.cpp support/QtMain.cpp)
+add_library(test-compilers STATIC support/Compilers.cpp support/Accuracy.cpp support/Mutants.cpp support/QtMain.cpp)
 target_link_libraries(test-compilers PUBLIC test-support passes Qt6::Widgets Qt6::Test)
 add_dependencies(test-compilers lowerscope)
 
@@ -42,6 +42,17 @@ add_dependencies(test-x11 lowerscope)
 
 add_executable(lowerscope-inference bench/Inference.cpp)
 target_link_libraries(lowerscope-inference PRIVATE test-compilers)
+# A pass plugin for mlir-opt-22, which is not sanitized.
+find_package(MLIR REQUIRED CONFIG)
+add_library(plant-mistake MODULE mutants/PlantMistake.cpp)
+set_target_properties(plant-mistake PROPERTIES PREFIX "" LIBRARY_OUTPUT_DIRECTORY ${CMAKE_RUNTIME_OUTPUT_DIRECTORY})
+target_include_directories(plant-mistake SYSTEM PRIVATE ${LLVM_INCLUDE_DIRS} ${MLIR_INCLUDE_DIRS})
+target_link_libraries(plant-mistake PRIVATE MLIR LLVM)
+target_compile_options(plant-mistake PRIVATE -fno-sanitize=all)
+target_link_options(plant-mistake PRIVATE -fno-sanitize=all)
+add_dependencies(test-compilers plant-mistake)
+add_executable(lowerscope-mutants bench/Mutants.cpp)
+target_link_libraries(lowerscope-mutants PRIVATE test-compilers)
 add_executable(lowerscope-measure bench/Measure.cpp)
 target_link_libraries(lowerscope-measure PRIVATE app)
 

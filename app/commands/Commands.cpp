@@ -46,6 +46,8 @@ int report(const Options &options, const Analysis &analysis, const std::stop_tok
   // An interrupted run is still reported: which pass was running is often why it was interrupted.
   Report found = reportFor(options, analysis,
                            stop.stop_requested() && options.command != "execute" ? std::stop_token() : stop);
+  if (options.command == "execute" && !options.save.empty())
+    saveAsAsked(options, analysis, stop, found.execution.get());
   if (options.suggest && !stop.stop_requested())
     suggest(options, analysis, found, stop);
   std::cout << (options.json ? reportJson(options.command, analysis, found) : reportText(analysis, found));
@@ -87,7 +89,7 @@ int dispatch(const Options &options, const std::stop_token &stop) {
   }
   Analysis analysis = loadSource(options, stop);
   checkOutputs(options, analysis.trace());
-  if (!options.save.empty() && options.command != "reduce")
+  if (!options.save.empty() && options.command != "reduce" && options.command != "execute")
     saveAsAsked(options, analysis, stop.stop_requested() ? std::stop_token() : stop);
   if (options.command == "export")
     return exportStep(options, analysis, stop);

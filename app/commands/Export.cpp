@@ -122,7 +122,7 @@ int exportStep(const Options &options, const Analysis &analysis, const std::stop
   Options forResult = options; // The result has one finding, and carries its own values.
   forResult.finding = 1;
   forResult.execute = reduced.reproducer.executes;
-  forResult.trial = {.limits = options.trial.limits};
+  forResult.execution = {.limits = options.execution.limits};
   return write(forResult, recordReduced(options, reduced, "input.mlir", rest), rest);
 }
 

@@ -11,15 +11,18 @@
 namespace lowerscope {
 
 Report reportFor(const Options &options, const Analysis &analysis, const std::stop_token &stop) {
-  const TrialRequest &trial = options.trial;
+  ExecutionRequest request = options.execution;
+  request.limits.mayCallAnything = options.trust;
   Report report = examine(analysis, stop);
-  if (options.command != "execute" && !options.execute && trial.entry.empty() && trial.inputs.empty() &&
-      trial.expected.empty() && trial.shapes.empty())
+  if (options.command != "execute" && !options.execute && request.entry.empty() && request.inputs.empty() &&
+      request.expected.empty() && request.shapes.empty())
     return report;
   ProgressLine progress;
   return execute(
-      analysis, std::move(report), trial,
-      [&](int done, int total) { progress.show(concat("ran ", done, " of ", counted(total, "step"))); },
+      analysis, std::move(report), request,
+      [&](int, const StepResult &, int done, int total) {
+        progress.show(concat("ran ", done, " of ", counted(total, "step")));
+      },
       stop);
 }
 

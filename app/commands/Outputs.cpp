@@ -11,8 +11,8 @@
 namespace lowerscope {
 
 void checkOutputs(const Options &options) {
-  std::vector<std::string> read = options.trial.inputs;
-  read.insert(read.end(), options.trial.expected.begin(), options.trial.expected.end());
+  std::vector<std::string> read = options.execution.inputs;
+  read.insert(read.end(), options.execution.expected.begin(), options.execution.expected.end());
   read.insert(read.end(), {options.test, findProgram(options.test)});
   if (options.json && (options.output == "-" || options.save == "-"))
     throw UserError("--json and '-' would both write to standard output. Name a file.");
@@ -46,8 +46,9 @@ std::string outputName(const Options &options) {
   return isStandardOutput(options.output) ? "input.mlir" : std::filesystem::path(options.output).filename();
 }
 
-void saveAsAsked(const Options &options, const Analysis &analysis, const std::stop_token &stop) {
-  if (saveTrace(analysis, options.save, stop).holdsWeights)
+void saveAsAsked(const Options &options, const Analysis &analysis, const std::stop_token &stop,
+                 const Execution *results) {
+  if (saveTrace(analysis, options.save, stop, results).holdsWeights)
     std::cerr << "lowerscope: the trace '" << options.save << "' holds weights. An export leaves them out.\n";
 }
 

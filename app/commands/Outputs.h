@@ -18,6 +18,7 @@ bool writesToStandardOutput(const Options &options);
 std::string outputName(const Options &options);
 
 /// Does `--save`, and says on stderr if the trace holds weights.
-void saveAsAsked(const Options &options, const Analysis &analysis, const std::stop_token &stop);
+void saveAsAsked(const Options &options, const Analysis &analysis, const std::stop_token &stop,
+                 const Execution *results = nullptr);
 
 } // namespace lowerscope

@@ -85,10 +85,11 @@ void Exporter::saveTrace() {
     return;
   window.statusBar()->showMessage("Saving the trace, with its types and links…");
   saving->start(
-      [analysis, path](const std::stop_token &stop) {
+      [analysis, path,
+       results = session.report() ? session.report()->execution : nullptr](const std::stop_token &stop) {
         requireFreeToWrite(analysis->trace(), path);
         return concat("Saved ", path,
-                      lowerscope::saveTrace(*analysis, path, stop).holdsWeights
+                      lowerscope::saveTrace(*analysis, path, stop, results.get()).holdsWeights
                           ? ". It holds weights; an export leaves them out."
                           : "");
       },

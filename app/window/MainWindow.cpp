@@ -14,10 +14,10 @@
 #include "views/overview/ChartView.h"
 #include "views/overview/SearchView.h"
 #include "views/pipeline/PipelinePage.h"
+#include "views/recipe/ExecutionDialog.h"
 #include "views/recipe/OtherRunDialog.h"
 #include "views/recipe/RecipeBar.h"
 #include "views/recipe/RerunNotice.h"
-#include "views/recipe/TrialDialog.h"
 #include "views/recipe/WelcomePage.h"
 #include "views/rewrites/RewritesView.h"
 #include "views/session/Trail.h"
@@ -269,7 +269,7 @@ void MainWindow::checkResults() {
   preparing->start([analysis = current->analysis(), first = all[0].isMissing && all.size() > 1 ? 1 : 0](
                        const std::stop_token &) { return analysis->plainSnapshot(first); },
                    [this](const SnapshotPtr &input) {
-                     auto *dialog = new TrialDialog(*this, input, current->lastTrialRequest());
+                     auto *dialog = new ExecutionDialog(*this, input, current->lastExecutionRequest());
                      connect(dialog, &QDialog::accepted, this,
                              [this, dialog] { current->checkResults(dialog->request()); });
                      dialog->open();

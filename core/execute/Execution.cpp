@@ -6,48 +6,9 @@
 
 namespace lowerscope {
 
-std::string_view routeName(Route route) {
-  constexpr std::array<std::string_view, 3> names{"the plain route", "torch-mlir's TOSA backend", "IREE"};
-  return names.at(size_t(route));
-}
-
 std::string_view verdictName(Verdict verdict) {
   constexpr std::array<std::string_view, 3> names{"not run", "agrees", "differs"};
   return names.at(size_t(verdict));
-}
-
-bool Compared::holds() const {
-  auto order = predicate.starts_with('u') ? uint64_t(left) <=> uint64_t(right) : left <=> right;
-  return predicate == "ne" ? order != 0
-         : order == 0      ? predicate == "eq" || predicate.ends_with('e')
-                           : contains(predicate, order < 0 ? "l" : "g");
-}
-
-std::optional<Mismatch> findMismatch(const Trial &trial, const ProgramRun &run, double slack) {
-  Tolerance tolerance = trial.tolerance;
-  tolerance.slack = slack;
-  for (int i = 0; i < run.outputs.size(); ++i)
-    if (const std::optional<Array> &expected = trial.expected[i])
-      if (std::optional<Mismatch> found =
-              findMismatch(trial.signature.nameOfOutput(i), *expected, run.outputs[i], tolerance))
-        return found;
-  if (!trial.expectedPrintout)
-    return std::nullopt;
-  Printout printout = Printout::of(run.printed);
-  const Printout &wanted = *trial.expectedPrintout;
-  std::optional<Mismatch> found = findMismatch("printed output", wanted.numbers, printout.numbers, tolerance);
-  if (!found && !wanted.words.empty() && wanted.words != printout.words)
-    return Mismatch{
-        concat("printed text, '", shorten(printout.words, 60), "' for '", shorten(wanted.words, 60), "',"),
-        wanted.numbers, wanted.numbers};
-  return found;
-}
-
-Trial expecting(Trial trial, const ProgramRun &run) {
-  trial.expected.assign(run.outputs.begin(), run.outputs.end());
-  trial.expectedPrintout =
-      run.printed.empty() && !run.outputs.empty() ? std::nullopt : std::optional(Printout::of(run.printed));
-  return trial;
 }
 
 const ProgramRun *StepResult::stoppedRun() const {
@@ -75,11 +36,25 @@ std::string StepResult::note() const {
 std::string Execution::summary() const {
   auto count = [&](Verdict verdict) { return std::ranges::count(steps, verdict, &StepResult::verdict); };
   int agree = count(Verdict::Agrees), differ = count(Verdict::Differs), idle = count(Verdict::NotRun);
-  return concat("Ran @", trial.signature.entry, trial.isRandom ? " on random inputs" : "", ": ",
-                agree == 0 ? "no step agrees" : counted(agree, "step agrees", "steps agree"), " with ",
-                trial.hasExpectation() || agree > 0 ? reference : "a run that ends",
-                differ == 0 ? "" : ", " + counted(differ, "differs", "differ"),
-                idle == 0 ? "" : ", " + counted(idle, "was not run", "were not run"), '.');
+  constexpr size_t mostNamed = 6;
+  std::string text =
+      concat("Ran @", spec.signature.entry, spec.given ? "" : " on " + counted(coverage.trials, "input"),
+             spec.given || !spec.signature.isDynamic() ? "" : " of " + counted(coverage.shapes, "shape"),
+             coverage.hasSeededWeights ? ", with seeded weights for the elided ones" : "", ": ",
+             agree == 0 ? "no step agrees" : counted(agree, "step agrees", "steps agree"), " with ",
+             trial.hasExpectation() || agree > 0 ? reference : "a run that ends",
+             differ == 0 ? "" : ", " + counted(differ, "differs", "differ"),
+             idle == 0 ? "" : ", " + counted(idle, "was not run", "were not run"), '.');
+  if (coverage.discarded > 0)
+    text += concat(" The reference is undefined on ", counted(coverage.discarded, "other input"), '.');
+  if (!coverage.hasChecks)
+    text += " There were no run-time checks.";
+  if (!coverage.untaken.empty())
+    text += concat(" Never taken: ", join(coverage.untaken | std::views::take(mostNamed), "; "),
+                   coverage.untaken.size() > mostNamed
+                       ? concat("; and ", coverage.untaken.size() - mostNamed, " more.")
+                       : ".");
+  return text;
 }
 
 } // namespace lowerscope

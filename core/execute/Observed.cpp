@@ -66,15 +66,16 @@ Observed::Observed(Draft program, std::string name) : draft(std::move(program)),
     for (int i = 0; i < op.results.size(); ++i)
       // The first has no values yet, and the second none once the function has returned.
       if (std::optional<Port> port = Port::of(draft.types[op.results[i]]);
-          port && !op.isHelper() && !contains(op.name, "empty") && op.name != "memref.alloca")
+          port && port->kind != Port::Vector && !op.isHelper() && !contains(op.name, "empty") &&
+          op.name != "memref.alloca")
         all.push_back({op.results[i], op.source, i, std::move(*port)});
 }
 
-std::pair<std::string, Trial> Observed::returning(const std::vector<Value> &wanted,
-                                                  const Trial &trial) const {
+std::pair<std::string, ExecutionSpec> Observed::returning(const std::vector<Value> &wanted,
+                                                          ExecutionSpec asking) const {
   Draft edited = draft;
   DraftOp &function = *functionNamed(edited, entry);
-  Trial asking = trial;
+
   function.drop("res_attrs");
   std::vector<ValueId> &returned = returnsOf(function)[0]->operands;
   returned.clear();
@@ -84,8 +85,7 @@ std::pair<std::string, Trial> Observed::returning(const std::vector<Value> &want
     asking.signature.results.push_back(value.port);
   }
   mend(edited);
-  asking.expected.assign(asking.signature.outputs().size(), std::nullopt);
-  asking.expectedPrintout.reset();
+
   return {edited.text(), std::move(asking)};
 }
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/edit/Draft.h"
-#include "core/execute/Trial.h"
+#include "core/execute/ExecutionSpec.h"
 
 namespace lowerscope {
 
@@ -21,9 +21,10 @@ public:
   /// In the order in which they are computed. Those in loops and branches are not among them.
   const std::vector<Value> &values() const { return all; }
 
-  /// The program, and its trial, with these values in place of its results. A buffer is seen as it is at the
+  /// The program, and its spec, with these values in place of its results. A buffer is seen as it is at the
   /// end.
-  std::pair<std::string, Trial> returning(const std::vector<Value> &wanted, const Trial &trial) const;
+  std::pair<std::string, ExecutionSpec> returning(const std::vector<Value> &wanted,
+                                                  ExecutionSpec asking) const;
 
 private:
   Draft draft;

@@ -13,6 +13,8 @@ inline constexpr std::string_view fromTorch =
 inline constexpr std::string_view fromTosa = "func.func(tosa-to-scf,tosa-to-linalg-named,tosa-to-linalg,tosa-"
                                              "to-tensor,tosa-to-arith{include-apply-rescale})";
 
+inline constexpr std::string_view fromSpirv = "convert-spirv-to-llvm";
+
 /// Run-time checks are put in after this.
 inline constexpr std::string_view toCheckable =
     "func.func(lower-quant-ops),convert-elementwise-to-linalg,lower-affine";
@@ -24,14 +26,12 @@ inline constexpr std::string_view bufferizerOptions =
 
 /// Assertions are made to report after this.
 inline constexpr std::string_view toLoops =
-    "convert-bufferization-to-memref,convert-linalg-to-loops,func.func(lower-vector-multi-reduction,lower-"
-    "vector-mask),convert-vector-to-"
-    "scf,"
-    "expand-realloc,memref-expand,expand-strided-metadata,lower-affine";
+    "convert-bufferization-to-memref,convert-linalg-to-loops,"
+    "func.func(lower-vector-multi-reduction,lower-vector-mask),convert-vector-to-scf,"
+    "expand-realloc,memref-expand,expand-strided-metadata,lower-affine,convert-complex-to-standard";
 
 inline constexpr std::string_view toLlvm =
-    "convert-scf-to-cf,convert-complex-to-standard,convert-math-to-funcs,arith-expand,convert-vector-to-llvm,"
-    "convert-math-to-llvm,convert-math-to-libm,convert-vector-to-llvm,convert-to-llvm,reconcile-unrealized-"
-    "casts";
+    "convert-scf-to-cf,convert-math-to-funcs,arith-expand,convert-vector-to-llvm,convert-math-to-llvm,"
+    "convert-math-to-libm,convert-vector-to-llvm,convert-to-llvm";
 
 } // namespace lowerscope::route

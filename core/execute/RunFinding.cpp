@@ -1,45 +1,27 @@
 #include "core/execute/RunFinding.h"
 
 #include "core/analysis/History.h"
+#include "core/execute/InputChoice.h"
+#include "core/support/Shell.h"
 #include "core/support/Text.h"
+#include <charconv>
 
 namespace lowerscope {
 namespace {
 
-/// Such as "index [0, -3] into sizes [1, 12]" or "it needs 7 = 4". Empty where nothing was compared.
-std::string numbersOf(const ProgramRun &run) {
-  static const std::map<std::string_view, std::string_view> signs{{"eq", "="}, {"ne", "≠"}, {"lt", "<"},
-                                                                  {"le", "≤"}, {"gt", ">"}, {"ge", "≥"}};
-  Shape index, sizes;
-  std::vector<std::string> untrue;
-  for (const Compared &pair : run.compared) {
-    if (pair.predicate == "slt") {
-      index.push_back(pair.left);
-      sizes.push_back(pair.right);
-    }
-    if (!pair.holds())
-      untrue.push_back(concat(pair.left, ' ',
-                              signs.at(std::string_view(pair.predicate).substr(pair.predicate.size() - 2)),
-                              ' ', pair.right));
-  }
-  if (contains(run.message, "out-of-bounds access") && !index.empty())
-    return concat("index [", join(index, ", "), "] into sizes [", join(sizes, ", "), ']');
-  return untrue.empty() || contains(run.message, "by zero") ? "" : "it needs " + join(untrue, " and ");
-}
-
-std::string describeStop(const ProgramRun &run) {
-  std::string numbers = numbersOf(run);
-  return concat(run.stop == ProgramRun::Assertion ? concat('"', run.message, '"') : run.message,
-                numbers.empty() ? "" : concat(" (", numbers, ')'));
+std::string errorText(double error) {
+  std::array<char, 16> digits{};
+  return {digits.data(),
+          std::to_chars(digits.begin(), digits.end(), error, std::chars_format::general, 3).ptr};
 }
 
 /// The first and the worst element, each with a few after it.
 Table sideBySide(const Mismatch &mismatch) {
   constexpr int64_t fewEnough = 8, context = 2;
-  Table table{{"element", "expected", "actual", ""}};
+  Table table{{"element", "expected", "actual", "error", ""}};
   if (mismatch.isOfShape()) {
     table.rows.push_back(
-        {{"shape", shapeText(mismatch.expected.shape), shapeText(mismatch.actual.shape), ""}, true});
+        {{"shape", shapeText(mismatch.expected.shape), shapeText(mismatch.actual.shape), "", ""}, true});
     return table;
   }
   int64_t size = mismatch.count == 0 ? 0 : mismatch.expected.size();
@@ -48,12 +30,12 @@ Table sideBySide(const Mismatch &mismatch) {
     for (int64_t i = start; i < size && (size <= fewEnough || i <= start + context); ++i)
       shown.insert(i);
   for (int64_t i : shown)
-    table.rows.push_back(
-        {{indexText(mismatch.expected.shape, i), mismatch.expected.textAt(i), mismatch.actual.textAt(i),
-          i == mismatch.first   ? i == mismatch.worst ? "first, worst" : "first"
-          : i == mismatch.worst ? "worst"
-                                : ""},
-         mismatch.excess(i) > 1});
+    table.rows.push_back({{indexText(mismatch.expected.shape, i), mismatch.expected.textAt(i),
+                           mismatch.actual.textAt(i), errorText(double(mismatch.errorAt(i))),
+                           i == mismatch.first   ? i == mismatch.worst ? "first, worst" : "first"
+                           : i == mismatch.worst ? "worst"
+                                                 : ""},
+                          mismatch.isWrong[i]});
   return table;
 }
 
@@ -66,7 +48,10 @@ public:
 
   Finding run() const {
     const ProgramRun *stopped = result.stoppedRun();
-    OpRef op = stopped ? OpRef{step, stoppingOp(analysis, step, *stopped)} : diagnosis.op;
+    OpRef op =
+        stopped
+            ? OpRef{step, opOnLine(analysis, step, stopped->line == 0 ? stopped->allocatedAt : stopped->line)}
+            : diagnosis.op;
     OpRef shown{step, op && op.step != step ? followOp(analysis, op, step, stop) : op.op};
     Finding finding = findingAt(analysis, shown, {}, stop);
     finding.severity = Severity::Error;
@@ -75,7 +60,14 @@ public:
     if (diagnosis.guilty)
       finding.cause = Cause{*diagnosis.guilty, finding.origin, op, diagnosis.reason};
 
+    if (stopped && finding.cause && diagnosis.op)
+      std::tie(finding.cause->op, finding.cause->origin) =
+          std::pair(diagnosis.op, originOf(analysis, diagnosis.op, stop));
+    if (const ProgramRun *run = result.dependsOnUnwritten ? &result.checked : stopped)
+      addMemory(finding, *run);
+
     Explanation &explanation = finding.explanation;
+    explanation.forms = diagnosis.forms;
     explanation.kind = stopped ? "runtime-error" : "miscompile";
     explanation.headline =
         stopped ? stopHeadline(*stopped, shown, finding.origin) : valueHeadline(finding.origin);
@@ -93,22 +85,70 @@ public:
     if (finding.mismatch) {
       explanation.table = sideBySide(*finding.mismatch);
       explanation.heat = HeatMap::of(*finding.mismatch);
-      if (const Mismatch &wrong = *finding.mismatch; wrong.count > 0 && wrong.relative + wrong.absolute > 0)
-        explanation.notes.push_back(
-            concat("Errors up to ", shortNumber(wrong.absolute), " plus ", shortNumber(wrong.relative),
-                   " of the value count as rounding; --atol and --rtol change that."));
+      addTolerance(*finding.mismatch, explanation.notes);
     }
     explanation.advice = diagnosis.guilty ? "" : "Who is to blame is unknown. " + diagnosis.reason;
-    if (stopped && execution.trial.isRandom)
-      explanation.advice +=
-          concat(explanation.advice.empty() ? "" : " ",
-                 "The inputs were random, and may not be ones that the program is meant for.");
+    if (!execution.spec.given)
+      addInputs(finding);
     return finding;
   }
 
 private:
   static std::string nameOf(const std::optional<Origin> &origin) {
     return origin ? concat("the ", origin->input.name, " on line ", origin->input.where.line) : "";
+  }
+
+  static void addTolerance(const Mismatch &wrong, std::vector<std::string> &notes) {
+    if (wrong.count == 0 || wrong.relative + wrong.absolute < std::numeric_limits<double>::min())
+      return;
+    notes.push_back(
+        wrong.isMeasured
+            ? concat("The reference in wider floats shows that rounding explains an error of up to ",
+                     errorText(wrong.absolute), " at the first; --atol and --rtol overrule that.")
+            : concat("Errors up to ", errorText(wrong.absolute), " plus ", errorText(wrong.relative),
+                     " of the value count as rounding; --atol and --rtol change that."));
+  }
+
+  /// The memory is what the pass mishandled, wherever that then shows.
+  void addMemory(Finding &finding, const ProgramRun &run) const {
+    bool isUnwritten = result.dependsOnUnwritten;
+    for (auto [line, role] : {std::pair(isUnwritten ? run.unwrittenFrom : run.allocatedAt, "Allocated by"),
+                              {run.freedAt, "Freed by"},
+                              {isUnwritten            ? run.unwrittenAt
+                               : run.allocatedAt == 0 ? 0
+                                                      : run.line,
+                               isUnwritten ? "Read before it is written by" : "Used by"}})
+      if (OpId op = opOnLine(analysis, step, line); op != none)
+        finding.related.push_back(mention(analysis, {step, op}, role, stop));
+    if (result.dependsOnUnwritten)
+      finding.explanation.notes.emplace_back("The result depends on memory that was never written.");
+    else if (finding.cause && run.stop == ProgramRun::Memory && run.allocatedAt != 0 &&
+             !finding.related.empty())
+      std::tie(finding.cause->op, finding.cause->origin) =
+          std::pair(finding.related[0].op, finding.related[0].origin);
+  }
+
+  void addInputs(Finding &finding) const {
+    constexpr size_t longestShown = 600;
+    std::string flags;
+    for (const Array &input : execution.trial.inputs)
+      flags += " --input " + shellQuote(finding.inputs.emplace_back(input.text()));
+    std::vector<std::string> &notes = finding.explanation.notes;
+    std::string note =
+        flags.size() > longestShown
+            ? concat("The inputs that show it, of ",
+                     join(execution.trial.inputs | std::views::transform(&Array::typeText), ", "),
+                     ", are too long to print. --json gives them, and an export carries them.")
+            : "It shows with" + flags;
+    if (ValueClass values = classOf(execution.trial.inputs);
+        values != ValueClass::Ordinary && diagnosis.guilty.value_or(0) > 0)
+      notes.insert(notes.begin(), values == ValueClass::Special
+                                      ? "Only special values showed it: NaN, an infinity or -0."
+                                      : "Only special values showed it: the extremes of a type.");
+    notes.insert(notes.begin(), note);
+    if (diagnosis.guilty.value_or(0) == 0)
+      notes.emplace_back(
+          "It stops on every input that was tried. Those may not be ones that the program is meant for.");
   }
 
   std::string stopHeadline(const ProgramRun &run, OpRef op, const std::optional<Origin> &origin) const {
@@ -126,6 +166,9 @@ private:
                     : origin  ? " of " + nameOf(origin)
                               : "",
                     ": ", describeStop(run), '.');
+    if (run.stop == ProgramRun::Memory)
+      return concat(step == 0 ? "The input" : concat("After ", trace.steps[step].pass, ", the program"),
+                    " has a memory error: ", run.message, '.');
     if (run.stop == ProgramRun::Check)
       return concat(who, " fails a run-time check",
                     birth > 0 ? concat(" of a ", name, ' ', made)
@@ -152,7 +195,7 @@ private:
       return &run == &whole.checked ? "it ends"
              : whole.mismatch       ? describeMismatch(*whole.mismatch)
                                     : "it ends, and no value is known to be wrong";
-    OpId op = stoppingOp(analysis, number, run);
+    OpId op = opOnLine(analysis, number, run.line);
     return concat("it stops",
                   op == none ? ""
                              : concat(" at the ", analysis.plainSnapshot(number)->ops[op].name, " on line ",
@@ -205,13 +248,30 @@ std::string describeMismatch(const Mismatch &mismatch) {
                 " values");
 }
 
-OpId stoppingOp(const Analysis &analysis, int step, const ProgramRun &run) {
-  return run.line == 0 ? none : analysis.plainSnapshot(step)->opAtLine(run.line);
+OpId opOnLine(const Analysis &analysis, int step, int line) {
+  return line == 0 ? none : analysis.plainSnapshot(step)->opAtLine(line);
 }
 
-Finding describeWrongRun(const Analysis &analysis, const Execution &execution, const Diagnosis &diagnosis,
-                         const std::stop_token &stop) {
-  return Describer(analysis, execution, diagnosis, stop).run();
+void addResults(Report &report, const Analysis &analysis, std::shared_ptr<const Execution> execution,
+                const std::stop_token &stop) {
+  bool compilerFailed = report.outcome != Outcome::Ok && report.outcome != Outcome::Incomplete;
+  if (const std::optional<Diagnosis> &diagnosis = execution->diagnosis) {
+    report.findings.insert(report.findings.begin() + (compilerFailed && !report.findings.empty()),
+                           Describer(analysis, *execution, *diagnosis, stop).run());
+    bool stops = std::ranges::any_of(execution->steps, [](const StepResult &result) {
+      return result.verdict == Verdict::Differs && result.stoppedRun();
+    });
+    if (!compilerFailed)
+      report.outcome = stops ? Outcome::RuntimeError : Outcome::Miscompile;
+  }
+  for (const Doubt &doubt : execution->doubts) {
+    report.findings.push_back(
+        findingAt(analysis, {doubt.step, opOnLine(analysis, doubt.step, doubt.line)},
+                  {.kind = doubt.kind, .headline = doubt.headline, .advice = doubt.advice}, stop));
+    if (doubt.leavesIncomplete && report.outcome == Outcome::Ok)
+      report.outcome = Outcome::Incomplete;
+  }
+  report.execution = std::move(execution);
 }
 
 } // namespace lowerscope

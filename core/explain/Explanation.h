@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/ir/Snapshot.h"
-#include "core/values/Closeness.h"
+#include "core/values/HeatMap.h"
 
 namespace lowerscope {
 
@@ -31,6 +31,7 @@ struct Explanation {
   bool someVersionsAccept = false;
   std::vector<std::string> notes; ///< What was seen, a sentence each.
   HeatMap heat;
+  Table forms; ///< An op before and after a pass, and one evaluation of each.
 };
 
 /// Why an op does not verify, if an explainer knows.

@@ -1,5 +1,6 @@
 #include "core/explain/Findings.h"
 
+#include "core/execute/RunFinding.h"
 #include "core/explain/Blame.h"
 #include "core/explain/Legality.h"
 #include "core/explain/Symptom.h"
@@ -273,6 +274,13 @@ std::string_view outcomeName(Outcome outcome) {
 }
 
 Report examine(const Analysis &analysis, const std::stop_token &stop) {
+  Report report = examineWithoutResults(analysis, stop);
+  if (analysis.trace().savedResults)
+    addResults(report, analysis, analysis.trace().savedResults, stop);
+  return report;
+}
+
+Report examineWithoutResults(const Analysis &analysis, const std::stop_token &stop) {
   return Examiner(analysis, stop).run();
 }
 

@@ -67,13 +67,14 @@ struct Finding {
 
   std::shared_ptr<const Mismatch> mismatch; ///< For wrong values.
 
+  std::vector<std::string>
+      inputs; ///< Those that show it, where they were searched for, as `--input` takes them.
+
   /// It was found by running the program.
   bool isOfRun() const { return explanation.kind == "miscompile" || explanation.kind == "runtime-error"; }
   /// By another pass, or through another op of the input.
   bool isCausedElsewhere() const;
 };
-
-struct Execution;
 
 struct Report {
   Outcome outcome = Outcome::Ok;
@@ -81,8 +82,9 @@ struct Report {
   std::shared_ptr<const Execution> execution; ///< Null unless the steps were run.
 };
 
-/// Judges a trace that has ended.
+/// Judges a trace that has ended, and adds the results that were saved with it.
 Report examine(const Analysis &analysis, const std::stop_token &stop);
+Report examineWithoutResults(const Analysis &analysis, const std::stop_token &stop);
 
 /// A warning at an op, or at no op of a step, with all that follows from its place.
 Finding findingAt(const Analysis &analysis, OpRef op, Explanation explanation, const std::stop_token &stop);

@@ -73,11 +73,14 @@ Json findingJson(const Analysis &analysis, const Finding &finding) {
   entry["alike"] = mentionsJson(analysis, finding.alike);
   entry["line"] = finding.line == 0 ? Json() : Json(finding.line);
   entry["operands"] = explanation.operands;
-  if (!explanation.table.rows.empty()) {
+  if (finding.isOfRun() && !finding.inputs.empty())
+    entry["inputs"] = finding.inputs;
+  for (auto [key, table] : {std::pair("table", &explanation.table), {"forms", &explanation.forms}}) {
     Json rows = Json::array();
-    for (const TableRow &row : explanation.table.rows)
+    for (const TableRow &row : table->rows)
       rows.push_back({{"cells", row.cells}, {"faulty", row.isFaulty}});
-    entry["table"] = {{"header", explanation.table.header}, {"rows", rows}};
+    if (!rows.empty())
+      entry[key] = {{"header", table->header}, {"rows", rows}};
   }
   return entry;
 }

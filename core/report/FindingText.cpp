@@ -40,6 +40,8 @@ FindingWords wordsOf(const Analysis &analysis, const Finding &finding) {
              sideOf(analysis, finding.cause->step, finding.cause->op, finding.cause->origin)};
   for (const Mention &other : finding.related)
     words.related.push_back(mentionText(analysis, other));
+  constexpr int mostRows = 128, mostColumns = 288;
+  words.heat = finding.mismatch ? HeatMap::of(*finding.mismatch, mostRows, mostColumns) : HeatMap();
   return words;
 }
 
@@ -61,7 +63,7 @@ std::string groupText(const Finding &finding) {
 }
 
 static std::string blameText(const Analysis &analysis, const Finding &finding) {
-  auto [symptom, cause, related] = wordsOf(analysis, finding);
+  auto [symptom, cause, related, heat] = wordsOf(analysis, finding);
   std::string out;
   if (finding.cause && finding.isCausedElsewhere()) {
 
@@ -80,25 +82,40 @@ static std::string blameText(const Analysis &analysis, const Finding &finding) {
   return finding.count > 1 ? concat(out, "  ", groupText(finding), '\n') : out;
 }
 
+static std::string tableText(const Table &table) {
+  Rows rows{table.header};
+  for (const TableRow &row : table.rows) {
+    rows.push_back(row.cells);
+    if (row.isFaulty)
+      rows.back().emplace_back("<--");
+  }
+  return table.rows.empty() ? "" : concat('\n', columns(rows, "  "));
+}
+
+/// Two long ops do not fit beside each other, and go above their values.
+static std::string formsText(Table forms) {
+  constexpr int room = 100;
+  if (forms.rows.empty() || displayWidth(join(forms.rows[0].cells, "")) <= room)
+    return tableText(forms);
+  Rows ops;
+  for (size_t side = 1; side < forms.header.size(); ++side)
+    ops.push_back({forms.header[side], forms.rows[0].cells[side]});
+  forms.rows.erase(forms.rows.begin());
+  return concat('\n', columns(ops, "  "), tableText(forms));
+}
+
 std::string explanationText(const Explanation &explanation) {
   std::string out;
   for (const std::string &note : explanation.notes)
     out += concat("  ", note, '\n');
-  if (!explanation.table.rows.empty()) {
-    Rows rows{explanation.table.header};
-    for (const TableRow &row : explanation.table.rows) {
-      rows.push_back(row.cells);
-      if (row.isFaulty)
-        rows.back().emplace_back("<--");
-    }
-    out += concat('\n', columns(rows, "  "));
-  }
+  out += formsText(explanation.forms) + tableText(explanation.table);
   const HeatMap &heat = explanation.heat;
   for (int cell = 0; cell < heat.cells.size(); ++cell)
     out += concat(cell == 0 ? "\n" : "", cell % heat.columns == 0 ? "  " : "",
                   HeatMap::glyph(heat.cells[cell]), (cell + 1) % heat.columns == 0 ? "\n" : "");
   if (!heat.cells.empty())
-    out += concat("  ", heat.caption, '\n');
+    out += concat("  ", heat.caption, ' ', HeatMap::glyph(0), " is close, ",
+                  HeatMap::glyph(HeatMap::levels - 1), " is the worst.\n");
   if (!explanation.advice.empty())
     out += concat("\n  ", explanation.advice, '\n');
   if (!explanation.wrong.empty())

@@ -24,10 +24,11 @@ struct BlameSide {
   std::string step, op, origin;
 };
 
-/// The parts of a finding's text that name its ops, and so need their steps read.
+/// The parts of a finding's text that take time: to read the steps of its ops, or to go through its arrays.
 struct FindingWords {
   BlameSide symptom, cause;
   std::vector<std::string> related;
+  HeatMap heat; ///< Finer than a terminal's, for a picture.
 };
 FindingWords wordsOf(const Analysis &analysis, const Finding &finding);
 

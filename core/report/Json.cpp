@@ -33,10 +33,12 @@ Json runJson(const ProgramRun &run) {
 }
 
 Json resultJson(const StepResult &result) {
-  constexpr std::array routes{"plain", "tosa", "iree"};
+  constexpr std::array routes{"plain", "tosa", "iree", "static"};
   return {{"verdict", verdictName(result.verdict)},
           {"note", result.note()},
           {"route", routes.at(size_t(result.route))},
+          {"trials", result.trials},
+          {"error", std::isfinite(result.error) ? Json(result.error) : Json()},
           {"unchecked", runJson(result.plain)},
           {"checked", runJson(result.checked)}};
 }
@@ -60,10 +62,16 @@ std::string reportJson(std::string_view command, const Analysis &analysis, const
             {"not_run", notRun},
             {"findings", findings},
             {"left_out", trace.leftOut}};
-  if (report.execution)
-    body["execution"] = {{"entry", report.execution->trial.signature.entry},
-                         {"random", report.execution->trial.isRandom},
-                         {"reference", report.execution->reference}};
+  if (const Execution *execution = report.execution.get())
+    body["execution"] = {{"entry", execution->spec.signature.entry},
+                         {"random", !execution->spec.given},
+                         {"reference", execution->reference},
+                         {"trials", execution->coverage.trials},
+                         {"shapes", execution->coverage.shapes},
+                         {"discarded", execution->coverage.discarded},
+                         {"untaken", execution->coverage.untaken},
+                         {"checked", execution->coverage.hasChecks},
+                         {"seeded_weights", execution->coverage.hasSeededWeights}};
   return document(command, body);
 }
 

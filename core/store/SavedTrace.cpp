@@ -2,6 +2,7 @@
 
 #include "core/edit/Weights.h"
 #include "core/store/Archive.h"
+#include "core/store/SavedResults.h"
 #include "core/support/Error.h"
 #include "core/support/Limits.h"
 #include "core/support/Parallel.h"
@@ -181,7 +182,8 @@ public:
 
 } // namespace
 
-SavedFacts saveTrace(const Analysis &analysis, const std::string &path, const std::stop_token &stop) {
+SavedFacts saveTrace(const Analysis &analysis, const std::string &path, const std::stop_token &stop,
+                     const Execution *results) {
   SavedFacts facts;
   const Trace &trace = analysis.trace();
   const Replayer *replayer = analysis.replayerOrNull();
@@ -245,6 +247,8 @@ SavedFacts saveTrace(const Analysis &analysis, const std::string &path, const st
   if (trace.source)
     archive.put("source", trace.source->text);
   archive.put("output", withoutTempFolders(trace.output));
+  if (const Execution *kept = results ? results : trace.savedResults.get())
+    archive.put("results", writeResults(*kept));
   facts.holdsWeights |= holdsWeights(trace.output) || (trace.source && holdsWeights(trace.source->text));
   archive.put("trace", serialize({{"input", trace.recipe.input},
                                   {"split_marker", trace.recipe.splitMarker},
@@ -279,6 +283,11 @@ SavedTrace loadTrace(const std::string &path, const std::string &shownName) {
       stored->replayDiagnostics.push_back(entry.at("replay").is_null()
                                               ? std::nullopt
                                               : std::optional(loader.diagnostics(entry.at("replay"))));
+    }
+    if (std::optional<std::string> results = loader.archive.get("results")) {
+      trace.savedResults = readResults(*results, trace);
+      if (!trace.savedResults)
+        loader.archive.reportDamage("its results do not fit its steps");
     }
     return {std::move(trace), std::move(stored)};
   } catch (const Json::exception &) {

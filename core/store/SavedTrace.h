@@ -11,7 +11,9 @@ struct SavedFacts {
 
 /// Asks the analysis's replayer for every step's types and links, so that the file needs no compiler.
 /// Throws UserError.
-SavedFacts saveTrace(const Analysis &analysis, const std::string &path, const std::stop_token &stop);
+/// Without `results`, those that the trace was opened with are kept.
+SavedFacts saveTrace(const Analysis &analysis, const std::string &path, const std::stop_token &stop,
+                     const Execution *results = nullptr);
 
 struct SavedTrace {
   Trace trace;

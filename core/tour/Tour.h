@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/compare/Rerun.h"
-#include "core/execute/Trial.h"
+#include "core/execute/ExecutionSpec.h"
 
 namespace lowerscope {
 

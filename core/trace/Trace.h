@@ -70,6 +70,8 @@ enum class Ending {
   Mismatch, ///< The tool ended well, but the steps are not what it did.
 };
 
+struct Execution;
+
 struct Trace {
   Recipe recipe;
   std::vector<std::string> toolVersions; ///< By stage.
@@ -91,6 +93,8 @@ struct Trace {
   /// Of the input's data that no step holds. 0 where there is none, or it is not known.
   uint64_t weightsHash = 0;
   std::filesystem::file_time_type inputTime; ///< When the input was last written, as it was recorded.
+
+  std::shared_ptr<const Execution> savedResults; ///< Null unless it was saved after its steps were run.
 
   /// The first step that did not end well, or none.
   int failedStep() const;

@@ -40,16 +40,29 @@ template <typename T> void store(char *to, T value) {
 }
 
 long double loadFloat(const char *from, int bytes) {
+  if (bytes == anyNumber.bytes)
+    return static_cast<long double>(load<double>(from)) + load<double>(from + sizeof(double));
   return bytes == 2 ? double(load<_Float16>(from)) : bytes == 4 ? load<float>(from) : load<double>(from);
 }
 
+/// To the nearest number of that precision, and of two to the even one. Going by way of f32 would round
+/// twice.
+float rounded(long double value, int precision, int maxExponent) {
+  int last = std::max(std::isnormal(value) ? std::ilogb(value) : 0, 1 - maxExponent) + 1 - precision;
+  return float(std::ldexp(std::nearbyint(std::ldexp(value, -last)), last));
+}
+
 void storeFloat(char *to, int bytes, long double value) {
-  bytes == 2   ? store(to, _Float16(float(value)))
+  if (bytes == anyNumber.bytes)
+    store(to + sizeof(double), std::isfinite(value) ? double(value - double(value)) : 0.0);
+  bytes == 2   ? store(to, _Float16(rounded(value, 11, 15)))
   : bytes == 4 ? store(to, float(value))
                : store(to, double(value));
 }
 
 std::string shortest(long double value, int bytes) {
+  if (bytes == anyNumber.bytes && std::isfinite(value) && value != double(value))
+    return value < 0 ? concat(int64_t(value)) : concat(uint64_t(value));
   std::array<char, 40> digits{};
   char *end = bytes <= 4 ? std::to_chars(digits.begin(), digits.end(), float(value)).ptr
                          : std::to_chars(digits.begin(), digits.end(), double(value)).ptr;
@@ -57,6 +70,28 @@ std::string shortest(long double value, int bytes) {
 }
 
 } // namespace
+
+int ElementType::precision() const {
+  int size = kind == Complex ? bytes / 2 : bytes;
+  return kind == BrainFloat ? 8 : size == 2 ? 11 : size == 4 ? 24 : 53;
+}
+
+int ElementType::maxExponent() const {
+  return precision() == 11 ? 15 : precision() == 53 ? 1023 : 127;
+}
+
+std::pair<long double, long double> ElementType::range() const {
+  if (!isExact()) {
+    long double most = std::ldexp(2 - std::ldexp(1.0L, 1 - precision()), maxExponent());
+    return {-most, most};
+  }
+  long double count = kind == Bool ? 2 : std::ldexp(1.0L, 8 * bytes);
+  return kind == Signed ? std::pair(-count / 2, (count / 2) - 1) : std::pair(0.0L, count - 1);
+}
+
+ElementType ElementType::widened() const {
+  return isExact() ? *this : elementTypeNamed(kind == Complex ? "complex<f64>" : "f64").value_or(*this);
+}
 
 std::optional<ElementType> elementTypeNamed(std::string_view name) {
   name = isOneOf(name, {"index", "!torch.int"}) ? "i64"
@@ -115,7 +150,7 @@ Array Array::parse(std::string_view text) {
   Shape shape;
   for (size_t x; (x = head.find('x')) != npos && parseInteger(head.substr(0, x)); head.remove_prefix(x + 1))
     shape.push_back(parseInteger(head.substr(0, x)).value_or(0));
-  std::optional<ElementType> type = elementTypeNamed(head);
+  std::optional<ElementType> type = head == anyNumber.name ? anyNumber : elementTypeNamed(head);
   UserError malformed(concat("'", shorten(text, 60), "' is not an array such as 2x2xf32=1 2 3 4."));
   if (!type || !contains(text, "="))
     throw UserError(malformed);
@@ -131,8 +166,12 @@ Array Array::parse(std::string_view text) {
     at = rest;
     return value;
   };
+  Element value;
+  bool isSplat = false;
   for (int64_t i = 0; i < array.size(); ++i) {
-    Element value = type->kind == ElementType::Complex ? Element{next(), next()} : Element(next());
+    isSplat |= i == 1 && trim({at, end}).empty();
+    if (!isSplat)
+      value = type->kind == ElementType::Complex ? Element{next(), next()} : Element(next());
     array.set(i, value);
     if (type->isExact() && array.at(i) != value)
       throw UserError(
@@ -167,9 +206,11 @@ void Array::set(int64_t index, Element value) {
     return storeFloat(to, type.bytes, value.real());
   long double whole =
       std::isnan(value.real()) ? 0 : std::clamp<long double>(value.real(), INT64_MIN, UINT64_MAX);
-  uint64_t bits = type.kind == ElementType::BrainFloat ? std::bit_cast<uint32_t>(float(value.real())) >> 16
-                  : whole < 0                          ? uint64_t(int64_t(whole))
-                                                       : uint64_t(whole);
+  uint64_t bits =
+      type.kind == ElementType::BrainFloat
+          ? std::bit_cast<uint32_t>(rounded(value.real(), type.precision(), type.maxExponent())) >> 16
+      : whole < 0 ? uint64_t(int64_t(whole))
+                  : uint64_t(whole);
   std::memcpy(to, &bits, type.bytes);
 }
 
@@ -188,9 +229,21 @@ std::string Array::typeText() const {
 
 std::string Array::text() const {
   std::string out = typeText() + '=';
+  constexpr int64_t fewEnough = 16;
+  if (size() > fewEnough && std::equal(bytes.begin() + type.bytes, bytes.end(), bytes.begin()))
+    return out + textAt(0);
   for (int64_t i = 0; i < size(); ++i)
     out += concat(i == 0 ? "" : " ", textAt(i));
   return out;
+}
+
+Array Array::convertedTo(ElementType other) const {
+  if (other == type)
+    return *this;
+  Array converted = sized(other, shape);
+  for (int64_t i = 0; i < size(); ++i)
+    converted.set(i, at(i));
+  return converted;
 }
 
 } // namespace lowerscope

@@ -16,12 +16,22 @@ struct ElementType {
 
   bool isInteger() const { return kind == Signed || kind == Unsigned; }
   bool isExact() const { return kind == Bool || isInteger(); }
+  /// The bits of a float's significand, and its largest exponent.
+  int precision() const;
+  int maxExponent() const;
+  /// The smallest and the largest finite value.
+  std::pair<long double, long double> range() const;
+  /// f64 for a float, and likewise for a complex number.
+  ElementType widened() const;
   bool operator==(const ElementType &) const = default;
 };
 
 /// For a type of MLIR or of torch-mlir. Nothing for one that has no place in an array.
 std::optional<ElementType> elementTypeNamed(std::string_view name);
 std::optional<ElementType> elementTypeOf(ElementType::Kind kind, int bytes);
+
+/// Holds any integer and any f64, for a program that prints both.
+inline constexpr ElementType anyNumber{"number", ElementType::Float, 16};
 
 using Shape = std::vector<int64_t>;
 /// Such as `5x3x4`, or `scalar`.
@@ -43,7 +53,7 @@ struct Array {
   /// Floats from -1 to 1, and bytes of almost any value, but never 0. Wider integers are 1 or 2, which can be
   /// divided by and are indices into most tables.
   static Array random(ElementType type, Shape shape, uint64_t seed);
-  /// Reads what `text` writes. Throws UserError.
+  /// Reads what `text` writes. A single element stands for all. Throws UserError.
   static Array parse(std::string_view text);
 
   int64_t size() const { return int64_t(bytes.size()) / type.bytes; }
@@ -55,6 +65,7 @@ struct Array {
   std::string typeText() const;
   /// Such as `2xf32=0.5 1`, which IREE's tools read too.
   std::string text() const;
+  Array convertedTo(ElementType other) const;
   bool operator==(const Array &) const = default;
 };
 

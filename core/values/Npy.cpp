@@ -13,9 +13,12 @@ constexpr std::string_view magic = "\x93NUMPY";
 /// By `ElementType::Kind`. NumPy has no bfloat16, and saves that of ml_dtypes as two bare bytes.
 constexpr std::string_view kindLetters = "biufVc";
 
-std::string_view field(std::string_view header, std::string_view key) {
-  size_t at = header.find(concat('\'', key, "':"));
-  std::string_view rest = at == npos ? "" : trim(header.substr(at + key.size() + 3));
+/// The header is a Python literal, so it may have either quotes, and spaces anywhere.
+std::string field(std::string_view header, std::string_view key) {
+  std::string bare(header);
+  std::erase_if(bare, [](char c) { return isSpace(c) || c == '\'' || c == '"'; });
+  size_t at = bare.find(concat(key, ':'));
+  std::string rest = at == npos ? "" : bare.substr(at + key.size() + 1);
   return rest.substr(0, rest.starts_with('(') ? skipBrackets(rest, 0) : rest.find_first_of(",}"));
 }
 
@@ -46,29 +49,33 @@ Array readNpy(std::string_view content, std::string_view name) {
   std::string_view header = content.substr(2 + width, length),
                    data = content.substr(2 + width + header.size());
 
-  std::string_view descr = field(header, "descr");
-  size_t kind = descr.size() > 4 ? kindLetters.find(descr[2]) : npos;
+  std::string descr = field(header, "descr"), sizes = field(header, "shape"),
+              order = field(header, "fortran_order");
+  std::string_view code = std::string_view(descr).substr(startsWithAny(descr, {"<", ">", "|", "="}));
+  size_t kind = code.size() > 1 ? kindLetters.find(code[0]) : npos;
   std::optional<ElementType> type =
       kind == npos ? std::nullopt
-                   : elementTypeOf(ElementType::Kind(kind),
-                                   parseInteger(descr.substr(3, descr.size() - 4)).value_or(0));
+                   : elementTypeOf(ElementType::Kind(kind), parseInteger(code.substr(1)).value_or(0));
   if (!type)
     throw refuse(
-        concat("holds elements of type ", shorten(descr, 40), ". Only booleans and numbers can be used."));
+        concat("holds elements of type '", shorten(descr, 40), "'. Only booleans and numbers can be used."));
   Shape shape;
   long double promised = type->bytes;
-  for (std::string_view size : splitTopLevel(unwrap(field(header, "shape"), '(')))
-    if (!size.empty())
-      promised *= shape.emplace_back(parseInteger(size).value_or(-1));
-  if (promised < 0 || promised > data.size() || field(header, "shape").empty())
+  // Python 2 wrote an L after each size.
+  for (std::string_view size : splitAtAny(sizes, "(,)L"))
+    promised *= shape.emplace_back(parseInteger(size).value_or(-1));
+  if (sizes.empty() || std::ranges::any_of(shape, [](int64_t size) { return size < 0; }) ||
+      !isOneOf(order, {"True", "False"}))
+    throw refuse("has a header whose shape or order cannot be read.");
+  if (promised > data.size())
     throw refuse("is cut short or damaged: it holds less than its header says.");
 
   Array array = Array::sized(*type, shape);
   array.bytes = data.substr(0, array.bytes.size());
   int word = type->kind == ElementType::Complex ? type->bytes / 2 : type->bytes;
-  for (size_t at = 0; descr[1] == '>' && at < array.bytes.size(); at += word)
+  for (size_t at = 0; descr[0] == '>' && at < array.bytes.size(); at += word)
     std::reverse(array.bytes.begin() + at, array.bytes.begin() + at + word);
-  if (field(header, "fortran_order") == "True")
+  if (order == "True")
     toRowMajor(array);
   return array;
 }

@@ -1,364 +1,259 @@
-#include "passes/execute/Execute.h"
-
+#include "core/execute/RunFinding.h"
+#include "core/execute/Shrink.h"
 #include "core/support/Error.h"
 #include "core/support/Parallel.h"
 #include "core/support/Text.h"
-#include "passes/execute/FindOp.h"
+#include "passes/execute/Investigation.h"
 
-#include <mutex>
-#include <set>
+#include <numeric>
+#include <thread>
 
 namespace lowerscope {
 namespace {
 
-/// Compilers that agree may still round differently, and nobody has said which of them is right.
-constexpr double slackBetweenRoutes = 100;
+std::vector<int> chainOf(const Trace &trace) {
+  std::vector<int> chain;
+  std::set<IrTextPtr> seen;
+  for (const Step &step : trace.steps)
+    if (step.status == StepStatus::Done && !step.isMissing && seen.insert(step.ir).second)
+      chain.push_back(step.number);
+  if (chain.empty())
+    throw UserError("The tool refuses the input, so there is nothing to run. 'lowerscope run' says why.");
+  return chain;
+}
 
-class Investigation {
-public:
-  Investigation(const Analysis &analysis, const TrialRequest &request, const ExecuteProgress &onProgress,
-                std::stop_token stop)
-      : analysis(analysis), trace(analysis.trace()), onProgress(onProgress), stop(std::move(stop)),
-        routes(trace, this->stop), tried(trace.steps.size()) {
-    std::set<IrTextPtr> seen;
-    for (const Step &step : trace.steps)
-      if (step.status == StepStatus::Done && !step.isMissing && seen.insert(step.ir).second)
-        chain.push_back(step.number);
-    if (chain.empty())
-      throw UserError("The tool refuses the input, so there is nothing to run. 'lowerscope run' says why.");
-    execution.trial = Trial::of(trace, *analysis.plainSnapshot(chain[0]), request);
-    execution.steps.resize(trace.steps.size());
-  }
+int64_t countNans(const Trial &trial) {
+  int64_t count = 0;
+  for (const std::optional<Array> &output : trial.expected)
+    for (int64_t i = 0; output && i < output->size(); ++i)
+      count += std::isnan(output->at(i).real());
+  return count;
+}
 
-  Report run(Report report) {
-    findReference();
-    bisect();
-    markTheRest();
-    auto bad = firstWrong();
-    if (bad != none)
-      addFinding(report, bad);
-    addDoubts(report);
-    report.execution = std::make_shared<const Execution>(std::move(execution));
-    return report;
-  }
-
-private:
-  StepResult runStep(int step, Route route, const Trial &trial, ProgramRun *whole = nullptr) const {
-    return routes.run(routes.textOf(step), trace.recipe.stages[trace.steps[step].stage], route, trial, whole);
-  }
-
-  /// The run stopped at an op that the step has itself, so no pass of the route is at fault.
-  bool stopsByItself(int step, const StepResult &result) const {
-    const ProgramRun *stopped = result.stoppedRun();
-    OpId op = stopped ? stoppingOp(analysis, step, *stopped) : none;
-    return op != none && !isOneOf(analysis.plainSnapshot(step)->ops[op].dialect(),
-                                  {"torch", "torch_c", "tosa", "tm_tensor"});
-  }
-
-  void note(int step, StepResult result) {
-    std::scoped_lock lock(mutex);
-    execution.steps[step] = std::move(result);
-    tried[step] = true;
-    if (onProgress)
-      onProgress(std::ranges::count(tried, true), chain.size());
-  }
-
-  /// Runs the earliest step that can be run, and learns from it what is right and which route can be
-  /// believed.
-  void findReference() {
-    ProgramRun whole;
-    for (int step : chain) {
-      note(first = step, runStep(step, Route::Plain, execution.trial, &whole));
-      if (whole.state != ProgramRun::NotRun || (step == chain[0] && standIn(whole)))
-        break;
-    }
-    if (whole.state == ProgramRun::NotRun)
-      throw UserError(concat("No step can be run. For step ", chain[0], ", ",
-                             execution.steps[chain[0]].plain.message, '.'));
-    isGiven = execution.trial.hasExpectation();
-    execution.reference = isGiven ? "the expected values" : concat("step ", first);
-    if (whole.state == ProgramRun::Finished) {
-      // A step that hangs would otherwise cost the whole limit, and there may be dozens.
-      constexpr double startUp = 5, slower = 50;
-      execution.trial.limits.seconds =
-          std::min(execution.trial.limits.seconds, startUp + (slower * whole.seconds));
-      if (!isGiven)
-        execution.trial = expecting(execution.trial, whole);
-      else if (execution.steps[first].verdict == Verdict::Agrees && !execution.trial.expectedPrintout)
-        execution.trial.expectedPrintout = expecting(execution.trial, whole).expectedPrintout;
-    }
-    const StepResult &result = execution.steps[first];
-    bool sharesPasses =
-        std::ranges::any_of(chain, [&](int step) { return Routes::needs(trace.steps[step].pass); });
-    if (result.route != Route::Plain)
-      execution.reference += isGiven ? "" : concat(" by ", routeName(result.route));
-    else if (stopsByItself(first, result))
-      inputReason = "The input's own op stops the run, before any pass has touched it.";
-    else if (result.verdict == Verdict::Differs || (!isGiven && sharesPasses))
-      askOpinions(whole);
-  }
-
-  /// Where the plain route cannot run the input, another may.
-  bool standIn(ProgramRun &whole) {
-    for (Route route : routes.opinionsOn(trace.steps[first].ir->text))
-      if (StepResult opinion = runStep(first, route, execution.trial, &whole);
-          opinion.verdict == Verdict::Agrees) {
-        execution.soundRoute = route;
-        note(first, std::move(opinion));
-        return true;
-      }
-    whole = {};
-    return false;
-  }
-
-  void askOpinions(const ProgramRun &plain) {
-    const StepResult mine = execution.steps[first];
-    std::string_view ir = trace.steps[first].ir->text;
-    for (Route route : routes.opinionsOn(ir)) {
-      ProgramRun theirs;
-      StepResult opinion = runStep(first, route, execution.trial, &theirs);
-      if (opinion.verdict == Verdict::NotRun) {
-        silentOpinions.push_back(opinion.plain.message);
-        continue;
-      }
-      bool bothEnd = plain.state == ProgramRun::Finished && theirs.state == ProgramRun::Finished;
-      bool isAlike = bothEnd && !findMismatch(expecting(execution.trial, plain), theirs, slackBetweenRoutes);
-      // A route without checks ends well where it reads out of bounds.
-      bool overrules =
-          isGiven ? opinion.verdict == Verdict::Agrees
-                  : !opinion.stoppedRun() &&
-                        (mine.stoppedRun() ? route != Route::Iree || mine.plain.state == ProgramRun::Stopped
-                                           : !isAlike);
-      if (overrules && (isGiven || adoptOpinion(route, theirs))) {
-        execution.soundRoute = route;
-        routeHasTheFault = true;
-        opinion.verdict = Verdict::Agrees;
-        return note(first, opinion);
-      }
-      if (mine.verdict == Verdict::Agrees && isAlike && Routes::isIndependent(route, ir))
-        return;
-      bool showsTheSame = mine.stoppedRun() ? opinion.stoppedRun() || (isGiven && opinion.mismatch) : isAlike;
-      if (mine.verdict == Verdict::Differs && showsTheSame && Routes::isIndependent(route, ir))
-        inputReason = concat("The input itself is wrong by ", routeName(route),
-                             " too, which lowers it in another way.");
-    }
-  }
-
-  /// With no expected values, an opinion counts only if that same route sees a step change the result.
-  bool adoptOpinion(Route route, const ProgramRun &theirs) {
-    Trial trial = expecting(execution.trial, theirs);
-    for (int step : chain)
-      if (step > first && Routes::needs(trace.steps[step].pass)) {
-        ProgramRun later;
-        StepResult result = runStep(step, route, trial, &later);
-        if (result.stoppedRun() || (result.mismatch && findMismatch(trial, later, slackBetweenRoutes))) {
-          execution.trial = std::move(trial);
-          execution.reference += concat(" by ", routeName(route));
-          return true;
-        }
-        if (result.verdict == Verdict::NotRun)
-          break;
-      }
-    if (std::optional<Mismatch> found = findMismatch(execution.trial, theirs, slackBetweenRoutes))
-      dissent = concat(
-          "By ", routeName(route), ", ", describeMismatch(*found),
-          found->count > 0 ? concat(", first at ", indexText(found->expected.shape, found->first)) : "", '.');
-    return false;
-  }
-
-  Verdict evaluate(int step, bool asksOpinion) {
-    StepResult result = runStep(step, Route::Plain, execution.trial);
-    if (asksOpinion && execution.soundRoute != Route::Plain && result.verdict != Verdict::Agrees &&
-        !stopsByItself(step, result)) {
-      StepResult opinion = runStep(step, execution.soundRoute, execution.trial);
-      result.isConfirmed = opinion.verdict == Verdict::Differs;
-      if (opinion.verdict == Verdict::Agrees)
-        result = std::move(opinion);
-    }
-    Verdict verdict = result.verdict;
-    note(step, std::move(result));
-    return verdict;
-  }
-
-  /// Between the reference and the last step, around those that cannot be run.
-  void bisect() {
-    std::vector<int> open(std::ranges::upper_bound(chain, first), chain.end());
-    wrongFrom = execution.steps[first].verdict == Verdict::Differs ? first : int(trace.steps.size());
-    while (!open.empty() && wrongFrom != first) {
-      auto probe = wrongFrom == trace.steps.size() ? open.end() - 1 : open.begin() + ((open.size() - 1) / 2);
-      Verdict verdict = evaluate(*probe, true);
-      if (verdict == Verdict::Differs)
-        wrongFrom = *probe;
-      open.erase(verdict == Verdict::Agrees ? open.begin() : probe,
-                 verdict == Verdict::Differs ? open.end() : probe + 1);
-    }
-  }
-
-  void markTheRest() {
-    std::vector<int> rest;
-    std::ranges::copy_if(chain, std::back_inserter(rest), [&](int step) { return !tried[step]; });
-    auto began = std::chrono::steady_clock::now();
-    constexpr Seconds budget{120};
-    forEachInParallel(rest.size(), [&](size_t index) {
-      // From the end, since the last step is the one that the user knows.
-      int step = rest[rest.size() - 1 - index];
-      if (std::chrono::steady_clock::now() - began < budget)
-        evaluate(step, step < wrongFrom);
-      else
-        note(step, {.plain = {.message = "the time for steps that the bisection did not need was used up"}});
-      return true;
-    });
-    std::map<IrTextPtr, int> ran;
-    for (int step : chain)
-      ran[trace.steps[step].ir] = step;
-    for (const Step &step : trace.steps)
-      if (step.status != StepStatus::Done || step.isMissing)
-        execution.steps[step.number].plain.message =
-            step.isMissing ? "it is missing from the log" : "its pass did not end well";
-      else if (ran[step.ir] != step.number)
-        execution.steps[step.number] = execution.steps[ran[step.ir]];
-  }
-
-  Verdict verdictOf(int step) const { return execution.steps[step].verdict; }
-
-  /// The step from which on none agrees; or, if the last one agrees, the first that differs.
-  int firstWrong() const {
-    int wrong = none;
-    for (int step : chain | std::views::reverse)
-      if (verdictOf(step) == Verdict::Differs)
-        wrong = step;
-      else if (verdictOf(step) == Verdict::Agrees && wrong != none)
-        break;
-    return wrong;
-  }
-
-  Diagnosis diagnose(int step) const {
-    Diagnosis diagnosis{step};
-    const StepResult &result = execution.steps[step];
-    int before = step == 0 ? none : trace.steps[step].before;
-    auto later = std::ranges::find_if(
-        chain, [&](int other) { return other > step && Routes::needs(trace.steps[other].pass); });
-    if (step == 0 && !inputReason.empty()) {
-      diagnosis = {step, 0, inputReason};
-    } else if (step == 0) {
-      diagnosis.reason = concat("The fault may be the input's, or that of a pass of the route that ran it, "
-                                "and no independent route could tell",
-                                routes.opinionsOn(trace.steps[0].ir->text).empty()
-                                    ? ". With iree-compile and iree-run-module on PATH, IREE is asked"
-                                : silentOpinions.empty() ? ""
-                                                         : ": " + join(silentOpinions, "; "),
-                                '.');
-    } else if (verdictOf(before) != Verdict::Agrees) {
-      diagnosis.reason = concat("The step before could not be run, so the fault may be older: ",
-                                execution.steps[before].note(), '.');
-    } else if (routeHasTheFault && !result.isConfirmed && !stopsByItself(step, result) &&
-               later != chain.end()) {
-      diagnosis.reason = concat("The plain route has the fault too, and needs later passes such as ",
-                                trace.steps[*later].pass, ", while ", routeName(execution.soundRoute),
-                                " cannot run this step.");
-    } else {
-      diagnosis.guilty = step;
-      Route route = execution.steps[before].route;
-      diagnosis.reason = concat("The IR before ", trace.steps[step].pass, " gives the right result",
-                                route == Route::Plain ? "" : concat(" by ", routeName(route)),
-                                ", and the IR after it does not.");
-      if (!result.stoppedRun())
-        findWrongOp(analysis, routes, execution.trial, route, diagnosis, stop);
-    }
-    return diagnosis;
-  }
-
-  int lastThatRan() const {
-    return *std::ranges::find_if(chain | std::views::reverse,
-                                 [&](int step) { return verdictOf(step) != Verdict::NotRun; });
-  }
-
-  /// Whether the pipeline's result clears an earlier step that differs. Checks cannot be put into the LLVM
-  /// dialect,
-  /// so a step in it says nothing about a fault that only they showed, unless the user has said what is
-  /// right.
-  bool endsRightAfter(int step) const {
-    bool needsChecks = !isGiven && execution.steps[step].plain.state == ProgramRun::Finished &&
-                       execution.steps[step].stoppedRun();
-    auto last = std::ranges::find_if(chain | std::views::reverse, [&](int later) {
-      return later == step || (verdictOf(later) != Verdict::NotRun &&
-                               !(needsChecks && trace.steps[later].counts.byDialect.contains("llvm")));
-    });
-    return verdictOf(*last) == Verdict::Agrees;
-  }
-
-  void addFinding(Report &report, int step) const {
-    // What the pipeline makes is right, so the fault is most likely the route's.
-    if (endsRightAfter(step) && !stopsByItself(step, execution.steps[step]))
-      return addWarning(
-          report, step, "route-differs",
-          concat("Step ", step, " does not agree by the plain route, but the last step that ran does."),
-          concat("The route may have a fault that your pipeline has not: ", execution.steps[step].note(),
-                 '.'));
-    bool compilerFailed = report.outcome != Outcome::Ok && report.outcome != Outcome::Incomplete;
-    report.findings.insert(report.findings.begin() + compilerFailed,
-                           describeWrongRun(analysis, execution, diagnose(step), stop));
-    bool stops = std::ranges::any_of(execution.steps, [](const StepResult &result) {
-      return result.verdict == Verdict::Differs && result.stoppedRun();
-    });
-    if (!compilerFailed)
-      report.outcome = stops ? Outcome::RuntimeError : Outcome::Miscompile;
-  }
-
-  static void addWarning(Report &report, int step, std::string kind, std::string headline,
-                         std::string advice) {
-    report.findings.push_back({.severity = Severity::Warning,
-                               .step = step,
-                               .explanation = {.kind = std::move(kind),
-                                               .headline = std::move(headline),
-                                               .advice = std::move(advice)}});
-  }
-
-  void addDoubts(Report &report) const {
-    if (!dissent.empty() && execution.soundRoute == Route::Plain && verdictOf(first) == Verdict::Agrees)
-      addWarning(report, first, "route-differs",
-                 concat("Two routes disagree about step ", first, ", the reference."),
-                 dissent + " Either the program has undefined values, such as those of a tensor.empty, or "
-                           "one route is wrong. With --expect it would show which.");
-    if (first != chain[0] && !isGiven) {
-      addWarning(
-          report, first, "not-run",
-          concat("The passes up to step ", first, " were not checked: it is the first that could be run."),
-          concat("For step ", chain[0], ", ", execution.steps[chain[0]].note(), '.'));
-      if (first == lastThatRan() && report.outcome == Outcome::Ok)
-        report.outcome = Outcome::Incomplete;
-    }
-    if (verdictOf(chain.back()) != Verdict::NotRun || report.outcome != Outcome::Ok)
-      return;
-    report.outcome = Outcome::Incomplete;
-    addWarning(report, chain.back(), "not-run",
-               concat("The result of the pipeline was not checked: no step from ",
-                      *std::ranges::upper_bound(chain, lastThatRan()), " on", " could be run."),
-               concat("For the last, ", execution.steps[chain.back()].note(), '.'));
-  }
-
-  const Analysis &analysis;
-  const Trace &trace;
-  const ExecuteProgress &onProgress;
-  std::stop_token stop;
-  Routes routes;
-  std::vector<int> chain; ///< The steps that have IR of their own.
-  std::vector<bool> tried;
-  std::mutex mutex;
-  Execution execution;
-  int first = 0, wrongFrom = 0;
-  std::string inputReason; ///< Empty unless the input is known to be at fault.
-  std::vector<std::string> silentOpinions;
-  std::string dissent;  ///< What another route gives for the reference, where no step explains it.
-  bool isGiven = false; ///< The user said what is right.
-  bool routeHasTheFault = false;
-};
+int64_t countLeaks(const ProgramRun &run) {
+  auto counts = run.leaks | std::views::values;
+  return std::reduce(counts.begin(), counts.end());
+}
 
 } // namespace
 
-Report execute(const Analysis &analysis, Report examined, const TrialRequest &request,
+Investigation::Investigation(const Analysis &analysis, const ExecutionRequest &request,
+                             const ExecuteProgress &onProgress, std::stop_token stop)
+    : analysis(analysis), trace(analysis.trace()), onProgress(onProgress), stop(std::move(stop)),
+      chain(chainOf(trace)), execution{ExecutionSpec::of(trace, *analysis.plainSnapshot(chain[0]), request)},
+      routes(trace, this->stop), tried(trace.steps.size()) {
+  execution.steps.resize(trace.steps.size());
+}
+
+Execution Investigation::run() {
+  findReference();
+  if (!isBaseless()) {
+    bisect();
+    isolate(wrongFrom);
+    markTheRest();
+    markLeaks();
+  }
+  conclude();
+  return execution;
+}
+
+Executable &Investigation::programOf(int step, Route route) {
+  if (auto found = programs.find({step, route}); found != programs.end())
+    return found->second;
+  return programs.try_emplace({step, route}, routes, execution.spec, routes.textOf(step, stop), route, stop)
+      .first->second;
+}
+
+Oracle &Investigation::referenceBy(Route route) {
+  return references.try_emplace(route, programOf(first, route)).first->second;
+}
+
+StepResult Investigation::judgeStep(int step, Route route, std::span<Trial> some, Judging how) {
+  how.checks = sample.isHeavy  ? Instrumentation::None
+               : step == first ? referenceBy(route).checks
+                               : Instrumentation::Checks;
+  how.referenceOf = [this](const Trial &trial) { return &referenceBy(trial.route); };
+  return judge(programOf(step, route), some, how);
+}
+
+void Investigation::note(int step, StepResult result) {
+  execution.steps[step] = std::move(result);
+  tried[step] = true;
+  if (onProgress)
+    onProgress(step, execution.steps[step], std::ranges::count(tried, true), chain.size());
+}
+
+Verdict Investigation::evaluate(int step, bool asksOpinion, std::optional<Seconds> limit) {
+  std::optional<Clock::time_point> firstRan;
+  memoryUse[step].clear();
+  auto mayGoOn = [&](const StepResult &sofar) {
+    memoryUse[step].push_back({.frees = sofar.checked.frees, .leaks = sofar.checked.leaks});
+    firstRan = firstRan.value_or(Clock::now());
+    return !limit || Clock::now() - *firstRan < *limit;
+  };
+  StepResult result = judgeStep(step, Route::Plain, trials, {.mayGoOn = mayGoOn});
+  // The trials that another route made stand first, so those after them are still to be run.
+  while (asksOpinion && execution.soundRoute != Route::Plain && result.verdict != Verdict::Agrees &&
+         !stopsByItself(step, result)) {
+    int failed = std::max(result.trials - 1, 0);
+    if (trials[failed].route == Route::Plain && !isGiven)
+      break;
+    StepResult opinion = judgeStep(step, execution.soundRoute, std::span(trials).subspan(failed, 1));
+    result.isConfirmed = opinion.verdict == Verdict::Differs;
+    if (opinion.verdict != Verdict::Agrees)
+      break;
+    bool hasMore = failed + 1 < trials.size() && result.verdict != Verdict::NotRun;
+    result = hasMore
+                 ? judgeStep(step, Route::Plain, std::span(trials).subspan(failed + 1), {.mayGoOn = mayGoOn})
+                 : opinion;
+    result.trials += hasMore ? failed + 1 : failed;
+    result.route = result.verdict == Verdict::Agrees ? opinion.route : Route::Plain;
+  }
+  Verdict verdict = result.verdict;
+  note(step, std::move(result));
+  return verdict;
+}
+
+/// Between the reference and the last step, around those that cannot be run.
+void Investigation::bisect() {
+  std::vector<int> open(std::ranges::upper_bound(chain, first), chain.end());
+  wrongFrom = verdictOf(first) == Verdict::Differs ? first : int(trace.steps.size());
+  while (!open.empty() && wrongFrom != first) {
+    auto probe = wrongFrom == trace.steps.size() ? open.end() - 1 : open.begin() + ((open.size() - 1) / 2);
+    Verdict verdict = evaluate(*probe, true);
+    if (verdict == Verdict::Differs)
+      wrongFrom = *probe;
+    if (verdict == Verdict::NotRun)
+      programs.erase({*probe, Route::Plain});
+    open.erase(verdict == Verdict::Agrees ? open.begin() : probe,
+               verdict == Verdict::Differs ? open.end() : probe + 1);
+  }
+}
+
+/// Makes the trial that a step fails as plain as can be, and puts it first.
+void Investigation::isolate(int step) {
+  if (step == none || step >= trace.steps.size() || std::exchange(isolated, step) == step)
+    return;
+  const StepResult was = execution.steps[step];
+  Trial witness = trials[was.trials - 1];
+  const ProgramRun *stopped = was.stoppedRun();
+  bool mayShrink = !execution.spec.given && step != first && !sample.isHeavy &&
+                   (witness.route == Route::Plain || witness.route == Route::StaticCopy) &&
+                   (!stopped || stopped->stop != ProgramRun::Hang);
+  if (mayShrink) {
+    auto deadline = Clock::now() + Seconds(execution.spec.limits.budget / 10);
+    int before = trace.steps[step].before;
+    Trial found = witness;
+    shrink(witness.inputs, witness.route == Route::Plain ? sample.shapes : std::vector<Shapes>(),
+           [&](const Inputs &inputs) {
+             Trial trial;
+             if (Clock::now() > deadline ||
+                 referenceBy(witness.route).run(inputs, 0.05 + (20 * witness.seconds), trial).state !=
+                     ProgramRun::Finished ||
+                 countNans(trial) > countNans(found))
+               return false;
+             StepResult now = judgeStep(step, Route::Plain, {&trial, 1});
+             bool isAlike = now.verdict == Verdict::Differs &&
+                            (stopped ? now.stoppedRun() && now.stoppedRun()->message == stopped->message
+                                     : !now.stoppedRun());
+             // A zero of the wrong sign would be a poor witness to a wrong number.
+             if (!isAlike || (now.error == 0 && was.error > 0))
+               return false;
+             found = std::move(trial);
+             return true;
+           });
+    if (verdictOf(before) != Verdict::Agrees ||
+        judgeStep(before, execution.steps[before].route, {&found, 1}).verdict != Verdict::Differs)
+      witness = std::move(found);
+  }
+  if (witness.inputs == trials[0].inputs)
+    return;
+  trials.insert(trials.begin(), std::move(witness));
+  for (int other : chain)
+    if (other == step || (verdictOf(other) == Verdict::Differs && programs.contains({other, Route::Plain})))
+      evaluate(other, true);
+}
+
+void Investigation::markTheRest() {
+  std::vector<int> rest;
+  // From the end, since the last step is the one that the user knows.
+  std::ranges::copy_if(chain | std::views::reverse, std::back_inserter(rest),
+                       [&](int step) { return !tried[step]; });
+  size_t atOnce = std::clamp<size_t>(std::thread::hardware_concurrency(), 2, 8);
+  for (size_t done = 0; done < rest.size(); done += atOnce) {
+    std::span<const int> some = std::span(rest).subspan(done, std::min(atOnce, rest.size() - done));
+    if (sample.isHeavy || secondsLeft() < stepCost) {
+      for (int step : some)
+        note(step, {.plain = {.message = "the bisection did not need it, and --budget left no time"}});
+      continue;
+    }
+    std::vector<const StepText *> texts;
+    for (int step : some)
+      texts.push_back(&programOf(step).text);
+    forEachInParallel(some.size(), [&](size_t i) {
+      return routes.lower(*texts[i], Route::Plain, execution.spec.signature.entry, {}, stop) != nullptr;
+    });
+    for (int step : some)
+      programOf(step).prepare(Instrumentation::Checks);
+    for (int step : some) {
+      evaluate(step, step < wrongFrom, Seconds(secondsLeft() / double(2 * (rest.size() - done))));
+      std::erase_if(programs, [&](const auto &entry) { return entry.first.first == step; });
+    }
+  }
+
+  std::map<IrTextPtr, int> ran;
+  for (int step : chain)
+    ran[trace.steps[step].ir] = step;
+  for (const Step &step : trace.steps)
+    if (step.status != StepStatus::Done || step.isMissing)
+      execution.steps[step.number].plain.message =
+          step.isMissing ? "it is missing from the log" : "its pass did not end well";
+    else if (ran[step.ir] != step.number)
+      execution.steps[step.number] = execution.steps[ran[step.ir]];
+}
+
+/// Bufferization leaves freeing to a later pass, so a leak is a pass's only where the program freed its
+/// buffers before it, and nothing after it mends that.
+void Investigation::markLeaks() {
+  if (firstWrong() != none)
+    return;
+  auto useOf = [&](int step, size_t trial) {
+    return trial < memoryUse[step].size() ? &memoryUse[step][trial] : nullptr;
+  };
+  for (size_t trial = 0; useOf(lastThatRan(), trial); ++trial)
+    for (size_t at = 1; at < chain.size(); ++at) {
+      const ProgramRun *before = useOf(chain[at - 1], trial), *after = useOf(chain[at], trial);
+      if (!before || !after || before->frees <= after->frees ||
+          std::min(countLeaks(*after), countLeaks(*useOf(lastThatRan(), trial))) <= countLeaks(*before) ||
+          containsAny(trace.steps[chain[at - 1]].ir->text, {"tensor<", "!torch."}))
+        continue;
+      std::swap(trials[0], trials[trial]);
+      isolated = chain[at];
+      for (int step = chain[at]; step < trace.steps.size(); ++step)
+        if (StepResult &result = execution.steps[step]; result.verdict == Verdict::Agrees) {
+          result.verdict = Verdict::Differs;
+          result.checked = {
+              .state = ProgramRun::Stopped,
+              .stop = ProgramRun::Memory,
+              .message = concat("it leaks ", counted(countLeaks(*after) - countLeaks(*before), "buffer"),
+                                " that the step before freed"),
+              .allocatedAt = step == chain[at]
+                                 ? std::ranges::max_element(after->leaks, {},
+                                                            [&](const auto &leak) { return leak.second; })
+                                       ->first
+                                 : 0};
+        }
+      return;
+    }
+}
+
+Report execute(const Analysis &analysis, Report examined, const ExecutionRequest &request,
                const ExecuteProgress &onProgress, const std::stop_token &stop) {
-  return Investigation(analysis, request, onProgress, stop).run(std::move(examined));
+  Report report = examined.execution ? examineWithoutResults(analysis, stop) : std::move(examined);
+  addResults(report, analysis,
+             std::make_shared<const Execution>(Investigation(analysis, request, onProgress, stop).run()),
+             stop);
+  return report;
 }
 
 } // namespace lowerscope

@@ -5,12 +5,13 @@
 
 namespace lowerscope {
 
-/// Called from any thread with the number of steps that have been run, and of all that will be.
-using ExecuteProgress = std::function<void(int done, int total)>;
+/// Called with each step that has been run, the number of those, and of all that there are. A later call may
+/// overrule an earlier one.
+using ExecuteProgress = std::function<void(int step, const StepResult &result, int done, int total)>;
 
-/// Runs every step, and returns `examined` with the execution and with what it found in front. Throws
+/// Runs the steps, and returns `examined` with the execution and with what it found in front. Throws
 /// UserError for a bad request, and where no step can be run.
-Report execute(const Analysis &analysis, Report examined, const TrialRequest &request,
+Report execute(const Analysis &analysis, Report examined, const ExecutionRequest &request,
                const ExecuteProgress &onProgress, const std::stop_token &stop);
 
 } // namespace lowerscope

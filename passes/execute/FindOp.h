@@ -1,13 +1,14 @@
 #pragma once
 
-#include "core/execute/RunFinding.h"
+#include "core/analysis/Analysis.h"
+#include "core/execute/Execution.h"
 #include "passes/execute/Routes.h"
 
 namespace lowerscope {
 
-/// Fills in the op whose value a step is the first to get wrong, and how that is known. It runs both sides of
-/// the step with their values exposed, the earlier one by `soundRoute`, and pairs the values by lineage.
-void findWrongOp(const Analysis &analysis, const Routes &routes, const Trial &trial, Route soundRoute,
-                 Diagnosis &diagnosis, const std::stop_token &stop);
+/// Fills in the op that a step got wrong, and how that is known. It runs both sides of the step with their
+/// values watched, the earlier one by `soundRoute`.
+void findWrongOp(const Analysis &analysis, const Routes &routes, const ExecutionSpec &spec,
+                 const Trial &trial, Route soundRoute, Diagnosis &diagnosis, const std::stop_token &stop);
 
 } // namespace lowerscope

@@ -1,43 +1,59 @@
 #include "passes/execute/Routes.h"
 
+#include "core/execute/Edits.h"
 #include "core/execute/PlainRoute.h"
+#include "core/source/ToolFlags.h"
 #include "core/support/Error.h"
 #include "core/support/Text.h"
-#include "core/trace/DumpLog.h"
 #include "passes/driver/PlainRun.h"
 #include "passes/driver/Tool.h"
-#include "passes/execute/Runners.h"
+#include "passes/execute/Runner.h"
 #include "passes/reduce/Starts.h"
 
 namespace lowerscope {
+namespace {
 
-static bool isTorch(std::string_view ir) {
+bool isTorch(std::string_view ir) {
   return contains(ir, "!torch.") || contains(ir, "tm_tensor.");
 }
 
-Routes::Routes(const Trace &trace, std::stop_token stop) : trace(trace), stop(std::move(stop)) {
+/// The locations lead back to the step's lines, and the runner's own ops pass through.
+ProcessResult runPasses(std::string_view ir, Stage stage, std::string pipeline, const std::stop_token &stop,
+                        bool isGeneric = false) {
+  stage.pipeline = std::move(pipeline);
+  stage.flags.emplace_back("--mlir-print-debuginfo");
+  if (!hasFlag(stage, "allow-unregistered-dialect"))
+    stage.flags.emplace_back("--allow-unregistered-dialect");
+  if (isGeneric)
+    stage.flags.emplace_back("--mlir-print-op-generic");
+  return runPlainly(ir, spelled({stage}, stop), loweringLimit, stop);
+}
+
+} // namespace
+
+Routes::Routes(const Trace &trace, const std::stop_token &stop) : weights(trace), trace(trace) {
   torch.tool = findProgram("torch-mlir-opt").empty() ? "" : "torch-mlir-opt";
   for (const Stage &stage : trace.recipe.stages)
     if (trace.isTrusted && !findProgram(stage.tool).empty())
-      if (ToolPtr tool = probeTool(stage, this->stop);
+      if (ToolPtr tool = probeTool(stage, stop);
           tool->pipelines.contains("torch-backend-to-linalg-on-tensors-backend-pipeline"))
         torch = stage.with("", tool->otherFlags(stage));
 }
 
-std::string Routes::textOf(int step) const {
-  Start here{step};
-  std::string text = lowerscope::textOf(trace, here), whole = textWithWeights(trace, here).value_or(text);
-  if (!contains(text, "__elided__") || !trace.isTrusted || !trace.source)
-    return whole;
+StepText Routes::textOf(int step, const std::stop_token &stop) const {
+  StepText text{trace.steps[step].ir->text, trace.recipe.stages[trace.steps[step].stage]};
+  if (!contains(text.ir, "__elided__") || !trace.isTrusted || !trace.source)
+    return text;
   // Large constants were elided from the dumps, so the passes up to here run again on all of the input.
   std::optional<std::string> input = textWithWeights(trace, {.isWholeInput = true});
   std::vector<Start> starts = startsFor(trace, 0, step, stop);
   if (!input || starts.empty() || starts[0].isWholeInput)
-    return whole;
+    return text;
   std::vector<Stage> stages = spelled(stagesOf(starts[0].stages), stop);
   stages.back().flags.emplace_back("--mlir-print-local-scope");
-  ProcessResult again = runPlainly(*input, stages, {}, stop);
-  return again.status.succeeded() ? again.output + whole.substr(text.size()) : whole;
+  if (ProcessResult again = runPlainly(*input, stages, {}, stop); again.status.succeeded())
+    text.ir = std::move(again.output);
+  return text;
 }
 
 std::vector<Route> Routes::opinionsOn(std::string_view ir) const {
@@ -49,85 +65,130 @@ std::vector<Route> Routes::opinionsOn(std::string_view ir) const {
   return opinions;
 }
 
+bool Routes::hasStaticCopy(std::string_view ir) {
+  return containsAny(ir, {"torch.aten.", "torch.operator", "tosa."});
+}
+
 bool Routes::isIndependent(Route route, std::string_view ir) {
   // IREE has torch-mlir's conversion to linalg built in.
-  return route == Route::TorchToTosa || !isTorch(ir);
+  return route == Route::TorchToTosa || (route == Route::Iree && !isTorch(ir));
 }
 
 bool Routes::needs(std::string_view pass) {
-  for (std::string_view part : {route::fromTorch, route::fromTosa, route::toCheckable, route::bufferizer,
-                                route::toLoops, route::toLlvm})
+  for (std::string_view part : {route::fromTorch, route::fromTosa, route::fromSpirv, route::toCheckable,
+                                route::bufferizer, route::toLoops, route::toLlvm})
     if (std::ranges::count(listPasses(part), pass, &PlannedPass::name) > 0)
       return true;
   return false;
 }
 
-std::pair<std::string, std::string> Routes::leaveTorch(const std::string &ir, Route route) const {
+Stage Routes::readerOf(const StepText &text, const std::stop_token &stop) const {
+  if (isTorch(text.ir) && !torch.tool.empty())
+    return torch;
+  ToolPtr tool =
+      trace.isTrusted && !findProgram(text.stage.tool).empty() ? probeTool(text.stage, stop) : nullptr;
+  return tool && tool->runsPipelines() ? text.stage.with("", tool->otherFlags(text.stage)) : Stage();
+}
+
+std::optional<std::string> Routes::inGenericForm(const StepText &text, const std::stop_token &stop) const {
+  ProcessResult result = runPasses(text.ir, readerOf(text, stop), "", stop, true);
+  return result.status.succeeded() ? std::optional(std::move(result.output)) : std::nullopt;
+}
+
+std::optional<Draft> Routes::draftOf(const StepText &text, const Snapshot *source,
+                                     const std::stop_token &stop) const try {
+  std::optional<std::string> generic = inGenericForm(text, stop);
+  if (!generic)
+    return std::nullopt;
+  Draft draft = readDraft(*generic, source);
+  draft.keepsLocations = true;
+  return draft;
+} catch (const UserError &) {
+  return std::nullopt;
+}
+
+Lowered Routes::leaveTorch(const std::string &ir, Route route, const std::stop_token &stop) const {
   if (torch.tool.empty())
     return {"", "torch steps need torch-mlir-opt, which is not on PATH"};
-  std::string prelude = contains(ir, "torch_c.") || !contains(ir, "!torch.") ? ""
-                        : contains(ir, "\"onnx.") ? "torch-onnx-to-torch-backend-pipeline,"
-                                                  : "torchdynamo-export-to-torch-backend-pipeline,";
-  std::string_view conversion = route == Route::Plain ? route::fromTorch : "func.func(convert-torch-to-tosa)";
-  std::string problem;
-  // canonicalize gives casts the locations of other ops, and may hide a fault, so it is the last resort.
-  for (std::string_view tidy : {"cse", "canonicalize"}) {
-    Stage stage = torch;
-    stage.pipeline = concat(
-        prelude, tidy == "cse" ? "" : "canonicalize,", conversion, ',', tidy,
-        ",torch-func-backend-type-conversion,", tidy, ",func.func(torch-finalizing-backend-type-conversion)",
-        route == Route::Plain ? ",func.func(tm-tensor-bufferize,tm-tensor-to-loops)" : "");
-    stage.flags.emplace_back("--mlir-print-debuginfo");
-    ProcessResult result = runPlainly(ir, spelled({stage}, stop), loweringLimit, stop);
-    if (result.status.succeeded() && !contains(result.output, "!torch."))
-      return {std::move(result.output), ""};
-    problem = concat(std::filesystem::path(torch.tool).filename().string(),
-                     " cannot lower it: ", firstComplaint(result));
-  }
-  return {"", problem};
-}
+  Lowered result;
+  auto attempt = [&](const std::string &text, std::string_view prelude, std::string_view tidy) {
+    bool isTosa = route == Route::TorchToTosa;
+    ProcessResult run = runPasses(text, torch,
+                                  concat(prelude, tidy == "cse" ? "" : "canonicalize,",
+                                         isTosa ? "func.func(convert-torch-to-tosa)" : route::fromTorch, ',',
+                                         tidy, ",torch-func-backend-type-conversion,", tidy,
+                                         ",func.func(torch-finalizing-backend-type-conversion)",
+                                         isTosa ? "" : ",func.func(tm-tensor-bufferize,tm-tensor-to-loops)"),
+                                  stop);
+    bool isDone = run.status.succeeded() && !contains(run.output, "!torch.");
+    result = isDone ? Lowered{std::move(run.output)}
+                    : Lowered{"", concat(std::filesystem::path(torch.tool).filename().string(),
+                                         " cannot lower it: ", firstComplaint(run))};
+    return isDone;
+  };
 
-std::optional<std::string> Routes::inGenericForm(const std::string &ir, const Stage &stage) const {
-  if (!trace.isTrusted || findProgram(stage.tool).empty() || !probeTool(stage, stop)->runsPipelines())
-    return reprint(ir, Stage(), {"--mlir-print-op-generic", "--mlir-print-debuginfo"}, stop);
-  return reprint(ir, stage, {"--mlir-print-op-generic", "--mlir-print-debuginfo"}, stop);
-}
-
-StepResult Routes::run(const std::string &ir, const Stage &stage, Route route, const Trial &trial,
-                       ProgramRun *whole, bool withChecks) const {
-  StepResult result{.route = route};
-  if (route == Route::Iree) {
-    // Its TOSA is of another version, whose custom form differs.
-    result.plain =
-        runWithIree(contains(ir, "tosa.") ? inGenericForm(ir, stage).value_or(ir) : ir, trial, stop);
-    result.checked.message = "IREE has no run-time checks";
-  } else if (auto [lowered, problem] = isTorch(ir) ? leaveTorch(ir, route) : std::pair(ir, std::string());
-             !problem.empty()) {
-    result.plain.message = problem;
-  } else {
-    result.plain = runEmbedded(lowered, trial, false, stop);
-    // Generic form outlives most changes of syntax between versions.
-    if (result.plain.message.starts_with(unreadable) && !isTorch(ir))
-      if (std::optional<std::string> generic = inGenericForm(ir, stage))
-        if (ProgramRun again = runEmbedded(lowered = *generic, trial, false, stop);
-            !again.message.starts_with(unreadable))
-          result.plain = std::move(again);
-    bool hung = result.plain.state == ProgramRun::Stopped && result.plain.stop == ProgramRun::Hang;
-    if (withChecks && result.plain.state != ProgramRun::NotRun && !hung)
-      result.checked = runEmbedded(lowered, trial, true, stop);
-    if (hung || (result.checked.state == ProgramRun::Stopped && result.checked.stop == ProgramRun::Hang))
-      result.checked = {.message = "it would take too long"};
-  }
-
-  if (std::optional<Mismatch> found =
-          result.plain.state == ProgramRun::Finished ? findMismatch(trial, result.plain) : std::nullopt)
-    result.mismatch = std::make_shared<const Mismatch>(std::move(*found));
-  if (result.plain.state != ProgramRun::NotRun)
-    result.verdict = result.mismatch || result.stoppedRun() ? Verdict::Differs : Verdict::Agrees;
-  if (whole)
-    *whole = result.plain;
-  result.plain.outputs = result.checked.outputs = {};
+  // Each attempt shares more of torch-mlir's folds with the pipeline than the one before.
+  if (std::optional<Draft> draft =
+          route == Route::Plain && contains(ir, "torch.aten.") ? draftOf({ir}, nullptr, stop) : std::nullopt;
+      draft && addBarriers(*draft))
+    for (std::string_view prelude : {"", "func.func(torch-decompose-complex-ops),"})
+      if (attempt(draft->text(), prelude, "cse"))
+        return result;
+  bool isConverting = contains(ir, "torch_c.from_") || contains(ir, "torch_c.to_i") ||
+                      (contains(ir, "torch_c.") && !contains(ir, watchOp)) || !contains(ir, "!torch.");
+  std::string_view prelude = isConverting              ? ""
+                             : contains(ir, "\"onnx.") ? "torch-onnx-to-torch-backend-pipeline,"
+                                                       : "torchdynamo-export-to-torch-backend-pipeline,";
+  // canonicalize gives casts the locations of other ops, and some conversions read a constant's data.
+  if (!attempt(ir, prelude, "cse") && !attempt(ir, prelude, "canonicalize") && weights.bytes > 0)
+    attempt(weights.attachedTo(ir), prelude, "canonicalize");
   return result;
+}
+
+Lowered Routes::staticCopy(const StepText &text, std::string_view entry, const Shapes &shapes,
+                           const std::stop_token &stop) const {
+  std::optional<Draft> draft = hasStaticCopy(text.ir) ? draftOf(text, nullptr, stop) : std::nullopt;
+  if (!draft || !writeShapes(*draft, entry, shapes))
+    return {"", "no copy of it with static shapes can be made"};
+  ProcessResult refined = runPasses(draft->text(), readerOf(text, stop),
+                                    isTorch(text.ir) ? "torch-shape-refinement-pipeline,canonicalize"
+                                                     : "func.func(tosa-infer-shapes)",
+                                    stop);
+  if (!refined.status.succeeded())
+    return {"", "these shapes cannot be written into it: " + firstComplaint(refined)};
+  return isTorch(text.ir) ? leaveTorch(refined.output, Route::StaticCopy, stop)
+                          : Lowered{std::move(refined.output)};
+}
+
+std::shared_ptr<const Lowered> Routes::lower(const StepText &text, Route route, std::string_view entry,
+                                             const Shapes &shapes, const std::stop_token &stop) const {
+  std::string key = concat(int(route), ' ', entry, ' ', join(shapes | std::views::transform(shapeText), " "));
+  return lowered.get(hashText(text.ir, hashText(key)), [&] {
+    return std::make_shared<const Lowered>(route == Route::StaticCopy ? staticCopy(text, entry, shapes, stop)
+                                           : isTorch(text.ir)         ? leaveTorch(text.ir, route, stop)
+                                                                      : Lowered{text.ir});
+  });
+}
+
+std::optional<std::string> Routes::translate(const StepText &text, int attempt,
+                                             const std::stop_token &stop) const {
+  // Generic form outlives most changes of syntax between versions. TOSA has changed its very operands.
+  constexpr int ofTosa = 4;
+  if (attempt > (contains(text.ir, "tosa.") ? ofTosa : 0))
+    return std::nullopt;
+  return lowered
+      .get(hashText(text.ir, hashText(concat("translation ", attempt))),
+           [&] {
+             if (attempt == 0)
+               return std::make_shared<const Lowered>(Lowered{inGenericForm(text, stop).value_or("")});
+             std::optional<Draft> draft = attempt <= ofTosa / 2 ? draftOf(text, nullptr, stop) : std::nullopt;
+             ProcessResult result =
+                 runPasses(draft && addBarriers(*draft) ? draft->text() : text.ir, readerOf(text, stop),
+                           std::string(route::fromTosa), stop, attempt % 2 == 0);
+             return std::make_shared<const Lowered>(
+                 Lowered{result.status.succeeded() ? std::move(result.output) : ""});
+           })
+      ->ir;
 }
 
 } // namespace lowerscope

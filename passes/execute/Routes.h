@@ -1,38 +1,61 @@
 #pragma once
 
-#include "core/execute/Execution.h"
-#include "passes/driver/Process.h"
+#include "core/edit/Draft.h"
+#include "core/execute/InputChoice.h"
+#include "core/support/Memo.h"
+#include "passes/execute/WeightFiles.h"
 
 namespace lowerscope {
 
-/// Runs IR by any route, with the tools that a recording allows.
+/// IR, and the stage whose tool can read it.
+struct StepText {
+  std::string ir;
+  Stage stage;
+};
+
+/// IR that the embedded runner may be able to read, or why there is none.
+struct Lowered {
+  std::string ir, problem;
+};
+
+/// Takes IR as far as other tools must, with those that a recording allows. Safe from any thread.
 class Routes {
 public:
-  Routes(const Trace &trace, std::stop_token stop);
+  Routes(const Trace &trace, const std::stop_token &stop);
 
-  /// A step's text with its weights, which dumps leave out. The lines stay as they are.
-  std::string textOf(int step) const;
-
+  /// With the constants that dumps elide, but without resources. The lines stay as they are.
+  StepText textOf(int step, const std::stop_token &stop) const;
   /// The second opinions that are installed and make sense for this IR, the quickest first.
   std::vector<Route> opinionsOn(std::string_view ir) const;
+  /// Whether dynamic sizes take this IR down other paths of its lowering than static ones.
+  static bool hasStaticCopy(std::string_view ir);
   /// Whether a fault that this route shows too cannot be that of a pass which it shares with the plain one.
   static bool isIndependent(Route route, std::string_view ir);
   /// Whether the plain route has this pass.
   static bool needs(std::string_view pass);
 
-  /// Judges the runs with and without checks by the trial. `stage` is the one whose tool can read the IR.
-  /// `outputs` receives the run without checks, whole.
-  StepResult run(const std::string &ir, const Stage &stage, Route route, const Trial &trial,
-                 ProgramRun *whole = nullptr, bool withChecks = true) const;
+  /// `entry` and `shapes` are for the static copy.
+  std::shared_ptr<const Lowered> lower(const StepText &text, Route route, std::string_view entry,
+                                       const Shapes &shapes, const std::stop_token &stop) const;
+  /// Ways to put IR of another version to MLIR 22, to be tried in turn from 0. Nothing past the last.
+  std::optional<std::string> translate(const StepText &text, int attempt, const std::stop_token &stop) const;
+  /// With locations in the text. Nothing where no tool reads it.
+  std::optional<Draft> draftOf(const StepText &text, const Snapshot *source,
+                               const std::stop_token &stop) const;
+  std::optional<std::string> inGenericForm(const StepText &text, const std::stop_token &stop) const;
+
+  WeightFiles weights;
 
 private:
-  /// IR that the embedded runner can read, or why there is none.
-  std::pair<std::string, std::string> leaveTorch(const std::string &ir, Route route) const;
-  std::optional<std::string> inGenericForm(const std::string &ir, const Stage &stage) const;
+  Stage readerOf(const StepText &text, const std::stop_token &stop) const;
+  Lowered leaveTorch(const std::string &ir, Route route, const std::stop_token &stop) const;
+  Lowered staticCopy(const StepText &text, std::string_view entry, const Shapes &shapes,
+                     const std::stop_token &stop) const;
 
   const Trace &trace;
-  std::stop_token stop;
   Stage torch; ///< Its tool is empty where there is none.
+  mutable Memo<uint64_t, Lowered> lowered{size_t(256) << 20,
+                                          [](const Lowered &text) { return text.ir.size(); }};
 };
 
 } // namespace lowerscope

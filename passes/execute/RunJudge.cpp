@@ -8,7 +8,7 @@
 #include "passes/driver/PlainRun.h"
 #include "passes/driver/Recorder.h"
 #include "passes/execute/Execute.h"
-#include "passes/execute/Routes.h"
+#include "passes/execute/Oracle.h"
 
 namespace lowerscope {
 namespace {
@@ -19,7 +19,7 @@ public:
       : trace(analysis.trace()), execution(report.execution), kind(finding.explanation.kind),
         words(gistOf(finding.message)),
         guiltyPass(finding.cause ? std::optional(trace.steps[finding.cause->step].pass) : std::nullopt),
-        blamesPass(finding.cause && finding.cause->step > 0), wrong(finding.mismatch) {
+        blamesPass(finding.cause && finding.cause->step > 0), wrong(finding.mismatch), routes(trace, {}) {
     if (OpRef op = blamesPass && finding.cause->op.step < finding.step ? finding.cause->op : OpRef())
       guiltyOp = analysis.plainSnapshot(op.step)->ops[op.op].name;
   }
@@ -27,7 +27,7 @@ public:
   bool learn(const Candidate &start, const std::string &text, const std::stop_token &stop) override {
     Draft draft = start.draft;
     const Trial &trial = execution->trial;
-    DraftOp *entry = functionNamed(draft, trial.signature.entry);
+    DraftOp *entry = functionNamed(draft, execution->spec.signature.entry);
     if (!entry || argumentsOf(*entry).size() != trial.inputs.size())
       return false;
     known.clear();
@@ -43,10 +43,11 @@ public:
 
   std::string commentsFor(const Candidate &candidate, const std::stop_token &stop) const override {
     // A candidate without a draft is the recording's own IR.
-    return (candidate.draft.root.name.empty() ? std::nullopt
-                                              : failingTrial(candidate, candidate.draft.text(), stop))
-        .value_or(execution->trial)
-        .comments();
+    auto [spec, trial] =
+        (candidate.draft.root.name.empty() ? std::nullopt
+                                           : failingTrial(candidate, candidate.draft.text(), stop))
+            .value_or(Call{execution->spec, execution->trial});
+    return spec.commentsFor(trial);
   }
 
   /// As whoever gets the file would find it.
@@ -56,7 +57,7 @@ public:
         std::make_shared<const Trace>(record(recipeOfText(file, stagesOf(candidate.stages)), {}, stop)),
         toolReplayer());
     throwIfStopped(stop);
-    Report report = execute(again, {}, {.limits = execution->trial.limits}, {}, stop);
+    Report report = execute(again, {}, {.limits = execution->spec.limits}, {}, stop);
     if (report.findings.empty())
       return false;
     const Finding &found = report.findings[0];
@@ -67,11 +68,15 @@ public:
   }
 
 private:
+  struct Call {
+    ExecutionSpec spec;
+    Trial trial;
+  };
   /// A value that becomes an argument keeps what it held, which random values would seldom match.
   void learnValues(Draft draft, const Stage &stage, const std::stop_token &stop) {
     constexpr int64_t mostElements = 32 << 20;
     size_t ownValues = draft.types.size();
-    Observed program(std::move(draft), execution->trial.signature.entry);
+    Observed program(std::move(draft), execution->spec.signature.entry);
     std::vector<Observed::Value> wanted;
     int64_t elements = 0;
     for (const Observed::Value &value : program.values())
@@ -82,9 +87,9 @@ private:
       }
     // Where the run stops, the values before that place are still to be had.
     for (; !wanted.empty(); wanted.resize(wanted.size() * 2 / 3)) {
-      auto [text, asking] = program.returning(wanted, execution->trial);
-      ProgramRun run;
-      Routes(trace, stop).run(text, stage, execution->soundRoute, asking, &run, false);
+      auto [text, asking] = program.returning(wanted, execution->spec);
+      ProgramRun run = Executable(routes, asking, {text, stage}, execution->soundRoute, stop)
+                           .run(Instrumentation::None, execution->trial.inputs, {asking.limits.seconds});
       for (size_t i = 0; i < wanted.size() && i < run.outputs.size(); ++i)
         known.emplace(wanted[i].id, std::move(run.outputs[i]));
       if (run.state != ProgramRun::Stopped)
@@ -92,9 +97,10 @@ private:
     }
   }
 
-  std::optional<Trial> trialFor(Draft draft) const {
-    Trial trial{.tolerance = execution->trial.tolerance, .limits = execution->trial.limits};
-    DraftOp *entry = functionNamed(draft, trial.signature.entry = execution->trial.signature.entry);
+  std::optional<Call> callFor(Draft draft) const {
+    Call call{{{execution->spec.signature.entry}, execution->spec.tolerance, execution->spec.limits}};
+    auto &[spec, trial] = call;
+    DraftOp *entry = functionNamed(draft, spec.signature.entry);
     if (!entry || returnsOf(*entry).empty())
       return std::nullopt;
     for (ValueId argument : argumentsOf(*entry)) {
@@ -106,16 +112,15 @@ private:
         return std::nullopt;
       trial.inputs.push_back(fits ? value->second : Array::random(port->element, port->shape(), argument));
       trial.inputs.back().type = port->element;
-      trial.signature.arguments.push_back(*port);
+      spec.signature.arguments.push_back(*port);
     }
     for (ValueId result : returnsOf(*entry)[0]->operands) {
       std::optional<Port> port = Port::of(draft.types[result]);
       if (!port)
         return std::nullopt;
-      trial.signature.results.push_back(*port);
+      spec.signature.results.push_back(*port);
     }
-    trial.expected.resize(trial.signature.outputs().size());
-    return trial;
+    return call;
   }
 
   bool isTheFault(const StepResult &result) const {
@@ -124,43 +129,53 @@ private:
   }
 
   /// The trial, with its expected values, on which the candidate shows the fault.
-  std::optional<Trial> failingTrial(const Candidate &candidate, const std::string &text,
-                                    const std::stop_token &stop) const try {
-    std::optional<Trial> trial = trialFor(candidate.draft);
-    if (!trial || (!guiltyOp.empty() && !contains(text, concat('"', guiltyOp, '"'))) ||
+  std::optional<Call> failingTrial(const Candidate &candidate, const std::string &text,
+                                   const std::stop_token &stop) const try {
+    std::optional<Call> call = callFor(candidate.draft);
+    if (!call || (!guiltyOp.empty() && !contains(text, concat('"', guiltyOp, '"'))) ||
         (blamesPass && candidate.countPasses() == 0))
       return std::nullopt;
     ProcessResult compiled =
         runPlainly(text, spelled(stagesOf(candidate.stages), stop), usualHangLimit, stop);
     if (!compiled.status.succeeded())
       return std::nullopt;
-    Routes routes(trace, stop);
-    ProgramRun after, before;
+    Trial &trial = call->trial;
+    Executable after(routes, call->spec, {compiled.output, candidate.stages.back().stage}, Route::Plain,
+                     stop);
+    Executable before(routes, call->spec, {text, candidate.stages[0].stage}, execution->soundRoute, stop);
+    Oracle reference(before);
+    reference.checks = execution->coverage.hasChecks ? reference.checks : Instrumentation::None;
+    Instrumentation checks = std::min(reference.checks, Instrumentation::Checks);
+    after.prepare(checks);
+    // An edit may leave a loop without an end.
+    constexpr double startUp = 2, slower = 50;
+    double seconds = execution->trial.seconds > 0 ? startUp + (slower * execution->trial.seconds)
+                                                  : call->spec.limits.seconds;
+    call->spec.limits.seconds = std::min(call->spec.limits.seconds, seconds);
+    if (blamesPass &&
+        reference.run(Inputs(trial.inputs), call->spec.limits.seconds, trial).state != ProgramRun::Finished)
+      return std::nullopt;
+    ProgramRun whole;
     StepResult result =
-        routes.run(compiled.output, candidate.stages.back().stage, Route::Plain, *trial, &after);
-    if (kind == "miscompile" ? result.verdict != Verdict::Agrees : !isTheFault(result))
-      return std::nullopt;
-    if (!blamesPass)
-      return kind == "miscompile" ? keepingExpectation(*trial, after) : trial;
-    if (routes.run(text, candidate.stages[0].stage, execution->soundRoute, *trial, &before).verdict !=
-        Verdict::Agrees)
-      return std::nullopt;
-    trial = expecting(*trial, before);
-    return kind != "miscompile" || findMismatch(*trial, after) ? trial : std::nullopt;
+        judge(after, {&trial, 1}, {checks, [&](const Trial &) { return &reference; }, {}, &whole});
+    if (blamesPass || kind != "miscompile")
+      return isTheFault(result) ? call : std::nullopt;
+    return result.verdict == Verdict::Agrees ? keepingExpectation(*call, whole) : std::nullopt;
   } catch (const UserError &) {
     return std::nullopt;
   }
 
   /// Only the user's values say that the program is wrong, and they hold only while it computes the same.
-  std::optional<Trial> keepingExpectation(Trial trial, const ProgramRun &run) const {
-    if (trial.expected.size() != execution->trial.expected.size())
+  std::optional<Call> keepingExpectation(Call call, const ProgramRun &run) const {
+    Trial &trial = call.trial;
+    if (run.outputs.size() != execution->trial.expected.size())
       return std::nullopt;
     trial.expected = execution->trial.expected;
     trial.expectedPrintout = execution->trial.expectedPrintout;
-    std::optional<Mismatch> found = findMismatch(trial, run);
+    std::optional<Mismatch> found = findMismatch(call.spec, trial, run);
     // Were every op made an argument, the wrong value itself would be handed in.
     bool computes = trial.inputs == execution->trial.inputs;
-    return found && computes && found->actual == wrong->actual ? std::optional(trial) : std::nullopt;
+    return found && computes && found->actual == wrong->actual ? std::optional(call) : std::nullopt;
   }
 
   const Trace &trace;
@@ -169,6 +184,7 @@ private:
   std::optional<std::string> guiltyPass;
   bool blamesPass;
   std::shared_ptr<const Mismatch> wrong;
+  Routes routes;
   std::map<ValueId, Array> known;
 };
 

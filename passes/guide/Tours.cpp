@@ -69,11 +69,11 @@ std::pair<Analysis, Report> traceOfStop(const TourStop &stop, const std::stop_to
   throwIfStopped(token);
   Report report = examine(analysis, token);
   if (stop.inputs) {
-    TrialRequest request{.inputs = *stop.inputs};
+    ExecutionRequest request{.inputs = *stop.inputs};
     for (std::string &input : request.inputs)
       if (input.ends_with(".npy"))
         input = stop.source.parent_path() / input;
-    report = execute(analysis, std::move(report), request, [](int, int) {}, token);
+    report = execute(analysis, std::move(report), request, {}, token);
   }
   return {analysis, report};
 }

@@ -1,6 +1,11 @@
 add_executable(lowerscope-opt Main.cpp)
-add_executable(lowerscope-run run/Main.cpp run/Lowering.cpp run/Call.cpp)
-target_link_libraries(lowerscope-run PRIVATE MLIRExecutionEngineShared)
+lowerscope_sources(runner_sources run/*.cpp)
+add_executable(lowerscope-run ${runner_sources})
+target_precompile_headers(lowerscope-run PRIVATE
+  <mlir/Dialect/Arith/IR/Arith.h> <mlir/Dialect/Func/IR/FuncOps.h> <mlir/Dialect/LLVMIR/LLVMDialect.h>
+  <mlir/Dialect/MemRef/IR/MemRef.h> <mlir/Dialect/SCF/IR/SCF.h> <mlir/Dialect/Vector/IR/VectorOps.h>)
+set_source_files_properties(run/Heap.cpp run/Hooks.cpp run/Server.cpp PROPERTIES SKIP_PRECOMPILE_HEADERS ON)
+target_link_libraries(lowerscope-run PRIVATE MLIRExecutionEngineShared ${CMAKE_DL_LIBS})
 # By their versioned names, since the plain ones come only with MLIR's development package.
 target_compile_definitions(lowerscope-run PRIVATE
   LOWERSCOPE_RUNNER_UTILS="$<TARGET_FILE:mlir_runner_utils>"

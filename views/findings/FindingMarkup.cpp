@@ -5,6 +5,9 @@
 #include "core/support/Text.h"
 #include "views/common/Page.h"
 #include "views/common/Theme.h"
+#include <QBuffer>
+
+#include <QImage>
 
 namespace lowerscope {
 namespace {
@@ -49,21 +52,31 @@ QString composeTable(const Table &table) {
   return markup + "</table>";
 }
 
-/// Each cell has its glyph too, so that colour is not the only signal.
+/// The levels differ in lightness, so that hue is not the only signal.
 QString composeHeat(const HeatMap &heat) {
-  QString markup = "<table cellspacing='1' cellpadding='0' style='margin-top:4px'>";
-  const Theme::Tone &tone = theme().removed;
-  for (int row = 0; row < heat.rows; ++row) {
-    markup += "<tr>";
-    for (int level : std::span(heat.cells).subspan(size_t(row) * heat.columns, heat.columns))
-      markup +=
-          QString("<td width='%1' align='center' bgcolor='%2'>%3</td>")
-              .arg(heat.columns > 12 ? 11 : 22)
-              .arg((level == 0 ? theme().sunken : tone.fill).name(),
-                   html::coloured(html::code(HeatMap::glyph(level)), level == 0 ? theme().muted : tone.ink));
-    markup += "</tr>";
+  QImage cells(heat.columns, heat.rows, QImage::Format_RGB32);
+  const QColor &worst = theme().removed.ink, &least = theme().removed.fill;
+  for (int i = 0; int level : heat.cells) {
+    auto mix = [&](int from, int to) { return from + ((to - from) * level / (HeatMap::levels - 1)); };
+    cells.setPixelColor(i % heat.columns, i / heat.columns,
+                        level == 0 ? theme().border
+                                   : QColor(mix(least.red(), worst.red()), mix(least.green(), worst.green()),
+                                            mix(least.blue(), worst.blue())));
+    ++i;
   }
-  return markup + "</table>" + html::paragraph(html::muted(heat.caption));
+  QSize cell(std::clamp(scaled(288) / heat.columns, 1, scaled(22)),
+             std::clamp(scaled(128) / heat.rows, 1, scaled(22)));
+  QImage picture = cells.scaled(heat.columns * cell.width(), heat.rows * cell.height());
+  constexpr int largeEnoughForGaps = 6;
+  for (int y = 0; std::min(cell.width(), cell.height()) >= largeEnoughForGaps && y < picture.height(); ++y)
+    for (int x = 0; x < picture.width(); ++x)
+      if ((x + 1) % cell.width() == 0 || (y + 1) % cell.height() == 0)
+        picture.setPixelColor(x, y, theme().panel);
+  QBuffer png;
+  picture.save(&png, "PNG");
+  return html::paragraph(
+      "<img src='data:image/png;base64," + png.data().toBase64() + "'><br>" +
+      html::muted(heat.caption + " Grey is close, and the strongest colour is the worst."));
 }
 
 QString composeSide(const BlameSide &side, const char *title, const QString &target, const Cause &place) {
@@ -139,8 +152,10 @@ QString findingMarkup(const Analysis &analysis, const Finding &finding, const Fi
   markup += finding.isCausedElsewhere() ? composeSides(words, finding) : html::paragraph(place);
   // Of a wrong result, the values come first.
   QString evidence = explanation.table.rows.empty() ? "" : composeTable(explanation.table);
-  if (!explanation.heat.cells.empty())
-    evidence += composeHeat(explanation.heat);
+  if (!words.heat.cells.empty())
+    evidence += composeHeat(words.heat);
+  if (!explanation.forms.rows.empty())
+    evidence += composeTable(explanation.forms);
   markup +=
       finding.isOfRun() ? evidence + composeOthers(words, finding) : composeOthers(words, finding) + evidence;
   for (const std::string &note : explanation.notes)

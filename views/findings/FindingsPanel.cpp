@@ -3,6 +3,7 @@
 #include "core/report/PlainText.h"
 #include "core/support/Text.h"
 #include "views/common/Theme.h"
+#include "views/findings/ErrorChart.h"
 #include "views/findings/FindingMarkup.h"
 
 #include <QPushButton>
@@ -44,6 +45,7 @@ FindingsPanel::FindingsPanel(Session &session)
   row->addWidget(copyButton);
   row->addStretch();
   body->addWidget(page, 1);
+  body->addWidget(new ErrorChart(session));
   body->addWidget(repair);
   body->addWidget(reduction);
   body->addWidget(buttons);
@@ -78,7 +80,7 @@ void FindingsPanel::refresh() {
                  : count == 1 ? finding->severity == Severity::Error ? "1 error" : "1 warning"
                               : QString("%1 of %2").arg(session.findingIndex() + 1).arg(count));
   pager->setVisible(count > 1);
-  buttons->setVisible(finding && mayBeExported(*session.trace(), *finding));
+  buttons->setVisible(finding && !session.checkProgress() && mayBeExported(*session.trace(), *finding));
   page->refresh();
 }
 
@@ -106,8 +108,16 @@ QString FindingsPanel::compose() const {
 
 QString FindingsPanel::composeOutcome() const {
   const Trace *trace = session.trace();
+  if (std::optional<std::pair<int, int>> checked = session.checkProgress())
+    return html::paragraph("<b>Checking results…</b>") +
+           html::paragraph(html::muted(
+               checked->second == 0
+                   ? "Searching for inputs on which the first step is defined."
+                   : concat(checked->first, " of ", counted(checked->second, "step"), " have been run.")));
   if (const Finding *finding = session.finding(); finding && !session.isRunning())
-    return findingMarkup(*session.analysis(), *finding, words, showsMessage);
+    return findingMarkup(*session.analysis(), *finding, words, showsMessage) +
+           (session.report()->execution ? html::paragraph(html::muted(session.report()->execution->summary()))
+                                        : "");
   if (session.isRunning() || !trace)
     return html::muted(session.isRunning() && !session.runningPass().isEmpty() ? "The compiler is running."
                                                                                : "");
@@ -126,7 +136,7 @@ QString FindingsPanel::composeOutcome() const {
     return html::paragraph(html::text(describeOutcome(*trace) + '.')) +
            html::paragraph(html::muted("The steps so far can all be opened."));
   if (const Execution *execution = session.report() ? session.report()->execution.get() : nullptr)
-    return html::coloured("<b>✓ No step changes the answer.</b>", theme().added.ink) +
+    return html::coloured("<b>✓ No step that ran changes the answer.</b>", theme().added.ink) +
            html::paragraph(html::muted(execution->summary()));
   int changed = std::ranges::count(trace->steps, true, &Step::changed);
   return html::coloured("<b>✓ The pipeline ran without an error.</b>", theme().added.ink) +

@@ -31,21 +31,27 @@ Finding findingOf(const Comparison &runs) {
 
 } // namespace
 
-void Session::checkResults(const TrialRequest &request) {
+void Session::checkResults(const ExecutionRequest &request) {
   emit problem({});
-  lastTrial = request;
+  lastRequest = request;
+  liveResults.clear();
   examining->start(
       [this, analysis = currentAnalysis, request](const std::stop_token &stop, const JobLane::Post &post) {
-        auto onProgress = [&](int done, int total) {
-          post([this, done, total] {
+        auto onProgress = [&](int step, const StepResult &result, int done, int total) {
+          post([this, step, result, done, total] {
             checkedSteps = {done, total};
+            if (step != none)
+              liveResults[step] = result;
             emit runStateChanged();
+            emit changeCountsChanged();
           });
         };
-        onProgress(0, 0);
+        onProgress(none, {}, 0, 0);
         post([this, report = execute(*analysis, examine(*analysis, stop), request, onProgress, stop)] {
           currentReport = std::make_unique<Report>(report);
           currentFinding = 0;
+          checkedSteps.reset();
+          emit runStateChanged();
           emit reportChanged();
           emit changeCountsChanged();
           goToFinding(0);

@@ -49,11 +49,11 @@ void Session::examineRerun(const Analysis &later, bool opensNewFailure) {
       place() == Place{front->step, front->op == none ? OpRef() : OpRef{front->step, front->op}};
   recording->start([this, later, opensNewFailure, wasAtFailure, kept = *keptPlace, earlier = *currentAnalysis,
                     before = *currentReport, checks = currentReport->execution || checksReruns,
-                    trial = lastTrial](const std::stop_token &stop, const JobLane::Post &post) {
+                    trial = lastRequest](const std::stop_token &stop, const JobLane::Post &post) {
     Report was = before, now = examine(later, stop);
     try {
       if (checks && now.outcome == Outcome::Ok)
-        now = execute(later, now, trial, [](int, int) {}, stop);
+        now = execute(later, now, trial, {}, stop);
     } catch (const UserError &error) {
       was = examine(earlier, stop); // Like is compared with like.
       post([this, message = QString(error.what())] { emit problem(message); });

@@ -52,8 +52,10 @@ Session::Session(QObject *parent)
   for (JobLane *lane : {recording, examining, loading, tracing, seeking, counting, comparing})
     connect(lane, &JobLane::failed, this, &Session::problem);
   connect(examining, &JobLane::ended, this, [this] {
-    if (!examining->isBusy() && std::exchange(checkedSteps, std::nullopt))
+    if (!examining->isBusy() && std::exchange(checkedSteps, std::nullopt)) {
       emit runStateChanged();
+      emit changeCountsChanged();
+    }
   });
   connect(recording, &JobLane::ended, this, [this] {
     running = false;
@@ -310,7 +312,7 @@ void Session::conclude() {
           loadStory(); // It ended where the recording then stood.
         countChanges();
         if (std::exchange(checksWhenRecorded, false))
-          checkResults({.limits = lastTrial.limits});
+          checkResults({.limits = lastRequest.limits});
       });
 }
 

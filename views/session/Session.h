@@ -81,10 +81,12 @@ public:
   bool hasEarlierRun() const { return earlierRun.has_value(); }
   void returnToEarlierRun();
   /// Executes every step, and puts what that finds into the report.
-  void checkResults(const TrialRequest &request);
-  const TrialRequest &lastTrialRequest() const { return lastTrial; }
+  void checkResults(const ExecutionRequest &request);
+  const ExecutionRequest &lastExecutionRequest() const { return lastRequest; }
   /// While results are being checked: how many steps have been run, and how many there are.
   std::optional<std::pair<int, int>> checkProgress() const { return checkedSteps; }
+  /// While results are being checked, those so far, by step. A later run may overrule them.
+  const std::map<int, StepResult> &resultsSoFar() const { return liveResults; }
   void stop();
   /// The user lets the open recording's own command be run.
   void trustRecording();
@@ -230,8 +232,9 @@ private:
   std::optional<KeptPlace> keptPlace;
   std::shared_ptr<const Rerun> lastRerun;
   std::shared_ptr<const Handbook> currentHandbook = std::make_shared<const Handbook>();
-  TrialRequest lastTrial;
+  ExecutionRequest lastRequest;
   std::optional<std::pair<int, int>> checkedSteps;
+  std::map<int, StepResult> liveResults;
   bool checksWhenRecorded = false;
   bool checksReruns = false; ///< Results were checked before a run that did not compile.
   SourceRoots roots;

@@ -41,18 +41,21 @@ static void paintMix(QPainter &painter, QRectF bar, const OpCounts &counts) {
 
 /// Null unless the results have been checked.
 static const StepResult *resultOf(const Session &session, int step) {
+  if (const std::map<int, StepResult> &live = session.resultsSoFar(); session.checkProgress())
+    return live.contains(step) ? &live.at(step) : nullptr;
   return session.report() && session.report()->execution ? &session.report()->execution->steps[step]
                                                          : nullptr;
 }
 
-static void paintVerdict(QPainter &painter, QRect line, const StepResult &result) {
+static void paintVerdict(QPainter &painter, QRect line, const StepResult &result, bool isFinal) {
   bool agrees = result.verdict == Verdict::Agrees, differs = result.verdict == Verdict::Differs;
-  painter.setPen(agrees ? theme().added.ink : differs ? theme().removed.ink : theme().muted);
+  painter.setPen(agrees && isFinal ? theme().added.ink : differs ? theme().removed.ink : theme().muted);
   painter.drawText(line, Qt::AlignVCenter,
-                   (agrees    ? "✓ "
-                    : differs ? "≠ "
-                              : "– ") +
-                       qstr(verdictName(result.verdict)));
+                   agrees && !isFinal ? "agrees so far"
+                                      : (agrees    ? "✓ "
+                                         : differs ? "≠ "
+                                                   : "– ") +
+                                            qstr(verdictName(result.verdict)));
 }
 
 static QFont smaller(QFont font) {
@@ -102,7 +105,7 @@ void StepDelegate::paintStep(QPainter &painter, QRect line, const StepRow &row) 
   QRect second(line.left(), line.top() + scaled(23), line.width(), scaled(16));
   painter.drawText(tall ? second : line, Qt::AlignRight | Qt::AlignVCenter, count);
   if (const StepResult *result = resultOf(session, step.number); result && tall)
-    paintVerdict(painter, second, *result);
+    paintVerdict(painter, second, *result, !session.checkProgress());
   else if (tall)
     paintMix(painter,
              QRectF(line.left(), second.center().y() - 1, line.width() - std::max(countWidth, scaled(82)), 4),

@@ -1,4 +1,8 @@
 #include "core/execute/PlainRoute.h"
+#include "mlir/Dialect/Math/IR/Math.h"
+#include "mlir/Dialect/MemRef/IR/MemRef.h"
+#include "mlir/Dialect/Tensor/IR/Tensor.h"
+#include "mlir/Dialect/Vector/IR/VectorOps.h"
 #include "passes/opt/run/Runner.h"
 
 #include <llvm/Config/llvm-config.h>
@@ -16,8 +20,6 @@ namespace {
 
 using namespace mlir;
 
-constexpr StringLiteral checkOpening = "ERROR: Runtime op verification failed";
-
 bool runPasses(ModuleOp module, std::string_view pipeline) {
   PassManager manager(module.getContext());
   return succeeded(parsePassPipeline(pipeline, manager)) && succeeded(manager.run(module));
@@ -27,6 +29,10 @@ bool hasOp(ModuleOp module, llvm::function_ref<bool(Operation *)> matches) {
   return module
       .walk([&](Operation *op) { return matches(op) ? WalkResult::interrupt() : WalkResult::advance(); })
       .wasInterrupted();
+}
+
+bool hasDialect(ModuleOp module, StringRef dialect) {
+  return hasOp(module, [&](Operation *op) { return isOfDialect(op, {dialect}); });
 }
 
 /// The same op on tensors, whose result is copied to the buffer that it had last.
@@ -74,24 +80,6 @@ void dropTransformScripts(ModuleOp module) {
       inner.erase();
 }
 
-/// MLIR has no such check, and the result is whatever each lowering makes of it.
-void checkDivisors(ModuleOp module) {
-  module.getContext()->loadDialect<cf::ControlFlowDialect>();
-  module.walk([](Operation *op) {
-    if (!isa<arith::DivSIOp, arith::DivUIOp, arith::RemSIOp, arith::RemUIOp, arith::CeilDivSIOp,
-             arith::CeilDivUIOp, arith::FloorDivSIOp>(op) ||
-        !op->getOperand(1).getType().isIntOrIndex())
-      return;
-    OpBuilder builder(op);
-    Value zero = arith::ConstantOp::create(builder, op->getLoc(),
-                                           builder.getIntegerAttr(op->getOperand(1).getType(), 0));
-    cf::AssertOp::create(
-        builder, op->getLoc(),
-        arith::CmpIOp::create(builder, op->getLoc(), arith::CmpIPredicate::ne, op->getOperand(1), zero),
-        (checkOpening + "\n^ division by zero").str());
-  });
-}
-
 bool bufferize(ModuleOp module) {
   auto isTensor = llvm::IsaPred<TensorType>;
   if (!hasOp(module, [&](Operation *op) {
@@ -105,98 +93,67 @@ bool bufferize(ModuleOp module) {
                                (isHalfDone ? " copy-before-write}" : "}"));
 }
 
-/// The comparisons of integers that a condition is put together from, in the order in which they were
-/// written.
-void gatherComparisons(Value condition, SmallVector<arith::CmpIOp> &found) {
-  constexpr size_t enough = 32;
-  Operation *op = condition.getDefiningOp();
-  if (auto comparison = dyn_cast_or_null<arith::CmpIOp>(op); comparison && found.size() < enough)
-    found.push_back(comparison);
-  else if (isa_and_nonnull<arith::AndIOp, arith::OrIOp>(op) && found.size() < enough)
-    for (Value operand : op->getOperands())
-      gatherComparisons(operand, found);
-}
-
-std::string eventOf(cf::AssertOp assertion) {
-  // A generated check has the words that matter on its line after a caret.
-  StringRef message = assertion.getMsg();
-  bool isCheck = message.starts_with(checkOpening);
-  if (isCheck)
-    message = message.split("\n^ ").second.split("\nLocation").first;
-  auto place = assertion.getLoc()->findInstanceOf<FileLineColLoc>();
-  std::string event = ((isCheck ? "check " : "assertion ") + Twine(place ? place.getLine() : 0) + " " +
-                       Twine(place ? place.getColumn() : 0) + " " + message)
-                          .str();
-  llvm::replace(event, '\n', ' ');
-  return event;
-}
-
-/// A plain assertion prints its text and aborts. These say where they are, and what they compared.
-std::vector<std::string> makeAssertionsReport(ModuleOp module) {
-  module.getContext()->loadDialect<arith::ArithDialect, func::FuncDialect, scf::SCFDialect>();
-  OpBuilder builder = OpBuilder::atBlockEnd(module.getBody());
-  Type wide = builder.getI64Type();
-  auto declare = [&](StringRef name, size_t arguments) {
-    auto function = func::FuncOp::create(builder, module.getLoc(), name,
-                                         builder.getFunctionType(SmallVector<Type>(arguments, wide), {}));
-    function.setPrivate();
-    return function;
-  };
-  func::FuncOp compared = declare(comparedHook, 3), failed = declare(failedHook, 1);
-
-  std::vector<std::string> events;
-  module.walk([&](cf::AssertOp assertion) {
-    Location at = assertion.getLoc();
-    builder.setInsertionPoint(assertion);
-    builder.setInsertionPointToStart(
-        scf::IfOp::create(builder, at, assertion.getArg(), /*withElseRegion=*/true).elseBlock());
-    auto number = [&](int64_t value) -> Value {
-      return arith::ConstantOp::create(builder, at, builder.getIntegerAttr(wide, value));
-    };
-    auto widened = [&](Value value) -> Value {
-      if (value.getType().isIndex())
-        return arith::IndexCastOp::create(builder, at, wide, value);
-      return value.getType() == wide ? value : arith::ExtSIOp::create(builder, at, wide, value);
-    };
-    SmallVector<arith::CmpIOp> comparisons;
-    gatherComparisons(assertion.getArg(), comparisons);
-    for (arith::CmpIOp comparison : comparisons)
-      if (Type type = comparison.getLhs().getType();
-          type.isIndex() || (type.isInteger() && type.getIntOrFloatBitWidth() <= 64))
-        func::CallOp::create(builder, at, compared,
-                             ValueRange{number(int64_t(comparison.getPredicate())),
-                                        widened(comparison.getLhs()), widened(comparison.getRhs())});
-    func::CallOp::create(builder, at, failed, number(int64_t(events.size())));
-    events.push_back(eventOf(assertion));
-    assertion.erase();
-  });
-  return events;
+/// A `spirv.module` admits no op of another dialect, so its ops get no barriers.
+bool leaveSpirv(ModuleOp module, bool hidesFromFolds) {
+  bool isEnclosed =
+      hasOp(module, [](Operation *op) { return op->getName().getStringRef() == "spirv.module"; });
+  if (hidesFromFolds && !isEnclosed)
+    addBarriers(module);
+  if (!hasDialect(module, "spirv"))
+    return true;
+  if (!runPasses(module, route::fromSpirv))
+    return false;
+  for (ModuleOp inner : llvm::make_early_inc_range(module.getOps<ModuleOp>())) {
+    module.getBody()->getOperations().splice(inner->getIterator(), inner.getBody()->getOperations());
+    inner.erase();
+  }
+  return true;
 }
 
 } // namespace
 
-std::optional<std::vector<std::string>> lowerPlainly(ModuleOp module, bool withChecks) {
+bool lowerPlainly(ModuleOp module, Instrumentation instrumentation, bool hidesFromFolds) {
+  module.getContext()
+      ->loadDialect<arith::ArithDialect, cf::ControlFlowDialect, func::FuncDialect, math::MathDialect,
+                    memref::MemRefDialect, scf::SCFDialect, tensor::TensorDialect, vector::VectorDialect>();
   dropTransformScripts(module);
-  if (hasOp(module, [](Operation *op) { return op->getName().getDialectNamespace() == "tosa"; }) &&
-      !runPasses(module, route::fromTosa))
-    return std::nullopt;
+  if (!leaveSpirv(module, hidesFromFolds) ||
+      (hasDialect(module, "tosa") && !runPasses(module, route::fromTosa)))
+    return false;
   decomposeAggregates(module);
+  if (!runPasses(module, route::toCheckable))
+    return false;
+  removeBarriers(module, /*onlyOfTensors=*/true);
+  lowerWatches(module);
+
+  bool isStrict = instrumentation == Instrumentation::Strict;
+  bool withChecks = isStrict || instrumentation == Instrumentation::Checks;
+  if (isStrict) {
+    reportBranches(module);
+    checkDefinedness(module);
+  }
   constexpr const char *addChecks = LLVM_VERSION_MAJOR >= 22
                                         ? "generate-runtime-verification{verbose-level=0}"
                                         : "generate-runtime-verification";
-  if (!runPasses(module, route::toCheckable) || (withChecks && !runPasses(module, addChecks)) ||
-      !bufferize(module) || !runPasses(module, route::toLoops))
-    return std::nullopt;
+  if ((withChecks && !runPasses(module, addChecks)) || !bufferize(module) ||
+      !runPasses(module, route::toLoops))
+    return false;
   if (withChecks)
     checkDivisors(module);
-  std::vector<std::string> assertions = makeAssertionsReport(module);
+  if (instrumentation == Instrumentation::Wide && !widenFloats(module))
+    conclude("refused its floats cannot be widened");
+  makeAssertionsReport(module);
   if (!runPasses(module, route::toLlvm))
-    return std::nullopt;
-  module.walk([](Operation *op) {
-    if (!llvm::is_contained({"llvm", "builtin", "omp"}, op->getName().getDialectNamespace()))
-      conclude("refused the plain route has no lowering for " + op->getName().getStringRef());
+    return false;
+  removeBarriers(module, /*onlyOfTensors=*/false);
+  if (!runPasses(module, "reconcile-unrealized-casts"))
+    return false;
+  return !hasOp(module, [&](Operation *op) {
+    bool isLeft = op != module && !isOfDialect(op, {"llvm", "omp"});
+    if (isLeft)
+      emitError(op->getLoc()) << "it has no lowering for " << op->getName().getStringRef();
+    return isLeft;
   });
-  return assertions;
 }
 
 } // namespace lowerscope

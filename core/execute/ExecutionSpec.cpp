@@ -1,7 +1,5 @@
-#include "core/execute/Trial.h"
+#include "core/execute/ExecutionSpec.h"
 
-#include "core/ir/FunctionType.h"
-#include "core/ir/OpTraits.h"
 #include "core/ir/Scan.h"
 #include "core/support/Error.h"
 #include "core/support/Files.h"
@@ -17,31 +15,6 @@ namespace {
 
 constexpr std::string_view marker = "// lowerscope-";
 
-OpId chooseEntry(const Snapshot &snapshot, std::string_view wanted) {
-  consume(wanted, "@");
-  std::set<std::string> called;
-  for (OpId op = 0; op < snapshot.ops.size(); ++op)
-    called.insert(calleeOf(snapshot, op));
-  std::vector<std::string> names;
-  std::vector<OpId> uncalled;
-  for (OpId function : functionsOf(snapshot)) {
-    std::string symbol(snapshot.ops[function].symbol);
-    if (snapshot.ops[function].dialect() == "transform")
-      continue;
-    if (unquote(symbol) == (wanted.empty() ? "main" : wanted))
-      return function;
-    names.push_back('@' + symbol);
-    if (!called.contains(symbol))
-      uncalled.push_back(function);
-  }
-  if (wanted.empty() && uncalled.size() == 1)
-    return uncalled[0];
-  throw UserError(names.empty() ? "The input has no function to run."
-                                : concat(wanted.empty() ? "Say with --entry which function to run"
-                                                        : concat("There is no function @", wanted),
-                                         ". The input has: ", shorten(join(names, ", "), 400), '.'));
-}
-
 Array load(const std::string &source) {
   std::error_code ignored;
   return contains(source, "=") && !source.ends_with(".npy") && !std::filesystem::exists(source, ignored)
@@ -49,8 +22,8 @@ Array load(const std::string &source) {
              : readNpy(readFile(source), source);
 }
 
-void takeFromComments(std::string_view text, TrialRequest &request) {
-  TrialRequest found;
+void takeFromComments(std::string_view text, ExecutionRequest &request) {
+  ExecutionRequest found;
   while (!text.empty()) {
     std::string_view line = trim(takeLine(text));
     if (!consume(line, marker))
@@ -98,7 +71,12 @@ std::vector<Array> loadInputs(const Signature &signature, const std::vector<std:
                                : ""));
   std::vector<Array> inputs;
   for (int i = 0; i < wanted; ++i) {
-    const Array &input = inputs.emplace_back(load(sources[i]));
+    Array &input = inputs.emplace_back();
+    try {
+      input = load(sources[i]);
+    } catch (const UserError &error) {
+      throw UserError(concat(argumentName(signature, i), ". ", error.what()));
+    }
     if (!signature.arguments[i].takes(input))
       throw UserError(concat(argumentName(signature, i), ", and got ", input.typeText(), " from '",
                              shorten(sources[i], 200), "'."));
@@ -106,8 +84,8 @@ std::vector<Array> loadInputs(const Signature &signature, const std::vector<std:
   return inputs;
 }
 
-std::vector<Array> randomInputs(const Signature &signature, const TrialRequest &request) {
-  std::vector<Array> inputs;
+std::vector<Shape> readShapes(const Signature &signature, const ExecutionRequest &request) {
+  std::vector<Shape> shapes;
   // There is a shape for each argument, or else for each that is dynamic.
   bool hasAll = request.shapes.size() == signature.arguments.size();
   auto next = request.shapes.begin();
@@ -128,16 +106,15 @@ std::vector<Array> randomInputs(const Signature &signature, const TrialRequest &
         throw UserError(concat(argumentName(signature, i), ", and got the shape '", *next, "'."));
       ++next;
     }
-    inputs.push_back(Array::random(port.element, shape, hashText(concat(i), request.seed)));
+    shapes.push_back(shape);
   }
   if (next != request.shapes.end())
     throw UserError(concat('@', signature.entry, " has ", counted(next - request.shapes.begin(), "argument"),
                            " with dynamic sizes, and got ", counted(request.shapes.size(), "shape"), '.'));
-  return inputs;
+  return shapes;
 }
 
-void loadExpected(Trial &trial, const std::vector<std::string> &sources) {
-  const Signature &signature = trial.signature;
+void loadExpected(const Signature &signature, Trial &trial, const std::vector<std::string> &sources) {
   std::vector<Port> outputs = signature.outputs();
   trial.expected.resize(outputs.size());
   if (outputs.empty() && sources.size() == 1) {
@@ -165,95 +142,35 @@ void loadExpected(Trial &trial, const std::vector<std::string> &sources) {
 
 } // namespace
 
-std::optional<Port> Port::of(std::string_view type) {
-  Type parsed = parseType(type);
-  std::optional<ElementType> element = elementTypeNamed(parsed.isShaped() ? parsed.element : type);
-  if (!element || (parsed.isShaped() && !parsed.ranked) || parsed.container == Container::Vector)
-    return std::nullopt;
-  return Port{!parsed.isShaped()                      ? Scalar
-              : parsed.container == Container::MemRef ? Buffer
-                                                      : Tensor,
-              std::string(type), *element, parsed.dims};
+std::string_view routeName(Route route) {
+  constexpr std::array<std::string_view, 4> names{"the plain route", "torch-mlir's TOSA backend", "IREE",
+                                                  "its copy with static shapes"};
+  return names.at(size_t(route));
 }
 
-bool Port::isDynamic() const {
-  return !std::ranges::all_of(dims, &Dim::isStatic);
-}
-
-bool Port::takes(const Array &array) const {
-  bool isSignless = element.kind == ElementType::Signed && !contains(type, concat('s', element.name));
-  return (array.type == element ||
-          (isSignless && array.type.isInteger() && array.type.bytes == element.bytes)) &&
-         std::ranges::equal(dims, array.shape,
-                            [](Dim dim, int64_t size) { return !dim.isStatic() || dim.size == size; });
-}
-
-Shape Port::shape() const {
-  Shape shape;
-  for (Dim dim : dims)
-    shape.push_back(dim.known().value_or(0));
-  return shape;
-}
-
-Signature Signature::of(const Snapshot &snapshot, std::string_view entry) {
-  OpId function = chooseEntry(snapshot, entry);
-  Signature signature{unquote(snapshot.ops[function].symbol)};
-  std::optional<FunctionType> type = functionTypeOf(snapshot, function);
-  if (!type)
-    throw UserError(
-        concat("@", signature.entry, " is a ", snapshot.ops[function].name, ", which cannot be called."));
-  auto ports = [&](const std::vector<std::string> &types, std::string_view role) {
-    std::vector<Port> all;
-    for (const std::string &text : types) {
-      std::optional<Port> port = Port::of(text);
-      if (!port)
-        throw UserError(
-            concat(role, ' ', all.size(), " of @", signature.entry, " is ", text,
-                   ". Only numbers, and tensors and buffers of numbers with a known rank, can be passed."));
-      all.push_back(std::move(*port));
-    }
-    return all;
-  };
-  signature.arguments = ports(type->inputs, "Argument");
-  signature.results = ports(type->results, "Result");
-  return signature;
-}
-
-std::vector<Port> Signature::outputs() const {
-  std::vector<Port> all = results;
-  std::ranges::copy_if(arguments, std::back_inserter(all),
-                       [](const Port &port) { return port.kind == Port::Buffer; });
-  return all;
-}
-
-std::string Signature::nameOfOutput(int output) const {
-  int left = output - int(results.size());
-  for (int i = 0; left >= 0 && i < arguments.size(); ++i)
-    if (arguments[i].kind == Port::Buffer && left-- == 0)
-      return concat("buffer in argument ", i);
-  return results.size() == 1 ? "result" : concat("result ", output);
-}
-
-Trial Trial::of(const Trace &trace, const Snapshot &first, TrialRequest request) {
+ExecutionSpec ExecutionSpec::of(const Trace &trace, const Snapshot &first, ExecutionRequest request) {
   if (!request.inputs.empty() && !request.shapes.empty())
     throw UserError("Inputs bring their own shapes. Give --input or --shape, not both.");
-  for (std::optional<double> bound : {request.tolerance.relative, request.tolerance.absolute})
+  for (auto [flag, bound] :
+       {std::pair("--rtol", request.tolerance.relative), {"--atol", request.tolerance.absolute}})
     if (bound && (std::isnan(*bound) || *bound < 0))
-      throw UserError("A tolerance must be a number that is not negative.");
+      throw UserError(
+          concat(flag, " wants a number that is not negative, and got ", shortNumber(*bound), '.'));
   takeFromComments(trace.source ? std::string_view(trace.source->text) : "", request);
-  Trial trial{.signature = Signature::of(first, request.entry),
-              .tolerance = request.tolerance,
-              .limits = request.limits};
-  trial.isRandom = request.inputs.empty() && !trial.signature.arguments.empty();
-  if (trial.isRandom && !request.expected.empty())
+  ExecutionSpec spec{Signature::of(first, request.entry), request.tolerance, request.limits, request.seed};
+  bool searches = request.inputs.empty() && !spec.signature.arguments.empty();
+  if (searches && !request.expected.empty())
     throw UserError(
         "Expected values mean nothing on random inputs. Give the inputs that they belong to with --input.");
-  trial.inputs =
-      trial.isRandom ? randomInputs(trial.signature, request) : loadInputs(trial.signature, request.inputs);
+  if (!request.shapes.empty() || !spec.signature.isDynamic())
+    spec.shapes = readShapes(spec.signature, request);
+  if (searches)
+    return spec;
+  Trial &trial = spec.given.emplace(Trial{loadInputs(spec.signature, request.inputs)});
   if (!request.printed.empty())
     trial.expectedPrintout = Printout{Array::parse(request.printed)};
-  loadExpected(trial, request.expected);
-  return trial;
+  loadExpected(spec.signature, trial, request.expected);
+  return spec;
 }
 
 bool Trial::hasExpectation() const {
@@ -261,15 +178,16 @@ bool Trial::hasExpectation() const {
          std::ranges::any_of(expected, [](const auto &value) { return value.has_value(); });
 }
 
-std::string Trial::comments() const {
+std::string ExecutionSpec::commentsFor(const Trial &trial) const {
+
   std::string lines = concat(marker, "entry: ", replaceAll(signature.entry, "\n", " "), '\n');
-  for (const Array &input : inputs)
+  for (const Array &input : trial.inputs)
     lines += concat(marker, "input: ", input.text(), '\n');
-  for (const std::optional<Array> &value : expected)
+  for (const std::optional<Array> &value : trial.expected)
     if (value)
       lines += concat(marker, "expect: ", value->text(), '\n');
-  if (expectedPrintout)
-    lines += concat(marker, "prints: ", expectedPrintout->numbers.text(), '\n');
+  if (trial.expectedPrintout)
+    lines += concat(marker, "prints: ", trial.expectedPrintout->numbers.text(), '\n');
   for (auto [name, value] : {std::pair("rtol: ", tolerance.relative), {"atol: ", tolerance.absolute}})
     if (value)
       lines += concat(marker, name, shortNumber(*value), '\n');

@@ -1,4 +1,4 @@
-#include "views/recipe/TrialDialog.h"
+#include "views/recipe/ExecutionDialog.h"
 
 #include "core/ir/OpTraits.h"
 #include "core/ir/Scan.h"
@@ -7,6 +7,7 @@
 #include "views/common/Panel.h"
 #include "views/common/Theme.h"
 
+#include <QCheckBox>
 #include <QComboBox>
 #include <QDoubleValidator>
 #include <QFileDialog>
@@ -15,6 +16,7 @@
 #include <QLineEdit>
 #include <QPlainTextEdit>
 #include <QPushButton>
+#include <QRegularExpressionValidator>
 
 namespace lowerscope {
 namespace {
@@ -33,9 +35,18 @@ QLineEdit *toleranceField(std::optional<double> value) {
   validator->setBottom(0);
   validator->setLocale(QLocale::c());
   field->setValidator(validator);
-  field->setPlaceholderText("By the element type");
+  field->setPlaceholderText("By the reference's own error");
   return field;
 }
+
+QLineEdit *limitField(const std::string &value, const char *pattern) {
+  auto *field = new QLineEdit(qstr(value));
+  field->setValidator(new QRegularExpressionValidator(QRegularExpression(pattern), field));
+  return field;
+}
+
+constexpr const char *countPattern = "[1-9][0-9]{0,7}",
+                     *secondsPattern = R"([1-9][0-9]{0,5}(\.[0-9]{1,3})?|0\.[0-9]{0,2}[1-9])";
 
 std::optional<double> numberIn(const QLineEdit &field) {
   return field.hasAcceptableInput() ? std::optional(field.text().toDouble()) : std::nullopt;
@@ -43,12 +54,17 @@ std::optional<double> numberIn(const QLineEdit &field) {
 
 } // namespace
 
-TrialDialog::TrialDialog(QWidget &parent, SnapshotPtr first, const TrialRequest &last)
-    : QDialog(&parent), first(std::move(first)), last(last), entry(new QComboBox),
-      signature(plainLabel({}, true)), inputs(new QPlainTextEdit(qstr(join(last.inputs, "\n")))),
+ExecutionDialog::ExecutionDialog(QWidget &parent, SnapshotPtr first, const ExecutionRequest &last)
+    : QDialog(&parent), first(std::move(first)), entry(new QComboBox), signature(plainLabel({}, true)),
+      inputs(new QPlainTextEdit(qstr(join(last.inputs, "\n")))),
       expected(new QPlainTextEdit(qstr(join(last.expected, "\n")))),
       shapes(new QLineEdit(qstr(join(last.shapes, " ")))), relative(toleranceField(last.tolerance.relative)),
-      absolute(toleranceField(last.tolerance.absolute)) {
+      absolute(toleranceField(last.tolerance.absolute)), seed(limitField(concat(last.seed), "[0-9]{1,19}")),
+      trials(limitField(concat(last.limits.trials), countPattern)),
+      budget(limitField(shortNumber(last.limits.budget), secondsPattern)),
+      seconds(limitField(shortNumber(last.limits.seconds), secondsPattern)),
+      megabytes(limitField(concat(last.limits.megabytes), countPattern)),
+      trust(new QCheckBox("Let it call any C function, beyond memory, maths and printing")) {
   setAttribute(Qt::WA_DeleteOnClose);
   setWindowTitle("Check results");
   for (OpId function : functionsOf(*this->first))
@@ -60,9 +76,9 @@ TrialDialog::TrialDialog(QWidget &parent, SnapshotPtr first, const TrialRequest 
     entry->setCurrentIndex(0);
   }
   signature->setWordWrap(true);
-  inputs->setPlaceholderText("A .npy file on each line. Without any, the values are random.");
+  inputs->setPlaceholderText("A .npy file on each line. Without any, inputs are searched for.");
   expected->setPlaceholderText("A .npy file on each line. Without any, the earliest step is the reference.");
-  shapes->setPlaceholderText("For random values with dynamic sizes, such as 2x3x6 4");
+  shapes->setPlaceholderText("Such as 2x3x6 4. Without any, many shapes are tried.");
 
   auto *form = new QFormLayout(this);
   auto *about =
@@ -77,16 +93,29 @@ TrialDialog::TrialDialog(QWidget &parent, SnapshotPtr first, const TrialRequest 
   add("Inputs", inputs, withBrowser(inputs));
   add("Shapes", shapes, shapes);
   add("Expected", expected, withBrowser(expected));
-  add("Relative tolerance", relative, relative);
-  add("Absolute tolerance", absolute, absolute);
+  using Field = std::pair<const char *, QLineEdit *>;
+  for (const std::vector<Field> &fields :
+       {std::vector<Field>{{"Relative tolerance", relative}, {"Absolute tolerance", absolute}},
+        {{"Seed", seed}, {"Trials", trials}, {"Budget (s)", budget}},
+        {{"Time for a run (s)", seconds}, {"Memory (MB)", megabytes}}}) {
+    auto *row = new QHBoxLayout;
+    for (auto [label, field] : fields) {
+      field->setAccessibleName(label);
+      if (row->count() > 0)
+        row->addWidget(plainLabel(label));
+      row->addWidget(field);
+    }
+    form->addRow(fields[0].first, row);
+  }
+  form->addRow("", trust);
   form->addRow(dialogButtons(*this, "Check"));
-  connect(entry, &QComboBox::currentIndexChanged, this, &TrialDialog::describeEntry);
-  connect(inputs, &QPlainTextEdit::textChanged, this, &TrialDialog::describeEntry);
+  connect(entry, &QComboBox::currentIndexChanged, this, &ExecutionDialog::describeEntry);
+  connect(inputs, &QPlainTextEdit::textChanged, this, &ExecutionDialog::describeEntry);
   describeEntry();
   resize(680, sizeHint().height());
 }
 
-QWidget *TrialDialog::withBrowser(QPlainTextEdit *files) {
+QWidget *ExecutionDialog::withBrowser(QPlainTextEdit *files) {
   files->setTabChangesFocus(true);
   files->setFixedHeight(76);
   auto *row = new QWidget;
@@ -104,7 +133,7 @@ QWidget *TrialDialog::withBrowser(QPlainTextEdit *files) {
   return row;
 }
 
-void TrialDialog::describeEntry() try {
+void ExecutionDialog::describeEntry() try {
   Signature chosen = Signature::of(*first, entry->currentText().toStdString());
   auto list = [](const std::vector<Port> &ports) {
     return ports.empty() ? "nothing"
@@ -120,14 +149,17 @@ void TrialDialog::describeEntry() try {
   signature->setText(error.what());
 }
 
-TrialRequest TrialDialog::request() const {
+ExecutionRequest ExecutionDialog::request() const {
+  RunLimits usual;
   return {entry->currentText().toStdString(),
           piecesOf(inputs->toPlainText(), '\n'),
           piecesOf(expected->toPlainText(), '\n'),
           piecesOf(shapes->isEnabled() ? shapes->text() : QString(), ' '),
           {numberIn(*relative), numberIn(*absolute)},
-          last.seed,
-          last.limits};
+          seed->text().toULongLong(),
+          {numberIn(*seconds).value_or(usual.seconds), int(numberIn(*megabytes).value_or(usual.megabytes)),
+           numberIn(*budget).value_or(usual.budget), int(numberIn(*trials).value_or(usual.trials)),
+           trust->isChecked()}};
 }
 
 } // namespace lowerscope

@@ -1,9 +1,10 @@
 #pragma once
 
-#include "core/execute/Trial.h"
+#include "core/execute/ExecutionSpec.h"
 
 #include <QDialog>
 
+class QCheckBox;
 class QComboBox;
 class QLabel;
 class QLineEdit;
@@ -12,22 +13,23 @@ class QPlainTextEdit;
 namespace lowerscope {
 
 /// Asks what to run every step on. What is left empty is worked out, or made up.
-class TrialDialog : public QDialog {
+class ExecutionDialog : public QDialog {
 public:
-  TrialDialog(QWidget &parent, SnapshotPtr first, const TrialRequest &last);
+  ExecutionDialog(QWidget &parent, SnapshotPtr first, const ExecutionRequest &last);
 
-  TrialRequest request() const;
+  ExecutionRequest request() const;
 
 private:
   void describeEntry();
   QWidget *withBrowser(QPlainTextEdit *files);
 
   SnapshotPtr first;
-  TrialRequest last;
+
   QComboBox *entry;
   QLabel *signature;
   QPlainTextEdit *inputs, *expected;
-  QLineEdit *shapes, *relative, *absolute;
+  QLineEdit *shapes, *relative, *absolute, *seed, *trials, *budget, *seconds, *megabytes;
+  QCheckBox *trust;
 };
 
 } // namespace lowerscope

@@ -1,0 +1,155 @@
+#include "core/execute/Edits.h"
+
+#include "core/edit/Functions.h"
+#include "core/execute/Instrumentation.h"
+#include "core/execute/Observed.h"
+#include "core/graph/Buffers.h"
+#include "core/ir/OpTraits.h"
+#include "core/support/Text.h"
+#include <utility>
+
+namespace lowerscope {
+namespace {
+
+/// What torch-mlir's conversions make of a value tensor. Empty for any other type.
+std::string builtinTensorOf(std::string_view text) {
+  Type type = parseType(text);
+  if (type.container != Container::TorchValueTensor || !type.ranked || !elementTypeNamed(type.element))
+    return {};
+  std::string builtin = "tensor<";
+  for (Dim dim : type.dims)
+    builtin += dim.text() + 'x';
+  return concat(builtin, type.element.substr(startsWithAny(type.element, {"si", "ui"})), '>');
+}
+
+/// Appends an op with one operand and one result, at the location of another.
+ValueId append(Draft &draft, std::vector<DraftOp> &ops, std::string_view name, ValueId operand,
+               std::string type, const std::string &location) {
+  ValueId result = draft.addValue(std::move(type));
+  ops.push_back(
+      {.name = std::string(name), .results = {result}, .operands = {operand}, .location = location});
+  return result;
+}
+
+/// TOSA has permutations, zero points and padding as operands that must be constant.
+bool mayHideConstant(const DraftOp &op, size_t operand) {
+  return operand == 0 || op.name == "tosa.select" ||
+         (operand == 1 &&
+          isOneOf(op.name, {"tosa.add", "tosa.sub", "tosa.mul", "tosa.div", "tosa.int_div", "tosa.maximum",
+                            "tosa.minimum", "tosa.equal", "tosa.greater", "tosa.greater_equal"}));
+}
+
+} // namespace
+
+bool addBarriers(Draft &draft) {
+  size_t values = draft.types.size();
+  std::set<ValueId> constants;
+  walk(draft.root, [&](const DraftOp &op) {
+    if (op.isHelper())
+      constants.insert(op.results[0]);
+  });
+  walkBlocks(draft.root, [&](DraftBlock &block) {
+    std::vector<DraftOp> ops;
+    for (DraftOp &op : block.ops) {
+      for (size_t i = 0; i < op.operands.size(); ++i) {
+        ValueId &operand = op.operands[i];
+        std::string type = draft.types[operand], builtin = builtinTensorOf(type);
+        if (op.name.starts_with("torch.") && !builtin.empty()) {
+          operand = append(draft, ops, "torch_c.to_builtin_tensor", operand, builtin, op.location);
+          operand = append(draft, ops, opaqueOp, operand, builtin, op.location);
+          operand = append(draft, ops, "torch_c.from_builtin_tensor", operand, type, op.location);
+        } else if (op.name.starts_with("tosa.") && type.starts_with("tensor") &&
+                   (!constants.contains(operand) || mayHideConstant(op, i))) {
+          operand = append(draft, ops, opaqueOp, operand, type, op.location);
+        }
+      }
+      ops.push_back(std::move(op));
+    }
+    block.ops = std::move(ops);
+  });
+  return draft.types.size() > values;
+}
+
+bool writeShapes(Draft &draft, std::string_view entry, const Shapes &shapes) {
+  DraftOp *function = functionNamed(draft, entry);
+  if (!function || argumentsOf(*function).size() != shapes.size())
+    return false;
+  std::vector<DraftOp> casts;
+  for (size_t i = 0; i < shapes.size(); ++i) {
+    ValueId &argument = argumentsOf(*function)[i];
+    std::string type = draft.types[argument];
+    std::vector<Dim> dims = parseType(type).dims;
+    for (size_t dim = 0; dim < dims.size() && dim < shapes[i].size(); ++dim)
+      if (!dims[dim].isStatic())
+        type.replace(type.find('?'), 1, concat(shapes[i][dim]));
+    // A TOSA op takes an operand that is more static than it was, and a torch op needs a cast.
+    if (!type.starts_with("!torch.")) {
+      draft.types[argument] = type;
+    } else if (type != draft.types[argument]) {
+      ValueId dynamic = std::exchange(argument, draft.addValue(type));
+      casts.push_back(
+          {.name = "torch.tensor_static_info_cast", .results = {dynamic}, .operands = {argument}});
+    }
+  }
+  std::vector<DraftOp> &body = function->regions[0][0].ops;
+  body.insert(body.begin(), casts.begin(), casts.end());
+  mend(draft);
+  return true;
+}
+
+std::vector<Watch> addWatches(Draft &draft, const Snapshot &source, const std::function<bool(OpId)> &isWanted,
+                              int inAll) {
+  // A watch on a cast's result would keep the cast, which nothing can lower.
+  std::map<ValueId, ValueId> castFrom;
+  std::set<const DraftBlock *> closed;
+  walk(draft.root, [&](const DraftOp &op) {
+    if (op.name == "builtin.unrealized_conversion_cast")
+      for (ValueId result : op.results)
+        castFrom[result] = op.operands.size() == 1 ? op.operands[0] : none;
+    if (isOneOf(op.name, {"vector.mask", "scf.forall.in_parallel", "memref.generic_atomic_rmw"}) &&
+        !op.regions[0].empty())
+      closed.insert(op.regions[0].data());
+  });
+
+  std::vector<Watch> watches;
+  walkBlocks(draft.root, [&](DraftBlock &block) {
+    if (closed.contains(&block))
+      return;
+    std::vector<DraftOp> ops;
+    auto watch = [&](ValueId value, Watch what) {
+      for (size_t hops = 0; hops < castFrom.size() && castFrom.contains(value); ++hops)
+        value = castFrom[value];
+      if (value == none || (isBuffer(draft.types[value]) && !what.isResult))
+        return;
+      if (std::string builtin = builtinTensorOf(draft.types[value]); !builtin.empty())
+        value = append(draft, ops, "torch_c.to_builtin_tensor", value, builtin, {});
+      if (draft.types[value].starts_with('!'))
+        return;
+      ops.push_back({.name = std::string(watchOp),
+                     .operands = {value},
+                     .attributes = {{"number", concat(watches.size())}, {"of", concat(inAll)}}});
+      watches.push_back(what);
+    };
+    for (DraftOp &op : block.ops) {
+      OpId id = op.source;
+      bool isWatched = id != none && isWanted(id) && !isMaterialization(source.ops[id]) &&
+                       !isAllocation(source.ops[id]) && !op.name.starts_with("transform.");
+      std::vector<ValueId> results, operands = op.operands;
+      std::ranges::transform(op.results, std::back_inserter(results),
+                             [&](ValueId result) { return isBuffer(draft.types[result]) ? none : result; });
+      // An op that stores one element would have the whole buffer read for each.
+      if (isWatched && (op.name.starts_with("linalg.") || op.name == "memref.copy") && results.empty() &&
+          !operands.empty() && isBuffer(draft.types[operands.back()]))
+        results.push_back(operands.back());
+      for (int i = 0; isWatched && i < operands.size(); ++i)
+        watch(operands[i], {id, false, i});
+      ops.push_back(std::move(op));
+      for (int i = 0; isWatched && i < results.size(); ++i)
+        watch(results[i], {id, true, i});
+    }
+    block.ops = std::move(ops);
+  });
+  return watches;
+}
+
+} // namespace lowerscope

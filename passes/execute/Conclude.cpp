@@ -1,0 +1,240 @@
+// The part of an investigation that says who is to blame, and what is left in doubt.
+#include "core/execute/RunFinding.h"
+#include "core/support/Text.h"
+#include "passes/execute/FindOp.h"
+#include "passes/execute/Investigation.h"
+
+#include <cmath>
+
+namespace lowerscope {
+
+/// The run stopped at an op that the step has itself, so no pass of the route is at fault.
+bool Investigation::stopsByItself(int step, const ProgramRun &run) const {
+  OpId op = opOnLine(analysis, step, run.line == 0 ? run.allocatedAt : run.line);
+  return op != none &&
+         !isOneOf(analysis.plainSnapshot(step)->ops[op].dialect(), {"torch", "torch_c", "tosa", "tm_tensor"});
+}
+
+bool Investigation::stopsByItself(int step, const StepResult &result) const {
+  return result.stoppedRun() && stopsByItself(step, *result.stoppedRun());
+}
+
+/// The step from which on none agrees; or, if the last one agrees, the first that differs.
+int Investigation::firstWrong() const {
+  int wrong = none;
+  for (int step : chain | std::views::reverse)
+    if (verdictOf(step) == Verdict::Differs)
+      wrong = step;
+    else if (verdictOf(step) == Verdict::Agrees && wrong != none)
+      break;
+  return wrong;
+}
+
+int Investigation::lastThatRan() const {
+  return *std::ranges::find_if(chain | std::views::reverse,
+                               [&](int step) { return step == first || verdictOf(step) != Verdict::NotRun; });
+}
+
+/// Whether the pipeline's result clears an earlier step that differs. MLIR's checks cannot be put into the
+/// LLVM dialect, so a step in it says nothing about a fault that only they showed, unless the user has said
+/// what is right.
+bool Investigation::endsRightAfter(int step) const {
+  bool needsChecks = !isGiven && execution.steps[step].plain.state == ProgramRun::Finished &&
+                     execution.steps[step].stoppedRun();
+  auto last = std::ranges::find_if(chain | std::views::reverse, [&](int later) {
+    return later == step || (verdictOf(later) != Verdict::NotRun &&
+                             !(needsChecks && trace.steps[later].counts.byDialect.contains("llvm")));
+  });
+  return verdictOf(*last) == Verdict::Agrees;
+}
+
+/// No input was found on which the reference is defined, and that may be for want of the right guess.
+bool Investigation::isBaseless() const {
+  const ExecutionSpec &spec = execution.spec;
+  if (spec.given || !sample.firstStop)
+    return false;
+  bool guesses = spec.shapes.empty() || std::ranges::any_of(spec.signature.arguments, [](const Port &port) {
+                   return port.element.isExact();
+                 });
+  ProgramRun::Stop why = sample.firstStop.value_or(ProgramRun()).stop;
+  return why == ProgramRun::Undefined || why == ProgramRun::Assertion ||
+         (why == ProgramRun::Check && guesses);
+}
+
+void Investigation::diagnose(int step) {
+  Diagnosis &diagnosis = execution.diagnosis.emplace(Diagnosis{step});
+  const StepResult &result = execution.steps[step];
+  int before = step == 0 ? none : trace.steps[step].before;
+  auto later = std::ranges::find_if(
+      chain, [&](int other) { return other > step && Routes::needs(trace.steps[other].pass); });
+  if (step == 0 && !inputReason.empty()) {
+    diagnosis = {step, 0, inputReason};
+  } else if (step == 0) {
+    diagnosis.reason = concat("The fault may be the input's, or that of a pass of the route that ran it, "
+                              "and no independent route could tell",
+                              routes.opinionsOn(trace.steps[0].ir->text).empty()
+                                  ? ". With iree-compile and iree-run-module on PATH, IREE is asked"
+                              : silentOpinions.empty() ? ""
+                                                       : ": " + join(silentOpinions, "; "),
+                              '.');
+  } else if (verdictOf(before) != Verdict::Agrees) {
+    diagnosis.reason = concat(
+        "The step before could not be run, so the fault may be older: ", execution.steps[before].note(), '.');
+  } else if (routeHasTheFault && (isGiven || trials[0].route != Route::Plain) && !result.isConfirmed &&
+             !stopsByItself(step, result) && later != chain.end()) {
+    diagnosis.reason =
+        concat("The plain route has the fault too, and needs later passes such as ", trace.steps[*later].pass,
+               ", while ", routeName(execution.soundRoute), " cannot run this step.");
+  } else {
+    diagnosis.guilty = step;
+    Route route = isGiven || trials[0].route != Route::Plain ? execution.steps[before].route : Route::Plain;
+    diagnosis.reason = concat("The IR before ", trace.steps[step].pass, " gives the right result",
+                              route == Route::Plain ? "" : concat(" by ", routeName(route)),
+                              ", and the IR after it does not.");
+    if (const ProgramRun *stopped = result.stoppedRun();
+        !stopped ||
+        (trials[0].route == Route::Plain && stopped->stop != ProgramRun::Memory && !routeHasTheFault))
+      findWrongOp(analysis, routes, execution.spec, trials[0], route, diagnosis, stop);
+  }
+}
+
+void Investigation::conclude() {
+  if (const std::optional<ProgramRun> &why = sample.firstStop; why && isBaseless()) {
+    for (StepResult &result : execution.steps)
+      result = {.plain = {.message = "there is no input to run it on"}};
+    execution.doubts.push_back(
+        {first, why->line, "no-input",
+         concat("Nothing was checked: step ", first, " is undefined on every input that was tried."),
+         concat("On the first it stops: ", describeStop(*why), ". Give one that it is meant for with --input",
+                execution.spec.shapes.empty() ? ", or its sizes with --shape." : "."),
+         true});
+    execution.coverage.discarded = sample.discarded;
+    return;
+  }
+
+  isolate(firstWrong());
+  if (int step = firstWrong(); step != none) {
+    const StepResult &result = execution.steps[step];
+    bool isPoisoned =
+        !isGiven && sample.firstStop && sample.firstStop->stop == ProgramRun::Undefined && step != first;
+    // What the pipeline makes is right, so the fault is most likely the route's.
+    if (endsRightAfter(step) && !stopsByItself(step, result))
+      execution.doubts.push_back(
+          {step, 0, "route-differs",
+           concat("Step ", step, " does not agree by the plain route, but the last step that ran does."),
+           concat("The route may have a fault that your pipeline has not: ", result.note(), '.')});
+    else if (const std::optional<ProgramRun> &why = sample.firstStop; why && isPoisoned)
+      execution.doubts.push_back(
+          {first, why->line, "no-input",
+           concat("Step ", step,
+                  " gives another result, but the program is undefined on this input: ", why->message, '.'),
+           "A pass may make what it likes of such a value. Give other inputs, or say with --expect what is "
+           "right.",
+           true});
+    else if (routes.weights.mayMislead && !result.stoppedRun())
+      execution.doubts.push_back(
+          {step, 0, "not-run",
+           concat("Step ", step,
+                  " gives another result, but with seeded weights where its pass had the real ones."),
+           "The pass may have folded them. Execute the input that has its weights.", true});
+    else
+      diagnose(step);
+  }
+  execution.trial = trials[0];
+  describeCoverage();
+  addDoubts();
+}
+
+void Investigation::describeCoverage() {
+  std::set<Shapes> shapes;
+  for (const Trial &trial : trials)
+    shapes.insert(shapesOf(trial.inputs));
+  Coverage &coverage = execution.coverage;
+  coverage = {int(trials.size()), int(shapes.size()), execution.spec.given ? 0 : sample.discarded,
+              execution.soundRoute != Route::Iree &&
+                  referenceBy(Route::Plain).checks != Instrumentation::None,
+              routes.weights.areSeeded};
+
+  // The conditions that a lowering made are not the user's to know of.
+  SnapshotPtr program = analysis.plainSnapshot(first);
+  std::map<std::pair<OpId, std::string>, Branch> own;
+  for (const Branch &branch : sample.branches)
+    if (OpId op = opOnLine(analysis, first, branch.line);
+        op != none && branch.kind != "comparison" &&
+        containsAny(program->ops[op].mnemonic(), {"if", "If", "cond", "select", "switch", "for", "while"})) {
+      Branch &merged = own[{op, branch.kind}];
+      std::tie(merged.wasFalse, merged.wasTrue) =
+          std::pair(merged.wasFalse || branch.wasFalse, merged.wasTrue || branch.wasTrue);
+    }
+  for (const auto &[key, branch] : own) {
+    const auto &[op, kind] = key;
+    std::string side = !branch.wasTrue && !branch.wasFalse ? ""
+                       : kind == "loop"                    ? branch.wasTrue ? "" : "the body"
+                       : kind != "condition"               ? branch.wasTrue ? "" : kind
+                       : branch.wasTrue == branch.wasFalse ? ""
+                       : branch.wasTrue                    ? "the false side"
+                                                           : "the true side";
+    std::optional<InputOp> input = first == 0 ? analysis.inputOp(op) : std::nullopt;
+    if (!side.empty())
+      coverage.untaken.push_back(concat(side, " of ", program->ops[op].name, " on line ",
+                                        input ? input->where.line : program->ops[op].line));
+  }
+}
+
+/// A NaN agrees with a NaN, whatever the step did to get it.
+void Investigation::doubtEmptyOutputs() {
+  const Signature &signature = execution.spec.signature;
+  size_t outputs = signature.outputs().size();
+  for (size_t output = 0; output <= outputs; ++output) {
+    bool hasElements = false;
+    bool tells = std::ranges::any_of(trials, [&](const Trial &trial) {
+      const Array *values =
+          output == outputs ? trial.expectedPrintout ? &trial.expectedPrintout->numbers : nullptr
+          : output < trial.expected.size() && trial.expected[output] ? &*trial.expected[output]
+                                                                     : nullptr;
+      std::vector<bool> isUndefined =
+          output < trial.leeways.size() ? trial.leeways[output].isUndefined : std::vector<bool>();
+      for (int64_t i = 0; values && i < values->size(); ++i) {
+        hasElements = true;
+        if (!std::isnan(values->at(i).real()) && (isUndefined.empty() || !isUndefined[i]))
+          return true;
+      }
+      return false;
+    });
+    if (hasElements && !tells)
+      execution.doubts.push_back(
+          {first, 0, "no-input",
+           concat("The ", output == outputs ? "printed output" : signature.nameOfOutput(output), " of step ",
+                  first, " is all NaN or undefined, on every input that was tried."),
+           "Any step would agree with that. Give an input on which it is a number with --input.", true});
+  }
+}
+
+void Investigation::addDoubts() {
+  std::vector<Doubt> &doubts = execution.doubts;
+  if (!isGiven && !execution.diagnosis)
+    doubtEmptyOutputs();
+  if (const std::optional<ProgramRun> &fault = sample.memoryFault;
+      fault && !sample.firstStop && stopsByItself(first, *fault))
+    doubts.push_back(
+        {first, fault->line, "memory",
+         concat("On some inputs, step ", first, " itself has a memory error: ", fault->message, '.'),
+         "Those inputs were left out."});
+  if (!dissent.empty() && execution.soundRoute == Route::Plain && verdictOf(first) == Verdict::Agrees)
+    doubts.push_back({first, 0, "route-differs",
+                      concat("Two routes disagree about step ", first, ", the reference."),
+                      dissent + " Either the program has undefined values, or one route is wrong. With "
+                                "--expect it would show which."});
+  if (first != chain[0] && !isGiven)
+    doubts.push_back(
+        {first, 0, "not-run",
+         concat("The passes up to step ", first, " were not checked: it is the first that could be run."),
+         concat("For step ", chain[0], ", ", execution.steps[chain[0]].note(), '.'), first == lastThatRan()});
+  if (verdictOf(chain.back()) == Verdict::NotRun && !execution.diagnosis && trace.ending == Ending::Finished)
+    doubts.push_back({chain.back(), 0, "not-run",
+                      concat("The result of the pipeline was not checked: no step from ",
+                             *std::ranges::upper_bound(chain, lastThatRan()), " on could be run."),
+                      concat("For the last, ", execution.steps[chain.back()].note(), '.'), true});
+}
+
+} // namespace lowerscope
