@@ -80,6 +80,9 @@ std::vector<Array> loadInputs(const Signature &signature, const std::vector<std:
     if (!signature.arguments[i].takes(input))
       throw UserError(concat(argumentName(signature, i), ", and got ", input.typeText(), " from '",
                              shorten(sources[i], 200), "'."));
+    // Compiled code may look at any bit of a boolean's byte.
+    for (int64_t at = 0; input.type.kind == ElementType::Bool && at < input.size(); ++at)
+      input.bytes[at] = char(input.bytes[at] != 0);
   }
   return inputs;
 }

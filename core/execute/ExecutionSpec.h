@@ -37,9 +37,9 @@ struct Trial {
   std::vector<std::optional<Array>> expected; ///< By output, where it is known.
   std::optional<Printout> expectedPrintout;
   std::vector<Leeway> leeways; ///< By output, and then one for the printout. Empty where nothing is known.
-  bool wasMeasured = false;    ///< Or that was tried.
-  Route route = Route::Plain;  ///< By which the reference gave the expected values.
-  double seconds = 0;          ///< That took, or 0.
+  enum Measured { Not, Roughly, Fully } measured = Not; ///< How far its rounding was, or that was tried.
+  Route route = Route::Plain;                           ///< By which the reference gave the expected values.
+  double seconds = 0;                                   ///< That took, or 0.
 
   bool hasExpectation() const;
 };

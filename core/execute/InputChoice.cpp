@@ -169,7 +169,7 @@ std::vector<Shapes> InputChoice::alignedShapes() const {
 Shapes InputChoice::otherShapes(const std::vector<Shapes> &valid) {
   constexpr int64_t largest = 64;
   auto anySize = [&] {
-    return below(2) == 0 ? pick(std::array<int64_t, 6>{1, 2, 3, 5, 7, 11})
+    return below(3) != 0 ? pick(std::array<int64_t, 8>{1, 2, 3, 5, 7, 11, 13, 19})
                          : 1 + ((pick(constants.sizes) - 1) % largest);
   };
   std::array<int64_t, 3> sizes{anySize(), anySize(), anySize()};

@@ -38,6 +38,9 @@ struct ProgramRun {
   bool readsUnwritten = false;
   int unwrittenAt = 0, unwrittenFrom = 0; ///< The first such read, which a return is too, and its allocation.
 
+  int poisonAt = 0;   ///< The first op that made poison, which the run has replaced with a wrong value.
+  std::string poison; ///< What made it so, or empty.
+
   std::vector<Array> outputs;
   std::string printed;
   double seconds = 0;

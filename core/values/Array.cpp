@@ -211,6 +211,7 @@ void Array::set(int64_t index, Element value) {
           ? std::bit_cast<uint32_t>(rounded(value.real(), type.precision(), type.maxExponent())) >> 16
       : whole < 0 ? uint64_t(int64_t(whole))
                   : uint64_t(whole);
+  bits &= type.kind == ElementType::Bool ? 1 : UINT64_MAX;
   std::memcpy(to, &bits, type.bytes);
 }
 

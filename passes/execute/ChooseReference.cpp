@@ -50,7 +50,7 @@ void Investigation::findReference() {
   if (execution.soundRoute == Route::Plain && stopsByItself(first, result))
     inputReason = "The input's own op stops the run, before any pass has touched it.";
   else if (execution.soundRoute == Route::Plain &&
-           (result.verdict == Verdict::Differs || (!isGiven && sharesPasses && !sample.isHeavy)))
+           (result.verdict == Verdict::Differs || (!isGiven && sharesPasses && secondsLeft() > stepCost)))
     askOpinions();
   if (execution.soundRoute != Route::Plain && !isGiven)
     execution.reference += concat(" by ", routeName(execution.soundRoute));

@@ -147,10 +147,12 @@ void Investigation::conclude() {
 
 void Investigation::describeCoverage() {
   std::set<Shapes> shapes;
-  for (const Trial &trial : trials)
-    shapes.insert(shapesOf(trial.inputs));
   Coverage &coverage = execution.coverage;
-  coverage = {int(trials.size()), int(shapes.size()), execution.spec.given ? 0 : sample.discarded,
+  // A slow step is not run on all that the reference was.
+  int count = execution.diagnosis ? int(trials.size()) : std::max(execution.steps[lastThatRan()].trials, 1);
+  for (const Trial &trial : trials | std::views::take(count))
+    shapes.insert(shapesOf(trial.inputs));
+  coverage = {count, int(shapes.size()), execution.spec.given ? 0 : sample.discarded,
               execution.soundRoute != Route::Iree &&
                   referenceBy(Route::Plain).checks != Instrumentation::None,
               routes.weights.areSeeded};

@@ -231,6 +231,8 @@ private:
     } else if (event == "unwritten") {
       run.readsUnwritten = true;
       words >> run.unwrittenFrom >> run.unwrittenAt;
+    } else if (event == "poison") {
+      std::getline(words >> run.poisonAt >> std::ws, run.poison);
     } else if (event == "frees") {
       words >> run.frees;
     } else if (event == "leak" && words >> number >> value) {

@@ -120,7 +120,7 @@ void Investigation::bisect() {
   wrongFrom = verdictOf(first) == Verdict::Differs ? first : int(trace.steps.size());
   while (!open.empty() && wrongFrom != first) {
     auto probe = wrongFrom == trace.steps.size() ? open.end() - 1 : open.begin() + ((open.size() - 1) / 2);
-    Verdict verdict = evaluate(*probe, true);
+    Verdict verdict = evaluate(*probe, true, Seconds(execution.spec.limits.budget / 4));
     if (verdict == Verdict::Differs)
       wrongFrom = *probe;
     if (verdict == Verdict::NotRun)
@@ -171,7 +171,7 @@ void Investigation::isolate(int step) {
   trials.insert(trials.begin(), std::move(witness));
   for (int other : chain)
     if (other == step || (verdictOf(other) == Verdict::Differs && programs.contains({other, Route::Plain})))
-      evaluate(other, true);
+      evaluate(other, true, Seconds());
 }
 
 void Investigation::markTheRest() {
@@ -182,9 +182,9 @@ void Investigation::markTheRest() {
   size_t atOnce = std::clamp<size_t>(std::thread::hardware_concurrency(), 2, 8);
   for (size_t done = 0; done < rest.size(); done += atOnce) {
     std::span<const int> some = std::span(rest).subspan(done, std::min(atOnce, rest.size() - done));
-    if (sample.isHeavy || secondsLeft() < stepCost) {
+    if (secondsLeft() < stepCost * double(some.size())) {
       for (int step : some)
-        note(step, {.plain = {.message = "the bisection did not need it, and --budget left no time"}});
+        note(step, {.plain = {.message = "--budget left no time"}});
       continue;
     }
     std::vector<const StepText *> texts;
@@ -194,7 +194,7 @@ void Investigation::markTheRest() {
       return routes.lower(*texts[i], Route::Plain, execution.spec.signature.entry, {}, stop) != nullptr;
     });
     for (int step : some)
-      programOf(step).prepare(Instrumentation::Checks);
+      programOf(step).prepare(sample.isHeavy ? Instrumentation::None : Instrumentation::Checks);
     for (int step : some) {
       evaluate(step, step < wrongFrom, Seconds(secondsLeft() / double(2 * (rest.size() - done))));
       std::erase_if(programs, [&](const auto &entry) { return entry.first.first == step; });

@@ -66,6 +66,14 @@ public:
 
     std::optional<Mismatch> found =
         result.plain.state == ProgramRun::Finished ? compare(trial, result.plain) : std::nullopt;
+    if (found && !result.checked.poison.empty() && result.checked.state == ProgramRun::Finished) {
+      result.plain = program.run(Instrumentation::None, trial.inputs, options);
+      found = result.plain.state == ProgramRun::Finished ? compare(trial, result.plain) : std::nullopt;
+      if (!found)
+        result.checked = {ProgramRun::Stopped, ProgramRun::Check,
+                          "its result depends on poison, from " + result.checked.poison,
+                          result.checked.poisonAt};
+    }
     for (size_t i = 0; i < otherFills.size() && result.checked.readsUnwritten && !result.dependsOnUnwritten;
          ++i) {
       ProgramRun other = program.run(how.checks, trial.inputs, {options.seconds, otherFills[i]});
@@ -83,7 +91,7 @@ public:
 
 private:
   std::optional<Mismatch> compare(Trial &trial, const ProgramRun &run) const {
-    Oracle *reference = how.referenceOf && !trial.wasMeasured ? how.referenceOf(trial) : nullptr;
+    Oracle *reference = how.referenceOf && trial.measured != Trial::Fully ? how.referenceOf(trial) : nullptr;
     std::optional<Mismatch> found = findMismatch(program.spec, trial, run);
     bool isSame = std::ranges::equal(trial.expected, run.outputs,
                                      [](const std::optional<Array> &expected, const Array &actual) {
@@ -92,8 +100,12 @@ private:
     // The wide runs are slow, so a large program gets them only for what the usual tolerances refuse.
     if (!reference || (!found && (isSame || trial.seconds > slowRun)))
       return found;
-    reference->measure(trial);
-    return findMismatch(program.spec, trial, run);
+    for (Trial::Measured how : {Trial::Roughly, Trial::Fully}) {
+      reference->measure(trial, how);
+      if (found = findMismatch(program.spec, trial, run); !found)
+        break;
+    }
+    return found;
   }
 
   Executable &program;
@@ -133,9 +145,12 @@ ProgramRun Oracle::run(const Inputs &inputs, double seconds, Trial &trial) {
   return run;
 }
 
-void Oracle::measure(Trial &trial) {
+void Oracle::measure(Trial &trial, Trial::Measured how) {
+  if (trial.measured >= how)
+    return;
+  trial.measured = how;
   const Tolerance &given = program.spec.tolerance;
-  if (std::exchange(trial.wasMeasured, true) || given.relative || given.absolute || !hasFloats(program))
+  if (given.relative || given.absolute || !hasFloats(program))
     return;
   constexpr double slower = 20;
   double seconds = slower * limitFor(program.spec, trial, program.route);
@@ -143,7 +158,10 @@ void Oracle::measure(Trial &trial) {
   if (own.state != ProgramRun::Finished)
     return;
   // A comparison that rounding can tip is tipped by about one run in two.
-  const int noisyRuns = own.seconds > slowRun ? 1 : own.seconds > slowRun / 100 ? 4 : 16;
+  const int noisyRuns = how == Trial::Roughly || own.seconds > slowRun ? 1
+                        : own.seconds > slowRun / 100                  ? 4
+                                                                       : 16;
+  trial.measured = own.seconds > slowRun ? Trial::Fully : how;
   std::vector<Array> values = valuesOf(own);
   std::vector<std::vector<Array>> runs(values.size());
   for (int seed = 0; seed <= noisyRuns; ++seed) {

@@ -14,8 +14,9 @@ public:
   /// It stops where the program is undefined, as far as the checks can tell. `trial` is filled if it does
   /// not.
   ProgramRun run(const Inputs &inputs, double seconds, Trial &trial);
-  /// Fills in the trial's leeways for rounding, once.
-  void measure(Trial &trial);
+  /// Fills in the trial's leeways for rounding, unless that was done. A rough measure is quick, and never
+  /// allows more than a full one.
+  void measure(Trial &trial, Trial::Measured how = Trial::Fully);
 
   Executable &program;
   /// It falls to what can be compiled.

@@ -110,7 +110,7 @@ private:
   }
 
   void chooseShapes(const std::vector<Shapes> &aligned) {
-    constexpr size_t mostAligned = 20, most = 28, mostTries = 300;
+    constexpr size_t mostAligned = 20, most = 48, mostTries = 300;
     if (aligned.size() == 1 && !spec.shapes.empty()) {
       sample.shapes = aligned;
       sample.refusedShapes = sample.trials.empty() ? aligned : sample.refusedShapes;

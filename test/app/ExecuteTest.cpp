@@ -39,7 +39,7 @@ std::vector<std::string> runnableCases() {
   std::vector<std::string> names = casesOfKind({"ok", "miscompile", "runtime", "shape"});
   std::erase_if(names, [](const std::string &name) {
     Json answers = loadCase(name).answers;
-    return !answers.contains("run") && !answers.contains("right");
+    return answers.contains("shows_with") || (!answers.contains("run") && !answers.contains("right"));
   });
   return names;
 }
@@ -78,6 +78,48 @@ TEST_P(ExecutedCase, ReducesToAFileThatCarriesItsValues) {
   Json again =
       executed({output, "--tool", bug.recipe().stages[0].tool, "--pipeline", reduced["pipeline"]}, 1);
   EXPECT_EQ(again["findings"][0]["cause"]["pass"], bug.answers["guilty_pass"]);
+}
+
+std::vector<std::string> searchedCases() {
+  std::vector<std::string> names = casesOfKind({"miscompile"});
+  std::erase_if(names,
+                [](const std::string &name) { return !loadCase(name).answers.contains("shows_with"); });
+  return names + Words{"view-dynamic-to-static", "view-merges-batch"};
+}
+
+class SearchedCase : public testing::TestWithParam<std::string> {};
+INSTANTIATE_TEST_SUITE_P(Cases, SearchedCase, testing::ValuesIn(searchedCases()), asTestName);
+
+TEST_P(SearchedCase, GetsItsPassAndLineWithNoInputGiven) {
+  Json answers = loadCase(GetParam()).answers, finding = executed(sourceOf(GetParam()), 1)["findings"][0];
+  EXPECT_EQ(finding["cause"]["pass"], answers["guilty_pass"]);
+  EXPECT_EQ(finding["cause"]["origin"]["line"], answers["input_line"]);
+
+  Words again = sourceOf(GetParam());
+  for (const Json &input : finding.at("inputs"))
+    again = again + Words{"--input", input};
+  EXPECT_EQ(executed(again, 1)["findings"][0]["cause"], finding["cause"]);
+}
+
+TEST_P(SearchedCase, ReducesWithoutGrowing) {
+  std::string output = fileWith("", "small.mlir");
+  Json reduced = programJson(Words{"reduce", "--execute", "-o", output} + sourceOf(GetParam()), 0);
+  EXPECT_LE(reduced["ops"]["after"], reduced["ops"]["before"]);
+  Json answers = loadCase(GetParam()).answers;
+  EXPECT_EQ(executed({output, "--tool", answers["tool"], "--pipeline", reduced["pipeline"]},
+                     1)["findings"][0]["cause"]["pass"],
+            answers["guilty_pass"]);
+}
+
+TEST(Execute, HealthyCasesAndExamplesRaiseNoAlarmOnAnyInput) {
+  std::vector<Words> sources{{"--example", "attention"}, {"--example", "blur"}};
+  for (const std::string &name : casesOfKind({"ok"}))
+    sources.push_back({"--command", spellCommand(loadCase(name).recipe())});
+  for (const Words &source : sources) {
+    Json report = executed(source, 0);
+    EXPECT_THAT(verdictsOf(report), testing::Each("agrees")) << source[1];
+    EXPECT_GT(report["execution"]["trials"], 100);
+  }
 }
 
 TEST(Execute, TiesRunTimeErrorsToTheirOpsWithTheActualNumbers) {
@@ -188,7 +230,7 @@ transform.named_sequence @__transform_main(%root: !transform.any_op {transform.r
 TEST(Execute, DivisionByZeroIsTheInputsFaultWhateverAPassMakesOfIt) {
   Json finding = executed({fileWith("func.func @f(%a: i32) -> i32 {\n%0 = arith.subi %a, %a : i32\n%1 = "
                                     "arith.divsi %a, %0 : i32\nreturn %1 : i32\n}"),
-                           "--pipeline", "canonicalize"},
+                           "--pipeline", "canonicalize", "--input", "i32=5"},
                           1)["findings"][0];
   EXPECT_EQ(finding["message"], "division by zero");
   EXPECT_EQ(finding["cause"]["pass"], nullptr);
@@ -229,7 +271,8 @@ TEST(Execute, AStepThatCannotBeRunSaysWhyAndDoesNotAgree) {
   EXPECT_EQ(report["outcome"], "incomplete");
   EXPECT_THAT(verdictsOf(report), ElementsAre("agrees", "not run"));
   EXPECT_THAT(report["steps"][1]["result"]["note"].get<std::string>(), HasSubstr("no longer takes"));
-  EXPECT_THAT(executed({testFile("workloads/gpt2.mlir"), "--pipeline", "", "--tool", "torch-mlir-opt"},
+  EXPECT_THAT(executed({fileWith(R"(func.func @main() { "my.op"() : () -> () return })"), "--command",
+                        "mlir-opt-22 --allow-unregistered-dialect --cse"},
                        2)["error"]["message"]
                   .get<std::string>(),
               HasSubstr("No step can be run"));
@@ -246,7 +289,12 @@ TEST(Execute, AWrongInputIsNamedWithWhatWasWanted) {
               HasSubstr("Argument 0 of @per_token wants !torch.vtensor<[?,?,6],f32>, and got 1x1x6xf64"));
   EXPECT_THAT(refusal({"--input", tokens}),
               testing::AllOf(HasSubstr("wants 2 inputs"), HasSubstr("and got 1")));
-  EXPECT_THAT(refusal({}), HasSubstr("--shape 4x4x6"));
+  EXPECT_THAT(refusal({"--input", "1x1x6xf32=1 2", "--input", tokens}),
+              HasSubstr("Argument 0 of @per_token wants"));
+  EXPECT_THAT(refusal({"--budget", "soon"}),
+              HasSubstr("--budget: it wants a number of seconds above 0, and got 'soon'"));
+  EXPECT_THAT(refusal({"--trials", "0"}), HasSubstr("--trials: it wants a whole number from 1, and got '0'"));
+  EXPECT_THAT(refusal({"--rtol", "-1"}), HasSubstr("--rtol wants a number that is not negative, and got -1"));
   EXPECT_THAT(refusal({"--shape", "2x3x5"}), HasSubstr("and got the shape '2x3x5'"));
   EXPECT_THAT(refusal({"--entry", "g"}), HasSubstr("There is no function @g. The input has: @per_token"));
 }

@@ -9,6 +9,7 @@ int main(int argc, char **argv) try {
   auto argument = [&](int number, int64_t usual) {
     return number < argc ? parseInteger(argv[number]).value_or(usual) : usual;
   };
+  std::cout << std::unitbuf;
   std::vector<Mutant> mutants;
   for (const std::string &program : mutatedPrograms())
     std::ranges::move(mutantsOf(program, argument(1, 16), argument(2, 0)), std::back_inserter(mutants));

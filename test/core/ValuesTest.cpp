@@ -1,4 +1,6 @@
+#include "core/execute/Shrink.h"
 #include "core/values/Closeness.h"
+#include "core/values/HeatMap.h"
 #include "core/values/Npy.h"
 #include "test/support/Support.h"
 
@@ -74,8 +76,37 @@ TEST(Closeness, FollowsAllclose) {
 
 TEST(Printout, KeepsNumbersAndLeavesAddressesOut) {
   Printout printout = Printout::of("Memref base@ = 0x55aa rank = 1 data = \n[1.5,   -2]\n");
-  EXPECT_EQ(printout.numbers.text(), "3xf32=1 1.5 -2");
+  EXPECT_EQ(printout.numbers.text(), "3xnumber=1 1.5 -2");
   EXPECT_EQ(printout.words, Printout::of("Memref base@ = 0x77bb rank = 1 data = \n[3, 4]").words);
+}
+
+TEST(Array, RoundsToTheNearestShortFloatAndReadsASplat) {
+  EXPECT_EQ(Array::parse("3xbf16=0.1 1.00390625 1.01171875").text(), "3xbf16=0.100097656 1 1.015625");
+  EXPECT_EQ(Array::parse("3xf16=1.00048828126 65520 4e-8").text(), "3xf16=1.0009766 inf 5.9604645e-08");
+  EXPECT_EQ(Array::parse("2x2xi8=-3").text(), "2x2xi8=-3 -3 -3 -3");
+  EXPECT_EQ(Array::parse("5x5xf32=2").text(), "5x5xf32=2");
+  EXPECT_EQ(Printout::of("9007199254740993 0.5").numbers.text(), "2xnumber=9007199254740993 0.5");
+}
+
+TEST(Closeness, AllowsWhatTheReferencesOwnErrorExplains) {
+  Array own = Array::parse("3xf32=1e-20 100 1");
+  Leeway leeway{.isTight = true};
+  std::array noisy{Array::parse("3xf64=1e-20 101 nan")};
+  leeway.measure(own, Array::parse("3xf64=1e-20 100.5 1"), noisy);
+  EXPECT_FALSE(findMismatch("", own, Array::parse("3xf32=1e-20 104 7"), {}, leeway));
+  EXPECT_THAT(
+      findMismatch("", own, Array::parse("3xf32=1.001e-20 120 7"), {}, leeway).value_or(Mismatch()).isWrong,
+      ElementsAre(true, true, false));
+}
+
+TEST(Shrink, KeepsOnlyWhatShowsTheFault) {
+  Inputs small = shrink({Array::parse("6xf32=0.3 -7.125 41.37 2 9 -0.6"), Array::parse("i32=-8713")},
+                        {{{4}, {}}, {{2}, {}}}, [](const Inputs &inputs) {
+                          return inputs[0].size() > 2 && inputs[0].at(2).real() > 30 &&
+                                 inputs[0].at(0).real() < 1 && inputs[1].at(0).real() < -5000;
+                        });
+  EXPECT_EQ(small[0].text(), "4xf32=0 0 40 0");
+  EXPECT_EQ(small[1].text(), "i32=-8000");
 }
 
 TEST(HeatMap, ShowsWhereTheErrorsAre) {

@@ -1,5 +1,7 @@
 #include "test/gui/WindowTest.h"
 
+#include "views/findings/ErrorChart.h"
+
 namespace lowerscope {
 namespace {
 
@@ -10,16 +12,61 @@ TEST_F(Window, CheckingResultsMarksTheStepsAndOpensOnTheWrongOp) {
   EXPECT_EQ(session().step(), 2);
   EXPECT_EQ(session().report()->execution->steps[1].verdict, Verdict::Agrees);
   EXPECT_EQ(session().report()->execution->steps[2].verdict, Verdict::Differs);
-  for (const char *part : {"canonicalize changes what", "expected", "first", "worst", "█"})
+  for (const char *part :
+       {"canonicalize changes what", "expected", "first", "worst", "error", "The error over 4"})
     EXPECT_THAT(pageText("Findings"), HasSubstr(part));
   clickButton("Reduce");
   EXPECT_THAT(named<QLabel>("Reduction").text().toStdString(), HasSubstr("1 pass"));
   EXPECT_THAT(pageText("Findings"), HasSubstr("canonicalize changes what"));
 }
 
-TEST_F(Window, CheckingResultsTakesShapesAndSaysWhatIsMissing) {
+TEST_F(Window, NothingIsGreenWhileResultsAreChecked) {
+  open({.example = "blur"});
+  std::vector<size_t> verdicts;
+  QObject::connect(&session(), &Session::runStateChanged, window.get(), [&] {
+    if (!session().checkProgress())
+      return;
+    verdicts.push_back(session().resultsSoFar().size());
+    EXPECT_THAT(pageText("Findings"), testing::AllOf(HasSubstr("Checking results"), Not(HasSubstr("✓"))));
+  });
+  press(Qt::Key_F6);
+  named<QLineEdit>("Trials").setText("12");
+  named<QLineEdit>("Seed").setText("7");
+  clickButton("Check");
+  QObject::disconnect(&session(), &Session::runStateChanged, window.get(), nullptr);
+  EXPECT_THAT(verdicts, testing::IsSupersetOf({0, 1, 2, 3}));
+  EXPECT_THAT(pageText("Findings"), testing::AllOf(HasSubstr("✓"), HasSubstr("on 12 inputs")));
+  EXPECT_EQ(session().report()->execution->spec.seed, 7);
+}
+
+TEST_F(Window, ChartsTheErrorByStepAndByOpAndSavesIt) {
+  openCase("fusion-overwrites-pivot");
+  auto &chart = named<ErrorChart>("Errors");
+  EXPECT_FALSE(chart.isVisible());
+  press(Qt::Key_F6);
+  clickButton("Check");
+  ASSERT_EQ(chart.rows().size(), 2);
+  EXPECT_EQ(chart.rows()[0][1].error, 0);
+  EXPECT_GT(chart.rows()[0][2].error, 0.1);
+  EXPECT_THAT(named<QTextBrowser>("Findings").toHtml().toStdString(), HasSubstr("data:image/png"));
+  click(chart, chart.areaOf(1, 0).center().toPoint());
+  EXPECT_EQ(selectedName(), "affine.load");
+  press(Qt::Key_Up);
+  press(Qt::Key_Right);
+  EXPECT_EQ(session().step(), 1);
+
+  std::string saved = fileWith("", "results") + ".lscope";
+  answerFileDialog(saved);
+  press(Qt::Key_S, Qt::ControlModifier);
+  open({.sources = {saved}});
+  EXPECT_THAT(pageText("Findings"), HasSubstr("affine-loop-fusion changes what the affine.store"));
+  EXPECT_EQ(named<ErrorChart>("Errors").rows().size(), 2);
+}
+
+TEST_F(Window, CheckingResultsTakesShapesAndSaysWhatIsWrongWithThem) {
   openCase("view-dynamic-to-static");
   press(Qt::Key_F6);
+  named<QLineEdit>("Shapes").setText("60");
   clickButton("Check");
   EXPECT_THAT(problem(), HasSubstr("Argument 0 of @regroup"));
   window->activateWindow();

@@ -5,6 +5,7 @@
 #include <bit>
 #include <cmath>
 #include <random>
+#include <utility>
 
 namespace lowerscope {
 
@@ -33,6 +34,7 @@ struct State {
   Watch *watching = nullptr;
   int64_t time = 0; ///< Counts the evaluations of all watched values.
   uint64_t noise = 0;
+  bool sawPoison = false;
 } state;
 
 std::string placeOf(const Site &site) {
@@ -49,6 +51,11 @@ void onFailed(int64_t number) {
   const Site &site = sites()[number];
   size_t space = site.words.find(' ');
   stopRun(site.words.substr(0, space + 1) + placeOf(site) + site.words.substr(space));
+}
+
+void onPoison(int64_t site, int64_t isDefined) {
+  if (isDefined == 0 && !std::exchange(state.sawPoison, true))
+    tell("poison " + std::to_string(sites()[site].line) + ' ' + sites()[site].words);
 }
 
 void onBranch(int64_t site, int64_t side, double distance) {
@@ -136,7 +143,8 @@ void tellFindings() {
 
 Hooks hooks() {
   return {{"compared", (void *)onCompared}, {"failed", (void *)onFailed},   {"branch", (void *)onBranch},
-          {"watch", (void *)onWatch},       {"element", (void *)onElement}, {"rounding", (void *)onRounding}};
+          {"watch", (void *)onWatch},       {"element", (void *)onElement}, {"rounding", (void *)onRounding},
+          {"poison", (void *)onPoison}};
 }
 
 } // namespace probes

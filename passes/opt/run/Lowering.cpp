@@ -117,6 +117,8 @@ bool lowerPlainly(ModuleOp module, Instrumentation instrumentation, bool hidesFr
       ->loadDialect<arith::ArithDialect, cf::ControlFlowDialect, func::FuncDialect, math::MathDialect,
                     memref::MemRefDialect, scf::SCFDialect, tensor::TensorDialect, vector::VectorDialect>();
   dropTransformScripts(module);
+  // Poison that the route's own lowering makes is not the step's.
+  bool isOwnArithmetic = !hasDialect(module, "tosa");
   if (!leaveSpirv(module, hidesFromFolds) ||
       (hasDialect(module, "tosa") && !runPasses(module, route::fromTosa)))
     return false;
@@ -131,6 +133,8 @@ bool lowerPlainly(ModuleOp module, Instrumentation instrumentation, bool hidesFr
   if (isStrict) {
     reportBranches(module);
     checkDefinedness(module);
+  } else if (withChecks && isOwnArithmetic) {
+    spoilPoison(module);
   }
   constexpr const char *addChecks = LLVM_VERSION_MAJOR >= 22
                                         ? "generate-runtime-verification{verbose-level=0}"

@@ -31,6 +31,8 @@ mlir::Value behindBarriers(mlir::Value value);
 void checkDivisors(mlir::ModuleOp module);
 /// Stops the run where a value would be poison, or open to a lowering's choice.
 void checkDefinedness(mlir::ModuleOp module);
+/// Gives poison a value other than the one that the processor happens to compute, and lets the run go on.
+void spoilPoison(mlir::ModuleOp module);
 /// A plain assertion prints its text and aborts. These say where they are, and what they compared.
 void makeAssertionsReport(mlir::ModuleOp module);
 void reportBranches(mlir::ModuleOp module);

@@ -4,11 +4,11 @@
 #include <algorithm>
 #include <array>
 #include <bit>
+#include <chrono>
 #include <cmath>
 #include <csetjmp>
 #include <csignal>
 #include <cstring>
-#include <ctime>
 #include <fcntl.h>
 #include <fstream>
 #include <sstream>
@@ -164,9 +164,10 @@ Call prepare(const CompiledEntry &entry, std::istream &request) {
 
 void run(const CompiledEntry &entry, Call &call, uint64_t megabytes) {
   limitTime(call.seconds);
-  std::clock_t began = std::clock();
+  auto began = std::chrono::steady_clock::now();
   entry.function(call.words.data());
-  double took = double(std::clock() - began) / CLOCKS_PER_SEC;
+  // Never 0, which the caller takes for unknown.
+  double took = 1e-6 + std::chrono::duration<double>(std::chrono::steady_clock::now() - began).count();
   limitTime(0);
 
   size_t returned = call.starts.back(), filled = entry.arguments.size();

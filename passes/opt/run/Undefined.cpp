@@ -44,13 +44,24 @@ public:
 
   void checkDefinedness() {
     checkPositions();
+    if (dividesSigned(op) && isUnmaskedNumbers())
+      undefinedUnless(
+          make<arith::OrIOp>(compare(Is::ne, operand(1), -1),
+                             compare(Is::ne, operand(0), -std::ldexp(1, int(widthOf(operand(0))) - 1))),
+          "the most negative number is divided by -1");
+    checkPoison();
+  }
+
+  void spoilPoison() {
+    spoils = true;
+    checkPoison();
+  }
+
+private:
+  void checkPoison() {
     if (!isOfDialect(op, {"arith", "index", "math"}) || !isUnmaskedNumbers())
       return;
-    if (dividesSigned(op))
-      undefinedUnless(make<arith::OrIOp>(compare(Is::ne, operand(1), -1),
-                                         compare(Is::ne, operand(0),
-                                                 -std::ldexp(1, std::min<int>(widthOf(operand(0)), 64) - 1))),
-                      "the most negative number is divided by -1");
+    spoiled = result();
     setInsertionPointAfter(op);
     if (isNamed(op, {"shli", "shrsi", "shrui", "shl", "shrs", "shru"}))
       poisonUnless(compare(Is::ult, operand(1), widthOf(operand(1))), "a shift by the width or more");
@@ -65,7 +76,6 @@ public:
     checkFloats();
   }
 
-private:
   Value operand(unsigned number) const { return op->getOperand(number); }
   Value result() const { return op->getResult(0); }
   bool isUnmaskedNumbers() const {
@@ -80,17 +90,34 @@ private:
     return vector ? vector.clone(element) : element;
   }
 
-  void require(Value holds, const Twine &message) {
-    if (auto vector = dyn_cast<VectorType>(holds.getType()))
-      holds = make<vector::ReductionOp>(
-          vector::CombiningKind::AND,
-          make<vector::ShapeCastOp>(VectorType::get(vector.getNumElements(), getI1Type()), holds));
-    make<cf::AssertOp>(holds, message.str());
+  Value inEveryLane(Value holds) {
+    auto vector = dyn_cast<VectorType>(holds.getType());
+    return vector
+               ? make<vector::ReductionOp>(
+                     vector::CombiningKind::AND,
+                     make<vector::ShapeCastOp>(VectorType::get(vector.getNumElements(), getI1Type()), holds))
+               : holds;
+  }
+
+  void require(Value holds, const Twine &message) { make<cf::AssertOp>(inEveryLane(holds), message.str()); }
+
+  void spoilUnless(Value holds, const Twine &what) {
+    constexpr double odd = 12345;
+    hook("poison", {number(site(what.str())), widened(inEveryLane(holds))});
+    SmallVector<OpOperand *> uses(llvm::make_pointer_range(spoiled.getUses()));
+    Value garbage = splat(spoiled.getType(), odd);
+    if (!isa<FloatType>(getElementTypeOrSelf(garbage)))
+      garbage = make<arith::XOrIOp>(spoiled, garbage);
+    spoiled = make<arith::SelectOp>(holds, spoiled, garbage);
+    for (OpOperand *use : uses)
+      use->set(spoiled);
   }
   void undefinedUnless(Value holds, const Twine &what) { require(holds, undefinedOpening + what); }
 
   /// Poison does no harm where a select leaves it aside, which is how programs guard such ops.
   void poisonUnless(Value holds, const Twine &what) {
+    if (spoils)
+      return spoilUnless(holds, what);
     InsertionGuard guard(*this);
     OpOperand *use = nullptr;
     for (Value value = result(); !use && value.hasOneUse();)
@@ -155,7 +182,7 @@ private:
           isBetween(operand(0), isSigned ? std::min(-end - 1, std::nextafter(-end, -INFINITY)) : -1, end),
           "a float that the integer type cannot hold");
     }
-    if (isNamed(op, {"bitcast", "copysign"}) && isFloat(op->getOperands().back()))
+    if (!spoils && isNamed(op, {"bitcast", "copysign"}) && isFloat(op->getOperands().back()))
       poisonUnless(isNumber(op->getOperands().back()), "the bits of a NaN are read");
 
     auto fast = dyn_cast<arith::ArithFastMathInterface>(op);
@@ -223,6 +250,8 @@ private:
   }
 
   Operation *op;
+  bool spoils = false;
+  Value spoiled; ///< What the op's users have in place of its result.
 };
 
 /// Poison becomes memory that was never written, so a result that depends on it shows as undefined.
@@ -244,6 +273,11 @@ void readUnwritten(Operation *poison) {
 void checkDivisors(ModuleOp module) {
   for (Operation *op : innerOps(module))
     Checker(op).checkDivisor();
+}
+
+void spoilPoison(ModuleOp module) {
+  for (Operation *op : innerOps(module))
+    Checker(op).spoilPoison();
 }
 
 void checkDefinedness(ModuleOp module) {
