@@ -91,6 +91,14 @@ void Investigation::diagnose(int step) {
     diagnosis.reason = concat("The IR before ", trace.steps[step].pass, " gives the right result",
                               route == Route::Plain ? "" : concat(" by ", routeName(route)),
                               ", and the IR after it does not.");
+    // Nothing here runs torch ops but by lowering them, so there the reference is just another lowering.
+    const std::string &pass = trace.steps[step].pass;
+    if (!isGiven && !result.stoppedRun() && pass.starts_with("convert-torch-to-") &&
+        route != Route::StaticCopy && (route != Route::Plain || !Routes::needs(pass)))
+      diagnosis.reason =
+          concat(pass, " and ", route == Route::Plain ? "torch-mlir's lowering to linalg" : routeName(route),
+                 " give different results for the IR before it. That this pass is the wrong one is a guess, "
+                 "which PyTorch's result as --expect would settle.");
     if (const ProgramRun *stopped = result.stoppedRun();
         !stopped ||
         (trials[0].route == Route::Plain && stopped->stop != ProgramRun::Memory && !routeHasTheFault))

@@ -111,7 +111,8 @@ public:
   ProgramRun run(const Inputs &given, const RunOptions &options) override {
     if (std::string why = refusal(); !why.empty())
       return {.message = why};
-    std::string request = concat(std::to_string(options.seconds), ' ', options.fill, ' ', options.noiseSeed);
+    std::string request = concat(std::to_string(options.seconds), ' ', options.fill, ' ', options.noiseSeed,
+                                 ' ', int(options.regroups));
     inputs.seekp(0);
     for (size_t i = 0; i < given.size(); ++i) {
       const Port &port = signature.arguments[i];

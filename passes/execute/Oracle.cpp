@@ -39,6 +39,11 @@ bool markUndefined(std::vector<Leeway> &leeways, const std::vector<Array> &first
   return differs;
 }
 
+/// Its ops say what to compute, and leave the formula to their lowerings.
+bool isHighLevel(const Executable &program) {
+  return containsAny(program.text.ir, {"!torch.", "tosa."});
+}
+
 bool hasFloats(const Executable &program) {
   return containsAny(program.text.ir, {"f16", "f32", "f64", "!torch.float"});
 }
@@ -125,9 +130,8 @@ ProgramRun Oracle::run(const Inputs &inputs, double seconds, Trial &trial) {
   if (run.state != ProgramRun::Finished)
     return run;
 
-  std::vector<Leeway> leeways(
-      run.outputs.size() + 1,
-      {.isTight = true, .keepsZeroSigns = !containsAny(program.text.ir, {"!torch.", "tosa."})});
+  std::vector<Leeway> leeways(run.outputs.size() + 1,
+                              {.isTight = true, .keepsZeroSigns = !isHighLevel(program)});
   bool varies = false;
   for (size_t i = 0; i < otherFills.size() && run.readsUnwritten; ++i) {
     ProgramRun other = program.run(checks, inputs, {seconds, otherFills[i]});
@@ -166,15 +170,19 @@ void Oracle::measure(Trial &trial, Trial::Measured how) {
   std::vector<std::vector<Array>> runs(values.size());
   for (int seed = 0; seed <= noisyRuns; ++seed) {
     ProgramRun wide =
-        program.run(Instrumentation::Wide, trial.inputs, {.seconds = seconds, .noiseSeed = uint64_t(seed)});
+        program.run(Instrumentation::Wide, trial.inputs,
+                    {.seconds = seconds, .noiseSeed = uint64_t(seed), .regroups = isHighLevel(program)});
     if (wide.state != ProgramRun::Finished)
       return;
     for (size_t i = 0; Array &output : valuesOf(wide))
       runs[i++].push_back(std::move(output));
   }
   trial.leeways.resize(values.size());
-  for (size_t i = 0; i < values.size(); ++i)
+  for (size_t i = 0; i < values.size(); ++i) {
     trial.leeways[i].measure(values[i], runs[i][0], std::span(runs[i]).subspan(1));
+    // Among millions of elements, some get next to no noise from so few runs.
+    trial.leeways[i].isTight &= own.seconds <= slowRun / 100;
+  }
 }
 
 StepResult judge(Executable &program, std::span<Trial> trials, const Judging &how) {

@@ -58,7 +58,8 @@ StepText Routes::textOf(int step, const std::stop_token &stop) const {
 
 std::vector<Route> Routes::opinionsOn(std::string_view ir) const {
   std::vector<Route> opinions;
-  if (contains(ir, "!torch.") && !torch.tool.empty())
+  // TOSA has no unsigned integers, and the backend takes them for signed ones.
+  if (contains(ir, "!torch.") && !contains(ir, "],ui") && !torch.tool.empty())
     opinions.push_back(Route::TorchToTosa);
   if (hasIree())
     opinions.push_back(Route::Iree);

@@ -15,6 +15,7 @@ struct RunOptions {
   double seconds = 0;
   int fill = 0x5a;        ///< What fresh memory holds.
   uint64_t noiseSeed = 0; ///< For wide floats. 0 makes no noise.
+  bool regroups = false;  ///< Any sum gets noise, as one that a pass may regroup does.
 
   bool operator==(const RunOptions &) const = default;
 };

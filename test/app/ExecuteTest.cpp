@@ -116,7 +116,7 @@ TEST(Execute, HealthyCasesAndExamplesRaiseNoAlarmOnAnyInput) {
   for (const std::string &name : casesOfKind({"ok"}))
     sources.push_back({"--command", spellCommand(loadCase(name).recipe())});
   for (const Words &source : sources) {
-    Json report = executed(source, 0);
+    Json report = executed(source + Words{"--budget", "100"}, 0);
     EXPECT_THAT(verdictsOf(report), testing::Each("agrees")) << source[1];
     EXPECT_GT(report["execution"]["trials"], 100);
   }
@@ -155,7 +155,9 @@ TEST(Execute, LeavesTheCauseOutWhereNoIndependentRouteShowsTheFault) {
 
 TEST(Execute, AHealthyLoweringAgreesAtEveryStepDownToLlvm) {
   std::string blocks = fileWith(runToEnd({testFile("workloads/blocks"), {"2"}}, {}).output);
-  Json report = executed({blocks, "--pipeline", readFile(testFile("workloads/tosa-to-llvm.pipeline"))}, 0);
+  Json report = executed({blocks, "--pipeline", readFile(testFile("workloads/tosa-to-llvm.pipeline")),
+                          "--trials", "40", "--budget", "200"},
+                         0);
   EXPECT_THAT(verdictsOf(report), testing::AllOf(testing::Each("agrees"), testing::SizeIs(testing::Gt(20))));
   EXPECT_EQ(report["execution"]["random"], true);
 }

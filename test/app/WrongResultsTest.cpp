@@ -196,12 +196,27 @@ TEST_F(WrongResults, AreNotMadeByHowValuesAreHandedOver) {
     EXPECT_EQ(json(concat("execute ", call))["outcome"], "ok") << call;
   json("execute print64.mlir --pipeline cse --expect 1xi64=9007199254740992", 1);
   json("execute pi.mlir --pipeline cse --expect '2xf64=1000000 0.5'", 1);
-  EXPECT_THAT(
-      explanationOf(json("execute ir.mlir --pipeline cse --input '2xbf16=1 2' --expect '2xbf16=2 5'", 1)),
-      HasSubstr("wrong by IREE too"));
+  EXPECT_THAT(sh("lowerscope execute ir.mlir --pipeline cse --input '2xbf16=1 2' --expect '2xbf16=2 5'", 1),
+              HasSubstr("wrong by IREE too"));
   unchanged(unary("vector<2x3xi1>", "%r = vector.transpose %x, [1, 0] : vector<2x3xi1> to vector<3x2xi1>",
                   "vector<3x2xi1>"),
             0, "--input 2x3xi1=1,1,0,0,0,1 --expect 3x2xi1=1,0,1,0,0,1");
+}
+
+TEST_F(WrongResults, BetweenTwoLoweringsOfTorchAreBlamedAsAGuess) {
+  auto binary = [](std::string_view left, std::string_view right, std::string_view op) {
+    std::string a = concat("!torch.vtensor<[3],", left, '>'), b = concat("!torch.vtensor<[3],", right, '>');
+    return concat("func.func @f(%a: ", a, ", %b: ", b, ") -> ", a,
+                  " {\n%s = torch.constant.str \"floor\"\n%r = ", op, " : ", a, ", ", b,
+                  contains(op, "%s") ? ", !torch.str" : "", " -> ", a, "\nreturn %r : ", a, "\n}");
+  };
+  write("bytes.mlir", binary("si32", "ui8", "torch.aten.mul.Tensor %a, %b"));
+  EXPECT_THAT(json("execute bytes.mlir --preset torch-to-linalg --trials 20")["findings"],
+              testing::IsEmpty());
+  write("floor.mlir", binary("si32", "si32", "torch.aten.div.Tensor_mode %a, %b, %s"));
+  EXPECT_THAT(json("execute floor.mlir --preset torch-to-tosa", 1)["findings"][0]["cause"]["reason"]
+                  .get<std::string>(),
+              HasSubstr("is a guess"));
 }
 
 TEST_F(WrongResults, StartEachInputFromFreshGlobals) {

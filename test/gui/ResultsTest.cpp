@@ -22,6 +22,7 @@ TEST_F(Window, CheckingResultsMarksTheStepsAndOpensOnTheWrongOp) {
 
 TEST_F(Window, NothingIsGreenWhileResultsAreChecked) {
   open({.example = "blur"});
+  settle();
   std::vector<size_t> verdicts;
   QObject::connect(&session(), &Session::runStateChanged, window.get(), [&] {
     if (!session().checkProgress())
@@ -59,6 +60,7 @@ TEST_F(Window, ChartsTheErrorByStepAndByOpAndSavesIt) {
   answerFileDialog(saved);
   press(Qt::Key_S, Qt::ControlModifier);
   open({.sources = {saved}});
+  settle();
   EXPECT_THAT(pageText("Findings"), HasSubstr("affine-loop-fusion changes what the affine.store"));
   EXPECT_EQ(named<ErrorChart>("Errors").rows().size(), 2);
 }

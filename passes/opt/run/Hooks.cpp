@@ -34,7 +34,7 @@ struct State {
   Watch *watching = nullptr;
   int64_t time = 0; ///< Counts the evaluations of all watched values.
   uint64_t noise = 0;
-  bool sawPoison = false;
+  bool regroups = false, sawPoison = false;
 } state;
 
 std::string placeOf(const Site &site) {
@@ -98,9 +98,14 @@ double nextNoise() {
 double onRounding(double value, double magnitude, int64_t rounding, int64_t precision, int64_t maxExponent) {
   if (state.noise == 0 || !std::isfinite(value))
     return value;
+  if (rounding == Sum)
+    std::tie(rounding, magnitude) =
+        state.regroups ? std::pair(Reordered, magnitude) : std::pair(IfInexact, std::abs(value));
   if (rounding == EitherZero)
     return value == 0 ? std::copysign(0, nextNoise()) : value;
   int exponent = value == 0 ? 0 : std::ilogb(value);
+  if (rounding == Divisor)
+    return std::abs(exponent) >= maxExponent - 1 ? NAN : value;
   if (rounding == Product ? std::abs(exponent) > maxExponent / 4
                           : rounding == Reordered && magnitude > std::ldexp(0.5, int(maxExponent)))
     return NAN;
@@ -122,9 +127,10 @@ double onRounding(double value, double magnitude, int64_t rounding, int64_t prec
 
 } // namespace
 
-void reset(uint64_t noiseSeed) {
+void reset(uint64_t noiseSeed, bool regroups) {
   state = {.branches = std::vector<Branch>(sites().size()),
-           .noise = noiseSeed == 0 ? 0 : std::mt19937_64(noiseSeed)() | 1};
+           .noise = noiseSeed == 0 ? 0 : std::mt19937_64(noiseSeed)() | 1,
+           .regroups = regroups};
 }
 
 void tellFindings() {

@@ -69,17 +69,19 @@ Hooks hooks();
 } // namespace heap
 
 namespace probes {
-/// A seed of 0 makes no noise.
-void reset(uint64_t noiseSeed);
+/// A seed of 0 makes no noise. With `regroups`, each `Sum` is `Reordered`.
+void reset(uint64_t noiseSeed, bool regroups);
 void tellFindings();
 Hooks hooks();
 
 /// What the noise hook is told of an op, beside the precision and the range of its type.
 enum Rounding : int64_t {
   IfInexact,
-  Reordered, ///< A pass may regroup it, so it could round even where it does not now.
-  Product,   ///< Regrouped too, and then it may overflow on the way.
-  EitherZero ///< It does not round, but the sign of a zero is open.
+  Sum,
+  Reordered,  ///< A pass may regroup it, so it could round even where it does not now.
+  Product,    ///< Regrouped too, and then it may overflow on the way.
+  EitherZero, ///< It does not round, but the sign of a zero is open.
+  Divisor,    ///< An operand whose reciprocal a lowering may take, as that to TOSA must.
 };
 } // namespace probes
 

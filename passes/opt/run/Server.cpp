@@ -134,14 +134,15 @@ struct Call {
   double seconds = 0;
 };
 
-/// The request has the time limit, the fill, the seed of the noise, and the sizes of every argument.
+/// The request has the time limit, the fill, two settings of the noise, and the sizes of every argument.
 Call prepare(const CompiledEntry &entry, std::istream &request) {
   Call call{entry.arguments};
   int fill = 0;
   uint64_t noiseSeed = 0;
-  request >> call.seconds >> fill >> noiseSeed;
+  bool regroups = false;
+  request >> call.seconds >> fill >> noiseSeed >> regroups;
   heap::reset(fill, entry.checksMemory);
-  probes::reset(noiseSeed);
+  probes::reset(noiseSeed, regroups);
   for (RunPort &port : call.arguments)
     for (int64_t &size : port.sizes)
       if (!port.isValue)

@@ -67,7 +67,7 @@ std::optional<Noise> noiseOf(Operation *op) {
   Noise noise{op, type, probes::EitherZero, promises(op, FastMathFlags::nsz)};
   auto kind = op->getAttrOfType<vector::CombiningKindAttr>("kind");
   if (isa<arith::AddFOp, arith::SubFOp>(op))
-    noise.rounding = isFree || accumulates(op) ? probes::Reordered : probes::IfInexact;
+    noise.rounding = isFree || accumulates(op) ? probes::Reordered : probes::Sum;
   else if (isa<arith::MulFOp, arith::DivFOp>(op))
     noise.rounding =
         isFree || (isa<arith::MulFOp>(op) && accumulates(op)) ? probes::Product : probes::IfInexact;
@@ -109,12 +109,16 @@ void addNoise(const Noise &noise) {
     op->setOperand(
         0, disturbed(emit, op->getOperand(0), sizeOf(op->getOperand(0)), noise.type, probes::Reordered));
 
+  if (isa<arith::DivFOp>(op))
+    op->setOperand(1, disturbed(emit, op->getOperand(1), op->getOperand(1), noise.type, probes::Divisor));
+
   Value value = op->getResult(0);
   SmallVector<OpOperand *> uses(llvm::make_pointer_range(value.getUses()));
   emit.setInsertionPointAfter(op);
   Value magnitude = sizeOf(value);
   // Terms may cancel, so the size of a sum is that of the same sum with every sign dropped.
-  if (noise.rounding == probes::Reordered && (!isOfDialect(op, {"math"}) || isa<math::FmaOp>(op))) {
+  if (noise.rounding == probes::Sum ||
+      (noise.rounding == probes::Reordered && (!isOfDialect(op, {"math"}) || isa<math::FmaOp>(op)))) {
     SmallVector<Value> sizes = llvm::map_to_vector(op->getOperands(), sizeOf);
     Operation *sum = isa<arith::SubFOp>(op) ? emit.make<arith::AddFOp>(sizes[0], sizes[1]) : emit.clone(*op);
     sum->setOperands(sizes);
