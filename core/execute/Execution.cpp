@@ -49,11 +49,11 @@ std::string Execution::summary() const {
     text += concat(" The reference is undefined on ", counted(coverage.discarded, "other input"), '.');
   if (!coverage.hasChecks)
     text += " There were no run-time checks.";
-  if (!coverage.untaken.empty())
-    text += concat(" Never taken: ", join(coverage.untaken | std::views::take(mostNamed), "; "),
-                   coverage.untaken.size() > mostNamed
-                       ? concat("; and ", coverage.untaken.size() - mostNamed, " more.")
-                       : ".");
+  for (auto [title, list] :
+       {std::pair(" Never taken: ", &coverage.untaken), {" Not checked: ", &coverage.unchecked}})
+    if (!list->empty())
+      text += concat(title, join(*list | std::views::take(mostNamed), "; "),
+                     list->size() > mostNamed ? concat("; and ", list->size() - mostNamed, " more.") : ".");
   return text;
 }
 

@@ -54,7 +54,8 @@ struct Coverage {
   int trials = 0, shapes = 0, discarded = 0;
   bool hasChecks = true;
   bool hasSeededWeights = false;
-  std::vector<std::string> untaken; ///< Such as "the false side of scf.if on line 4".
+  std::vector<std::string> unchecked; ///< What else a fault could hide in.
+  std::vector<std::string> untaken;   ///< Such as "the false side of scf.if on line 4".
 };
 
 struct Execution {

@@ -41,6 +41,8 @@ struct Trial {
   Route route = Route::Plain;                           ///< By which the reference gave the expected values.
   double seconds = 0;                                   ///< That took, or 0.
 
+  bool freesArgument = false; ///< The reference does, so a step may.
+
   bool hasExpectation() const;
 };
 

@@ -29,7 +29,7 @@ long double neighbour(long double value, ElementType type, int direction) {
 
 } // namespace
 
-ProgramConstants ProgramConstants::of(const Snapshot &program) {
+ProgramConstants ProgramConstants::of(const Snapshot &program, std::string_view lowered) {
   constexpr size_t most = 96;
   ProgramConstants found;
   for (const Value &value : program.values) {
@@ -41,24 +41,24 @@ ProgramConstants ProgramConstants::of(const Snapshot &program) {
     if (!shape.empty() && shape.size() == dims.size())
       addOnce(found.shapes, shape, most);
   }
-  std::string_view text = program.text();
-  for (size_t at = 0; at < text.size() && found.numbers.size() < most;) {
-    char c = text[at];
-    long double number = 0;
-    size_t end = isDigit(c) || c == '-'
-                     ? std::from_chars(text.begin() + at, text.end(), number).ptr - text.begin()
-                     : at;
-    if (end > at && (end == text.size() || !isLetter(text[end])) && std::isfinite(number)) {
-      addOnce(found.numbers, number, most);
-      if (number >= 1 && number <= mostElements && number == std::trunc(number))
-        addOnce(found.sizes, int64_t(number), most);
+  for (std::string_view text : {program.text(), lowered})
+    for (size_t at = 0; at < text.size() && found.numbers.size() < most;) {
+      char c = text[at];
+      long double number = 0;
+      size_t end = isDigit(c) || c == '-'
+                       ? std::from_chars(text.begin() + at, text.end(), number).ptr - text.begin()
+                       : at;
+      if (end > at && (end == text.size() || !isLetter(text[end])) && std::isfinite(number)) {
+        addOnce(found.numbers, number, most);
+        if (number >= 1 && number <= mostElements && number == std::trunc(number))
+          addOnce(found.sizes, int64_t(number), most);
+      }
+      at = std::max({at + 1, end,
+                     c == '"'               ? skipString(text, at)
+                     : c == '%' || c == '^' ? skipValueName(text, at)
+                     : isLetter(c)          ? skipIdentifier(text, at)
+                                            : at});
     }
-    at = std::max({at + 1, end,
-                   c == '"'               ? skipString(text, at)
-                   : c == '%' || c == '^' ? skipValueName(text, at)
-                   : isLetter(c)          ? skipIdentifier(text, at)
-                                          : at});
-  }
   addOnce(found.numbers, 1.0L, most);
   addOnce(found.sizes, int64_t(4), most);
   return found;
@@ -142,6 +142,11 @@ std::vector<Shapes> InputChoice::alignedShapes() const {
   };
   for (const Shape &sizes : {Shape{3}, {1}, {5, 3, 2, 7}, {2}})
     addCycle(sizes);
+  // Beyond a byte; and none at all, which for a tensor many an op leaves undefined.
+  addCycle({259, 2, 2, 2});
+  if (std::ranges::all_of(spec.signature.arguments,
+                          [](const Port &port) { return port.kind == Port::Buffer || !port.isDynamic(); }))
+    addCycle({0, 3, 3, 3});
   for (const Shape &shape : constants.shapes) {
     // As many elements as a static type has: all in the last dynamic dimension, or some in the first.
     for (int64_t split : {1, 2})
@@ -158,7 +163,7 @@ std::vector<Shapes> InputChoice::alignedShapes() const {
     addCycle({shape.rbegin(), shape.rend()});
   }
   for (const Shape &sizes :
-       {Shape{8}, {13}, {17, 11}, {2, 3, 5, 7}, {1, 5}, {7, 1}, {16}, {37}, {37, 3, 3}, {67}, {131, 2, 2}})
+       {Shape{8}, {13}, {17, 11}, {2, 3, 5, 7}, {1, 5}, {7, 1}, {16}, {37}, {37, 3, 3}, {67}})
     addCycle(sizes);
   for (int64_t size : constants.sizes)
     for (int64_t near : {size, size + 1, 2 * size, std::max<int64_t>(size - 1, 1)})
@@ -218,7 +223,7 @@ long double InputChoice::drawInteger(Style style, ElementType type, int64_t size
   case Moderate:
     return eitherSign(1 + (engine() >> (64 - 1 - below((8 * type.bytes) - 1))));
   case Tiny:
-    return eitherSign(std::ldexp(1.0L, int(below(8 * type.bytes)))) + pick(std::array{0, 1, -1});
+    return eitherSign(std::ldexp(1.0L, int(below(uint64_t(8) * type.bytes)))) + pick(std::array{0, 1, -1});
   case Large:
     return engine();
   case Extremes:

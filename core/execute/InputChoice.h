@@ -12,7 +12,8 @@ struct ProgramConstants {
   std::vector<int64_t> sizes; ///< Of its types' dimensions, and its small whole numbers.
   std::vector<Shape> shapes;  ///< Of its static types.
 
-  static ProgramConstants of(const Snapshot &program);
+  /// `lowered` adds the numbers that passes brought in.
+  static ProgramConstants of(const Snapshot &program, std::string_view lowered);
 };
 
 /// In the order in which inputs are tried, so that a fault is shown by the plainest that has it.

@@ -48,7 +48,8 @@ Trial expecting(Inputs inputs, const ProgramRun &run, Route route) {
                                   ? std::nullopt
                                   : std::optional(Printout::of(run.printed)),
           .route = route,
-          .seconds = run.seconds};
+          .seconds = run.seconds,
+          .freesArgument = run.freesArgumentAt.has_value()};
 }
 
 /// Such as "index [0, -3] into sizes [1, 12]" or "it needs 7 = 4". Empty where nothing was compared.

@@ -45,6 +45,7 @@ struct ProgramRun {
   std::string printed;
   double seconds = 0;
   int64_t frees = 0;
+  std::optional<int> freesArgumentAt;
   std::map<int, int64_t> leaks; ///< How many blocks, by the line that allocated them.
   std::vector<Branch> branches;
   std::map<int, Watched> watched;

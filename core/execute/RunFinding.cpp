@@ -72,7 +72,7 @@ public:
     explanation.headline =
         stopped ? stopHeadline(*stopped, shown, finding.origin) : valueHeadline(finding.origin);
     finding.message = stopped ? stopped->message : "";
-    if (!diagnosis.opReason.empty())
+    if (!diagnosis.opReason.empty() && (diagnosis.op || !stopped))
       explanation.notes.push_back(diagnosis.opReason);
     if (std::string without = describeRun(step, result.plain), with = describeRun(step, result.checked);
         stopped && with == without)
@@ -117,7 +117,9 @@ private:
                               {isUnwritten            ? run.unwrittenAt
                                : run.allocatedAt == 0 ? 0
                                                       : run.line,
-                               isUnwritten ? "Read before it is written by" : "Used by"}})
+                               isUnwritten                            ? "Read before it is written by"
+                               : contains(run.message, "double free") ? "Freed again by"
+                                                                      : "Used by"}})
       if (OpId op = opOnLine(analysis, step, line); op != none)
         finding.related.push_back(mention(analysis, {step, op}, role, stop));
     if (result.dependsOnUnwritten)
@@ -153,7 +155,7 @@ private:
 
   std::string stopHeadline(const ProgramRun &run, OpRef op, const std::optional<Origin> &origin) const {
     const std::vector<Array> &inputs = execution.trial.inputs;
-    std::string who = inputs.size() == 1 && !inputs[0].shape.empty()
+    std::string who = inputs.size() == 1 && inputs[0].shape.size() > 1
                           ? concat("The ", shapeText(inputs[0].shape), " input")
                           : "The run";
     int birth = op ? birthOf(analysis, op, stop).step : 0;

@@ -78,7 +78,7 @@ public:
       if (first && !first->isWeak)
         break;
     }
-    OpId only = onlyAlteredOp(), guilty = first && !(first->isWeak && only != none) ? blame(*first) : only;
+    OpId only = onlyAlteredOp(), guilty = first && (!first->isWeak || only == none) ? blame(*first) : only;
     diagnosis.op = {diff.from, guilty};
     if (!first || guilty == none) {
       diagnosis.opReason =
@@ -89,6 +89,14 @@ public:
       return;
     }
     const Op &seen = old.ops[first->watch.op];
+    if (auto [source, added] = insertionBefore(*first); added != none && guilty == first->watch.op) {
+      diagnosis.op.op = source == none ? guilty : source;
+      diagnosis.opReason =
+          concat("The pass put a new ", diff.after->ops[added].name, " in front of an operand of ", seen.name,
+                 ", and that is the first value that differs.");
+      diagnosis.forms = formsOf(diagnosis.op.op, &*first, added);
+      return;
+    }
     diagnosis.opReason = concat(
         "The first value that differs is ",
         first->watch.isResult ? "the result" : concat("operand ", first->watch.index), " of ", seen.name,
@@ -140,12 +148,13 @@ private:
       };
       if (!std::ranges::equal(old.attributes(op), diff.after->attributes(now), same))
         return true;
-      if (old.operands(op).size() != diff.after->operands(now).size())
+      if (old.operands(op).size() != diff.after->operands(now).size() ||
+          old.results(op).size() != diff.after->results(now).size())
         return false;
-    } else if (old.ops[op].customHash != diff.after->ops[now].customHash ||
-               old.ops[op].genericHash != diff.after->ops[now].genericHash) {
-      return true;
     }
+    if (old.ops[op].customHash != diff.after->ops[now].customHash ||
+        old.ops[op].genericHash != diff.after->ops[now].genericHash)
+      return true;
     return !std::ranges::equal(
         old.operands(op), diff.after->operands(now), [&](const Operand &was, const Operand &is) {
           return was.value == none || is.value == none || diff.formerValue[is.value] == was.value ||
@@ -216,10 +225,12 @@ private:
     Closeness same = closenessOf(was, now);
     Difference found{watch, &was, &now, match->second.op, 0, none};
     size_t both = std::min(was.evaluations.size(), now.evaluations.size());
-    for (; found.evaluation < both; ++found.evaluation)
-      if ((found.element = same.firstDifference(was.evaluations[found.evaluation],
-                                                now.evaluations[found.evaluation])) != none)
+    for (; found.evaluation < both; ++found.evaluation) {
+      found.element =
+          same.firstDifference(was.evaluations[found.evaluation], now.evaluations[found.evaluation]);
+      if (found.element != none)
         break;
+    }
     bool isInStep = was.evaluations.size() == now.evaluations.size() && std::next(match) == end;
     if (found.element == none && isInStep)
       return std::nullopt;
@@ -294,13 +305,32 @@ private:
     return none;
   }
 
-  OpId blame(const Difference &first) const {
+  /// The operand of a surviving op that the difference came in by, or none.
+  int operandBehind(const Difference &first) const {
     OpId op = first.watch.op, now = diff.lineage->survivorOf(op);
+    int lost = now == none            ? none
+               : first.watch.isResult ? lostOperand(op, now, first.evaluation)
+                                      : first.watch.index;
+    return lost != none && lost < std::min(old.operands(op).size(), diff.after->operands(now).size()) ? lost
+                                                                                                      : none;
+  }
+
+  /// The op that gave that operand, and the new one that gives it now.
+  std::pair<OpId, OpId> insertionBefore(const Difference &first) const {
+    int lost = operandBehind(first);
+    OpId added =
+        lost == none
+            ? none
+            : diff.after->definer(diff.after->operands(diff.lineage->survivorOf(first.watch.op))[lost].value);
+    if (added == none || diff.lineage->formerSelfOf(added) != none || isConstant(diff.after->ops[added]))
+      return {none, none};
+    return {old.definer(old.operands(first.watch.op)[lost].value), added};
+  }
+
+  OpId blame(const Difference &first) const {
+    OpId op = first.watch.op;
     // An op that was folded away has no value to differ. That shows in the operand of its user.
-    if (int lost = now == none            ? none
-                   : first.watch.isResult ? lostOperand(op, now, first.evaluation)
-                                          : first.watch.index;
-        lost != none && lost < old.operands(op).size())
+    if (int lost = operandBehind(first); lost != none)
       if (OpId definer = old.definer(old.operands(op)[lost].value); definer != none && isAltered(definer))
         return definer;
     if (OpId altered =
@@ -356,8 +386,8 @@ private:
                   from + mostShown < values.size() ? " …" : "");
   }
 
-  Table formsOf(OpId op, const Difference *first) const {
-    OpId now = diff.lineage->survivorOf(op);
+  Table formsOf(OpId op, const Difference *first, OpId added = none) const {
+    OpId now = added != none ? added : diff.lineage->survivorOf(op);
     if (auto match = successors.find({op, true, 0}); now == none && match != successors.end())
       now = match->second.op;
     else if (std::span<const Link> links = diff.lineage->targetsOf(op); now == none && !links.empty())
@@ -379,7 +409,7 @@ private:
     int result = first && first->watch.op == op && first->watch.isResult ? first->watch.index : 0;
     Watch successor{now, true, result};
     // What stands in for an op that is gone is the operand that its user has now.
-    if (first && first->watch.op != op && !successors.contains({op, true, result}))
+    if (first && first->watch.op != op && added == none && !successors.contains({op, true, result}))
       for (int i = 0; const Operand &operand : old.operands(first->watch.op))
         if (Watch use{first->successor, false, i++}; old.definer(operand.value) == op)
           successor = use;

@@ -63,15 +63,12 @@ std::string reportJson(std::string_view command, const Analysis &analysis, const
             {"findings", findings},
             {"left_out", trace.leftOut}};
   if (const Execution *execution = report.execution.get())
-    body["execution"] = {{"entry", execution->spec.signature.entry},
-                         {"random", !execution->spec.given},
-                         {"reference", execution->reference},
-                         {"trials", execution->coverage.trials},
-                         {"shapes", execution->coverage.shapes},
-                         {"discarded", execution->coverage.discarded},
-                         {"untaken", execution->coverage.untaken},
-                         {"checked", execution->coverage.hasChecks},
-                         {"seeded_weights", execution->coverage.hasSeededWeights}};
+    body["execution"] = {
+        {"entry", execution->spec.signature.entry}, {"random", !execution->spec.given},
+        {"reference", execution->reference},        {"trials", execution->coverage.trials},
+        {"shapes", execution->coverage.shapes},     {"discarded", execution->coverage.discarded},
+        {"untaken", execution->coverage.untaken},   {"unchecked", execution->coverage.unchecked},
+        {"checked", execution->coverage.hasChecks}, {"seeded_weights", execution->coverage.hasSeededWeights}};
   return document(command, body);
 }
 

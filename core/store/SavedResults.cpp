@@ -143,6 +143,7 @@ public:
     (*this)("trials", coverage.trials)("shapes", coverage.shapes)("discarded", coverage.discarded);
     (*this)("checks", coverage.hasChecks)("seeded_weights", coverage.hasSeededWeights)("untaken",
                                                                                        coverage.untaken);
+    (*this)("unchecked", coverage.unchecked);
     all.spec.given = isGiven ? std::optional(all.trial) : std::nullopt;
   }
 
@@ -162,7 +163,7 @@ void requireFit(const Execution &execution, const Trace &trace) {
   require(isStep(found.step) && isStep(found.guilty.value_or(0)) &&
           execution.steps[found.step].verdict == Verdict::Differs);
   for (const TableRow &row : found.forms.rows)
-    require(row.cells.size() == found.forms.header.size());
+    require(!row.cells.empty() && row.cells.size() == found.forms.header.size());
   if (!found.op && found.errors.empty())
     return;
   require(isStep(found.op.step));

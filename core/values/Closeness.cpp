@@ -114,11 +114,15 @@ std::optional<Mismatch> findMismatch(std::string what, const Array &expected, co
 
   bool usesRounding = !tolerance.relative && !tolerance.absolute && leeway.rounding.size() == expected.size();
   mismatch.isWrong.resize(expected.size());
+  // So much rounding comes of terms that are large enough to overflow in another order.
+  long double nearOverflow = expected.type.isExact()
+                                 ? endless
+                                 : std::ldexp(expected.type.range().second, -expected.type.precision() - 6);
   for (int64_t i = 0; i < expected.size(); ++i) {
     long double error = mismatch.errorAt(i), rounding = usesRounding ? leeway.rounding[i] : 0;
     bool isFar =
         error == endless
-            ? rounding != endless
+            ? rounding < nearOverflow
             : error > rounding && error > mismatch.absolute + (mismatch.relative * magnitude(expected.at(i)));
     bool losesSign = mismatch.isMeasured && leeway.keepsZeroSigns && rounding == 0 &&
                      areOppositeZeros(expected.at(i), actual.at(i));

@@ -14,7 +14,8 @@ constexpr double slackBetweenRoutes = 100;
 void Investigation::findReference() {
   const ExecutionSpec &spec = execution.spec;
   isGiven = spec.given && spec.given->hasExpectation();
-  ProgramConstants constants = ProgramConstants::of(*analysis.plainSnapshot(chain[0]));
+  ProgramConstants constants =
+      ProgramConstants::of(*analysis.plainSnapshot(chain[0]), trace.steps[chain.back()].ir->text);
   // Compilers are started before it is known that they are needed, unless that would be a costly guess.
   bool looksSmall = routes.weights.bytes < (1 << 20) && trace.steps[chain[0]].ir->text.size() < (1 << 16);
   for (int step : chain) {

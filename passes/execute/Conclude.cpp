@@ -1,4 +1,5 @@
 // The part of an investigation that says who is to blame, and what is left in doubt.
+#include "core/execute/Coverage.h"
 #include "core/execute/RunFinding.h"
 #include "core/support/Text.h"
 #include "passes/execute/FindOp.h"
@@ -165,36 +166,24 @@ void Investigation::describeCoverage() {
                   referenceBy(Route::Plain).checks != Instrumentation::None,
               routes.weights.areSeeded};
 
-  // The conditions that a lowering made are not the user's to know of.
-  SnapshotPtr program = analysis.plainSnapshot(first);
-  std::map<std::pair<OpId, std::string>, Branch> own;
-  for (const Branch &branch : sample.branches)
-    if (OpId op = opOnLine(analysis, first, branch.line);
-        op != none && branch.kind != "comparison" &&
-        containsAny(program->ops[op].mnemonic(), {"if", "If", "cond", "select", "switch", "for", "while"})) {
-      Branch &merged = own[{op, branch.kind}];
-      std::tie(merged.wasFalse, merged.wasTrue) =
-          std::pair(merged.wasFalse || branch.wasFalse, merged.wasTrue || branch.wasTrue);
-    }
-  for (const auto &[key, branch] : own) {
-    const auto &[op, kind] = key;
-    std::string side = !branch.wasTrue && !branch.wasFalse ? ""
-                       : kind == "loop"                    ? branch.wasTrue ? "" : "the body"
-                       : kind != "condition"               ? branch.wasTrue ? "" : kind
-                       : branch.wasTrue == branch.wasFalse ? ""
-                       : branch.wasTrue                    ? "the false side"
-                                                           : "the true side";
-    std::optional<InputOp> input = first == 0 ? analysis.inputOp(op) : std::nullopt;
-    if (!side.empty())
-      coverage.untaken.push_back(concat(side, " of ", program->ops[op].name, " on line ",
-                                        input ? input->where.line : program->ops[op].line));
-  }
+  coverage.untaken = describeUntaken(analysis, first, sample.branches);
+  coverage.unchecked = describeUnchecked(*analysis.plainSnapshot(first), execution.spec.signature.entry);
 }
 
 /// A NaN agrees with a NaN, whatever the step did to get it.
 void Investigation::doubtEmptyOutputs() {
   const Signature &signature = execution.spec.signature;
   size_t outputs = signature.outputs().size();
+  bool prints = std::ranges::any_of(trials, [](const Trial &trial) {
+    return trial.expectedPrintout &&
+           (trial.expectedPrintout->numbers.size() > 0 || !trial.expectedPrintout->words.empty());
+  });
+  if (outputs == 0 && !prints && !contains(trace.steps[first].ir->text, "assert"))
+    execution.doubts.push_back({first, 0, "no-input",
+                                concat("There was nothing to compare: @", signature.entry,
+                                       " returns nothing, takes no buffer and prints nothing."),
+                                "Have it return what it computes, or choose another function with --entry.",
+                                true});
   for (size_t output = 0; output <= outputs; ++output) {
     bool hasElements = false;
     bool tells = std::ranges::any_of(trials, [&](const Trial &trial) {

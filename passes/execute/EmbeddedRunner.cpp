@@ -38,7 +38,7 @@ std::string portText(const Port &port) {
 
 std::vector<int64_t> wordsIn(std::string_view data) {
   std::vector<int64_t> words(data.size() / sizeof(int64_t));
-  std::copy_n(data.data(), words.size() * sizeof(int64_t), reinterpret_cast<char *>(words.data()));
+  std::copy_n(data.begin(), words.size() * sizeof(int64_t), reinterpret_cast<char *>(words.data()));
   return words;
 }
 
@@ -98,12 +98,11 @@ public:
       std::string errors = readFile(folder.path() / "errors");
       std::string_view missing =
           std::string_view(errors).substr(std::min(errors.find("Symbols not found: "), errors.size()));
-      refused =
-          !missing.empty() ? "it calls what is nowhere defined: " + shorten(takeLine(missing), 200)
-          : reply
-              ? read(*reply, {}).message
-              : "the plain route ends with " +
-                    firstComplaint({hasEnded() ? process->status() : ExitStatus(), !hasEnded(), "", errors});
+      refused = !missing.empty() ? "it calls what is nowhere defined: " + shorten(takeLine(missing), 200)
+                : reply ? read(*reply, {}).message
+                        : "the plain route ends with " +
+                              firstComplaint({hasEnded() && process ? process->status() : ExitStatus(),
+                                              !hasEnded(), "", errors});
     }
     return refused.value_or("");
   }
@@ -141,8 +140,8 @@ private:
     int descriptor = -1;
 
     void make(const std::string &path) {
-      if (mkfifo(path.c_str(), S_IRUSR | S_IWUSR) != 0 ||
-          (descriptor = open(path.c_str(), O_RDWR | O_CLOEXEC)) < 0)
+      descriptor = mkfifo(path.c_str(), S_IRUSR | S_IWUSR) == 0 ? open(path.c_str(), O_RDWR | O_CLOEXEC) : -1;
+      if (descriptor < 0)
         throw UserError(concat("No pipe can be made in the temporary folder: ", std::strerror(errno), '.'));
     }
     ~Pipe() { close(descriptor); }
@@ -234,6 +233,8 @@ private:
       words >> run.unwrittenFrom >> run.unwrittenAt;
     } else if (event == "poison") {
       std::getline(words >> run.poisonAt >> std::ws, run.poison);
+    } else if (event == "argument") {
+      words >> run.freesArgumentAt.emplace();
     } else if (event == "frees") {
       words >> run.frees;
     } else if (event == "leak" && words >> number >> value) {

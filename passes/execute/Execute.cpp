@@ -25,8 +25,9 @@ std::vector<int> chainOf(const Trace &trace) {
 int64_t countNans(const Trial &trial) {
   int64_t count = 0;
   for (const std::optional<Array> &output : trial.expected)
-    for (int64_t i = 0; output && i < output->size(); ++i)
-      count += std::isnan(output->at(i).real());
+    if (const Array *values = output ? &*output : nullptr)
+      for (int64_t i = 0; i < values->size(); ++i)
+        count += std::isnan(values->at(i).real());
   return count;
 }
 

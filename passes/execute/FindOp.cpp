@@ -10,9 +10,9 @@ namespace {
 /// One side of a step, made to show its values.
 class Side {
 public:
-  Side(const Routes &routes, const ExecutionSpec &spec, StepText text, const Snapshot &snapshot,
+  Side(const Routes &routes, ExecutionSpec given, StepText text, const Snapshot &snapshot,
        const std::function<bool(OpId)> &isWanted, int inAll, Route route, const std::stop_token &stop)
-      : spec(spec) {
+      : spec(std::move(given)) {
     std::optional<Draft> draft = routes.draftOf(text, &snapshot, stop);
     if (!draft)
       return;
@@ -22,7 +22,7 @@ public:
       watches = addWatches(*draft, snapshot, isWanted, inAll);
       text.ir = draft->text();
     }
-    program.emplace(routes, this->spec, std::move(text), route, stop);
+    program.emplace(routes, spec, std::move(text), route, stop);
     if (route != Route::StaticCopy)
       program->prepare(Instrumentation::Checks);
   }

@@ -64,6 +64,10 @@ public:
       result.checked = {.message = "it would take too long"};
     if (result.checked.state == ProgramRun::Stopped && result.checked.stop == ProgramRun::Undefined)
       result.checked = {.message = "the program is undefined on this input"};
+    if (std::optional<int> line = result.checked.freesArgumentAt;
+        line && trial.hasExpectation() && !trial.freesArgument &&
+        result.checked.state == ProgramRun::Finished)
+      result.checked = {ProgramRun::Stopped, ProgramRun::Memory, "it frees a buffer of its caller", *line};
     if (result.plain.state == ProgramRun::NotRun) {
       result.verdict = Verdict::NotRun;
       return;

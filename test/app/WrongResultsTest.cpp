@@ -1,3 +1,4 @@
+#include "core/support/Shell.h"
 #include "test/support/Mutants.h"
 #include "test/support/Terminal.h"
 
@@ -75,7 +76,7 @@ scf.yield %x : i32
 
 TEST_F(WrongResults, AreNotSoughtWhereTheReferenceIsUndefined) {
   // Each rewrite is right only because of what the op before it promises.
-  for (auto [type, body, from, to] : std::vector<std::array<std::string, 4>>{
+  for (const auto &[type, body, from, to] : std::vector<std::array<std::string, 4>>{
            {"i8",
             "%c = arith.constant 2 : i8\n%m = arith.muli %x, %c overflow<nsw> : i8\n%r = arith.divsi %m, %c "
             ": i8",
@@ -111,6 +112,54 @@ TEST_F(WrongResults, AreNotRounding) {
   rewritten(third, "divf %x, %c", "mulf %x, %k", 1, "--rtol 0 --atol 0");
   rewritten(third, "3.0", "3.0001", 1);
   rewritten(third, "3.0", "3.0001", 0, "--rtol 1e-3");
+}
+
+TEST_F(WrongResults, AreNotAnOverflowThatRegroupingBringsOrAvoids) {
+  for (auto [op, type] : {std::pair("addf", "f16"), {"addf", "f32"}, {"mulf", "f32"}}) {
+    write("reduce.mlir", replaceAll(replaceAll(R"(func.func @f(%m: memref<96xT>, %start: T) -> T {
+%r = affine.for %i = 0 to 96 iter_args(%acc = %start) -> T {
+%x = affine.load %m[%i] : memref<96xT>
+%next = arith.OP %acc, %x : T
+affine.yield %next : T
+}
+return %r : T
+})",
+                                               "OP", op),
+                                    "T", type));
+    Json report =
+        json("execute reduce.mlir --pipeline 'func.func(affine-super-vectorize{virtual-vector-size=8 "
+             "vectorize-reductions=true})'");
+    EXPECT_GT(report["steps"][1]["result"]["error"], 0) << op << type;
+  }
+}
+
+TEST_F(WrongResults, NameALoopWhoseBoundChanged) {
+  EXPECT_EQ(blamedLine(rewritten(unary("f32", R"(%r = affine.for %i = 0 to 64 iter_args(%acc = %x) -> f32 {
+%next = arith.addf %acc, %x : f32
+affine.yield %next : f32
+})"),
+                                 "to 64", "to 63", 1)),
+            2);
+}
+
+TEST_F(WrongResults, NameAnOpThatThePassPutIn) {
+  Json report = rewritten(unary("f32", "%r = math.exp %x : f32"), "%r = math.exp %x : f32",
+                          "%e = math.exp %x : f32\n%r = arith.negf %e : f32", 1);
+  EXPECT_EQ(blamedLine(report), 2);
+  EXPECT_THAT(report["findings"][0]["forms"].dump(), HasSubstr("arith.negf"));
+}
+
+TEST_F(WrongResults, IncludeAFreedArgumentAndALostAlignment) {
+  std::string load = "%r = memref.load %x[] : memref<f32>";
+  EXPECT_THAT(explanationOf(rewritten(unary("memref<f32>", load, "f32"), load,
+                                      load + "\nmemref.dealloc %x : memref<f32>", 1)),
+              HasSubstr("frees a buffer of its caller"));
+  EXPECT_THAT(explanationOf(rewritten(unary("f32", R"(%m = memref.alloc() {alignment = 64} : memref<f32>
+%a = memref.assume_alignment %m, 64 : memref<f32>
+memref.store %x, %a[] : memref<f32>
+%r = memref.load %a[] : memref<f32>)"),
+                                      "{alignment = 64}", "", 1)),
+              HasSubstr("not aligned"));
 }
 
 TEST_F(WrongResults, OfAShapeThatNoTileDividesAreFound) {
@@ -176,6 +225,13 @@ TEST_F(WrongResults, AreNotDeniedWhereNothingWasChecked) {
               HasSubstr("all NaN"));
   EXPECT_EQ(unchanged(unary("f32", "%r = tensor.empty() : tensor<2xf32>", "tensor<2xf32>"), 1)["outcome"],
             "incomplete");
+
+  EXPECT_EQ(unchanged("func.func @f(%x: i32) {\nreturn\n}", 1)["outcome"], "incomplete");
+  EXPECT_THAT(unchanged("memref.global @g : memref<i32> = dense<0>\n" +
+                            unary("i32", "%r = arith.addi %x, %x : i32") +
+                            "\nfunc.func @other() {\nreturn\n}",
+                        0, "--entry f")["execution"]["unchecked"],
+              ElementsAre("@other, which it does not call", "what it leaves in globals"));
 
   Json untaken = unchanged(unary("i32", "%c = arith.cmpi ne, %x, %x : i32\n%r = scf.if %c -> i32 "
                                         "{\nscf.yield %x : i32\n} else {\nscf.yield %x : i32\n}"),
@@ -265,6 +321,17 @@ TEST_F(WrongResults, AreKeptInASavedTrace) {
       EXPECT_EQ(kept[key], found[key]) << key;
     EXPECT_EQ(json("execute kept.lscope --trials 50", status)["findings"].size(), found["findings"].size());
   }
+}
+
+TEST_F(WrongResults, ThatWereSavedInFormat1Open) {
+  Json report = json("run " + shellQuote(testFile("samples/format-1-results.lscope")), 1),
+       finding = report["findings"][0];
+  EXPECT_EQ(report["outcome"], "miscompile");
+  EXPECT_EQ(report["steps"][0]["result"]["verdict"], "agrees");
+  EXPECT_EQ(finding["cause"]["pass"], "affine-loop-fusion");
+  EXPECT_EQ(finding["cause"]["origin"]["line"], 11);
+  EXPECT_EQ(finding["inputs"].size(), 2);
+  EXPECT_GT(finding["mismatch"]["count"], 0);
 }
 
 TEST(Mutants, AFewOfEachKindAreFoundAtTheirOp) {

@@ -49,7 +49,8 @@ std::vector<std::vector<Bar>> barsOf(const Analysis &analysis, const Execution &
     rows.emplace_back();
     for (const OpError &error : found->errors)
       rows[1].push_back({{found->op.step, error.op},
-                         concat(before->ops[error.op].name, ", line ", before->ops[error.op].line),
+                         concat(before->ops[error.op].name, ", line ", before->ops[error.op].line,
+                                " of step ", found->op.step),
                          error.error,
                          true,
                          error.op == found->op.op});

@@ -154,8 +154,12 @@ QString findingMarkup(const Analysis &analysis, const Finding &finding, const Fi
   QString evidence = explanation.table.rows.empty() ? "" : composeTable(explanation.table);
   if (!words.heat.cells.empty())
     evidence += composeHeat(words.heat);
-  if (!explanation.forms.rows.empty())
-    evidence += composeTable(explanation.forms);
+  if (Table forms = explanation.forms; !forms.rows.empty()) {
+    // A label ends in a number, and a number follows it.
+    for (TableRow &row : forms.rows)
+      row.cells[0] += ':';
+    evidence += composeTable(forms);
+  }
   markup +=
       finding.isOfRun() ? evidence + composeOthers(words, finding) : composeOthers(words, finding) + evidence;
   for (const std::string &note : explanation.notes)

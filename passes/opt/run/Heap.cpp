@@ -4,13 +4,14 @@
 
 #include <algorithm>
 #include <array>
+#include <cstddef>
 #include <cstring>
 #include <deque>
 
 namespace lowerscope::heap {
 namespace {
 
-constexpr size_t margin = 512, usualAlignment = 64;
+constexpr size_t margin = 512, usualAlignment = alignof(std::max_align_t);
 constexpr int64_t noSite = -1;
 
 struct Block {
@@ -38,7 +39,7 @@ struct State {
   int64_t site = noSite, frees = 0;
   int fill = 0;
   bool withChecks = false, sawUnwritten = false;
-} state;
+} state; // NOLINT(bugprone-throwing-static-initialization): the runner could do nothing without it.
 
 std::string lineOf(int64_t site) {
   return std::to_string(site == noSite ? 0 : sites()[site].line);
@@ -76,9 +77,11 @@ Block &adopt(Block block) {
 }
 
 Block &allocate(size_t bytes, size_t alignment, Block::Kind kind = Block::Heap) try {
-  size_t front = std::max(margin, alignment);
+  // A block is no better aligned than was asked for, so that code which assumes more is found out.
+  size_t front = std::max(margin, 2 * alignment) + alignment;
   void *memory = nullptr;
-  if (bytes > SIZE_MAX / 4 || posix_memalign(&memory, alignment, front + bytes + margin) != 0)
+  if (bytes > SIZE_MAX / 4 ||
+      posix_memalign(&memory, std::max(margin, 2 * alignment), front + bytes + margin) != 0)
     throw std::bad_alloc();
   char *whole = static_cast<char *>(memory);
   std::memset(whole, state.fill, front);
@@ -164,7 +167,7 @@ void release(const char *address) {
   ++state.frees;
   // A function may own its argument, whose last content is still compared.
   if (block->kind == Block::Argument)
-    return;
+    return tell("argument " + lineOf(state.site));
   std::memset(const_cast<char *>(address), state.fill, block->size);
   state.quarantine.push_back(address);
   for (state.quarantined += block->size + margin; state.quarantined > mostQuarantined;

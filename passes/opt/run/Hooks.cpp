@@ -96,11 +96,17 @@ double nextNoise() {
 /// `magnitude` is the size of the terms, where they may have cancelled. A NaN stands for a value that another
 /// order of the same ops could make anything.
 double onRounding(double value, double magnitude, int64_t rounding, int64_t precision, int64_t maxExponent) {
-  if (state.noise == 0 || !std::isfinite(value))
+  if (state.noise == 0)
+    return value;
+  // An infinity or a zero swallows the terms after it, which could overflow if they were taken first.
+  if ((std::isinf(value) && (rounding == Reordered || rounding == Product)) ||
+      (value == 0 && rounding == Product))
+    return NAN;
+  if (!std::isfinite(value))
     return value;
   if (rounding == Sum)
     std::tie(rounding, magnitude) =
-        state.regroups ? std::pair(Reordered, magnitude) : std::pair(IfInexact, std::abs(value));
+        state.regroups ? std::pair(Approximate, magnitude) : std::pair(IfInexact, std::abs(value));
   if (rounding == EitherZero)
     return value == 0 ? std::copysign(0, nextNoise()) : value;
   int exponent = value == 0 ? 0 : std::ilogb(value);
@@ -121,8 +127,9 @@ double onRounding(double value, double magnitude, int64_t rounding, int64_t prec
   // No rounding turns a value round, or a zero into anything else but the other zero.
   if (magnitude == 0)
     return std::copysign(0, noise);
-  return rounding != Reordered && std::abs(noise) > std::abs(value) ? value * (noise > 0 ? 2 : 0)
-                                                                    : value + noise;
+  return rounding != Reordered && rounding != Approximate && std::abs(noise) > std::abs(value)
+             ? value * (noise > 0 ? 2 : 0)
+             : value + noise;
 }
 
 } // namespace

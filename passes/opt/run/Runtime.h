@@ -69,7 +69,7 @@ Hooks hooks();
 } // namespace heap
 
 namespace probes {
-/// A seed of 0 makes no noise. With `regroups`, each `Sum` is `Reordered`.
+/// A seed of 0 makes no noise. With `regroups`, each `Sum` is `Approximate`.
 void reset(uint64_t noiseSeed, bool regroups);
 void tellFindings();
 Hooks hooks();
@@ -78,10 +78,11 @@ Hooks hooks();
 enum Rounding : int64_t {
   IfInexact,
   Sum,
-  Reordered,  ///< A pass may regroup it, so it could round even where it does not now.
-  Product,    ///< Regrouped too, and then it may overflow on the way.
-  EitherZero, ///< It does not round, but the sign of a zero is open.
-  Divisor,    ///< An operand whose reciprocal a lowering may take, as that to TOSA must.
+  Approximate, ///< It may be off even where it could be exact.
+  Reordered,   ///< A pass may regroup it, so it could round even where it does not now.
+  Product,     ///< Regrouped too, and then it may overflow on the way.
+  EitherZero,  ///< It does not round, but the sign of a zero is open.
+  Divisor,     ///< An operand whose reciprocal a lowering may take, as that to TOSA must.
 };
 } // namespace probes
 

@@ -44,9 +44,12 @@ void send(const std::string &event) {
   uint64_t size = connection.reply.size();
   for (std::string_view rest :
        {std::string_view(reinterpret_cast<char *>(&size), sizeof size), std::string_view(connection.reply)})
-    for (ssize_t sent = 0; !rest.empty(); rest.remove_prefix(sent))
-      if ((sent = write(connection.replies, rest.data(), rest.size())) < 0)
+    while (!rest.empty()) {
+      ssize_t sent = write(connection.replies, rest.data(), rest.size());
+      if (sent < 0)
         std::_Exit(1);
+      rest.remove_prefix(sent);
+    }
   connection.reply.clear();
 }
 

@@ -22,10 +22,10 @@ bool hasFloats(Operation *op) {
   return any_of(op->getOperandTypes(), isFloat) || any_of(op->getResultTypes(), isFloat);
 }
 
-bool promises(Operation *op, arith::FastMathFlags any) {
+bool promises(Operation *op, std::initializer_list<arith::FastMathFlags> any) {
   auto fast = dyn_cast<arith::ArithFastMathInterface>(op);
-  return fast && fast.getFastMathFlagsAttr() &&
-         bitEnumContainsAny(fast.getFastMathFlagsAttr().getValue(), any);
+  auto flags = fast && fast.getFastMathFlagsAttr() ? unsigned(fast.getFastMathFlagsAttr().getValue()) : 0U;
+  return llvm::any_of(any, [&](arith::FastMathFlags flag) { return (flags & unsigned(flag)) != 0; });
 }
 
 /// A link of a sum or a product that a loop carries, in a value or in a buffer. Tiling and vectorizing
@@ -63,8 +63,8 @@ std::optional<Noise> noiseOf(Operation *op) {
                   : nullptr;
   if (!type || isa<vector::MaskOp>(op->getParentOp()))
     return std::nullopt;
-  bool isFree = promises(op, FastMathFlags::reassoc | FastMathFlags::arcp | FastMathFlags::afn);
-  Noise noise{op, type, probes::EitherZero, promises(op, FastMathFlags::nsz)};
+  bool isFree = promises(op, {FastMathFlags::reassoc, FastMathFlags::arcp, FastMathFlags::afn});
+  Noise noise{op, type, probes::EitherZero, promises(op, {FastMathFlags::nsz})};
   auto kind = op->getAttrOfType<vector::CombiningKindAttr>("kind");
   if (isa<arith::AddFOp, arith::SubFOp>(op))
     noise.rounding = isFree || accumulates(op) ? probes::Reordered : probes::Sum;
@@ -73,11 +73,12 @@ std::optional<Noise> noiseOf(Operation *op) {
         isFree || (isa<arith::MulFOp>(op) && accumulates(op)) ? probes::Product : probes::IfInexact;
   else if (isa<arith::SIToFPOp, arith::UIToFPOp, math::SqrtOp>(op))
     noise.rounding = probes::IfInexact;
-  else if (isa<vector::FMAOp, vector::OuterProductOp>(op) ||
-           (kind && kind.getValue() == vector::CombiningKind::ADD) ||
-           (isOfDialect(op, {"math"}) && !isa<math::AbsFOp, math::CopySignOp, math::CeilOp, math::FloorOp,
-                                              math::RoundOp, math::RoundEvenOp, math::TruncOp>(op)))
+  else if (isa<vector::FMAOp, vector::OuterProductOp, math::FmaOp>(op) ||
+           (kind && kind.getValue() == vector::CombiningKind::ADD))
     noise.rounding = probes::Reordered;
+  else if (isOfDialect(op, {"math"}) && !isa<math::AbsFOp, math::CopySignOp, math::CeilOp, math::FloorOp,
+                                             math::RoundOp, math::RoundEvenOp, math::TruncOp>(op))
+    noise.rounding = probes::Approximate;
   else if (kind && kind.getValue() == vector::CombiningKind::MUL)
     noise.rounding = probes::Product;
   else if (!kind && !isa<arith::MaximumFOp, arith::MinimumFOp, arith::MaxNumFOp, arith::MinNumFOp>(op) &&
@@ -105,9 +106,9 @@ void addNoise(const Noise &noise) {
     return getElementTypeOrSelf(value).isF64() ? emit.make<math::AbsFOp>(value) : value;
   };
   // An approximation is as good as the function of a number near its argument.
-  if (noise.rounding == probes::Reordered && op->getNumOperands() == 1 && isOfDialect(op, {"math"}))
+  if (noise.rounding == probes::Approximate && op->getNumOperands() == 1)
     op->setOperand(
-        0, disturbed(emit, op->getOperand(0), sizeOf(op->getOperand(0)), noise.type, probes::Reordered));
+        0, disturbed(emit, op->getOperand(0), sizeOf(op->getOperand(0)), noise.type, probes::Approximate));
 
   if (isa<arith::DivFOp>(op))
     op->setOperand(1, disturbed(emit, op->getOperand(1), op->getOperand(1), noise.type, probes::Divisor));
@@ -117,8 +118,7 @@ void addNoise(const Noise &noise) {
   emit.setInsertionPointAfter(op);
   Value magnitude = sizeOf(value);
   // Terms may cancel, so the size of a sum is that of the same sum with every sign dropped.
-  if (noise.rounding == probes::Sum ||
-      (noise.rounding == probes::Reordered && (!isOfDialect(op, {"math"}) || isa<math::FmaOp>(op)))) {
+  if (noise.rounding == probes::Sum || noise.rounding == probes::Reordered) {
     SmallVector<Value> sizes = llvm::map_to_vector(op->getOperands(), sizeOf);
     Operation *sum = isa<arith::SubFOp>(op) ? emit.make<arith::AddFOp>(sizes[0], sizes[1]) : emit.clone(*op);
     sum->setOperands(sizes);
