@@ -90,7 +90,7 @@ public:
     }
     const Op &seen = old.ops[first->watch.op];
     if (auto [source, added] = insertionBefore(*first); added != none && guilty == first->watch.op) {
-      diagnosis.op.op = source == none ? guilty : source;
+      diagnosis.op.op = source != none && isTerminator(old, guilty) ? source : guilty;
       diagnosis.opReason =
           concat("The pass put a new ", diff.after->ops[added].name, " in front of an operand of ", seen.name,
                  ", and that is the first value that differs.");

@@ -172,7 +172,7 @@ void Investigation::isolate(int step) {
   trials.insert(trials.begin(), std::move(witness));
   for (int other : chain)
     if (other == step || (verdictOf(other) == Verdict::Differs && programs.contains({other, Route::Plain})))
-      evaluate(other, true, Seconds());
+      evaluate(other, true, Seconds(execution.spec.limits.budget / 4));
 }
 
 void Investigation::markTheRest() {
@@ -197,7 +197,8 @@ void Investigation::markTheRest() {
     for (int step : some)
       programOf(step).prepare(sample.isHeavy ? Instrumentation::None : Instrumentation::Checks);
     for (int step : some) {
-      evaluate(step, step < wrongFrom, Seconds(secondsLeft() / double(2 * (rest.size() - done))));
+      // The verdict on the pipeline does not rest on these, so they get few trials if those are slow.
+      evaluate(step, step < wrongFrom, Seconds(execution.spec.limits.budget / 200));
       std::erase_if(programs, [&](const auto &entry) { return entry.first.first == step; });
     }
   }

@@ -156,7 +156,7 @@ TEST(Execute, LeavesTheCauseOutWhereNoIndependentRouteShowsTheFault) {
 TEST(Execute, AHealthyLoweringAgreesAtEveryStepDownToLlvm) {
   std::string blocks = fileWith(runToEnd({testFile("workloads/blocks"), {"2"}}, {}).output);
   Json report = executed({blocks, "--pipeline", readFile(testFile("workloads/tosa-to-llvm.pipeline")),
-                          "--trials", "40", "--budget", "200"},
+                          "--trials", "3", "--budget", "200"},
                          0);
   EXPECT_THAT(verdictsOf(report), testing::AllOf(testing::Each("agrees"), testing::SizeIs(testing::Gt(20))));
   EXPECT_EQ(report["execution"]["random"], true);

@@ -56,11 +56,15 @@ TEST_F(Window, ChartsTheErrorByStepAndByOpAndSavesIt) {
   press(Qt::Key_Right);
   EXPECT_EQ(session().step(), 1);
 
-  std::string saved = fileWith("", "results") + ".lscope";
+  window->activateWindow();
+  waitFor([&] { return window->isActiveWindow(); });
+  TempFolder folder;
+  std::string saved = folder.path() / "results.lscope";
   answerFileDialog(saved);
   press(Qt::Key_S, Qt::ControlModifier);
   open({.sources = {saved}});
   settle();
+  EXPECT_EQ(problem(), "");
   EXPECT_THAT(pageText("Findings"), HasSubstr("affine-loop-fusion changes what the affine.store"));
   EXPECT_EQ(named<ErrorChart>("Errors").rows().size(), 2);
 }
