@@ -19,6 +19,7 @@ add_custom_target(shell-files ALL DEPENDS ${made}/lowerscope.1.gz)
 install(TARGETS lowerscope lowerscope-opt lowerscope-run DESTINATION bin)
 install(DIRECTORY resources/ DESTINATION share/lowerscope PATTERN desktop EXCLUDE PATTERN CMakeLists.txt EXCLUDE)
 install(FILES ${PROJECT_BINARY_DIR}/share/lowerscope/reference.json DESTINATION share/lowerscope)
+install(DIRECTORY ${PROJECT_BINARY_DIR}/share/lowerscope/upstream DESTINATION share/lowerscope)
 
 set(data ${CMAKE_INSTALL_DATAROOTDIR})
 install(FILES ${desktop}/${id}.desktop DESTINATION ${data}/applications)
@@ -42,7 +43,7 @@ set(CPACK_DEBIAN_PACKAGE_SECTION devel)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 # Beside the libraries that are linked: Qt's way to the display, and the font that the graph is measured in.
 set(CPACK_DEBIAN_PACKAGE_DEPENDS "qt6-qpa-plugins, fonts-dejavu-core")
-# FileCheck verifies exported lit tests.
-set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "llvm-22-tools, fonts-inter")
-set(CPACK_DEBIAN_PACKAGE_SUGGESTS "mlir-22-tools, qt6-wayland")
+# FileCheck verifies exported lit tests, and llvm-tblgen reads .td files, which include MLIR's.
+set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "llvm-22, llvm-22-tools, fonts-inter")
+set(CPACK_DEBIAN_PACKAGE_SUGGESTS "libmlir-22-dev, mlir-22-tools, qt6-wayland")
 include(CPack)

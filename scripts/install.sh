@@ -55,7 +55,7 @@ install_wheel() {
 
 install_for_testing() {
   apt_install libgtest-dev libgmock-dev librapidcheck-dev mlir-15-tools mlir-16-tools mlir-19-tools unzip \
-    chromium xvfb openbox libxtst-dev zstd
+    flang-22 chromium xvfb openbox libxtst-dev zstd
   install_wheel "torch-mlir==$torch_mlir_version" torch_mlir/_mlir_libs torch-mlir-opt
   install_wheel "iree-base-compiler==$iree_version" iree/compiler/_mlir_libs iree-opt iree-compile iree-lld
   install_wheel "iree-base-runtime==$iree_version" iree/_runtime_libs iree-run-module

@@ -27,6 +27,7 @@ endfunction()
 
 layer_tests(core test-support rapidcheck)
 target_sources(test-core PRIVATE support/Main.cpp)
+add_dependencies(test-core reference)
 layer_tests(passes test-compilers)
 layer_tests(app test-compilers views)
 layer_tests(gui test-compilers app)

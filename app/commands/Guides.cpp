@@ -6,9 +6,9 @@
 #include "core/support/Text.h"
 #include "core/trace/PassList.h"
 #include "passes/analysis/Recordings.h"
+#include "passes/docs/Handbooks.h"
 #include "passes/driver/Bundle.h"
 #include "passes/driver/Tool.h"
-#include "passes/guide/Handbooks.h"
 #include "passes/guide/Pipelines.h"
 #include "passes/guide/Tours.h"
 

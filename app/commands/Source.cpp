@@ -13,6 +13,7 @@
 #include "passes/analysis/ToolReplayer.h"
 #include "passes/driver/Bundle.h"
 #include "passes/driver/Recorder.h"
+#include "passes/driver/UserShelf.h"
 
 #include <iostream>
 #include <unistd.h>
@@ -65,8 +66,7 @@ void takeFromFile(Recipe &recipe, const Options &options) {
   else if (std::vector<RunLine> lines = runLinesOf(recipe); !lines.empty() && !options.command.empty())
     std::cerr << "lowerscope: no pipeline was given. To run one of the file's RUN lines, add --run-line N:"
               << listRunLines(lines) << '\n';
-  if (const std::string &suited = presetFor(countInputOps(recipe, file)).stage.tool;
-      !findProgram(suited).empty())
+  if (std::string suited = presetFor(countInputOps(recipe, file)).stage.tool; !findProgram(suited).empty())
     stage.tool = suited;
 }
 
@@ -92,6 +92,9 @@ Recipe sourceFrom(const Options &options) {
     throw UserError(
         "No input was given. Name an .mlir file, a log or a saved trace, or try --example attention.");
   recipe.chunk = options.chunk.value_or(0);
+  std::vector<std::string> inputs = options.sources;
+  inputs.push_back(recipe.input);
+  readUserFiles(inputs);
   spoolInput(recipe);
   return recipe;
 }
@@ -112,8 +115,9 @@ Recipe recipeFrom(const Options &options, Recipe recipe) {
   else if (options.pipeline)
     recipe.stages[0].pipeline = *options.pipeline;
   else if (!options.preset.empty())
-    recipe.stages[0] = (options.preset == "auto" ? presetFor(countInputOps(recipe, readInputFile(recipe)))
-                                                 : presetNamed(options.preset))
+    recipe.stages[0] = (options.preset == "auto"
+                            ? presetFor(countInputOps(recipe, readInputFile(recipe)), true, options.trust)
+                            : presetNamed(options.preset, options.trust))
                            .stage;
   else if (!saysWhatToRun(options))
     takeFromFile(recipe, options);

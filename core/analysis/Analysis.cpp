@@ -58,6 +58,9 @@ struct Analysis::Caches {
   Memo<Pair, Lineage> lineages{128 * megabyte,
                                [](const Lineage &l) { return 256 + 2 * l.links().size_bytes(); }};
   Memo<Pair, ReplayedFailure> failures{4, [](const ReplayedFailure &) { return 1; }};
+  /// By the pass too: passes that change nothing share their texts, and try other patterns.
+  std::map<std::tuple<IrTextPtr, std::string, std::string>, std::shared_ptr<const OpNames>> patterns;
+  std::mutex patternsMutex;
   Memo<IrTextPtr, SourceMap> sourceMaps{1, [](const SourceMap &) { return 1; }};
 };
 
@@ -157,6 +160,35 @@ StepDiffPtr Analysis::diff(int from, int to, const std::stop_token &stop) const 
 StepDiffPtr Analysis::diff(int step, const std::stop_token &stop) const {
   int before = current->steps[step].before;
   return diff(before == none || current->steps[before].isMissing ? step : before, step, stop);
+}
+
+static auto patternKey(const Trace &trace, const Step &step) {
+  return std::tuple(trace.steps[std::max(step.before, 0)].ir, step.pass, step.options);
+}
+
+std::shared_ptr<const OpNames> Analysis::opsWithConversionPatterns(int number,
+                                                                   const std::stop_token &stop) const {
+  const Step &step = current->steps[number];
+  std::unique_lock lock(caches->patternsMutex);
+  if (auto known = caches->patterns.find(patternKey(*current, step)); known != caches->patterns.end())
+    return known->second;
+  lock.unlock();
+  auto answer =
+      std::make_shared<const OpNames>(replayer && !current->steps[step.before].isMissing
+                                          ? replayer->opsWithConversionPatterns(*current, step, stop)
+                                          : OpNames());
+  lock.lock();
+  caches->patterns[patternKey(*current, step)] = answer;
+  return answer;
+}
+
+std::map<int, OpNames> Analysis::knownConversionPatterns() const {
+  std::scoped_lock lock(caches->patternsMutex);
+  std::map<int, OpNames> known;
+  for (const Step &step : current->steps)
+    if (auto found = caches->patterns.find(patternKey(*current, step)); found != caches->patterns.end())
+      known[step.number] = *found->second;
+  return known;
 }
 
 std::optional<uint64_t> Analysis::weightsHash(const std::stop_token &stop) const {

@@ -52,6 +52,10 @@ public:
 
   std::shared_ptr<const ReplayedFailure> replayedFailure(int step, const std::stop_token &stop) const;
 
+  /// As the replayer tells it.
+  std::shared_ptr<const OpNames> opsWithConversionPatterns(int step, const std::stop_token &stop) const;
+  /// By step, the answers to that so far.
+  std::map<int, OpNames> knownConversionPatterns() const;
   /// Of the input's data that no step holds. 0 where there is none, and nothing where it is not known.
   std::optional<uint64_t> weightsHash(const std::stop_token &stop) const;
 

@@ -126,7 +126,7 @@ std::optional<Link> mainSource(const Lineage &lineage, const Snapshot &before, O
   if (sources.empty())
     return std::nullopt;
   bool isInlined = sources.size() > 1 && sources[1].kind == sources[0].kind &&
-                   contains(before.ops[sources[0].before].name, "call");
+                   before.ops[sources[0].before].is(Trait::Call);
   return sources[isInlined ? 1 : 0];
 }
 

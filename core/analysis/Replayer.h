@@ -2,6 +2,7 @@
 
 #include "core/trace/Trace.h"
 
+#include <set>
 #include <stop_token>
 
 namespace lowerscope {
@@ -11,6 +12,8 @@ struct Replay {
   IrText after; ///< Its locations, and those of the diagnostics, point into that text.
   std::vector<Diagnostic> diagnostics;
 };
+
+using OpNames = std::set<std::string>;
 
 /// The part of analysis that needs the compiler. Called from any thread.
 class Replayer {
@@ -26,6 +29,11 @@ public:
   virtual std::optional<Replay> replay(const Trace &trace, const Step &step,
                                        const std::stop_token &stop) const = 0;
 
+  /// The ops on which the step's pass tries a conversion pattern that is for their dialect alone. None where
+  /// the tool cannot tell.
+  virtual OpNames opsWithConversionPatterns(const Trace &, const Step &, const std::stop_token &) const {
+    return {};
+  }
   /// The step in generic form, with locations that point into its text. Nothing for invalid IR.
   virtual std::optional<IrText> genericForm(const Trace &trace, const Step &step,
                                             const std::stop_token &stop) const = 0;

@@ -35,8 +35,7 @@ OpId trueSource(const LinkDraft &draft, OpId to) {
     for (Use use : before.uses(result))
       if (!draft.hasTarget(use.op) && couldBeResult(before, use.op, type))
         return use.op;
-  return contains(after.ops[to].mnemonic(), "cast") && !isCast(after.ops[to]) ? draft.mainSource(uses[0].op)
-                                                                              : none;
+  return after.ops[to].is(Trait::Conversion) && !isCast(after.ops[to]) ? draft.mainSource(uses[0].op) : none;
 }
 
 } // namespace

@@ -1,5 +1,6 @@
 #include "core/diff/CastChain.h"
 
+#include "core/ir/Buffers.h"
 #include "core/ir/OpTraits.h"
 #include "core/support/Text.h"
 
@@ -10,8 +11,8 @@ namespace {
 
 constexpr size_t mostChains = 8;
 
-bool isSlice(std::string_view name) {
-  return name == "tensor.insert_slice" || name == "tensor.extract_slice";
+bool isSlice(const Op &op) {
+  return op.is(Trait::Slice) || op.is(Trait::InsertSlice);
 }
 
 std::string listDims(const std::vector<int> &dims) {
@@ -70,7 +71,7 @@ void judge(Cast &cast, Type &known) {
   if (from.isShaped() && to.isShaped() && from.element != to.element)
     notes.push_back(concat("reads ", from.element.empty() ? "unk" : from.element, " as ",
                            to.element.empty() ? "unk" : to.element));
-  cast.note = isSlice(cast.name)     ? "copies the whole tensor, and cuts nothing"
+  cast.note = cast.isSlice           ? "copies the whole tensor, and cuts nothing"
               : !notes.empty()       ? join(notes, "; ")
               : cast.from == cast.to ? "changes nothing"
                                      : "keeps the shape";
@@ -80,9 +81,11 @@ void judge(Cast &cast, Type &known) {
 std::string spell(const std::vector<Cast> &casts) {
   std::vector<Type> types{parseType(casts[0].from)};
   for (const Cast &cast : casts)
-    if (!isSlice(cast.name))
+    if (!cast.isSlice)
       types.push_back(parseType(cast.to));
-  bool isMixed = std::ranges::count(types, types[0].container, &Type::container) < types.size();
+  bool isMixed = std::ranges::any_of(types, [&](const Type &type) {
+    return type.container != types[0].container || type.info != types[0].info;
+  });
   std::vector<std::string> parts;
   parts.reserve(types.size());
   for (const Type &type : types)
@@ -106,8 +109,9 @@ bool isChainLink(const Snapshot &snapshot, OpId op) {
     return false;
   ValueId source = snapshot.operands(op)[0].value;
   std::string_view type = snapshot.results(op)[0].type;
-  bool copiesAll = source != none && isSlice(snapshot.ops[op].name) && snapshot.values[source].type == type &&
-                   !contains(type, "?");
+  bool copiesAll = source != none && isSlice(snapshot.ops[op]) &&
+                   !snapshot.ops[op].info->dialect->isHighLevel && !isBuffer(type) &&
+                   snapshot.values[source].type == type && !contains(type, "?");
   return (copiesAll || (isCast(snapshot.ops[op]) && snapshot.operands(op).size() == 1)) && source != none &&
          snapshot.definer(source) < op; // Invalid IR may go in circles.
 }
@@ -115,10 +119,14 @@ bool isChainLink(const Snapshot &snapshot, OpId op) {
 CastChain chainEndingAt(const Snapshot &snapshot, OpId cast) {
   CastChain chain;
   for (; isChainLink(snapshot, cast); cast = snapshot.definer(snapshot.operands(cast)[0].value))
-    chain.casts.push_back({cast, snapshot.ops[cast].line, std::string(snapshot.ops[cast].name),
-                           snapshot.aliases.expand(snapshot.values[snapshot.operands(cast)[0].value].type),
-                           snapshot.aliases.expand(snapshot.results(cast)[0].type)});
-  if (std::ranges::all_of(chain.casts, isSlice, &Cast::name))
+    chain.casts.push_back(
+        {.op = cast,
+         .line = snapshot.ops[cast].line,
+         .name = std::string(snapshot.ops[cast].name),
+         .from = snapshot.aliases.expand(snapshot.values[snapshot.operands(cast)[0].value].type),
+         .to = snapshot.aliases.expand(snapshot.results(cast)[0].type),
+         .isSlice = isSlice(snapshot.ops[cast])});
+  if (std::ranges::all_of(chain.casts, &Cast::isSlice))
     return {};
   std::ranges::reverse(chain.casts);
   Type known = parseType(chain.casts[0].from);

@@ -14,6 +14,7 @@ struct Cast {
   std::vector<int> assumes;     ///< Given a size that nothing before it in the chain knew.
   std::vector<int> contradicts; ///< Given another size than the chain knew.
   bool isImpossible = false;    ///< A size or the rank is contradicted.
+  bool isSlice = false;         ///< Of the whole tensor.
   std::string note;             ///< Such as "assumes that dimension 2 is 4".
 };
 

@@ -13,7 +13,7 @@ static void linkBranchesIn(LinkDraft &draft, OpId scope, OpId laterScope) {
       (ways > 1 ? forks : ways == 1 ? jumps : plain).push_back(to);
   for (OpId from = scope + 1; !forks.empty() && from < before.ops[scope].end;) {
     bool opens =
-        !draft.hasTarget(from) && before.ops[from].hasRegions() && before.ops[from].dialect() != "linalg";
+        !draft.hasTarget(from) && before.ops[from].hasRegions() && !before.ops[from].is(Trait::Structured);
     if (!draft.hasTarget(from) && (opens || !isTerminator(before, from)))
       (opens ? structured : moved).push_back(from);
     from = opens ? from + 1 : before.ops[from].end;
@@ -31,7 +31,7 @@ static void linkBranchesIn(LinkDraft &draft, OpId scope, OpId laterScope) {
     link(structured[i], forks[i]);
     for (BlockId block : after.successors(forks[i]))
       enteredFrom.emplace(block, structured[i]);
-    if (before.ops[structured[i]].mnemonic() == "if")
+    if (!before.ops[structured[i]].is(Trait::Loop))
       continue;
     headerOf[after.ops[forks[i]].block] = structured[i];
     if (before.ops[structured[i]].regions.size() == 1 && !after.operands(forks[i]).empty())

@@ -9,17 +9,6 @@
 namespace lowerscope {
 namespace {
 
-/// A constant's value, however its dialect wraps it.
-std::string payloadOf(const Snapshot &snapshot, OpId op) {
-  std::string own = snapshot.ownText(op);
-  std::string_view text = std::string_view(own).substr(own.find(snapshot.ops[op].mnemonic()) +
-                                                       snapshot.ops[op].mnemonic().size());
-  if (size_t dense = text.find("dense"); dense != npos)
-    return std::string(text.substr(dense, text.find('>', dense) - dense));
-  text.remove_prefix(std::min(text.find_first_not_of(" ("), text.size()));
-  return std::string(text.substr(0, text.find_first_of(" )")));
-}
-
 class PlaceLinker {
 public:
   explicit PlaceLinker(LinkDraft &draft)
@@ -109,7 +98,7 @@ private:
     for (OpId from : before.children(scope))
       if (isConstant(before.ops[from]) && !draft.hasTarget(from) &&
           before.uses(before.ops[from].results.begin).empty())
-        unused.emplace(payloadOf(before, from), from);
+        unused.emplace(constantKey(before, from), from);
     OpId following = none;
     std::vector<OpId> children = after.children(laterScope);
     for (OpId to : children | std::views::reverse) {
@@ -122,8 +111,8 @@ private:
       std::span<const Use> uses = after.uses(op.results.begin);
       if (isMaterialization(op) && producer != none && source[producer] != none && !floats(after, producer))
         source[to] = source[producer];
-      else if (uses.empty() && isConstant(op) && unused.contains(payloadOf(after, to)))
-        source[to] = unused[payloadOf(after, to)];
+      else if (uses.empty() && isConstant(op) && unused.contains(constantKey(after, to)))
+        source[to] = unused[constantKey(after, to)];
       else if (uses.empty()) // Patterns make constants in advance, and leave those that they did not need.
         source[to] = following;
       else if (OpId user = sourceOf(uses[0].op); user != none)
@@ -134,12 +123,12 @@ private:
   /// A new constant or cast that serves what `user` became.
   OpId sourceOfHelper(OpId to, OpId user, OpId laterUser) const {
     if (isConstant(after.ops[to])) {
-      std::string payload = payloadOf(after, to);
+      std::string payload = constantKey(after, to);
       for (OpId inner = user; inner < before.ops[user].end; ++inner)
         for (const Operand &operand : before.operands(inner))
           if (OpId from = before.definer(behindCasts(before, operand.value));
               from != none && isConstant(before.ops[from]) && draft.survivor[from] == none &&
-              payloadOf(before, from) == payload)
+              constantKey(before, from) == payload)
             return before.definer(operand.value); // A cast of a constant is folded into a new one.
     }
     return source[laterUser] != none || (isMaterialization(after.ops[to]) && isTerminator(after, laterUser))

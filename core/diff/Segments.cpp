@@ -1,6 +1,7 @@
 #include "core/diff/Segments.h"
 
 #include "core/diff/TypeDiff.h"
+#include "core/ir/Buffers.h"
 #include "core/ir/OpTraits.h"
 #include "core/support/Error.h"
 #include "core/support/Text.h"
@@ -63,7 +64,7 @@ ValueId packedArgument(const Snapshot &snapshot, OpId op) {
   ValueId packed = none;
   for (; op != none && !isConstant(snapshot.ops[op]); --op) {
     std::span<const Operand> operands = snapshot.operands(op);
-    if (snapshot.ops[op].mnemonic() != "insertvalue" || operands.size() != 2)
+    if (!snapshot.ops[op].is(Trait::Packing) || operands.size() != 2)
       return none;
     int inner = snapshot.definer(operands[0].value) == op - 1 ? 0 : 1;
     if (snapshot.definer(operands[inner].value) != op - 1 ||
@@ -248,8 +249,7 @@ private:
     std::span<const Value> wanted = before.results(op);
     // A bufferized op has no result, but writes to its last operand.
     bool writes = !wanted.empty() && after.results(last).empty() && !after.operands(last).empty() &&
-                  after.operands(last).back().value != none &&
-                  after.operands(last).back().type.starts_with("memref");
+                  after.operands(last).back().value != none && isBuffer(after.operands(last).back().type);
     if (writes && std::ranges::count(escaping, after.operands(last).back().value) == 0)
       escaping.push_back(after.operands(last).back().value);
     // A query of a size looks through casts, so it may read a result in its earlier type.

@@ -26,8 +26,8 @@ struct Group {
 /// It serves other ops, and does none of the program's work.
 bool isMinor(const Snapshot &snapshot, OpId id) {
   const Op &op = snapshot.ops[id];
-  return isAuxiliary(snapshot, id) || isCast(op) || isAllocation(op) || op.mnemonic() == "dim" ||
-         op.mnemonic() == "yield";
+  return isAuxiliary(snapshot, id) || isCast(op) || isAllocation(op) || op.is(Trait::Dim) ||
+         (op.is(Trait::Terminator) && op.successors.size() == 0 && !isReturn(snapshot, id));
 }
 
 /// The ops that do work, without those nested in others of the list.

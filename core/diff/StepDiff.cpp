@@ -168,8 +168,7 @@ private:
   /// Their numbers may shift, so long as attributes that were one stay one, and no two become one.
   bool sameDistinct(OpId from, OpId to) {
     return !hasDistinct || before.ops[from].isGeneric != after.ops[to].isGeneric ||
-           std::ranges::equal(distinctIdsIn(stripLocations(before.ownText(from))),
-                              distinctIdsIn(stripLocations(after.ownText(to))),
+           std::ranges::equal(distinctIdsOf(before, from), distinctIdsOf(after, to),
                               [&](int64_t old, int64_t now) {
                                 return laterId.try_emplace(old, now).first->second == now &&
                                        earlierId.try_emplace(now, old).first->second == old;
@@ -253,12 +252,12 @@ OpId principalOp(const Snapshot &snapshot, std::span<const OpId> ops) {
     const Op &op = snapshot.ops[id];
     bool shaped =
         std::ranges::any_of(snapshot.operands(id), [](const Operand &use) { return looksShaped(use.type); });
-    int weight = isConstant(op)                                      ? 0
-                 : isCast(op) || isAllocation(op)                    ? 1
-                 : op.mnemonic() == "fill" || op.mnemonic() == "dim" ? 2
-                 : op.hasRegions() || op.dialect() == "linalg"       ? 5
-                 : shaped                                            ? 4
-                                                                     : 3;
+    int weight = isConstant(op)                                ? 0
+                 : isCast(op) || isAllocation(op)              ? 1
+                 : op.is(Trait::Fill) || op.is(Trait::Dim)     ? 2
+                 : op.hasRegions() || op.is(Trait::Structured) ? 5
+                 : shaped                                      ? 4
+                                                               : 3;
     if (weight >= bestWeight) {
       best = id;
       bestWeight = weight;

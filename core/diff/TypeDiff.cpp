@@ -41,7 +41,7 @@ TypeDiff diffTypes(const Type &before, const Type &after) {
     diff.changedDims.push_back(i);
     raise(compareKnowledge(before.dims[i].isStatic(), after.dims[i].isStatic()));
   }
-  if (diff.changedDims.empty() && !diff.elementChanged && before.container == after.container &&
+  if (diff.changedDims.empty() && !diff.elementChanged && before.containerName() == after.containerName() &&
       before.layout == after.layout && before.memorySpace == after.memorySpace)
     diff.verdict = TypeVerdict::Same; // Only the spacing differs.
   return diff;

@@ -38,9 +38,10 @@ using ReferencePtr = std::shared_ptr<const Reference>;
 
 /// All docs that are at hand for a run. The user's own compiler counts before upstream MLIR.
 struct Handbook {
-  ReferencePtr sources;  ///< From `.td` files under the source roots. May be null.
-  ReferencePtr upstream; ///< May be null.
-  Docs toolPasses;       ///< From the tools' `--help`.
+  ReferencePtr sources;              ///< From `.td` files under the source roots. May be null.
+  ReferencePtr upstream;             ///< May be null.
+  Docs toolPasses;                   ///< From the tools' `--help`.
+  std::vector<std::string> problems; ///< One for each `.td` file that TableGen refuses.
 
   std::optional<Doc> op(std::string_view name) const;
   /// The tool says which options there are, and TableGen adds the description.

@@ -43,8 +43,7 @@ void addFields(const Json &records, const Json &dag, std::vector<DocField> &valu
 
 } // namespace
 
-void addRecords(Reference &reference, std::string_view json, const std::string &source) {
-  const Json records = Json::parse(json);
+void addRecords(Reference &reference, const Json &records, const std::string &source) {
   auto instancesOf = [&](const char *base) { return records.at("!instanceof").value(base, Json::array()); };
   for (const Json &name : instancesOf("Op")) {
     const Json &op = records.at(name);

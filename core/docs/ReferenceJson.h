@@ -2,10 +2,12 @@
 
 #include "core/docs/Reference.h"
 
+#include <nlohmann/json_fwd.hpp>
+
 namespace lowerscope {
 
 /// Takes the ops and passes from what `llvm-tblgen --dump-json` printed.
-void addRecords(Reference &reference, std::string_view json, const std::string &source);
+void addRecords(Reference &reference, const nlohmann::json &records, const std::string &source);
 
 /// The form in which a reference is installed.
 std::string writeReference(const Reference &reference);

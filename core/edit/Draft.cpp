@@ -12,38 +12,6 @@
 namespace lowerscope {
 namespace {
 
-std::vector<Attribute> entriesOf(std::string_view dictionary) {
-  std::vector<Attribute> entries;
-  for (std::string_view entry : splitTopLevel(unwrap(dictionary, '{'))) {
-    size_t equals = findTopLevel(entry, " = ");
-    entries.push_back(
-        {std::string(entry.substr(0, equals)), equals == npos ? "" : std::string(entry.substr(equals + 3))});
-  }
-  return entries;
-}
-
-/// Removes a pair of these brackets from the front of `text`, if one is there, and returns it.
-std::string_view takeBrackets(std::string_view &text, char open) {
-  text = trim(text);
-  std::string_view taken = text.substr(0, text.starts_with(open) ? skipBrackets(text, 0) : 0);
-  text.remove_prefix(taken.size());
-  return taken;
-}
-
-void readOwnText(DraftOp &op, std::string_view text) {
-  size_t quote = text.find('"');
-  text.remove_prefix(skipString(text, quote));
-  takeBrackets(text, '(');
-  for (std::string_view label : splitTopLevel(unwrap(takeBrackets(text, '['), '[')))
-    op.successors.emplace_back(label);
-  if (std::string_view properties = takeBrackets(text, '<'); properties.starts_with("<{"))
-    op.properties = entriesOf(unwrap(properties, '<'));
-  else
-    op.opaqueProperties = properties;
-  takeBrackets(text, '(');
-  op.attributes = entriesOf(takeBrackets(text, '{'));
-}
-
 DraftOp readOp(const Snapshot &generic, OpId id, const Snapshot *source) {
   const Op &read = generic.ops[id];
   if (!read.isGeneric || std::ranges::count(generic.operands(id), none, &Operand::value) > 0)
@@ -55,7 +23,11 @@ DraftOp readOp(const Snapshot &generic, OpId id, const Snapshot *source) {
     if (OpId found = source->opAt(points[0].line, points[0].column);
         found != none && source->ops[found].mnemonic().ends_with(read.mnemonic()))
       op.source = found;
-  readOwnText(op, generic.ownText(id));
+  GenericParts parts = genericPartsOf(generic, id);
+  op.successors = std::move(parts.successors);
+  op.properties = std::move(parts.properties);
+  op.attributes = std::move(parts.attributes);
+  op.opaqueProperties = std::move(parts.opaqueProperties);
   std::ranges::copy(read.results.ids(), std::back_inserter(op.results));
   std::ranges::transform(generic.operands(id), std::back_inserter(op.operands), &Operand::value);
   op.regions.resize(read.regions.size());
@@ -174,12 +146,13 @@ void DraftOp::drop(std::string_view attribute) {
 }
 
 bool DraftOp::isFunction() const {
-  return !regions.empty() && !regions[0].empty() && find("function_type");
+  return !regions.empty() && !regions[0].empty() && find("function_type") &&
+         (info().is(Trait::Function) || info().isGuessed);
 }
 
 bool DraftOp::isHelper() const {
   return results.size() == 1 && regions.empty() &&
-         (namesAggregate(name) || (operands.empty() && namesConstant(name)));
+         (info().is(Trait::Aggregate) || (operands.empty() && info().is(Trait::Constant)));
 }
 
 ValueId Draft::addValue(std::string type) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/ir/Snapshot.h"
+#include "core/opinfo/Registry.h"
 
 #include <map>
 
@@ -31,8 +32,14 @@ struct DraftOp {
   const std::string *find(std::string_view attribute) const;
   std::string *find(std::string_view attribute);
   void drop(std::string_view attribute);
+  const OpInfo &info() const { return opInfo(name); }
+  /// Whether it is a function that has a body and a type.
   bool isFunction() const;
-  bool isReturn() const { return name.ends_with("return"); }
+  bool endsBlock() const { return !successors.empty() || info().is(Trait::Terminator); }
+  /// For an op that ends one of a function's own blocks.
+  bool isReturn() const {
+    return successors.empty() && info().is(Trait::Terminator) && !info().is(Trait::Unreachable);
+  }
   /// It is there only to name a value for other ops: a constant, or a list of values.
   bool isHelper() const;
 };

@@ -68,8 +68,10 @@ void writeType(const Draft &draft, DraftOp &function) {
   if (type.starts_with('('))
     type = concat('(', inputs, ')',
                   returns.empty() ? type.substr(skipBrackets(type, 0)) : " -> (" + results + ')');
-  else if (type.starts_with("!llvm.func<") && !returns.empty() && !contains(type, "..."))
-    type = concat("!llvm.func<", results.empty() ? "void" : results, " (", inputs, ")>");
+  // A dialect's own function type, such as `!llvm.func<void (i32)>`, has its one result first.
+  else if (type.starts_with('!') && type.ends_with(")>") && !contains(type, "->") && !returns.empty() &&
+           !contains(type, "..."))
+    type = concat(type.substr(0, type.find('<') + 1), results.empty() ? "void" : results, " (", inputs, ")>");
   editList(function, "arg_attrs", [&](auto &entries) { entries.resize(argumentsOf(function).size(), "{}"); });
   if (!returns.empty())
     editList(function, "res_attrs",

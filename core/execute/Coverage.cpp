@@ -8,7 +8,10 @@ namespace lowerscope {
 namespace {
 
 bool chooses(const Op &op) {
-  return containsAny(op.mnemonic(), {"if", "If", "cond", "select", "switch", "for", "while"});
+  return op.is(Trait::Conditional) || op.is(Trait::Loop) || op.is(Trait::Select) ||
+         op.successors.size() > 1 ||
+         (op.is(Trait::Terminator) && op.operands.size() > 0 &&
+          op.info->dialect->level != DialectInfo::Common && !op.is(Trait::Structured));
 }
 
 /// The conditions that a lowering made are not the user's to know of, and a comparison that an op chooses by
@@ -16,9 +19,9 @@ bool chooses(const Op &op) {
 bool isWorthTelling(const Snapshot &program, OpId op, const Branch &branch) {
   if (branch.kind != "comparison")
     return chooses(program.ops[op]);
-  return program.ops[op].mnemonic().starts_with("cmp") &&
+  return program.ops[op].is(Trait::Comparison) && !program.ops[op].info->dialect->isHighLevel &&
          std::ranges::none_of(program.uses(program.ops[op].results.begin), [&](const Use &use) {
-           return chooses(program.ops[use.op]) || program.ops[use.op].mnemonic() == "assert";
+           return chooses(program.ops[use.op]) || program.ops[use.op].is(Trait::Assert);
          });
 }
 
@@ -55,7 +58,8 @@ std::vector<std::string> describeUntaken(const Analysis &analysis, int step,
 std::vector<std::string> describeUnchecked(const Snapshot &program, std::string_view entry) {
   std::map<std::string, OpId, std::less<>> uncalled;
   for (OpId function : functionsOf(program))
-    if (const Op &op = program.ops[function]; op.dialect() != "transform" && op.mnemonic() == "func")
+    if (const Op &op = program.ops[function];
+        op.info->dialect->level != DialectInfo::Script && op.is(Trait::Function))
       uncalled[unquote(op.symbol)] = function;
   for (std::vector pending{std::string(entry)}; !pending.empty();) {
     auto called = uncalled.extract(pending.back());
@@ -68,8 +72,8 @@ std::vector<std::string> describeUnchecked(const Snapshot &program, std::string_
   for (const std::string &name : uncalled | std::views::keys)
     unchecked.push_back(concat('@', name, ", which it does not call"));
   for (OpId op = 0; op < program.ops.size(); ++op)
-    if (program.ops[op].mnemonic().ends_with("global") && !program.ops[op].symbol.empty() &&
-        program.ops[op].results.size() == 0 && !contains(program.ownText(op), "constant")) {
+    if (program.ops[op].is(Trait::Global) && !program.ops[op].symbol.empty() &&
+        program.ops[op].results.size() == 0 && !hasKeyword(program, op, "constant")) {
       unchecked.emplace_back("what it leaves in globals");
       break;
     }

@@ -3,7 +3,7 @@
 #include "core/edit/Functions.h"
 #include "core/execute/Instrumentation.h"
 #include "core/execute/Observed.h"
-#include "core/graph/Buffers.h"
+#include "core/ir/Buffers.h"
 #include "core/ir/OpTraits.h"
 #include "core/support/Text.h"
 #include <utility>
@@ -11,10 +11,10 @@
 namespace lowerscope {
 namespace {
 
-/// What torch-mlir's conversions make of a value tensor. Empty for any other type.
+/// What a dialect's conversions make of its tensor of values. Empty for any other type.
 std::string builtinTensorOf(std::string_view text) {
   Type type = parseType(text);
-  if (type.container != Container::TorchValueTensor || !type.ranked || !elementTypeNamed(type.element))
+  if (!type.info || type.info->toBuiltin.empty() || !type.ranked || !elementTypeNamed(type.element))
     return {};
   std::string builtin = "tensor<";
   for (Dim dim : type.dims)
@@ -31,12 +31,9 @@ ValueId append(Draft &draft, std::vector<DraftOp> &ops, std::string_view name, V
   return result;
 }
 
-/// TOSA has permutations, zero points and padding as operands that must be constant.
+/// Later operands may be permutations, zero points or padding, which must be constant.
 bool mayHideConstant(const DraftOp &op, size_t operand) {
-  return operand == 0 || op.name == "tosa.select" ||
-         (operand == 1 &&
-          isOneOf(op.name, {"tosa.add", "tosa.sub", "tosa.mul", "tosa.div", "tosa.int_div", "tosa.maximum",
-                            "tosa.minimum", "tosa.equal", "tosa.greater", "tosa.greater_equal"}));
+  return operand < std::max(1, op.info().elementwise);
 }
 
 } // namespace
@@ -51,15 +48,15 @@ bool addBarriers(Draft &draft) {
   walkBlocks(draft.root, [&](DraftBlock &block) {
     std::vector<DraftOp> ops;
     for (DraftOp &op : block.ops) {
-      for (size_t i = 0; i < op.operands.size(); ++i) {
+      const std::optional<DialectRoute> &route = op.info().dialect->route;
+      for (size_t i = 0; route && route->hasBarriers && i < op.operands.size(); ++i) {
         ValueId &operand = op.operands[i];
         std::string type = draft.types[operand], builtin = builtinTensorOf(type);
-        if (op.name.starts_with("torch.") && !builtin.empty()) {
-          operand = append(draft, ops, "torch_c.to_builtin_tensor", operand, builtin, op.location);
+        if (!builtin.empty()) {
+          operand = append(draft, ops, typeInfo(type)->toBuiltin, operand, builtin, op.location);
           operand = append(draft, ops, opaqueOp, operand, builtin, op.location);
-          operand = append(draft, ops, "torch_c.from_builtin_tensor", operand, type, op.location);
-        } else if (op.name.starts_with("tosa.") && type.starts_with("tensor") &&
-                   (!constants.contains(operand) || mayHideConstant(op, i))) {
+          operand = append(draft, ops, typeInfo(type)->fromBuiltin, operand, type, op.location);
+        } else if (type.starts_with("tensor") && (!constants.contains(operand) || mayHideConstant(op, i))) {
           operand = append(draft, ops, opaqueOp, operand, type, op.location);
         }
       }
@@ -82,13 +79,13 @@ bool writeShapes(Draft &draft, std::string_view entry, const Shapes &shapes) {
     for (size_t dim = 0; dim < dims.size() && dim < shapes[i].size(); ++dim)
       if (!dims[dim].isStatic())
         type.replace(type.find('?'), 1, concat(shapes[i][dim]));
-    // A TOSA op takes an operand that is more static than it was, and a torch op needs a cast.
-    if (!type.starts_with("!torch.")) {
+    // An op takes a builtin tensor that is more static than it was, and a dialect's own type needs a cast.
+    const TypeInfo *own = parseType(type).info;
+    if (!own || own->cast.empty()) {
       draft.types[argument] = type;
     } else if (type != draft.types[argument]) {
       ValueId dynamic = std::exchange(argument, draft.addValue(type));
-      casts.push_back(
-          {.name = "torch.tensor_static_info_cast", .results = {dynamic}, .operands = {argument}});
+      casts.push_back({.name = own->cast, .results = {dynamic}, .operands = {argument}});
     }
   }
   std::vector<DraftOp> &body = function->regions[0][0].ops;
@@ -103,11 +100,10 @@ std::vector<Watch> addWatches(Draft &draft, const Snapshot &source, const std::f
   std::map<ValueId, ValueId> castFrom;
   std::set<const DraftBlock *> closed;
   walk(draft.root, [&](const DraftOp &op) {
-    if (op.name == "builtin.unrealized_conversion_cast")
+    if (op.info().is(Trait::UncheckedCast))
       for (ValueId result : op.results)
         castFrom[result] = op.operands.size() == 1 ? op.operands[0] : none;
-    if (isOneOf(op.name, {"vector.mask", "scf.forall.in_parallel", "memref.generic_atomic_rmw"}) &&
-        !op.regions[0].empty())
+    if (op.info().is(Trait::ClosedBody) && !op.regions.empty() && !op.regions[0].empty())
       closed.insert(op.regions[0].data());
   });
 
@@ -122,7 +118,7 @@ std::vector<Watch> addWatches(Draft &draft, const Snapshot &source, const std::f
       if (value == none || (isBuffer(draft.types[value]) && !what.isResult))
         return;
       if (std::string builtin = builtinTensorOf(draft.types[value]); !builtin.empty())
-        value = append(draft, ops, "torch_c.to_builtin_tensor", value, builtin, {});
+        value = append(draft, ops, typeInfo(draft.types[value])->toBuiltin, value, builtin, {});
       if (draft.types[value].starts_with('!'))
         return;
       ops.push_back({.name = std::string(watchOp),
@@ -133,12 +129,12 @@ std::vector<Watch> addWatches(Draft &draft, const Snapshot &source, const std::f
     for (DraftOp &op : block.ops) {
       OpId id = op.source;
       bool isWatched = id != none && isWanted(id) && !isMaterialization(source.ops[id]) &&
-                       !isAllocation(source.ops[id]) && !op.name.starts_with("transform.");
+                       !isAllocation(source.ops[id]) && op.info().dialect->level != DialectInfo::Script;
       std::vector<ValueId> results, operands = op.operands;
       std::ranges::transform(op.results, std::back_inserter(results),
                              [&](ValueId result) { return isBuffer(draft.types[result]) ? none : result; });
       // An op that stores one element would have the whole buffer read for each.
-      if (isWatched && (op.name.starts_with("linalg.") || op.name == "memref.copy") && results.empty() &&
+      if (isWatched && (op.info().is(Trait::Structured) || op.info().is(Trait::Copy)) && results.empty() &&
           !operands.empty() && isBuffer(draft.types[operands.back()]))
         results.push_back(operands.back());
       for (int i = 0; isWatched && i < operands.size(); ++i)

@@ -45,7 +45,8 @@ struct Diagnosis {
 /// A warning of what could not be checked, or not be believed.
 struct Doubt {
   int step = 0, line = 0;
-  std::string kind, headline, advice;
+  FindingKind kind = FindingKind::Notice;
+  std::string headline, advice;
   bool leavesIncomplete = false;
 };
 

@@ -3,6 +3,7 @@
 #include "core/execute/Signature.h"
 #include "core/trace/Trace.h"
 #include "core/values/Closeness.h"
+#include <array>
 
 namespace lowerscope {
 
@@ -26,8 +27,10 @@ struct ExecutionRequest {
 };
 
 /// The ways to run a step. Those after the first are second opinions.
-enum class Route { Plain, TorchToTosa, Iree, StaticCopy };
+enum class Route { Plain, OtherBackend, Iree, StaticCopy };
 std::string_view routeName(Route route);
+/// By route, as the JSON and saved traces have them.
+inline constexpr std::array<const char *, 4> routeKeys{"plain", "tosa", "iree", "static"}; // Not a dialect.
 
 using Inputs = std::vector<Array>;
 

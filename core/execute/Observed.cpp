@@ -1,5 +1,6 @@
 #include "core/execute/Observed.h"
 
+#include "core/dialects/func/Names.h"
 #include "core/edit/Functions.h"
 #include "core/ir/Scan.h"
 #include "core/support/Text.h"
@@ -11,7 +12,7 @@ namespace {
 std::optional<std::vector<DraftOp>> inlined(Draft &draft, const DraftOp &call,
                                             std::map<ValueId, ValueId> &results) {
   const std::string *symbol = call.find("callee");
-  DraftOp *callee = symbol && call.name == "func.call"
+  DraftOp *callee = symbol && call.info().is(Trait::DirectCall)
                         ? functionNamed(draft, unquote(std::string_view(*symbol).substr(1)))
                         : nullptr;
   if (!callee || callee->regions[0].size() != 1 || returnsOf(*callee).empty())
@@ -49,7 +50,7 @@ DraftOp *functionNamed(Draft &draft, std::string_view name) {
 Observed::Observed(Draft program, std::string name) : draft(std::move(program)), entry(std::move(name)) {
   constexpr int mostCalls = 1000; // A function may call itself.
   DraftOp *function = functionNamed(draft, entry);
-  if (!function || function->name != "func.func" || returnsOf(*function).size() != 1)
+  if (!function || function->name != func::functionOp || returnsOf(*function).size() != 1)
     return;
   std::vector<DraftOp> &ops = function->regions[0][0].ops;
   std::map<ValueId, ValueId> results;
@@ -60,14 +61,15 @@ Observed::Observed(Draft program, std::string name) : draft(std::move(program)),
     }
   replaceUses(*function, results);
   walkBlocks(*function, [](DraftBlock &block) {
-    std::erase_if(block.ops, [](const DraftOp &op) { return op.name == "memref.dealloc"; });
+    std::erase_if(block.ops,
+                  [](const DraftOp &op) { return op.info().is(Trait::Deallocation) && op.results.empty(); });
   });
   for (const DraftOp &op : ops)
     for (int i = 0; i < op.results.size(); ++i)
       // The first has no values yet, and the second none once the function has returned.
       if (std::optional<Port> port = Port::of(draft.types[op.results[i]]);
-          port && port->kind != Port::Vector && !op.isHelper() && !contains(op.name, "empty") &&
-          op.name != "memref.alloca")
+          port && port->kind != Port::Vector && !op.isHelper() &&
+          !(op.info().is(Trait::Allocation) && port->kind == Port::Tensor) && !op.info().is(Trait::Stack))
         all.push_back({op.results[i], op.source, i, std::move(*port)});
 }
 

@@ -68,7 +68,7 @@ public:
 
     Explanation &explanation = finding.explanation;
     explanation.forms = diagnosis.forms;
-    explanation.kind = stopped ? "runtime-error" : "miscompile";
+    explanation.kind = stopped ? FindingKind::RuntimeError : FindingKind::Miscompile;
     explanation.headline =
         stopped ? stopHeadline(*stopped, shown, finding.origin) : valueHeadline(finding.origin);
     finding.message = stopped ? stopped->message : "";

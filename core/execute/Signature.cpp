@@ -17,7 +17,7 @@ static OpId chooseEntry(const Snapshot &snapshot, std::string_view wanted) {
   std::vector<OpId> uncalled;
   for (OpId function : functionsOf(snapshot)) {
     std::string symbol(snapshot.ops[function].symbol);
-    if (snapshot.ops[function].dialect() == "transform")
+    if (snapshot.ops[function].info->dialect->level == DialectInfo::Script)
       continue;
     if (unquote(symbol) == (wanted.empty() ? "main" : wanted))
       return function;

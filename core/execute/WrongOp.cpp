@@ -1,7 +1,7 @@
 #include "core/execute/WrongOp.h"
 
 #include "core/edit/Weights.h"
-#include "core/graph/Buffers.h"
+#include "core/ir/Buffers.h"
 #include "core/ir/OpTraits.h"
 #include "core/support/Text.h"
 
@@ -393,8 +393,7 @@ private:
     else if (std::span<const Link> links = diff.lineage->targetsOf(op); now == none && !links.empty())
       now = links[0].after;
     auto textOf = [](const Snapshot &side, OpId id) {
-      std::string text = elideWeights(side.ownText(id));
-      return shorten(join(splitAtAny(text, " \n"), " "), 200);
+      return shorten(elideWeights(oneLineText(side, id)), 200);
     };
     Table forms{{"", "before", "after"},
                 {{{"op", textOf(old, op), now == none ? "removed" : textOf(*diff.after, now)}}}};

@@ -1,6 +1,7 @@
 #include "core/explain/Blame.h"
 
 #include "core/explain/Converters.h"
+#include "core/explain/Explainers.h"
 #include "core/ir/OpTraits.h"
 #include "core/support/Text.h"
 
@@ -158,20 +159,20 @@ Cause blameMaker(const Analysis &analysis, OpRef op, const std::stop_token &stop
 std::optional<Cause> blameSurvivor(const Analysis &analysis, OpRef op, const std::stop_token &stop) {
   const Trace &trace = analysis.trace();
   SnapshotPtr snapshot = analysis.plainSnapshot(op.step);
-  std::string_view name = snapshot->ops[op.op].name, dialect = snapshot->ops[op.op].dialect();
-  std::vector<int> converters = convertersOf(trace, dialect, op.step);
+  std::string_view name = snapshot->ops[op.op].name;
+  std::vector<Converter> converters = convertersOfOp(analysis, snapshot->ops[op.op], op.step, stop);
   if (converters.empty())
     return std::nullopt;
   Cause cause = blameMaker(analysis, op, stop);
-  if (int last = converters.back(); last < cause.step) {
+  if (int last = converters.back().step; last < cause.step) {
     cause.reason = concat(trace.steps[cause.step].pass, " made the ", name, " in step ", cause.step,
                           ", after ", trace.steps[last].pass, " had run in step ", last, '.');
     return cause;
   }
-  std::erase_if(converters, [&](int step) { return step < cause.step; });
-  cause.step = converters.back() == op.step && trace.steps[op.step].status != StepStatus::Done
+  std::erase_if(converters, [&](const Converter &one) { return one.step < cause.step; });
+  cause.step = converters.back().step == op.step && trace.steps[op.step].status != StepStatus::Done
                    ? op.step
-                   : mainConverter(trace, dialect, converters);
+                   : mainConverter(converters);
   cause.op = {cause.step, followOp(analysis, op, cause.step, stop)};
   if (cause.step != op.step)
     cause.reason = concat(trace.steps[cause.step].pass, " left the ", name, " as it was, and said nothing.");

@@ -1,29 +1,36 @@
+// Which steps of a run convert which dialect. That is measured, from the ops that a step removed and added
+// and from the patterns that its pass tries. A pass that had nothing to do cannot be measured, so dialect
+// files also list converters. Nothing is read from how a pass is named.
 #pragma once
 
-#include "core/trace/Trace.h"
-
-#include <string_view>
-#include <vector>
+#include "core/analysis/Analysis.h"
 
 namespace lowerscope {
 
-/// Which passes set out to remove which dialect, by the names that passes have everywhere.
+struct Converter {
+  int step = 0;
+  bool isWhole = false; ///< It is meant for all of the dialect, and not for a few of its ops.
+  int removed = 0;      ///< How many fewer ops of the dialect there are after it.
+};
 
-/// Such as `convert-torch-to-linalg` or `lower-affine`. A pass that takes a few ops out of a dialect that is
-/// meant to stay, such as `convert-vector-to-scf`, does not count.
-bool convertsDialect(std::string_view pass, std::string_view dialect);
-/// Whether such a pass is meant for all of its dialect, as opposed to `tosa-to-arith` or `scf-to-openmp`.
-bool convertsWholeDialect(std::string_view pass);
-/// A dialect that leaves MLIR from there, such as `llvm`.
-bool isFinalDialect(std::string_view dialect);
+/// The converters of a dialect up to and with the step `last`, in order. A pass that takes a few ops out of a
+/// dialect that is meant to stay is none.
+std::vector<Converter> convertersOf(const Analysis &analysis, std::string_view dialect, int last,
+                                    const std::stop_token &stop);
+/// The passes that its OpInfo names for this op in particular, where one ran.
+std::vector<Converter> ownConvertersOf(const Trace &trace, const Op &op, int last);
+/// Those; or else its dialect's; or else, in a run that failed, the passes that tried to convert it in vain.
+std::vector<Converter> convertersOfOp(const Analysis &analysis, const Op &op, int last,
+                                      const std::stop_token &stop);
 
-/// The steps up to and with `last` that convert the dialect, in order.
-std::vector<int> convertersOf(const Trace &trace, std::string_view dialect, int last);
-/// Whether one of those is meant for all of it.
-bool isMeantToGo(const Trace &trace, std::string_view dialect, int last);
-/// Of these steps, the one that is meant for most of the dialect. There is at least one.
-int mainConverter(const Trace &trace, std::string_view dialect, const std::vector<int> &converters);
-/// How many fewer ops of the dialect there are after the step.
-int countRemoved(const Trace &trace, int step, std::string_view dialect);
+bool hasWholeConverter(const std::vector<Converter> &converters);
+/// The step of the one that is meant for most of the dialect. There is at least one.
+int mainConverter(const std::vector<Converter> &converters);
+/// Whether a step after `first` made ops of the dialect because that is its purpose.
+bool isProducedAfter(const Analysis &analysis, std::string_view dialect, int first,
+                     const std::stop_token &stop);
+
+/// Asks the tool all that the functions above would, so that a saved trace can keep the answers.
+void askAboutConverters(const Analysis &analysis, const std::stop_token &stop);
 
 } // namespace lowerscope

@@ -1,30 +1,24 @@
+// Explainers say what is wrong with an op, from the IR alone. Each registers itself, so a new one is one new
+// file: in `rules/` if it goes by OpInfo, and in its dialect's folder if it knows that dialect's ops.
 #pragma once
 
 #include "core/explain/Explanation.h"
-#include "core/ir/SliceOp.h"
+#include "core/support/Registered.h"
 
 namespace lowerscope {
 
-/// The signature of every explainer: what is wrong with the op, or nothing. One file each, in `ops/`.
-/// `op` may be the only op of its snapshot, with operands that have types and no values.
-using Explainer = std::optional<Explanation>(const Snapshot &snapshot, OpId op);
+struct Explainer {
+  /// The first explainer that finds a fault is believed, so the more particular ones go first.
+  enum Turn { OwnDialect, Shapes, Elements, NumberKinds, Handovers, Dominance };
 
-Explainer explainBranches;
-Explainer explainBroadcasts;
-Explainer explainCalls;
-Explainer explainCasts;
-Explainer explainDominance;
-Explainer explainElementTypes;
-Explainer explainIndexingMaps;
-Explainer explainNumberCasts;
-Explainer explainProducts;
-Explainer explainReassociation;
-Explainer explainReshapes;
-Explainer explainReturns;
-Explainer explainSlices;
-Explainer explainYields;
+  std::string_view name;
+  /// Nothing for an op that is right, or that it does not know. `op` may be the only op of its snapshot, with
+  /// operands that have types and no values.
+  std::optional<Explanation> (*explain)(const Snapshot &snapshot, OpId op);
+  Turn turn = OwnDialect;
+};
 
-/// The part of `explainSlices` that also holds where the numbers are constant operands.
-std::optional<Explanation> explainSliceBounds(const SliceOp &slice);
+/// Why an op does not verify, if an explainer knows.
+std::optional<Explanation> explainInvalidOp(const Snapshot &snapshot, OpId op);
 
 } // namespace lowerscope

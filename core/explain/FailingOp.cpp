@@ -2,16 +2,11 @@
 
 #include "core/ir/Reader.h"
 #include "core/support/Text.h"
+#include "core/trace/Wording.h"
 
 #include <algorithm>
 
 namespace lowerscope {
-
-/// The name in `'linalg.generic' op ...` or `failed to legalize operation 'tosa.matmul'`.
-static std::string_view quotedOpName(std::string_view message) {
-  size_t open = message.find('\''), close = open == npos ? npos : message.find('\'', open + 1);
-  return close == npos ? std::string_view() : message.substr(open + 1, close - open - 1);
-}
 
 FailingOpFinder::FailingOpFinder(const Snapshot &snapshot, const IrText &located) : snapshot(snapshot) {
   for (OpId op = 0; op < snapshot.ops.size(); ++op)
@@ -25,7 +20,7 @@ FailingOpFinder::FailingOpFinder(const Snapshot &snapshot, const IrText &located
 OpId FailingOpFinder::find(const Diagnostic &diagnostic) const {
   SnapshotPtr note = readIr(verbatim(diagnostic.currentOperation()));
   const Op *noted = note->ops.empty() ? nullptr : note->ops.data();
-  std::string_view name = noted ? noted->name : quotedOpName(diagnostic.message);
+  std::string_view name = noted ? noted->name : wording::opNameIn(diagnostic.message);
   auto likeness = [&](OpId op) {
     if (snapshot.ops[op].name != name)
       return 0;

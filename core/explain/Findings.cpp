@@ -1,12 +1,14 @@
 #include "core/explain/Findings.h"
 
+#include "core/dialects/func/Names.h"
 #include "core/execute/RunFinding.h"
 #include "core/explain/Blame.h"
 #include "core/explain/Legality.h"
 #include "core/explain/Symptom.h"
-#include "core/explain/silent/SilentFaults.h"
+#include "core/explain/Checks.h"
 #include "core/reduce/Remains.h"
 #include "core/support/Text.h"
+#include "core/trace/Wording.h"
 
 #include <algorithm>
 #include <array>
@@ -16,11 +18,6 @@ namespace {
 
 /// Beyond this many, diagnostics are only counted, and can be read in the tool's output.
 constexpr int mostDescribed = 200;
-
-/// The verifier's complaints are; the parser's are about text that may not be an op at all.
-bool isAboutOp(const Diagnostic &diagnostic) {
-  return contains(diagnostic.message, "' op ");
-}
 
 /// The same mistake of the same pass, whether it shows in many ops or was made on many.
 bool haveOneCause(const Finding &a, const Finding &b) {
@@ -54,7 +51,7 @@ bool fellBackToGenericForm(const Analysis &analysis, const Step &step) {
   auto genericFunctions = [&](int number) {
     SnapshotPtr snapshot = analysis.plainSnapshot(number);
     return std::ranges::count_if(snapshot->ops, [](const Op &op) {
-      return op.isGeneric && op.hasRegions() && (!op.symbol.empty() || op.name == "builtin.module");
+      return op.isGeneric && op.hasRegions() && (!op.symbol.empty() || op.is(Trait::Module));
     });
   };
   return genericFunctions(step.number) > genericFunctions(step.before);
@@ -116,7 +113,7 @@ private:
   Outcome classify(const Diagnostic &error) const {
     if (trace.ending == Ending::BadInput)
       return Outcome::BadInput;
-    if (speaksOfLegality(error.message))
+    if (wording::speaksOfLegality(error.message))
       return Outcome::Legalize;
     bool invalid = error.step > 0 && fellBackToGenericForm(analysis, trace.steps[error.step]);
     return invalid ? Outcome::Verifier : Outcome::Error;
@@ -130,7 +127,7 @@ private:
                     .fullMessage = trace.output};
     std::string who = inPass ? interrupted->pass : "The tool";
     finding.explanation = {
-        .kind = std::string(outcomeName(report.outcome)),
+        .kind = kindNamed(outcomeName(report.outcome)),
         .headline = concat(who, crashed ? " crashed with " : " was stopped after ", trace.endingDetail, '.')};
     finding.explanation.advice =
         inPass ? "The step shows the IR that the pass was given."
@@ -166,7 +163,7 @@ private:
         {.step = int(trace.steps.size()) - 1,
          .message = trace.endingDetail,
          .explanation = {
-             .kind = "recording-differs",
+             .kind = FindingKind::RecordingDiffers,
              .headline = "The recording is not what the tool did: " + trace.endingDetail,
              .advice =
                  "Trust the tool's own output. The steps differ from it where a part of the command was left "
@@ -179,17 +176,17 @@ private:
     const PlannedPass &first = trace.notRun[0];
     report.findings.push_back(
         {.severity = Severity::Warning,
-         .explanation = {.kind = "no-pass-ran",
+         .explanation = {.kind = FindingKind::NoPassRan,
                          .headline = concat("No pass ran: the input has no ", join(first.anchor, " > "),
                                             " for ", first.name, " to run on."),
-                         .advice =
-                             "Check the op that the passes are nested under, such as func.func(...)."}});
+                         .advice = concat("Check the op that the passes are nested under, such as ",
+                                          func::functionOp, "(...).")}});
   }
 
   void addSilentFailure() {
     Finding finding{.step = troubledStep(trace), .message = trace.endingDetail, .fullMessage = trace.output};
     std::string who = trace.failedStep() > 0 ? trace.steps[finding.step].pass : "The tool";
-    finding.explanation = {.kind = "error",
+    finding.explanation = {.kind = FindingKind::Error,
                            .headline = concat(who, trace.provenance == Provenance::Dumps
                                                        ? " failed. The dumps hold no message."
                                                        : " failed without saying why.")};
@@ -199,12 +196,12 @@ private:
   Finding describe(const Diagnostic &diagnostic) const {
     Finding finding = locateSymptom(analysis, diagnostic, stop);
     if (diagnostic.severity != Severity::Error) {
-      finding.explanation.kind = "compiler-warning";
+      finding.explanation.kind = FindingKind::CompilerWarning;
       return finding;
     }
     const Step &step = trace.steps[finding.step];
     Outcome kind = classify(diagnostic);
-    finding.explanation.kind = outcomeName(kind);
+    finding.explanation.kind = kindNamed(outcomeName(kind));
     finding.explanation.advice = generalAdvice(kind, step, diagnostic);
     if (kind == Outcome::BadInput)
       finding.cause = Cause{0, finding.origin};
@@ -213,9 +210,10 @@ private:
 
     if (step.isInput() && step.number > 0)
       explainRefusedHandover(analysis, finding, stop);
-    else if (kind == Outcome::Legalize || speaksOfLoopBuffers(diagnostic.message))
+    else if (kind == Outcome::Legalize || wording::speaksOfLoopBuffers(diagnostic.message))
       explainIllegalOp(analysis, diagnostic, finding, stop);
-    else if (kind != Outcome::BadInput || !diagnostic.currentOperation().empty() || isAboutOp(diagnostic))
+    else if (kind != Outcome::BadInput || !diagnostic.currentOperation().empty() ||
+             wording::isAboutOp(diagnostic.message))
       explainSymptom(analysis, diagnostic, finding, stop);
     return finding;
   }
@@ -247,8 +245,7 @@ private:
       return concat("The stage before handed this op to ", tool,
                     ", which cannot read it. It must be lowered before the handover, or the next tool must "
                     "know its dialect.");
-    if (contains(diagnostic.message, "ialect") &&
-        (contains(diagnostic.message, "not found") || contains(diagnostic.message, "unregistered")))
+    if (wording::speaksOfUnknownDialect(diagnostic.message))
       return concat(
           tool,
           " does not know this dialect. Choose the tool that does, such as torch-mlir-opt or iree-opt.");

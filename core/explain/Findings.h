@@ -71,7 +71,9 @@ struct Finding {
       inputs; ///< Those that show it, where they were searched for, as `--input` takes them.
 
   /// It was found by running the program.
-  bool isOfRun() const { return explanation.kind == "miscompile" || explanation.kind == "runtime-error"; }
+  bool isOfRun() const {
+    return explanation.kind == FindingKind::Miscompile || explanation.kind == FindingKind::RuntimeError;
+  }
   /// By another pass, or through another op of the input.
   bool isCausedElsewhere() const;
 };

@@ -2,11 +2,13 @@
 
 #include "core/explain/Blame.h"
 #include "core/explain/Converters.h"
+#include "core/explain/Explainers.h"
 #include "core/explain/Parts.h"
 #include "core/ir/FunctionType.h"
 #include "core/ir/OpTraits.h"
 #include "core/ir/Reader.h"
 #include "core/support/Text.h"
+#include "core/trace/Wording.h"
 
 #include <algorithm>
 #include <set>
@@ -95,9 +97,10 @@ public:
       finding.explanation = materialization(*note, 0);
     else if (isMaterialization(snapshot->ops[finding.op]))
       finding.explanation = materialization(*snapshot, finding.op);
-    else if (contains(diagnostic.message, "bufferize") || speaksOfLoopBuffers(diagnostic.message))
+    else if (wording::speaksOfBufferization(diagnostic.message) ||
+             wording::speaksOfLoopBuffers(diagnostic.message))
       finding.explanation = unbufferized(diagnostic);
-    else if (name == "func.func")
+    else if (hasOpenSignature(snapshot->ops[culprit.op]))
       finding.explanation = signature();
     else
       finding.explanation = unconverted(cause.step);
@@ -108,7 +111,7 @@ private:
   Explanation materialization(const Snapshot &holder, OpId cast) const {
     std::string from = spellType(holder.operands(cast)[0].type), to = spellType(holder.results(cast)[0].type);
     bool knowsOp = !isAuxiliary(*snapshot, culprit.op);
-    return {.kind = "materialization",
+    return {.kind = FindingKind::Materialization,
             .headline = concat("A cast from ", from, " to ", to, " cannot be removed",
                                knowsOp ? concat(", because the ", nameInProse(snapshot->ops[culprit.op]),
                                                 " next to it was not converted.")
@@ -123,7 +126,7 @@ private:
 
   Explanation signature() const {
     FunctionType type = functionTypeOf(*snapshot, culprit.op).value_or(FunctionType());
-    Explanation out{.kind = "unconverted",
+    Explanation out{.kind = FindingKind::Unconverted,
                     .headline = concat("The ", nameInProse(snapshot->ops[culprit.op]),
                                        " was not converted, so ", pass, " refuses its types."),
                     .table = {{"", "type"}},
@@ -139,30 +142,32 @@ private:
 
   Explanation unbufferized(const Diagnostic &diagnostic) const {
     const Op &op = snapshot->ops[culprit.op];
-    Explanation out{.kind = "not-bufferized", .table = operandTable(*snapshot, culprit.op)};
+    Explanation out{.kind = FindingKind::NotBufferized, .table = operandTable(*snapshot, culprit.op)};
     for (TableRow &row : out.table.rows)
       row.cells.pop_back();
     out.table.header.pop_back();
-    if (speaksOfLoopBuffers(diagnostic.message)) {
+    if (wording::speaksOfLoopBuffers(diagnostic.message)) {
       out.headline = "This loop yields a tensor that lives in another buffer than the one that it was given.";
       out.advice =
           "Compute each value into its own iter_arg, by using that as the outs operand. Or allow a new "
           "buffer in every iteration, with the option allow-return-allocs-from-loops.";
-    } else if (op.dialect() != "tosa" && countElementwiseOperands(op) > 0) {
+    } else if (op.info->broadcasting == Broadcasting::None && countElementwiseOperands(op) > 0) {
       out.headline = concat("This ", name, " works on whole tensors, and has no form that works on buffers.");
-      out.advice = concat(
-          "Wrap it in a linalg.generic first: convert-elementwise-to-linalg does that, before ", pass, '.');
+      out.advice = concat("Lower it to an op that can be bufferized, before ", pass, '.');
     } else {
       out.headline = concat(pass, " does not know how ", name, " reads and writes its tensors.");
       out.advice = concat("Only ops that implement BufferizableOpInterface can be bufferized. Lower ", name,
                           " to such ops first, as those of linalg and tensor are.");
     }
+    if (auto own = op.info->dialect->advice.find(std::string(kindName(out.kind)));
+        own != op.info->dialect->advice.end() && !wording::speaksOfLoopBuffers(diagnostic.message))
+      out.advice = replaceAll(own->second, "{pass}", pass);
     return out;
   }
 
   Explanation unconverted(int guiltyStep) {
     const std::string &guilty = trace.steps[guiltyStep].pass;
-    Explanation out{.kind = "unconverted", .table = operandTable(*snapshot, culprit.op)};
+    Explanation out{.kind = FindingKind::Unconverted, .table = operandTable(*snapshot, culprit.op)};
     std::string later =
         guiltyStep == finding.step
             ? ""
@@ -216,19 +221,17 @@ private:
 
 } // namespace
 
-bool speaksOfLoopBuffers(std::string_view message) {
-  return contains(message, "iter bbArg");
-}
-
-bool speaksOfLegality(std::string_view message) {
-  return contains(message, "legalize") || contains(message, "not bufferized") ||
-         contains(message, "materializ") || contains(message, "failed to bufferize");
+bool hasOpenSignature(const Op &op) {
+  return op.is(Trait::Function) && op.info->dialect->level != DialectInfo::Final;
 }
 
 OpId opServedBy(const Analysis &analysis, OpRef op, const std::stop_token &stop) {
   SnapshotPtr snapshot = analysis.plainSnapshot(op.step);
   const Op &start = snapshot->ops[op.op];
-  if (start.name == "func.return")
+  auto isOpenReturn = [&](OpId end) {
+    return isReturn(*snapshot, end) && hasOpenSignature(snapshot->ops[snapshot->ops[end].parent]);
+  };
+  if (isOpenReturn(op.op))
     return start.parent;
   if (!isAuxiliary(*snapshot, op.op))
     return op.op;
@@ -236,8 +239,9 @@ OpId opServedBy(const Analysis &analysis, OpRef op, const std::stop_token &stop)
       neighboursOf(*snapshot, op.op, [&](OpId other) { return isAuxiliary(*snapshot, other); });
   // A constant that only converted ops use is itself what was left.
   std::erase_if(around, [&](OpId other) {
-    std::string_view dialect = snapshot->ops[other].dialect();
-    return isCast(start) ? isFinalDialect(dialect) : dialect != start.dialect();
+    const Op &user = snapshot->ops[other];
+    return isCast(start) ? user.info->dialect->level == DialectInfo::Final
+                         : user.dialect() != start.dialect();
   });
   // The converted side of a cast is as new as the cast. The other side is older.
   auto birth = [&](OpId other) { return birthOf(analysis, {op.step, other}, stop).step; };
@@ -245,18 +249,18 @@ OpId opServedBy(const Analysis &analysis, OpRef op, const std::stop_token &stop)
     return std::tuple(isTerminator(*snapshot, other), birth(other), other);
   });
   if (oldest != around.end() && (!isCast(start) || birth(*oldest) < birth(op.op)))
-    return snapshot->ops[*oldest].name == "func.return" ? snapshot->ops[*oldest].parent : *oldest;
+    return isOpenReturn(*oldest) ? snapshot->ops[*oldest].parent : *oldest;
   ValueId source = start.results.size() == 1 ? behindCasts(*snapshot, start.results.begin) : none;
   if (OpId holder = source == none || snapshot->definer(source) != none
                         ? none
                         : snapshot->blocks[snapshot->values[source].block].parent;
-      holder != none && snapshot->ops[holder].name == "func.func")
+      holder != none && hasOpenSignature(snapshot->ops[holder]))
     return holder;
   return oldest == around.end() ? op.op : *oldest;
 }
 
 std::string nameInProse(const Op &op) {
-  return op.name == "func.func" ? concat("signature of @", op.symbol) : std::string(op.name);
+  return hasOpenSignature(op) ? concat("signature of @", op.symbol) : std::string(op.name);
 }
 
 void explainIllegalOp(const Analysis &analysis, const Diagnostic &diagnostic, Finding &finding,

@@ -4,11 +4,6 @@
 
 namespace lowerscope {
 
-/// Whether an error says that an op could not be converted or bufferized.
-bool speaksOfLegality(std::string_view message);
-/// Or that a loop does not bufferize in place.
-bool speaksOfLoopBuffers(std::string_view message);
-
 /// Each replaces the explanation and fills in the cause, where the finding has an op.
 
 /// A conversion, bufferization or final check that failed.
@@ -20,6 +15,8 @@ void explainRefusedHandover(const Analysis &analysis, Finding &finding, const st
 /// The op that a constant, a list or a materialization is still there for; or else the op itself. For a
 /// return, and a cast at a function's border, that is the function.
 OpId opServedBy(const Analysis &analysis, OpRef op, const std::stop_token &stop);
+/// Whether the op is a function whose signature a conversion may still have to change.
+bool hasOpenSignature(const Op &op);
 /// The op's name; but a function is left unconverted for its "signature of @f".
 std::string nameInProse(const Op &op);
 

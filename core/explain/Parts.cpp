@@ -2,6 +2,7 @@
 
 #include "core/diff/TypeDiff.h"
 #include "core/ir/Number.h"
+#include "core/opinfo/Registry.h"
 #include "core/support/Text.h"
 
 #include <algorithm>
@@ -17,7 +18,7 @@ std::string withoutSpaces(std::string text) {
 /// What would turn a value of the one type into the other.
 std::string bridge(const std::string &givenText, const std::string &expectedText) {
   Type given = parseType(givenText), expected = parseType(expectedText);
-  if (given.container != expected.container)
+  if (given.container != expected.container || given.info != expected.info)
     return "These are different kinds of type, as when a conversion changes one side and not the other. "
            "Convert both sides in the same pass, or put a materialization between them.";
   if (elementOf(given) != elementOf(expected)) {
@@ -29,16 +30,15 @@ std::string bridge(const std::string &givenText, const std::string &expectedText
   if (diffTypes(given, expected).verdict == TypeVerdict::Conflict || given.container == Container::Vector)
     return "No value has both shapes, so a cast will not do. Reshape the value, or correct one of the types.";
   if (given.memorySpace != expected.memorySpace)
-    return "The memory spaces differ, which memref.cast cannot change. Use memref.memory_space_cast, or copy "
-           "the data.";
+    return concat("The memory spaces differ, which ", given.containerName(), ".cast cannot change. Use ",
+                  given.containerName(), ".memory_space_cast, or copy the data.");
   if (std::optional<Strides> has = stridesOf(given), wants = stridesOf(expected);
       given.ranked && expected.ranked && given.container == Container::MemRef &&
       given.layout != expected.layout && (!has || !wants || has->conflictsWith(*wants, given)))
     return "The layouts differ, and a cast moves no data. Copy into a new buffer, or correct one of the "
            "types.";
-  std::string_view cast = given.container == Container::Tensor   ? "tensor.cast"
-                          : given.container == Container::MemRef ? "memref.cast"
-                                                                 : "torch.tensor_static_info_cast";
+  const TypeInfo *info = typeInfo(given.text);
+  std::string_view cast = info && !info->cast.empty() ? std::string_view(info->cast) : "cast";
   return concat("The types must be equal, even where one only knows more than the other. Put a ", cast,
                 " to ", spellType(expectedText), " in between.");
 }
@@ -60,8 +60,8 @@ void suggestType(Explanation &out, std::string_view lead, const Type &wrong, std
 std::string withDims(const Type &type, const std::vector<Dim> &dims, const std::optional<Strides> &layout) {
   std::string_view container = type.containerName();
   auto sizes = dims | std::views::transform(&Dim::text);
-  if (type.container == Container::TorchValueTensor || type.container == Container::TorchTensor)
-    return concat(container, "<[", join(sizes, ","), "],", type.element.empty() ? "unk" : type.element, '>');
+  if (const ShapeSyntax *own = shapeSyntaxOf(type); own && own->print)
+    return own->print(type, dims);
   if (!layout && !type.layout.empty() && (type.container == Container::MemRef || dims.size() != type.rank()))
     return {};
   std::string tail = layout ? layout->text() : std::string(type.layout);
@@ -70,9 +70,11 @@ std::string withDims(const Type &type, const std::vector<Dim> &dims, const std::
 }
 
 std::string howToConvert(const Type &type, std::string_view from, std::string_view to) {
-  if (type.container == Container::TorchValueTensor || type.container == Container::TorchTensor)
-    return " with torch.aten.to.dtype";
-  std::string op = conversionBetween(from, to);
+  if (type.info)
+    return type.info->elementConversion.empty() ? "" : " with " + type.info->elementConversion;
+  std::string op;
+  for (const NumberConverter &converter : Registered<NumberConverter>::all())
+    op = op.empty() ? converter.opFor(from, to) : op;
   return op.empty()
              ? ""
              : concat(" with ", op,

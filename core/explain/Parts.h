@@ -3,6 +3,7 @@
 #include "core/explain/Explanation.h"
 #include "core/ir/Strides.h"
 #include "core/ir/Type.h"
+#include "core/support/Registered.h"
 
 namespace lowerscope {
 
@@ -16,6 +17,11 @@ std::string withDims(const Type &type, const std::vector<Dim> &dims,
                      const std::optional<Strides> &layout = {});
 /// Ends the advice with `lead` and a correction, unless `right` is empty.
 void suggestType(Explanation &out, std::string_view lead, const Type &wrong, std::string right);
+/// Names the op of a dialect that turns one builtin number into another, or gives empty text.
+struct NumberConverter {
+  std::string_view name;
+  std::string (*opFor)(std::string_view from, std::string_view to);
+};
 /// How values of this type get another element type, such as " with arith.extf"; or empty.
 std::string howToConvert(const Type &type, std::string_view from, std::string_view to);
 /// The element type of a shaped type; any other type itself.
@@ -31,7 +37,7 @@ Table shapeTable(const std::vector<ShapeRow> &rows, bool alignsLast = false);
 
 /// Values that are handed over, and the types that are waited for.
 struct Handover {
-  std::string kind;
+  FindingKind kind = FindingKind::Verifier;
   std::string giver, taker; ///< With their verbs: "The return gives", "@f is declared to return".
   std::vector<std::string> given, expected;
   int firstOperand = none; ///< Where `given` starts among the operands of the op that is explained.

@@ -1,45 +1,17 @@
 #include "core/explain/Symptom.h"
 
+#include "core/explain/Explainers.h"
 #include "core/explain/FailingOp.h"
+#include "core/ir/Accessors.h"
 #include "core/ir/Reader.h"
 #include "core/ir/Scan.h"
 #include "core/support/Text.h"
+#include "core/trace/Wording.h"
 
 #include <algorithm>
 
 namespace lowerscope {
 namespace {
-
-/// The bytes of the op's own `affine_map` with this number.
-Span findMap(const Snapshot &snapshot, OpId op, int number) {
-  std::string_view text = snapshot.text().substr(0, snapshot.ops[op].span.end);
-  size_t at = snapshot.ops[op].span.begin;
-  while ((at = text.find("indexing_maps", at + 1)) != npos &&
-         std::ranges::any_of(snapshot.regions(op),
-                             [&](Span region) { return region.begin <= at && at < region.end; }))
-    continue;
-  size_t open = text.find('[', at), close = open == npos ? npos : skipBrackets(text, open);
-  if (close == npos)
-    return {};
-  std::vector<std::string_view> maps = splitTopLevel(text.substr(open + 1, close - open - 2));
-  if (number >= maps.size())
-    return {};
-  int begin = maps[number].data() - text.data();
-  return {begin, begin + int(maps[number].size())};
-}
-
-std::vector<int> operandsNamedIn(std::string_view message, const Op &op) {
-  for (std::string_view phrase : {"op operand #", "return operand ", "operand #"}) {
-    size_t at = message.find(phrase);
-    if (at == npos)
-      continue;
-    std::string_view rest = message.substr(at + phrase.size());
-    std::optional<int64_t> number = parseInteger(rest.substr(0, rest.find_first_not_of("0123456789")));
-    if (number && *number < op.operands.size())
-      return {int(*number)};
-  }
-  return {};
-}
 
 class Locator {
 public:
@@ -54,8 +26,9 @@ public:
     finding.severity = diagnostic.severity;
     finding.message = diagnostic.message;
     finding.fullMessage = diagnostic.text;
-    if (finding.op != none)
-      finding.explanation.operands = operandsNamedIn(diagnostic.message, snapshot->ops[finding.op]);
+    if (std::optional<int> named = wording::operandIn(diagnostic.message);
+        named && finding.op != none && *named < snapshot->ops[finding.op].operands.size())
+      finding.explanation.operands = {*named};
     if (trace.ending == Ending::BadInput)
       pointIntoSource(finding, diagnostic, *snapshot);
     return finding;
@@ -148,8 +121,9 @@ void explainSymptom(const Analysis &analysis, const Diagnostic &diagnostic, Find
   if (!explanation)
     return;
   finding.explanation = std::move(*explanation);
-  if (finding.explanation.markedMap != none)
-    finding.mark = findMap(*snapshot, finding.op, finding.explanation.markedMap);
+  if (finding.explanation.markedEntry != none)
+    finding.mark = spanOfListEntry(*snapshot, finding.op, finding.explanation.markedAttribute,
+                                   finding.explanation.markedEntry);
 }
 
 int troubledStep(const Trace &trace) {

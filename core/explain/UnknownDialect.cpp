@@ -1,8 +1,10 @@
 #include "core/explain/Blame.h"
 #include "core/explain/Converters.h"
 #include "core/explain/Legality.h"
+#include "core/ir/Accessors.h"
 #include "core/ir/Scan.h"
 #include "core/support/Text.h"
+#include "core/trace/Wording.h"
 
 #include <map>
 
@@ -18,20 +20,17 @@ void explainRefusedHandover(const Analysis &analysis, Finding &finding, const st
   if (!finding.cause)
     finding.cause = blameMaker(analysis, culprit, stop);
   // Otherwise the tools know the same op in different versions, and only the message says how they differ.
-  if (!contains(finding.message, "ialect") && !contains(finding.message, "unknown") &&
-      !contains(finding.message, "unregistered"))
+  if (!wording::speaksOfUnknownName(finding.message))
     return;
 
   SnapshotPtr snapshot = analysis.plainSnapshot(finding.step);
   const Op &op = snapshot->ops[finding.op];
-  std::string own = snapshot->ownText(finding.op), unknown(op.name);
-  std::string_view dialect = op.dialect();
+  std::string unknown(op.name);
+  std::string dialect(op.dialect());
   // The op may be known, and one of its types or attributes not.
-  for (size_t at = 0;
-       !contains(finding.message, op.name) && (at = own.find_first_of("!#", at + 1)) != npos;) {
-    std::string_view type = std::string_view(own).substr(at, skipIdentifier(own, at + 1) - at);
-    if (std::string_view owner = type.substr(1, type.find('.') - 1);
-        contains(type, ".") && contains(finding.message, owner)) {
+  for (const std::string &type : dialectTypesIn(*snapshot, finding.op)) {
+    if (std::string owner = type.substr(1, type.find('.') - 1);
+        !contains(finding.message, op.name) && contains(finding.message, owner)) {
       dialect = owner;
       unknown = concat(type, " in the ", nameInProse(op));
       break;
@@ -44,7 +43,7 @@ void explainRefusedHandover(const Analysis &analysis, Finding &finding, const st
   int stage = trace.steps[finding.step].stage;
   const std::string &tool = trace.recipe.stages[stage].tool, &maker = trace.steps[finding.cause->step].pass;
   Explanation &out = finding.explanation;
-  out.kind = "unknown-dialect";
+  out.kind = FindingKind::UnknownDialect;
   out.headline = concat(tool, " does not know ", unknown, ", which the stage before hands it.");
   out.table.header = {"left of " + std::string(dialect), "count"};
   for (auto [name, count] : counts)

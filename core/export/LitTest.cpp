@@ -1,5 +1,6 @@
 #include "core/export/LitTest.h"
 
+#include "core/explain/Converters.h"
 #include "core/export/Paths.h"
 #include "core/ir/OpTraits.h"
 #include "core/ir/Reader.h"
@@ -40,30 +41,30 @@ std::string symbolPattern(std::string_view symbol) {
 Checks checksAgainst(const Analysis &analysis, const Finding &finding, const Reproducer &reproducer) {
   if (finding.isOfRun())
     return {": {{^}}ok:"};
-  const std::string &kind = finding.explanation.kind;
+  FindingKind kind = finding.explanation.kind;
   auto opOf = [&](OpRef op) { return analysis.plainSnapshot(op.step)->ops[op.op]; };
   std::string unwanted;
-  if (finding.op != none && isOneOf(kind, {"leftover", "unknown-dialect"})) {
+  if (finding.op != none && isOneOf(kind, {FindingKind::Leftover, FindingKind::UnknownDialect})) {
     unwanted = opOf({finding.step, finding.op}).name;
   } else if (finding.op != none && finding.severity != Severity::Error) {
-    std::string own = analysis.plainSnapshot(finding.step)->ownText(finding.op);
-    std::string_view line = splitLines(own)[0];
-    line.remove_prefix(line.starts_with('%') ? line.find(" = ") + 3 : 0);
+    std::string line(firstLineFromName(*analysis.plainSnapshot(finding.step), finding.op));
     unwanted = replaceAll(
         patternOf(withoutSecrets(trim(line)), [](std::string_view) { return "{{[^ ,]+}}"; }), "…", "{{.*}}");
   } else if (finding.cause && finding.cause->op) {
     // Without this, a conversion that did nothing would pass.
     Op guilty = opOf(finding.cause->op);
-    if (kind == "unconverted" ||
-        contains(analysis.trace().steps[finding.cause->step].pass, concat(guilty.dialect(), "-to-")))
-      unwanted = guilty.name.starts_with("func.") ? "" : guilty.name;
+    if (kind == FindingKind::Unconverted ||
+        std::ranges::count(convertersOf(analysis, guilty.dialect(), finding.cause->step, {}),
+                           finding.cause->step, &Converter::step) > 0)
+      unwanted = guilty.is(Trait::Function) || guilty.is(Trait::Terminator) || guilty.is(Trait::Call)
+                     ? ""
+                     : guilty.name;
   }
 
   Checks checks;
   SnapshotPtr input = readIr(verbatim(reproducer.ir));
   for (OpId function : functionsOf(*input))
-    if (!input->ops[function].symbol.empty() && !contains(input->ownText(function), "private") &&
-        checks.empty())
+    if (!input->ops[function].symbol.empty() && !hasKeyword(*input, function, "private") && checks.empty())
       checks.push_back("-LABEL: " + symbolPattern(input->ops[function].symbol));
   if (checks.empty())
     checks.emplace_back(": module");

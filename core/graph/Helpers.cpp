@@ -1,5 +1,6 @@
 #include "core/graph/Helpers.h"
 
+#include "core/ir/Buffers.h"
 #include "core/ir/OpTraits.h"
 #include "core/ir/Type.h"
 #include "core/support/Text.h"
@@ -9,11 +10,11 @@
 namespace lowerscope {
 
 static bool isList(const Op &op) {
-  return op.name.ends_with("ListConstruct");
+  return op.is(Trait::Aggregate);
 }
 
-static bool asksForSize(const Op &op) {
-  return op.mnemonic() == "dim" || op.mnemonic() == "rank" || op.name.starts_with("torch.aten.size");
+static bool isData(std::string_view type) {
+  return looksShaped(type) || isBuffer(type);
 }
 
 bool carriesData(const Op &helper) {
@@ -27,7 +28,7 @@ std::vector<bool> findHelpers(const Snapshot &snapshot, OpId function, std::span
   constexpr int smallFunction = 24;
   bool foldsScalars =
       body.size() > smallFunction && std::ranges::any_of(body.ids(), [&](OpId op) {
-        return std::ranges::any_of(snapshot.operands(op), [](auto &use) { return looksShaped(use.type); });
+        return std::ranges::any_of(snapshot.operands(op), [](auto &use) { return isData(use.type); });
       });
   for (OpId id : body.ids()) {
     const Op &op = snapshot.ops[id];
@@ -40,20 +41,20 @@ std::vector<bool> findHelpers(const Snapshot &snapshot, OpId function, std::span
     bool isIdleCast =
         isCast(op) && operands.size() == 1 && results.size() == 1 && operands[0].type == results[0].type;
     bool isScalar =
-        !op.hasRegions() && op.successors.size() == 0 && !contains(op.name, "call") &&
-        std::ranges::none_of(results, [](const Value &value) { return looksShaped(value.type); }) &&
-        (results.empty() ? contains(op.name, "assert") : true) &&
-        (asksForSize(op) ||
-         (fromHelpers && std::ranges::none_of(operands, [](auto &use) { return looksShaped(use.type); })));
-    bool isFill = op.name == "linalg.fill" && fromHelpers && !operands.empty() && !results.empty();
+        !op.hasRegions() && op.successors.size() == 0 && !op.is(Trait::Call) &&
+        std::ranges::none_of(results, [](const Value &value) { return isData(value.type); }) &&
+        (results.empty() ? op.is(Trait::Assert) : true) &&
+        (op.is(Trait::SizeQuery) ||
+         (fromHelpers && std::ranges::none_of(operands, [](auto &use) { return isData(use.type); })));
+    bool isFill = op.is(Trait::Fill) && fromHelpers && !operands.empty() && !results.empty();
     bool returned = std::ranges::any_of(op.results.ids(), [&](ValueId value) {
       return std::ranges::any_of(snapshot.uses(value), [&](Use use) {
         return snapshot.ops[use.op].parent == function && isTerminator(snapshot, use.op) &&
                snapshot.successors(use.op).empty();
       });
     });
-    helper[id] = isIdleCast || (isAllocation(op) && (!returned || results[0].type.starts_with("memref"))) ||
-                 (!returned && (isConstant(op) || isList(op) || isFill || op.name == "memref.dealloc" ||
+    helper[id] = isIdleCast || (isAllocation(op) && (!returned || isBuffer(results[0].type))) ||
+                 (!returned && (isConstant(op) || isList(op) || isFill || op.is(Trait::Helper) ||
                                 (foldsScalars && isScalar)));
     if (std::ranges::count(kept, id) > 0)
       helper[id] = false;

@@ -4,6 +4,7 @@
 #include "core/export/Paths.h"
 #include "core/ir/OpTraits.h"
 #include "core/ir/Scan.h"
+#include "core/support/DataFile.h"
 
 #include <algorithm>
 
@@ -13,14 +14,8 @@ namespace {
 constexpr int widestLine = 44;
 
 std::string withoutType(std::string_view value) {
-  value = trim(value.substr(0, findTopLevel(value, ":")));
-  // `array<i64: 1, 2>` and `dense<[1, 2]>` read better as lists.
-  if (consume(value, "array") && contains(value, ":"))
-    return concat('[', trim(value.substr(value.find(':') + 1, value.size() - value.find(':') - 2)), ']');
-  if (consume(value, "dense<"))
-    value.remove_suffix(value.ends_with('>'));
   // A path's folders would fill the label, and go into every picture of it.
-  std::string text = replaceAll(withoutPaths(value), "-9223372036854775808", "?");
+  std::string text = replaceAll(withoutPaths(attributeWithoutType(value)), "-9223372036854775808", "?");
   for (std::string_view padding : {".000000e+00", "00000e+00"})
     text = replaceAll(text, padding, padding[0] == '.' ? ".0" : "");
   return text;
@@ -32,16 +27,7 @@ std::string describeConstant(const Snapshot &snapshot, OpId id) {
   constexpr int longestReadable = 400;
   std::string value;
   if (op.span.size() < longestReadable + op.location.size()) {
-    std::string plain = stripLocations(snapshot.text(op.span));
-    std::string_view text = plain;
-    std::optional<std::string> attribute = snapshot.attribute(id, "value");
-    if (!attribute)
-      attribute = snapshot.attribute(id, "values");
-    size_t nameEnd = skipIdentifier(text, std::min(text.find("= "), text.size()) + 2);
-    std::string_view rest = op.isGeneric ? "" : trim(text.substr(std::min(nameEnd, text.size())));
-    value = withoutType(attribute               ? *attribute
-                        : rest.starts_with('(') ? unwrap(rest.substr(0, skipBrackets(rest, 0)), '(')
-                                                : rest);
+    value = withoutType(constantText(snapshot, id));
     if (value.empty())
       value = op.name.substr(op.name.rfind('.') + 1);
   }
@@ -57,23 +43,23 @@ std::string describeHelper(const Snapshot &snapshot, ValueId value, const std::v
   const Op &op = snapshot.ops[id];
   if (isConstant(op))
     return describeConstant(snapshot, id);
-  if (op.name.ends_with("ListConstruct") && !inList) {
+  if (op.is(Trait::Aggregate) && !inList) {
     std::vector<std::string> items;
     for (const Operand &item : snapshot.operands(id))
       items.push_back(describeHelper(snapshot, item.value, helpers, true));
     return concat('[', join(items, ", "), ']');
   }
-  if (op.name == "linalg.fill" && !inList)
+  if (op.is(Trait::Fill) && op.operands.size() > 0 && !inList)
     return concat("fill ", describeHelper(snapshot, snapshot.operands(id)[0].value, helpers, true));
   return std::string(isAllocation(op) ? op.mnemonic() : snapshot.values[value].name);
 }
 
-bool saysLittle(const Attribute &attribute) {
+bool saysLittle(const Op &op, const Attribute &attribute) {
   const std::string &name = attribute.name, &value = attribute.value;
-  return contains(name, "egment") || contains(name, "indexing_maps") || name == "iterator_types" ||
-         name == "sym_name" || name == "static_output_shape" || name == "nontemporal" ||
-         value.ends_with("<none>") || value.size() > 160 || holdsWeights(value) ||
-         value.starts_with("affine_map<() -> (0)") || value.ends_with("<PROPAGATE>");
+  return contains(name, "egment") || name == "sym_name" ||
+         matchesAny(name, op.info->dialect->quietAttributes) || value.ends_with("<none>") ||
+         value.size() > 160 || holdsWeights(value) || value.starts_with("affine_map<() -> (0)") ||
+         value.ends_with("<PROPAGATE>");
 }
 
 } // namespace
@@ -101,13 +87,10 @@ std::string summarizeBody(const Snapshot &snapshot, Span ops) {
   int loops = 0;
   for (OpId id : ops.ids()) {
     const Op &op = snapshot.ops[id];
-    loops += op.hasRegions() &&
-             (contains(op.mnemonic(), "for") || op.mnemonic() == "while" || op.mnemonic() == "parallel");
+    loops += op.hasRegions() && op.is(Trait::Loop);
     if (op.hasRegions() || isConstant(op) || isCast(op) || isTerminator(snapshot, id))
       continue;
-    std::string_view mnemonic = op.mnemonic();
-    bool plumbing = mnemonic == "load" || mnemonic == "store" || mnemonic == "getelementptr" ||
-                    mnemonic.ends_with("value") ||
+    bool plumbing = op.is(Trait::Access) || op.is(Trait::View) || op.is(Trait::Helper) ||
                     (op.results.size() == 1 &&
                      (snapshot.results(id)[0].type == "index" || snapshot.results(id)[0].type == "i64"));
     std::vector<std::string_view> &names = plumbing ? others : computing;
@@ -121,8 +104,10 @@ std::string summarizeBody(const Snapshot &snapshot, Span ops) {
       text += concat(text.empty() ? "" : " ", name.substr(name.rfind('.') + 1));
   }
   if (text.empty() && loops == 0)
-    text = ops.size() == 1 && snapshot.ops[ops.begin].mnemonic() == "yield" ? "yields only"
-                                                                            : counted(ops.size(), "op");
+    text = ops.size() == 1 && isTerminator(snapshot, ops.begin) && !isReturn(snapshot, ops.begin) &&
+                   snapshot.successors(ops.begin).empty()
+               ? "yields only"
+               : counted(ops.size(), "op");
   return shorten(loops > 0 ? concat(counted(loops, "inner loop"), ": ", text) : text, widestLine);
 }
 
@@ -130,28 +115,29 @@ std::string summarizeDetails(const Snapshot &snapshot, OpId op, const std::vecto
   std::vector<std::string> parts;
   std::span<const Operand> operands = snapshot.operands(op);
   int firstOutput = operands.size() - countOutputs(snapshot, op);
-  if (snapshot.ops[op].name == "scf.for" && operands.size() >= 3) {
-    auto bound = [&](int i) { return describeHelper(snapshot, operands[i].value, helpers, true); };
-    return concat(bound(0), " to ", bound(1), " step ", bound(2));
+  if (std::string label = snapshot.ops[op].info->label; !label.empty()) {
+    for (int i = 0; i < operands.size(); ++i)
+      label =
+          replaceAll(label, concat('{', i, '}'), describeHelper(snapshot, operands[i].value, helpers, true));
+    return shorten(label, widestLine);
   }
   // A buffer is told by the edge from its writer, not by its allocation.
   for (int i = 0; i < operands.size() && parts.size() < 12; ++i)
     if (std::string helper = describeHelper(snapshot, operands[i].value, helpers, false);
-        !helper.empty() && !helper.starts_with("alloc"))
+        !helper.empty() && !(isAllocation(snapshot.ops[snapshot.definer(operands[i].value)]) &&
+                             !operands[i].type.starts_with("tensor")))
       parts.push_back(i == firstOutput ? "outs: " + helper : helper);
   if (isConstant(snapshot.ops[op]))
     return describeConstant(snapshot, op);
   std::vector<Attribute> attributes = snapshot.attributes(op);
-  std::erase_if(attributes, saysLittle);
+  std::erase_if(attributes,
+                [&](const Attribute &attribute) { return saysLittle(snapshot.ops[op], attribute); });
   for (const Attribute &attribute : attributes) {
     std::string value = withoutType(attribute.value);
     std::string_view name = attribute.name;
     if (name == "predicate" &&
-        !snapshot.ops[op].isGeneric) { // A number in generic form, a word in custom form.
-      std::string own = snapshot.ownText(op);
-      size_t word = own.find_first_not_of(" \"", own.find(' ', own.find(snapshot.ops[op].name)));
-      return word == npos ? "" : own.substr(word, skipIdentifier(own, word) - word);
-    }
+        !snapshot.ops[op].isGeneric) // A number in generic form, a word in custom form.
+      return predicateOf(snapshot, op);
     consume(name, "static_");
     parts.push_back(value.empty() ? std::string(name)
                     : attributes.size() == 1 && (value.size() > 8 || value[0] == '@')

@@ -1,8 +1,8 @@
 #include "core/graph/SideGraph.h"
 
-#include "core/graph/Buffers.h"
 #include "core/graph/Helpers.h"
 #include "core/graph/Labels.h"
+#include "core/ir/Buffers.h"
 #include "core/ir/OpTraits.h"
 #include "core/support/Text.h"
 
@@ -68,8 +68,7 @@ private:
   /// Control flow is opened where the picture stays small, or where it is all there is to see.
   bool opensByDefault(OpId id) const {
     const Op &op = snapshot.ops[id];
-    bool hasScalarBody =
-        contains(op.dialect(), "linalg") || op.dialect().ends_with("tensor") || contains(op.name, "reduce");
+    bool hasScalarBody = op.is(Trait::ScalarBody);
     int functionSize = snapshot.ops[function].end - function;
     constexpr int smallFunction = 60;
     return !hasScalarBody && (functionSize <= smallFunction || 4 * (op.end - id) > 3 * functionSize);

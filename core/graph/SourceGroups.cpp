@@ -19,19 +19,6 @@ struct Call {
   int opsPerVisit() const { return ops / std::max(visits, 1); }
 };
 
-std::string_view kindOf(std::string_view op) {
-  static const std::vector<std::pair<std::string_view, std::string_view>> words{
-      {"attention", "attention"}, {"softmax", "softmax"}, {"embedding", "embedding"}, {"conv", "convolution"},
-      {"_norm", "norm"},          {"var_mean", "norm"},   {"pool", "pooling"},        {"matmul", "linear"},
-      {"linear", "linear"},       {".mm", "linear"},      {"bmm", "linear"},          {"addmm", "linear"},
-      {"dot", "linear"},          {"elu", "activation"},  {"silu", "activation"},     {"tanh", "activation"},
-      {"sigmoid", "activation"}};
-  for (auto [word, kind] : words)
-    if (contains(op, word) && !contains(op, "conver"))
-      return kind;
-  return {};
-}
-
 /// A location holds no function's name, so a call is named for what it computes.
 std::string_view nameOf(const Call &call) {
   auto has = [&](std::string_view kind) { return call.kinds.contains(kind); };
@@ -88,7 +75,7 @@ private:
     for (OpId op = 0; op < input.ops.size(); ++op) {
       int call =
           isAuxiliary(input, op) || input.ops[op].hasRegions() ? 0 : callAt(input.ops[op].location, true);
-      std::string_view kind = call == 0 ? "" : kindOf(input.ops[op].name);
+      std::string_view kind = call == 0 ? std::string_view() : input.ops[op].info->computes;
       for (size_t depth = 0; depth < calls[call].path.size(); ++depth) {
         Call &outer = calls[calls[call].path[depth]];
         ++outer.ops;

@@ -9,18 +9,6 @@
 
 namespace lowerscope {
 
-/// What a constant op holds, as it is printed.
-static std::string payloadOf(const Snapshot &snapshot, OpId op) {
-  for (Attribute &attribute : snapshot.attributes(op))
-    if (attribute.name == "value" || attribute.name == "values")
-      return std::move(attribute.value);
-  std::string own = snapshot.ownText(op);
-  std::string_view mnemonic = snapshot.ops[op].mnemonic();
-  size_t name = own.find(mnemonic, own.find('='));
-  size_t start = name == npos ? npos : own.find_first_not_of(" (", name + mnemonic.size());
-  return start == npos ? "" : own.substr(start);
-}
-
 std::optional<Integers> parseIntegers(std::string_view attribute) {
   constexpr int64_t longestSplat = 64;
   std::string_view body = attribute;
@@ -55,8 +43,7 @@ std::optional<Integers> integersAttribute(const Snapshot &snapshot, OpId op, std
 
 ValueId behindIntegerCasts(const Snapshot &snapshot, ValueId value) {
   for (OpId op; (op = snapshot.definer(value = behindCasts(snapshot, value))) != none;) {
-    std::string_view name = snapshot.ops[op].name;
-    if ((name != "arith.index_cast" && name != "arith.extsi") || snapshot.operands(op).size() != 1 ||
+    if (!snapshot.ops[op].is(Trait::KeepsInteger) || snapshot.operands(op).size() != 1 ||
         snapshot.definer(snapshot.operands(op)[0].value) >= op)
       break;
     value = snapshot.operands(op)[0].value;
@@ -68,7 +55,7 @@ std::optional<int64_t> constantInteger(const Snapshot &snapshot, ValueId value) 
   OpId op = snapshot.definer(behindIntegerCasts(snapshot, value));
   if (op == none || !isConstant(snapshot.ops[op]))
     return std::nullopt;
-  std::string payload = payloadOf(snapshot, op);
+  std::string payload = constantText(snapshot, op);
   return parseInteger(std::string_view(payload).substr(0, payload.find_first_of(" :)\n")));
 }
 
@@ -77,13 +64,13 @@ std::optional<MixedIntegers> constantList(const Snapshot &snapshot, ValueId valu
   if (op == none)
     return std::nullopt;
   MixedIntegers list;
-  if (isAggregate(snapshot, op) || snapshot.ops[op].name == "tensor.from_elements") {
+  if (isAggregate(snapshot, op) || snapshot.ops[op].is(Trait::FromElements)) {
     for (const Operand &entry : snapshot.operands(op))
       list.push_back(constantInteger(snapshot, entry.value));
     return list;
   }
   std::optional<Integers> numbers =
-      isConstant(snapshot.ops[op]) ? parseIntegers(payloadOf(snapshot, op)) : std::nullopt;
+      isConstant(snapshot.ops[op]) ? parseIntegers(constantText(snapshot, op)) : std::nullopt;
   return numbers ? std::optional(MixedIntegers(numbers->begin(), numbers->end())) : std::nullopt;
 }
 

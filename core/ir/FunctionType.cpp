@@ -19,7 +19,7 @@ static std::vector<std::string> typesIn(const Snapshot &snapshot, std::string_vi
 }
 
 std::optional<FunctionType> functionTypeOf(const Snapshot &snapshot, OpId op) {
-  if (op == none || !snapshot.ops[op].name.ends_with(".func"))
+  if (op == none || !snapshot.ops[op].is(Trait::Function))
     return std::nullopt;
   std::string text = snapshot.attribute(op, "function_type").value_or("");
   if (text.empty() && !snapshot.ops[op].isGeneric) {

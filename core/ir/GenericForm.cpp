@@ -38,6 +38,7 @@ void adoptGenericForm(Snapshot &snapshot, const Snapshot &generic) {
     const Op &source = generic.ops[twin];
     Op &op = snapshot.ops[ownOp[twin]];
     op.name = snapshot.keep(source.name);
+    op.info = source.info;
     op.genericHash = source.genericHash;
     op.genericAttributes = snapshot.keep(source.genericAttributes);
     pairValues(source.results, op.results);

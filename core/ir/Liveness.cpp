@@ -1,26 +1,27 @@
 #include "core/ir/Liveness.h"
 
 #include "core/ir/OpTraits.h"
+#include "core/opinfo/Registry.h"
 #include "core/support/Text.h"
 
 namespace lowerscope {
 
 static bool hasEffect(const Snapshot &snapshot, OpId id) {
   const Op &op = snapshot.ops[id];
-  std::string_view mnemonic = op.mnemonic();
+  const OpInfo &info = *op.info;
   if (op.results.size() == 0)
-    return !isTerminator(snapshot, id) || contains(mnemonic, "call");
-  if (containsAny(mnemonic, {"call", "invoke", "atomic", "cmpxchg", "launch", "inline_asm", "realloc"}))
+    return !isTerminator(snapshot, id) || op.is(Trait::Call);
+  if (op.is(Trait::SideEffect) || std::ranges::any_of(info.effectWords, [&](const std::string &word) {
+        return hasKeyword(snapshot, id, word);
+      }))
     return true;
-  if (op.name == "llvm.load")
-    return containsAny(snapshot.text(op.span), {"volatile", "atomic"});
-  if (isOneOf(op.dialect(), {"affine", "arith", "bufferization", "builtin", "llvm", "memref", "scf",
-                             "torch_c", "vector"}) ||
-      op.hasRegions() ||
-      containsAny(mnemonic, {"load", "read", "dim", "size", "cast", "view", "ptr", "to_vtensor"}))
+  if (info.writes.empty() && (op.is(Trait::Pure) || op.is(Trait::Allocation) || op.is(Trait::View) ||
+                              op.hasRegions() || !info.reads.empty()))
     return false;
+  // What it writes may be given as a tensor, and then it only makes a new one.
   return std::ranges::any_of(snapshot.operands(id), [](const Operand &operand) {
-    return startsWithAny(operand.type, {"memref<", "!torch.tensor", "!llvm.ptr"});
+    const TypeInfo *type = typeInfo(operand.type);
+    return type && type->memory != TypeInfo::Value;
   });
 }
 
@@ -51,12 +52,9 @@ std::vector<bool> liveOps(const Snapshot &snapshot) {
 
 bool isConditional(const Snapshot &snapshot, OpId op) {
   for (; snapshot.ops[op].parent != none; op = snapshot.ops[op].parent) {
-    std::string_view holder = snapshot.ops[snapshot.ops[op].parent].name;
-    if (snapshot.blocks[snapshot.ops[op].block].index > 0)
+    if (snapshot.blocks[snapshot.ops[op].block].index > 0 ||
+        snapshot.ops[snapshot.ops[op].parent].is(Trait::Conditional))
       return true;
-    for (std::string_view ending : {".if", "_if", ".If", "switch", ".case", "while", "while_loop", ".Loop"})
-      if (holder.ends_with(ending))
-        return true;
   }
   return false;
 }

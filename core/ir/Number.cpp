@@ -21,31 +21,4 @@ Number parseNumber(std::string_view type) {
                            : Number::Signless};
 }
 
-static std::string_view signlessConversion(Number a, Number b) {
-  auto goes = [&](Number::Kind source, Number::Kind target) { return a.kind == source && b.kind == target; };
-  bool isUnsigned = a.sign == Number::Unsigned || (a.kind == Number::Integer && a.bits == 1);
-  if (goes(Number::Float, Number::Float) && a.bits != b.bits)
-    return a.bits < b.bits ? "arith.extf" : "arith.truncf";
-  if (goes(Number::Integer, Number::Integer) && a.bits != b.bits)
-    return a.bits > b.bits ? "arith.trunci" : isUnsigned ? "arith.extui" : "arith.extsi";
-  if (goes(Number::Integer, Number::Float))
-    return isUnsigned ? "arith.uitofp" : "arith.sitofp";
-  if (goes(Number::Float, Number::Integer))
-    return b.sign == Number::Unsigned ? "arith.fptoui" : "arith.fptosi";
-  if (goes(Number::Index, Number::Integer) || goes(Number::Integer, Number::Index))
-    return isUnsigned || b.sign == Number::Unsigned ? "arith.index_castui" : "arith.index_cast";
-  return "";
-}
-
-std::string conversionBetween(std::string_view from, std::string_view to) {
-  Number a = parseNumber(from), b = parseNumber(to);
-  std::string_view op = signlessConversion(a, b);
-  if (op.empty())
-    return a.kind == Number::Integer && b.kind == Number::Integer && a.sign != b.sign
-               ? "builtin.unrealized_conversion_cast"
-               : "";
-  return concat(a.sign == Number::Signless ? "" : concat("a cast to the signless i", a.bits, " and then "),
-                op, b.sign == Number::Signless ? "" : concat(" and then a cast from i", b.bits, " to ", to));
-}
-
 } // namespace lowerscope

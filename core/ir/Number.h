@@ -13,8 +13,4 @@ struct Number {
 };
 
 Number parseNumber(std::string_view type);
-/// The op of `arith` that turns the one into the other, or empty where no single op does. `arith` takes no
-/// integer that has a sign, so for those it is a phrase with the casts around that op.
-std::string conversionBetween(std::string_view from, std::string_view to);
-
 } // namespace lowerscope

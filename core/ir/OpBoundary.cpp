@@ -1,5 +1,6 @@
 #include "core/ir/OpBoundary.h"
 
+#include "core/dialects/func/Names.h"
 #include "core/ir/Aliases.h"
 #include "core/ir/Scan.h"
 
@@ -15,7 +16,7 @@ char charAt(std::string_view text, size_t at) {
 
 /// Ops that are printed without their dialect wherever they are indented.
 bool isBareOp(std::string_view word) {
-  return word == "return" || word == "module" || word == "call" || word == "func" || word == "yield";
+  return word == "return" || word == "module" || word == "call" || word == func::dialect || word == "yield";
 }
 
 /// Words that continue an op on a new line, at any indentation.

@@ -26,47 +26,6 @@ std::vector<std::string_view> typeList(std::string_view text) {
   return types;
 }
 
-/// Whether the op's operands and result have the one type that it prints.
-bool computesInOneType(std::string_view name) {
-  return (startsWithAny(name, {"arith.", "math."}) && !containsAny(name, {"select", "math.is", "fpowi"})) ||
-         (consume(name, "llvm.") &&
-          isOneOf(name, {"add", "sub", "mul", "sdiv", "udiv", "srem", "urem", "and", "or", "xor", "shl",
-                         "lshr", "ashr", "fadd", "fsub", "fmul", "fdiv", "frem", "fneg"}));
-}
-
-/// Whether the last type that the op prints is its result's.
-bool endsInResultType(std::string_view name) {
-  return computesInOneType(name) || namesConstant(name) || startsWithAny(name, {"torch.", "memref.alloc"}) ||
-         isOneOf(name,
-                 {"arith.select", "llvm.select", "llvm.insertvalue", "llvm.mlir.addressof", "tensor.empty",
-                  "tensor.from_elements", "tensor.generate", "tensor.insert", "tensor.splat",
-                  "memref.get_global", "bufferization.alloc_tensor", "vector.transfer_read", "vector.load",
-                  "vector.splat", "vector.fma", "linalg.index", "linalg.init_tensor"});
-}
-
-/// Result types that follow from the op's name, since the custom form never prints them.
-std::string_view impliedType(std::string_view name, std::string_view ownText) {
-  std::string_view mnemonic = name.substr(name.find('.') + 1);
-  if (name == "torch.constant.int")
-    return "!torch.int";
-  if (name == "torch.constant.float")
-    return "!torch.float";
-  if (name == "torch.constant.bool")
-    return "!torch.bool";
-  if (name == "torch.constant.none")
-    return "!torch.none";
-  if (name == "torch.constant.str")
-    return "!torch.str";
-  if (name == "torch.constant.device")
-    return "!torch.Device";
-  if (mnemonic == "constant" && (trim(ownText) == "true" || trim(ownText) == "false"))
-    return "i1";
-  if (mnemonic == "dim" || mnemonic == "rank" || name == "affine.apply" || name == "affine.min" ||
-      name == "affine.max")
-    return "index";
-  return {};
-}
-
 } // namespace
 
 std::string_view leadingType(std::string_view text) {
@@ -112,15 +71,17 @@ GenericSignature readGenericSignature(std::string_view ownText) {
   return signature;
 }
 
-std::vector<std::string_view> guessResultTypes(std::string_view name, std::string_view ownText,
-                                               int resultCount, bool &isGuess) {
-  if (std::string_view implied = impliedType(name, ownText); !implied.empty())
-    return {implied};
+std::vector<std::string_view> guessResultTypes(const OpInfo &op, std::string_view ownText, int resultCount,
+                                               bool &isGuess) {
+  if (op.resultSyntax == OpInfo::Fixed)
+    return {op.resultType};
+  if (op.is(Trait::Constant) && isOneOf(trim(ownText), {"true", "false"}))
+    return {"i1"};
   size_t colon = findLastTopLevel(ownText, ":");
   std::string_view tail = ownText.substr(colon == npos ? 0 : colon + 1);
   size_t arrow = findLastTopLevel(tail, "->");
   // In `scf.for ... -> (f32) : i32` the colon gives the counter's type.
-  if (arrow == npos && name.ends_with(".for"))
+  if (arrow == npos && op.is(Trait::Loop))
     arrow = findLastTopLevel(tail = ownText, "->");
   if (arrow != npos)
     return typeList(tail.substr(arrow + 2));
@@ -137,18 +98,18 @@ std::vector<std::string_view> guessResultTypes(std::string_view name, std::strin
   std::vector<std::string_view> types = typeList(tail);
   if (types.size() > resultCount)
     types.erase(types.begin(), types.end() - resultCount);
-  isGuess = !endsInResultType(name) &&
-            !isOneOf(name, {"tensor.extract", "memref.load", "affine.load", "llvm.icmp", "llvm.fcmp"});
+  isGuess = !op.is(Trait::OneType) && !op.is(Trait::Constant) &&
+            (op.resultSyntax == OpInfo::Unstated || op.isGuessed);
   if (types.size() != 1)
     return types;
-  if (name == "tensor.extract" || name == "memref.load" || name == "affine.load")
+  if (op.resultSyntax == OpInfo::ElementOfLastType)
     return {parseType(types[0]).element};
-  if (name.ends_with("cmpi") || name.ends_with("cmpf") || name.ends_with("cmp"))
+  if (op.resultSyntax == OpInfo::Boolean)
     return {looksShaped(types[0]) ? "" : "i1"};
   return types;
 }
 
-std::vector<std::string_view> statedOperandTypes(std::string_view name, std::string_view ownText,
+std::vector<std::string_view> statedOperandTypes(const OpInfo &op, std::string_view ownText,
                                                  int operandCount) {
   size_t colon = findLastTopLevel(ownText, ":");
   if (colon == npos)
@@ -156,10 +117,10 @@ std::vector<std::string_view> statedOperandTypes(std::string_view name, std::str
   std::string_view tail = trim(ownText.substr(colon + 1));
   size_t arrow = findTopLevel(tail, "->");
   std::vector<std::string_view> types = typeList(tail.substr(0, arrow));
-  if (computesInOneType(name) && types.size() == 1)
+  if (op.is(Trait::OneType) && types.size() == 1)
     return {size_t(operandCount), types[0]};
-  bool listsThem =
-      namesTerminator(name) || (arrow != npos && (tail.starts_with('(') || name.starts_with("torch.")));
+  bool listsThem = op.is(Trait::Terminator) ||
+                   (arrow != npos && (tail.starts_with('(') || op.is(Trait::ListsOperandTypes)));
   return listsThem && types.size() == operandCount ? types : std::vector<std::string_view>();
 }
 

@@ -1,10 +1,12 @@
 #include "core/ir/Reader.h"
 
+#include "core/dialects/func/Names.h"
 #include "core/ir/OpBoundary.h"
 #include "core/ir/OpSignature.h"
 #include "core/ir/SameIr.h"
 #include "core/ir/Scan.h"
 #include "core/ir/Scopes.h"
+#include "core/opinfo/Registry.h"
 #include "core/support/Blocking.h"
 #include "core/support/Error.h"
 #include "core/support/Limits.h"
@@ -206,11 +208,20 @@ private:
   std::string_view qualify(std::string_view name, OpId parent) {
     if (contains(name, "."))
       return name;
-    bool builtin = name == "module" || name == "unrealized_conversion_cast";
+    if (std::string full = concat(builtin::dialect, '.', name);
+        isOneOf(full, {builtin::moduleOp, builtin::unrealizedCastOp}))
+      return out.keep(full);
     while (parent != none && out.ops[parent].symbol.empty())
       parent = out.ops[parent].parent;
-    std::string_view dialect = parent == none || name == "func" ? "func" : out.ops[parent].dialect();
-    return out.keep(concat(builtin ? "builtin" : dialect, '.', name));
+    return out.keep(concat(
+        parent == none || name == func::dialect ? func::dialect : out.ops[parent].dialect(), '.', name));
+  }
+
+  const OpInfo *infoOf(std::string_view name) {
+    const OpInfo *&known = infos[name];
+    if (!known)
+      known = &opInfo(name);
+    return known;
   }
 
   void readOp(OpId parent, BlockId block, int nesting) {
@@ -231,6 +242,7 @@ private:
     size_t nameEnd = op.isGeneric ? skipString(text, at) : skipIdentifier(text, at);
     std::string_view spelled = text.substr(at, nameEnd - at);
     op.name = op.isGeneric ? out.keep(unquote(spelled)) : qualify(spelled, parent);
+    op.info = infoOf(op.name);
     at = op.span.end = nameEnd;
     if (!op.isGeneric)
       op.symbol = leadingSymbol();
@@ -345,7 +357,7 @@ private:
         const Operand &operand = mention.operand;
         if (operand.value != none && !mention.isAssigned)
           return false;
-        bool isCounter = operand.type.empty() && contains(out.ops[state.id].name, "for");
+        bool isCounter = operand.type.empty() && out.ops[state.id].is(Trait::Loop);
         arguments.push_back({operand.name, mention.initial != none ? out.values[mention.initial].type
                                            : isCounter             ? "index"
                                                                    : operand.type});
@@ -404,14 +416,14 @@ private:
     if (op.isGeneric)
       resultTypes = applyGenericSignature(op, state.own);
     else if (op.results.size() > 0)
-      resultTypes = guessResultTypes(op.name, state.own, op.results.size(), isGuess);
+      resultTypes = guessResultTypes(*op.info, state.own, op.results.size(), isGuess);
     for (int i = 0; i < op.results.size() && i < resultTypes.size(); ++i) {
       out.values[op.results.begin + i].type = out.keep(resultTypes[i]);
       out.values[op.results.begin + i].isGuessed = isGuess && !resultTypes[i].empty();
     }
     settleGuesses(state.id, state.own);
     // Ops that compute or call only refer to a symbol.
-    if (!op.hasRegions() && (op.results.size() > 0 || contains(op.name, "call")))
+    if (!op.hasRegions() && (op.results.size() > 0 || op.is(Trait::Call)))
       op.symbol = {};
   }
 
@@ -423,7 +435,7 @@ private:
       return;
     const Op &op = out.ops[id];
     std::vector<std::string_view> stated = op.isGeneric ? readGenericSignature(own).operandTypes
-                                                        : statedOperandTypes(op.name, own, operands.size());
+                                                        : statedOperandTypes(*op.info, own, operands.size());
     for (size_t i = 0; i < std::min(stated.size(), operands.size()); ++i) {
       if (!isOpen(operands[i]) || stated[i].empty())
         continue;
@@ -456,6 +468,8 @@ private:
   int line = 1;
   bool sawOpenGroup = false;
   Scopes scopes;
+  std::unordered_map<std::string_view, const OpInfo *>
+      infos;                           ///< So that the registry is locked once for each name.
   std::deque<OpInProgress> inProgress; ///< By nesting, so that each op uses the buffers of the one before.
   std::vector<int> unresolved;
   std::vector<std::pair<int, std::string_view>> jumps;

@@ -1,6 +1,7 @@
 #include "core/ir/SliceOp.h"
 
 #include "core/ir/Scan.h"
+#include "core/support/Registered.h"
 #include "core/support/Text.h"
 
 #include <limits>
@@ -33,35 +34,12 @@ static std::vector<MixedIntegers> listsOf(const Snapshot &snapshot, OpId op) {
   return lists;
 }
 
-/// TOSA has no strides, and lets the sizes and the result's type each know more than the other.
-static std::optional<SliceOp> readTosaSlice(const Snapshot &snapshot, OpId op) {
-  std::span<const Operand> operands = snapshot.operands(op);
-  if (operands.size() != 3 || snapshot.results(op).empty())
-    return std::nullopt;
-  std::optional<MixedIntegers> starts = constantList(snapshot, operands[1].value),
-                               sizes = constantList(snapshot, operands[2].value);
-  SliceOp slice{parseType(operands[0].type), parseType(snapshot.results(op)[0].type)};
-  if (!starts || !sizes || !slice.whole.ranked || !slice.part.ranked)
-    return std::nullopt;
-  slice.offsets = *starts;
-  slice.sizes = *sizes;
-  slice.strides.assign(slice.whole.rank(), 1);
-  for (int dim = 0; dim < slice.part.rank() && dim < slice.sizes.size(); ++dim) {
-    if (slice.sizes[dim].value_or(-1) == -1)
-      slice.sizes[dim] = slice.part.dims[dim].known();
-    else if (!slice.part.dims[dim].isStatic())
-      slice.part.dims[dim].size = slice.sizes[dim].value_or(Dim::dynamic);
-  }
-  return slice;
-}
-
 std::optional<SliceOp> readSliceOp(const Snapshot &snapshot, OpId op, bool throughConstants) {
-  std::string_view name = snapshot.ops[op].name;
-  if (name == "tosa.slice")
-    return readTosaSlice(snapshot, op);
-  bool inserts = name == "tensor.insert_slice" || name == "tensor.parallel_insert_slice";
-  if (!inserts && name != "tensor.extract_slice" && name != "memref.subview")
+  bool inserts = snapshot.ops[op].is(Trait::InsertSlice);
+  if (!inserts && !snapshot.ops[op].is(Trait::Slice))
     return std::nullopt;
+  if (const SliceReader *own = Registered<SliceReader>::find(snapshot.ops[op].name))
+    return own->read(snapshot, op);
   std::span<const Operand> operands = snapshot.operands(op);
   std::vector<MixedIntegers> lists = listsOf(snapshot, op);
   size_t next = inserts ? 2 : 1;

@@ -12,6 +12,12 @@ struct SliceOp {
   MixedIntegers offsets, sizes, strides;
 };
 
+/// For a slice that does not have MLIR's usual offsets, sizes and strides. Register one under the op's name.
+struct SliceReader {
+  std::string_view name;
+  std::optional<SliceOp> (*read)(const Snapshot &snapshot, OpId op);
+};
+
 /// With `throughConstants`, an operand that is a constant counts as if its number were written in its place.
 std::optional<SliceOp> readSliceOp(const Snapshot &snapshot, OpId op, bool throughConstants);
 

@@ -1,7 +1,9 @@
 #pragma once
 
+#include "core/dialects/builtin/Names.h"
 #include "core/ir/Aliases.h"
 #include "core/ir/IrText.h"
+#include "core/opinfo/OpInfo.h"
 
 #include <cstdint>
 #include <deque>
@@ -55,8 +57,9 @@ struct Block {
 
 /// Ops are numbered in the order of the text, so an op's descendants follow it directly.
 struct Op {
-  std::string_view name;   ///< With its dialect, even where the text leaves that out.
-  std::string_view symbol; ///< As spelled after the `@`.
+  std::string_view name;        ///< With its dialect, even where the text leaves that out.
+  std::string_view symbol;      ///< As spelled after the `@`.
+  const OpInfo *info = nullptr; ///< Never null in a snapshot.
   OpId parent = none;
   BlockId block = none;
   OpId end = 0; ///< One past its last descendant.
@@ -71,6 +74,7 @@ struct Op {
   std::string_view genericAttributes; ///< Properties and attributes as `a = 1, b`, from the generic form.
   std::string_view location;          ///< What is within `loc(...)`. It may hold aliases.
 
+  bool is(Trait trait) const { return info->is(trait); }
   bool hasRegions() const { return regions.size() > 0; }
   std::string_view dialect() const { return name.substr(0, name.find('.')); }
   /// The name without its dialect.
@@ -119,7 +123,7 @@ struct Snapshot {
   bool encloses(OpId outer, OpId inner) const { return inner >= outer && inner < ops[outer].end; }
   /// The module around everything. It is not counted or listed as an op.
   bool isRoot(OpId op) const {
-    return op == 0 && ops[0].end == ops.size() && ops[0].name == "builtin.module";
+    return op == 0 && ops[0].end == ops.size() && ops[0].name == builtin::moduleOp;
   }
 
   std::vector<OpId> children(OpId op) const;
@@ -131,7 +135,8 @@ struct Snapshot {
   /// The op that MLIR's parser locates at exactly this point.
   OpId opAt(int line, int column) const;
 
-  /// The op's text without the content of its regions.
+  /// The op's text without the content of its regions. Only this folder parses it: Accessors.h has the
+  /// answers.
   std::string ownText(OpId op) const;
   /// From the generic form where that is known, otherwise from the custom form's dictionaries.
   std::vector<Attribute> attributes(OpId op) const;

@@ -1,6 +1,9 @@
 #include "core/ir/Type.h"
 
+#include "core/dialects/builtin/Names.h"
 #include "core/ir/Scan.h"
+#include "core/opinfo/Registry.h"
+#include "core/support/Registered.h"
 
 #include <algorithm>
 #include <array>
@@ -12,11 +15,8 @@ struct Spelling {
   std::string_view prefix;
   Container container;
 };
-constexpr std::array<Spelling, 5> spellings{{{"tensor", Container::Tensor},
-                                             {"memref", Container::MemRef},
-                                             {"vector", Container::Vector},
-                                             {"!torch.vtensor", Container::TorchValueTensor},
-                                             {"!torch.tensor", Container::TorchTensor}}};
+constexpr std::array<Spelling, 3> spellings{
+    {{"tensor", Container::Tensor}, {"memref", Container::MemRef}, {"vector", Container::Vector}}};
 
 /// Removes a leading `4x`, `?x` or `[4]x`.
 std::optional<Dim> takeDim(std::string_view &shape) {
@@ -46,18 +46,19 @@ void readBuiltin(Type &type, const std::vector<std::string_view> &parts) {
   }
 }
 
-void readTorch(Type &type, const std::vector<std::string_view> &parts) {
-  type.ranked = parts[0].starts_with('[');
-  if (type.ranked)
-    for (std::string_view size : splitTopLevel(unwrap(parts[0], '[')))
-      type.dims.push_back({parseInteger(size).value_or(Dim::dynamic)});
-  if (parts.size() > 1 && parts[1] != "unk")
-    type.element = parts[1];
-  if (parts.size() > 2)
-    type.layout = parts[2];
+/// Null for a type without a shape, or one whose syntax nothing has registered.
+const ShapeSyntax *syntaxOf(const TypeInfo *info) {
+  static constexpr ShapeSyntax asBuiltin{builtin::dialect, readBuiltin};
+  return !info                                 ? nullptr
+         : info->shapeSyntax == asBuiltin.name ? &asBuiltin
+                                               : Registered<ShapeSyntax>::find(info->shapeSyntax);
 }
 
 } // namespace
+
+const ShapeSyntax *shapeSyntaxOf(const Type &type) {
+  return syntaxOf(type.info);
+}
 
 std::string Dim::text() const {
   std::string number = isStatic() ? concat(size) : "?";
@@ -65,6 +66,8 @@ std::string Dim::text() const {
 }
 
 bool looksShaped(std::string_view type) {
+  if (type.starts_with('!'))
+    return syntaxOf(typeInfo(type)) != nullptr;
   for (const Spelling &spelling : spellings)
     if (type.starts_with(spelling.prefix))
       return true;
@@ -85,18 +88,19 @@ std::optional<int64_t> elementCount(const std::vector<Dim> &dims) {
 
 Type parseType(std::string_view text) {
   Type type{.text = trim(text)};
-  for (const auto &[prefix, container] : spellings) {
-    std::string_view rest = type.text;
-    if (!consume(rest, prefix))
-      continue;
-    bool torch = prefix.starts_with('!');
-    std::string_view body = unwrap(rest, '<');
-    if (torch && rest.empty())
-      type.container = container;
-    if (body.empty() || body.size() == trim(rest).size())
-      break;
-    type.container = container;
-    (torch ? readTorch : readBuiltin)(type, splitTopLevel(body));
+  std::string_view name = type.containerName(), rest = type.text.substr(name.size()),
+                   body = unwrap(rest, '<');
+  bool hasParameters = !body.empty() && body.size() < rest.size();
+  if (const TypeInfo *info = name.starts_with('!') ? typeInfo(name) : nullptr;
+      const ShapeSyntax *syntax = syntaxOf(info)) {
+    if (hasParameters || rest.empty())
+      std::tie(type.container, type.info) = std::pair(Container::OfDialect, info);
+    if (hasParameters)
+      syntax->read(type, splitTopLevel(body));
+  } else if (const auto *known = std::ranges::find(spellings, trim(name), &Spelling::prefix);
+             known != spellings.end() && hasParameters) {
+    type.container = known->container;
+    readBuiltin(type, splitTopLevel(body));
   }
   return type;
 }
@@ -109,6 +113,8 @@ std::vector<TypePiece> shortTypePieces(const Type &type) {
     pieces.push_back({"memref "});
   if (type.container == Container::Vector)
     pieces.push_back({"vector "});
+  if (type.info && !type.info->label.empty())
+    pieces.push_back({type.info->label + ' '});
   if (!type.ranked || type.dims.empty())
     pieces.push_back({type.ranked ? "rank 0" : "unranked", TypePiece::rank});
   for (int i = 0; i < type.rank(); ++i) {

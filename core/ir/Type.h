@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/opinfo/OpInfo.h"
 #include <cstdint>
 #include <optional>
 #include <string>
@@ -8,7 +9,7 @@
 
 namespace lowerscope {
 
-enum class Container { None, Tensor, MemRef, Vector, TorchValueTensor, TorchTensor };
+enum class Container { None, Tensor, MemRef, Vector, OfDialect };
 
 struct Dim {
   static constexpr int64_t dynamic = -1;
@@ -31,6 +32,7 @@ struct Type {
   std::string_view element; ///< Empty where torch does not know it.
   std::string_view layout;  ///< A memref's layout or a tensor's encoding.
   std::string_view memorySpace;
+  const TypeInfo *info = nullptr; ///< Only of a dialect's shaped type.
 
   bool isShaped() const { return container != Container::None; }
   /// Such as `tensor` or `!torch.vtensor`.
@@ -39,6 +41,17 @@ struct Type {
   /// Whether a size or the rank is left to run time.
   bool isDynamic() const;
 };
+
+/// How a dialect's type spells its shape. Register one under the name that the type's `shape` gives.
+struct ShapeSyntax {
+  std::string_view name;
+  /// `parameters` are those within the type's `< >`, and there is at least one.
+  void (*read)(Type &type, const std::vector<std::string_view> &parameters);
+  /// The type with other sizes. Null where it is spelled as a tensor is.
+  std::string (*print)(const Type &type, const std::vector<Dim> &dims) = nullptr;
+};
+/// Null for a builtin type.
+const ShapeSyntax *shapeSyntaxOf(const Type &type);
 
 /// Nothing where a size is dynamic, or the product overflows.
 std::optional<int64_t> elementCount(const std::vector<Dim> &dims);

@@ -3,6 +3,7 @@
 #include "core/diff/Linking.h"
 #include "core/diff/TextRows.h"
 #include "core/ir/OpTraits.h"
+#include "core/opinfo/Registry.h"
 #include "core/support/Text.h"
 
 #include <algorithm>
@@ -107,8 +108,9 @@ private:
   }
 
   bool wasConverted(const Placed &placed) const {
+    // Custom form may leave a terminator out, so its absence from the text says nothing.
     if (!isOriginal(placed))
-      return !isTerminatorName(placed.name) &&
+      return !opInfo(placed.name).is(Trait::Terminator) &&
              std::ranges::none_of(diff.lineage->targetsOf(placed.op), [&](const Link &link) {
                return diff.after->ops[link.after].name == placed.name;
              });
@@ -120,9 +122,6 @@ private:
     return lastVisit.at(placed.op) == placed.visit && !isSwept &&
            (survivor == none || !sameContent(before, placed.op, *diff.after, survivor));
   }
-
-  /// Custom form may leave such an op out, so its absence from the text says nothing.
-  static bool isTerminatorName(std::string_view name) { return name.ends_with("yield"); }
 
   const StepDiff &diff;
   const Snapshot &before;
@@ -174,7 +173,7 @@ void quoteChanges(Rewrite &rewrite, const StepDiff &diff) {
   bool sameForm = diff.before->ops[0].isGeneric == diff.after->ops[0].isGeneric;
   auto isNews = [&](const Snapshot &snapshot, int line, LineStatus status) {
     return status != LineStatus::Same &&
-           (sameForm || !snapshot.ops[snapshot.opAtLine(line)].name.ends_with("func"));
+           (sameForm || !snapshot.ops[snapshot.opAtLine(line)].is(Trait::Function));
   };
   for (const TextRow &row : alignText(diff)) {
     if (isNews(*diff.before, row.before, row.beforeStatus))

@@ -1,9 +1,11 @@
 #include "core/probe/Probe.h"
 
+#include "core/dialects/func/Names.h"
 #include "core/ir/Number.h"
 #include "core/ir/OpTraits.h"
 #include "core/ir/Scan.h"
 #include "core/ir/Type.h"
+#include "core/support/Registered.h"
 #include "core/support/Text.h"
 
 #include <map>
@@ -104,9 +106,9 @@ std::optional<Probe> Probe::of(const Snapshot &generic, OpId op) {
 std::string Probe::text(int number) const {
   auto declare = [](const Argument &argument) { return concat(argument.name, ": ", argument.type); };
   std::string types = join(results | std::views::transform(&Argument::type), ", ");
-  return concat("module", moduleAttributes, " {\nfunc.func @", namePrefix, number, "_(",
+  return concat("module", moduleAttributes, " {\n", func::functionOp, " @", namePrefix, number, "_(",
                 join(arguments | std::views::transform(declare), ", "), ") -> (", types, ')',
-                functionAttributes, " {\n", body, "\"func.return\"(",
+                functionAttributes, " {\n", body, '"', func::returnOp, "\"(",
                 join(results | std::views::transform(&Argument::name), ", "), ") : (", types,
                 ") -> ()\n}\n}\n");
 }
@@ -161,18 +163,10 @@ Probe::withConstants(const std::function<std::string(const Argument &)> &definit
 
 std::optional<Probe> Probe::withConstantScalars(int value) const {
   return withConstants([&](const Argument &argument) -> std::string {
-    const std::string &type = argument.type;
-    if (type == "!torch.int")
-      return concat("torch.constant.int ", value);
-    if (type == "!torch.float")
-      return concat("torch.constant.float ", value, ".0");
-    if (type == "!torch.bool")
-      return "torch.constant.bool false";
-    Number number = parseNumber(type);
-    if (number.kind == Number::Other)
-      return "";
-    return concat("arith.constant ", number.bits == 1 ? 1 : value,
-                  number.kind == Number::Float ? ".0 : " : " : ", type);
+    std::string definition;
+    for (const ConstantBuilder &builder : Registered<ConstantBuilder>::all())
+      definition += builder.scalar(argument.type, value);
+    return definition;
   });
 }
 
@@ -180,15 +174,16 @@ std::optional<Probe> Probe::withConstantTensor(int operand) const {
   return withConstants([&](const Argument &argument) -> std::string {
     Type type = parseType(argument.type);
     Number::Kind kind = parseNumber(type.element).kind;
-    bool isTorch = type.container == Container::TorchValueTensor;
-    if (argument.operand != operand || type.isDynamic() || kind == Number::Other ||
-        (!isTorch && type.container != Container::Tensor))
+
+    if (argument.operand != operand || type.isDynamic() || kind == Number::Other)
       return "";
     std::string splat = concat("dense<", kind == Number::Float ? "1.0" : "1", "> : tensor<",
                                join(type.dims | std::views::transform(&Dim::text), "x"),
                                type.dims.empty() ? "" : "x", type.element, '>');
-    return isTorch ? concat("torch.vtensor.literal(", splat, ") : ", argument.type)
-                   : "arith.constant " + splat;
+    std::string definition;
+    for (const ConstantBuilder &builder : Registered<ConstantBuilder>::all())
+      definition += builder.tensor(type, splat);
+    return definition;
   });
 }
 

@@ -1,12 +1,22 @@
 #pragma once
 
 #include "core/ir/Snapshot.h"
+#include "core/ir/Type.h"
 
 #include <functional>
 #include <string>
 #include <vector>
 
 namespace lowerscope {
+
+/// Writes the op that makes a constant, without its result's name. Each gives empty text for a type of
+/// another dialect. A dialect registers one, so that probes can try its ops with constant operands.
+struct ConstantBuilder {
+  std::string_view name;
+  std::string (*scalar)(std::string_view type, int value);
+  /// `elements` is such as `dense<1> : tensor<2xi32>`.
+  std::string (*tensor)(const Type &type, const std::string &elements);
+};
 
 /// One op by itself, in a function of its own, to see whether a pipeline can lower it. The constants and
 /// lists that it uses come along, and all else that it uses becomes an argument.

@@ -2,6 +2,7 @@
 
 #include "core/ir/Scan.h"
 #include "core/support/Text.h"
+#include "core/trace/Wording.h"
 
 namespace lowerscope {
 
@@ -55,7 +56,7 @@ CrashSite CrashSite::in(std::string_view output) {
   for (std::string_view line : splitLines(output)) {
     line = trim(line);
     size_t address = line.find(" 0x");
-    if (contains(line, "Assertion") || contains(line, "LLVM ERROR") || contains(line, "UNREACHABLE"))
+    if (wording::isAssertionLine(line))
       site.assertion = gistOf(line);
     else if (address != npos && (line[0] == '#' || isDigit(line[0])) &&
              site.frames.size() < handlerAndTwoMore)

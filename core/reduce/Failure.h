@@ -7,7 +7,8 @@ namespace lowerscope {
 /// What makes a finding the same one in another input, with other sizes and another pipeline.
 struct Failure {
   Outcome outcome = Outcome::Ok; ///< Ok for a warning.
-  std::string kind, pass;
+  FindingKind kind = FindingKind::Error;
+  std::string pass;
   std::string words; ///< See `gistOf`.
   std::optional<std::string> guiltyPass;
   /// By name: the op that shows it, the op of the input that is to blame, and those that have a part in it.

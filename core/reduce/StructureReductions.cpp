@@ -9,10 +9,6 @@
 namespace lowerscope {
 namespace {
 
-bool endsBlock(const DraftOp &op) {
-  return !op.successors.empty() || namesTerminator(op.name);
-}
-
 void dropFunctions(Candidate &candidate, Batch &batch) {
   walkBlocks(candidate.draft.root, [&](DraftBlock &block) {
     std::erase_if(block.ops, [&](const DraftOp &op) { return op.find("sym_name") && batch.takes(); });
@@ -22,7 +18,7 @@ void dropFunctions(Candidate &candidate, Batch &batch) {
 std::set<int> takeOps(const Draft &draft, Batch &batch, const auto &qualifies) {
   std::set<int> ids;
   walk(draft.root, [&](const DraftOp &op) {
-    if (&op != &draft.root && !op.find("sym_name") && !endsBlock(op) && qualifies(op) && batch.takes())
+    if (&op != &draft.root && !op.find("sym_name") && !op.endsBlock() && qualifies(op) && batch.takes())
       ids.insert(op.id);
   });
   return ids;
@@ -121,7 +117,7 @@ void unwrapRegions(Candidate &candidate, Batch &batch) {
         ops.push_back(std::move(op));
         continue;
       }
-      if (!body->ops.empty() && endsBlock(body->ops.back())) {
+      if (!body->ops.empty() && body->ops.back().endsBlock()) {
         const std::vector<ValueId> &yielded = body->ops.back().operands;
         for (size_t back = 1; back <= std::min(yielded.size(), op.results.size()); ++back)
           if (draft.types[yielded.end()[-back]] == draft.types[op.results.end()[-back]])

@@ -1,6 +1,7 @@
 #include "core/repair/Edits.h"
 
-#include "core/explain/Converters.h"
+#include "core/compilers/Compilers.h"
+#include "core/opinfo/Registry.h"
 #include "core/support/Text.h"
 
 #include <algorithm>
@@ -30,16 +31,17 @@ std::vector<std::string_view> wordsOf(std::string_view name) {
 /// Whether the pass leads to a kind of machine or output that the pipeline does not speak of.
 bool changesTarget(std::string_view pass, const std::vector<PlannedPass> &passes) {
   return std::ranges::any_of(wordsOf(pass), [&](std::string_view word) {
-    return isOneOf(word, {"llvm", "emitc", "spirv", "nvvm", "rocdl", "xevm", "gpu", "amdgpu", "nvgpu",
-                          "xegpu", "arm", "amx", "openmp", "openacc", "mpi", "apfloat"}) &&
+    return isListed(word, &CompilerInfo::targets) &&
            std::ranges::none_of(passes,
                                 [&](const PlannedPass &planned) { return contains(planned.name, word); });
   });
 }
 
-/// How much a pass's name has to do with the trouble.
+/// How likely a pass is to help. It has not run, so there is nothing to measure. This only orders the
+/// attempts.
 int relevance(std::string_view pass, const Trouble &trouble) {
-  std::string_view dialect = std::string_view(trouble.op).substr(0, trouble.op.find('.'));
+  const OpInfo &op = opInfo(trouble.op);
+  auto isAmong = [&](const std::vector<std::string> &passes) { return std::ranges::count(passes, pass) > 0; };
   std::vector<std::string_view> words = wordsOf(pass);
   auto shared = [&](std::string_view name) {
     return int(std::ranges::count_if(wordsOf(name), [&](std::string_view word) {
@@ -47,7 +49,10 @@ int relevance(std::string_view pass, const Trouble &trouble) {
     }));
   };
   int score = 4 * shared(trouble.op) + 7 * (pass == "canonicalize") +
-              (convertsDialect(pass, dialect) ? 6 + 2 * convertsWholeDialect(pass) : 0) +
+              (isAmong(op.converters)                   ? 12
+               : isAmong(op.dialect->converters)        ? 8
+               : isAmong(op.dialect->partialConverters) ? 6
+                                                        : 0) +
               12 * (trouble.isElementwise && contains(pass, "elementwise-to")) +
               3 * contains(pass, "decompos") + contains(pass, "-to-");
   // Of two conversions of a dialect, the one that goes where the pipeline goes.

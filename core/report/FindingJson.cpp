@@ -40,7 +40,7 @@ Json mismatchJson(const Mismatch &mismatch, const HeatMap &heat) {
 Json findingJson(const Analysis &analysis, const Finding &finding) {
   const Explanation &explanation = finding.explanation;
   Json entry{{"severity", finding.severity == Severity::Error ? "error" : "warning"},
-             {"kind", explanation.kind},
+             {"kind", kindName(explanation.kind)},
              {"step", finding.step},
              {"pass", passJson(analysis.trace(), finding.step)},
              {"op", opJson(*analysis.plainSnapshot(finding.step), finding.step, finding.op)},

@@ -145,7 +145,7 @@ std::string findingText(const Analysis &analysis, const Finding &finding) {
   if (finding.fix)
     out += concat("\n  A repair that was run and works. ", finding.fix->summary, ":\n    ",
                   finding.fix->repaired.pipeline, '\n');
-  if (explanation.kind == "crash") {
+  if (explanation.kind == FindingKind::Crash) {
     constexpr size_t mostLines = 24;
     out += '\n';
     for (std::string_view line : splitLines(finding.fullMessage) | std::views::take(mostLines))

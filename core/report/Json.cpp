@@ -33,7 +33,7 @@ Json runJson(const ProgramRun &run) {
 }
 
 Json resultJson(const StepResult &result) {
-  constexpr std::array routes{"plain", "tosa", "iree", "static"};
+  const auto &routes = routeKeys;
   return {{"verdict", verdictName(result.verdict)},
           {"note", result.note()},
           {"route", routes.at(size_t(result.route))},

@@ -19,7 +19,8 @@ std::string reductionText(const Analysis &analysis, const ReducedCase &reduced, 
   std::string text = concat("Wrote ", output, ": ", describeShrinking(reduced), '\n',
                             describeVerification(reduced.reproducer), "\n  ",
                             reproducerCommand(reduced.reproducer, output), '\n');
-  if (reduced.finding && isOneOf(reduced.finding->explanation.kind, {"crash", "hang"}) &&
+  if (reduced.finding &&
+      isOneOf(reduced.finding->explanation.kind, {FindingKind::Crash, FindingKind::Hang}) &&
       !reduced.finding->related.empty()) {
     text += "\nThe cause, in the input:\n";
     for (const Mention &remain : reduced.finding->related)

@@ -4,6 +4,7 @@
 #include "core/ir/OpBoundary.h"
 #include "core/ir/Reader.h"
 #include "core/ir/Scan.h"
+#include "core/opinfo/Registry.h"
 #include "core/source/Skimmer.h"
 #include "core/source/SourceKind.h"
 #include "core/support/Blocking.h"
@@ -224,9 +225,9 @@ OpCounts countInputOps(const Recipe &recipe, const InputFile &file) {
   in.seekg(size - tail.size()).read(tail.data(), tail.size());
   bytes += tail;
   OpCounts counts;
-  for (std::string_view dialect : {"torch", "tosa", "linalg", "tensor", "affine", "scf", "memref", "arith"})
-    if (contains(bytes, concat('\0', dialect, '\0')))
-      counts.byDialect.emplace(dialect, 1);
+  for (const DialectInfo *dialect : describedDialects())
+    if (contains(bytes, concat('\0', dialect->name, '\0')))
+      counts.byDialect.emplace(dialect->name, 1);
   return counts;
 }
 

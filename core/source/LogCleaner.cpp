@@ -4,6 +4,7 @@
 #include "core/support/Limits.h"
 #include "core/support/Text.h"
 #include "core/trace/DumpLog.h"
+#include "core/trace/Wording.h"
 #include <utility>
 
 namespace lowerscope {
@@ -100,9 +101,7 @@ void LogCleaner::readLine(std::string_view line, std::string_view ending) {
     line = plain = withoutColours(line);
   consume(line, byteOrderMark);
   line = line.substr(0, line.find_last_not_of(" \t\r") + 1);
-  size_t header = (line.ends_with("//") || line.ends_with("***"))
-                      ? std::min(line.find("// -----// IR Dump "), line.find("// *** IR Dump "))
-                      : npos;
+  size_t header = (line.ends_with("//") || line.ends_with("***")) ? wording::findDumpHeader(line) : npos;
   if (header != npos) {
     beforeHeader = line.substr(0, header);
     followsHeader = true;

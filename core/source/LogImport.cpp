@@ -1,5 +1,6 @@
 #include "core/source/LogImport.h"
 
+#include "core/opinfo/Registry.h"
 #include "core/source/DumpFolder.h"
 #include "core/source/LogCleaner.h"
 #include "core/source/PrintFlags.h"
@@ -8,6 +9,7 @@
 #include "core/support/Text.h"
 #include "core/support/Unpack.h"
 #include "core/trace/StepAssembler.h"
+#include "core/trace/Wording.h"
 
 #include <algorithm>
 #include <set>
@@ -51,7 +53,7 @@ IrTextPtr readDump(const Dump &dump, LocationPool &locations) {
 }
 
 bool isModule(const OpHeading &op) {
-  return op.name == "builtin.module";
+  return op.name == usualTopOp;
 }
 
 /// What must be known before the first dump can be placed.
@@ -172,7 +174,7 @@ private:
 
   /// One thread takes a function through all its passes before it starts on the next.
   void noteOrder(const Dump &dump, const OpHeading &op) {
-    if (!op.name.ends_with("func")) {
+    if (!opInfo(op.name).is(Trait::Function)) {
       lastPassOn.clear();
       return;
     }
@@ -240,8 +242,7 @@ Trace importLog(const std::string &name, const LogBlocks &blocks, const std::sto
     else
       assembler.plan(listPrintedPasses(std::get<PrintedPipeline>(event).text));
   });
-  bool crashed =
-      contains(reader.output, "Stack dump") || contains(reader.output, "PLEASE submit a bug report");
+  bool crashed = wording::reportsCrash(reader.output);
   std::vector<std::string> unseen = importer.finish(crashed);
   assembler.finish();
   trace.output = stripLocations(reader.output);
@@ -249,15 +250,16 @@ Trace importLog(const std::string &name, const LogBlocks &blocks, const std::sto
   trace.endingDetail = crashed ? "a stack dump" : "the end of the log";
 
   if (trace.ending == Ending::Stopped)
-    trace.notices.push_back({"cut-off", "The log is cut off. Every dump that it holds in full is here.", ""});
+    trace.notices.push_back(
+        {FindingKind::CutOff, "The log is cut off. Every dump that it holds in full is here.", ""});
   if (importer.isInterleaved || assembler.sawInterleaving() || reader.hasTornDump)
-    trace.notices.push_back({"interleaved", "Several threads wrote this log at once.",
+    trace.notices.push_back({FindingKind::Interleaved, "Several threads wrote this log at once.",
                              "Dumps were sorted by function, but their order may be wrong, and messages may "
                              "stand at the wrong step. "
                              "Run the compiler with --mlir-disable-threading."});
   if (!unseen.empty() && trace.ending == Ending::Finished)
     trace.notices.push_back(
-        {"missing-dump",
+        {FindingKind::MissingDump,
          concat("The log has no dump after ", join(unseen, ", "), ", so that step is not shown."),
          "Run the compiler with --mlir-print-ir-after-all to see every result."});
   return trace;

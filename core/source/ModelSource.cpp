@@ -1,5 +1,6 @@
 #include "core/source/ModelSource.h"
 
+#include "core/compilers/Compilers.h"
 #include "core/support/Error.h"
 #include "core/support/Text.h"
 
@@ -27,15 +28,13 @@ std::vector<std::string_view> componentsOf(std::string_view path) {
 } // namespace
 
 bool isFrameworkFile(std::string_view file) {
-  constexpr std::array<std::string_view, 11> packages{"torch", "functorch", "torch_mlir", "torch_xla",
-                                                      "jax",   "jaxlib",    "flax",       "tensorflow",
-                                                      "keras", "iree",      "numpy"};
+
   constexpr std::array<std::string_view, 6> subpackages{"nn",       "fx",     "export",
                                                         "autograd", "python", "functional.py"};
   std::vector<std::string_view> parts = componentsOf(file);
   for (size_t i = 0; i + 1 < parts.size(); ++i) {
     // A person's own folder may have such a name too, so it must also stand where a package would.
-    if (std::ranges::count(packages, parts[i]) > 0 &&
+    if (isListed(parts[i], &CompilerInfo::frameworks) &&
         (i == 0 || parts[i - 1].ends_with("-packages") || parts[i + 1].starts_with('_') ||
          std::ranges::count(subpackages, parts[i + 1]) > 0))
       return true;

@@ -1,5 +1,6 @@
 #include "core/source/ProgramCall.h"
 
+#include "core/compilers/Compilers.h"
 #include "core/source/ToolFlags.h"
 #include "core/support/Error.h"
 #include "core/support/Shell.h"
@@ -173,12 +174,11 @@ bool filtersText(std::string_view name) {
 
 bool consumesResult(std::string_view name) {
   return filtersText(name) || isOneOf(name, {"count", "less", "more", "wc", "diff", "cmp"}) ||
-         startsWithAny(name, {"FileCheck", "filecheck", "mlir-runner", "mlir-cpu-runner", "mlir-translate",
-                              "iree-run-", "iree-check-", "iree-benchmark-", "llc", "lli"});
+         isListed(name, &CompilerInfo::consumers);
 }
 
 bool isNamedLikeTool(std::string_view name) {
-  return name.ends_with("-opt") || contains(name, "-opt-") || name == "iree-compile";
+  return isListed(name, &CompilerInfo::toolNames) || isListed(name, &CompilerInfo::tools);
 }
 
 bool mayEditFiles(std::string_view name) {

@@ -1,5 +1,6 @@
 #include "core/source/Reach.h"
 
+#include "core/compilers/Compilers.h"
 #include "core/source/ProgramCall.h"
 #include "core/source/ToolFlags.h"
 #include "core/support/Error.h"
@@ -47,15 +48,15 @@ void addOptions(std::string_view text, Reach &reach) {
 
 /// A transform script in the IR can run any pass, with options that it may compute.
 void addScriptedPasses(const IrTextPtr &ir, Reach &reach) {
-  if (!ir || !contains(ir->text, "apply_registered_pass"))
-    return;
-  std::string_view text = ir->text;
-  for (size_t at = 0; (at = text.find("apply_registered_pass", at)) != npos; ++at) {
-    std::string_view op = text.substr(at, text.find("->", at) - at);
-    if (contains(op, "options")) {
-      reach.emplace_back("a pass with options in transform.apply_registered_pass");
-      return;
-    }
+  std::string_view text = ir ? std::string_view(ir->text) : "";
+  for (const std::string &name : allOf(&CompilerInfo::scriptOps)) {
+    // Within a script the op may be written without its dialect.
+    std::string mnemonic = name.substr(name.find('.') + 1);
+    size_t at = text.find(mnemonic);
+    while (at != npos && !contains(text.substr(at, text.find("->", at) - at), "options"))
+      at = text.find(mnemonic, at + 1);
+    if (at != npos)
+      reach.push_back("a pass with options in " + name);
   }
 }
 
@@ -85,7 +86,7 @@ Reach reachOf(const Stage &stage, const IrTextPtr &ir) {
         (startsWithAny(entry, {"LD_", "PATH="}) ||
          (!parseInteger(flagValue(entry)) && !isOneOf(flagValue(entry), {"", "true", "false"}))))
       reach.push_back(entry);
-  if (contains(concat(stage.pipeline, join(stage.flags, " ")), "transform"))
+  if (isListed(concat(stage.pipeline, join(stage.flags, " ")), &CompilerInfo::scriptPasses))
     addScriptedPasses(ir, reach);
   return reach;
 }
@@ -108,7 +109,7 @@ Reach reachOfRecording(const Trace &trace, const std::string &vouched) {
   }
   for (const Step &step : trace.steps) {
     addOptions(pipelineOf(step.passes()), reach);
-    if (contains(step.pass, "transform") && step.before != none)
+    if (isListed(step.pass, &CompilerInfo::scriptPasses) && step.before != none)
       addScriptedPasses(trace.steps[step.before].ir, reach);
   }
   addOptions(pipelineOf(trace.notRun), reach);

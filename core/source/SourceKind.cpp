@@ -4,6 +4,7 @@
 #include "core/support/Files.h"
 #include "core/support/Text.h"
 #include "core/support/Unpack.h"
+#include "core/trace/Wording.h"
 
 #include <fstream>
 
@@ -21,7 +22,7 @@ SourceKind kindOfSource(const Recipe &recipe) {
   bool namedAsIr = ending == ".mlir" || ending == ".mlirbc";
   int headers = 0, needed = namedAsIr ? 2 : 1;
   forEachUnpackedBlock(path, [&](std::string_view block) {
-    for (std::string_view header : {"-----// IR Dump ", "// *** IR Dump "})
+    for (std::string_view header : wording::dumpHeaders)
       for (size_t at = block.find(header); at != npos; at = block.find(header, at + 1))
         ++headers;
     return headers < needed && !namedAsIr;

@@ -1,5 +1,6 @@
 #include "core/source/ToolFlags.h"
 
+#include "core/compilers/Compilers.h"
 #include "core/support/Text.h"
 
 namespace lowerscope {
@@ -23,22 +24,11 @@ bool hasFlag(const Stage &stage, std::string_view name) {
 
 bool shapesOutput(std::string_view word) {
   std::string_view name = flagName(word);
-  return name != "mlir-print-debug-counter" &&
-         startsWithAny(name, {"mlir-print-", "mlir-elide-", "mlir-pretty-debuginfo", "mlir-use-nameloc",
-                              "emit-bytecode", "elide-resource-data"});
+  return name != "mlir-print-debug-counter" && isListed(name, &CompilerInfo::printingFlags);
 }
 
 bool observesRun(std::string_view word) {
-  std::string_view name = flagName(word);
-  return startsWithAny(name, {"mlir-print-ir-", "print-ir-after", "print-ir-before", "print-ir-module",
-                              "mlir-timing", "mlir-pass-statistics", "mlir-pass-pipeline-", "debug-only",
-                              "mlir-print-op-on-diagnostic", "mlir-print-stacktrace", "mlir-diagnostic-",
-                              "iree-hal-dump-", "iree-flow-dump-", "dump-compilation-phases", "log-actions-",
-                              "log-mlir-actions", "profile-actions-"}) ||
-         isOneOf(name,
-                 {"debug", "dump-pass-pipeline", "mlir-disable-threading", "verify-diagnostics",
-                  "mlir-generate-reproducer", "mlir-output-format", "mlir-disable-diagnostic-notes",
-                  "mlir-print-skip-regions", "output-split-marker", "remark-format", "remarks-output-file"});
+  return isListed(flagName(word), &CompilerInfo::observingFlags);
 }
 
 std::string topOpOf(const Stage &stage) {

@@ -12,9 +12,9 @@ using Json = nlohmann::json;
 
 // Spelled out, so that renaming something in the code cannot change the format.
 using Names = std::initializer_list<std::string_view>;
-const Names routes{"plain", "tosa", "iree", "static"}, verdicts{"not run", "agrees", "differs"},
-    states{"not run", "finished", "stopped"},
-    stops{"assertion", "check", "crash", "hang", "undefined", "memory"},
+const Names routes{routeKeys[0], routeKeys[1], routeKeys[2], routeKeys[3]}, verdicts{"not run", "agrees", "differs"},
+    states{"not run", "finished", "stopped"}, stops{"assertion", "check",     "crash",
+                                                    "hang",      "undefined", "memory"},
     predicates{"eq", "ne", "slt", "sle", "sgt", "sge", "ult", "ule", "ugt", "uge"};
 
 void require(bool holds) {
@@ -127,7 +127,9 @@ public:
   }
 
   void visit(Doubt &doubt) {
-    (*this)("step", doubt.step)("line", doubt.line)("kind", doubt.kind)("headline", doubt.headline);
+    std::string kind(kindName(doubt.kind));
+    (*this)("step", doubt.step)("line", doubt.line)("kind", kind)("headline", doubt.headline);
+    doubt.kind = kindNamed(kind);
     (*this)("advice", doubt.advice)("incomplete", doubt.leavesIncomplete);
   }
 

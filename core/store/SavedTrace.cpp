@@ -1,6 +1,8 @@
 #include "core/store/SavedTrace.h"
 
 #include "core/edit/Weights.h"
+#include "core/explain/Converters.h"
+#include "core/opinfo/Registry.h"
 #include "core/store/Archive.h"
 #include "core/store/SavedResults.h"
 #include "core/support/Error.h"
@@ -51,6 +53,20 @@ void putText(Archive &archive, const std::string &name, const IrText &ir) {
   for (const Location &location : ir.locations)
     lines.append(location ? std::string_view(*location) : "").push_back('\n');
   archive.put(name + ".locations", withoutTempFolders(lines));
+}
+
+/// The user's own files for the dialects that the trace has. The bundled ones come with every release.
+Json dialectFilesOf(const Trace &trace) {
+  Json files = Json::array();
+  for (const DialectInfo *dialect : describedDialects()) {
+    std::vector<DataFile> own = userDialectFiles(dialect->name);
+    if (!own.empty() && std::ranges::any_of(trace.steps, [&](const Step &step) {
+          return step.counts.byDialect.contains(dialect->name) || dialect->occursIn(step.ir->text);
+        }))
+      for (const DataFile &file : own)
+        files.push_back(file.text);
+  }
+  return files;
 }
 
 class Loader {
@@ -145,7 +161,8 @@ public:
     for (const Diagnostic &diagnostic : trace.diagnostics)
       require(diagnostic.step >= none && diagnostic.step < int(steps.size()));
     for (const Json &notice : document.at("notices"))
-      trace.notices.push_back({notice.at("kind"), notice.at("headline"), notice.at("advice")});
+      trace.notices.push_back(
+          {kindNamed(notice.at("kind").get<std::string>()), notice.at("headline"), notice.at("advice")});
     trace.ending = choice<Ending>(document.at("ending"), endings);
     trace.endingDetail = document.at("ending_detail");
     trace.ending = document.value("mismatch", false) ? Ending::Mismatch : trace.ending;
@@ -165,6 +182,12 @@ public:
   std::vector<int> textOf; ///< By step: the first step with its text, which holds the generic form.
   std::vector<bool> hasGenericForm;
   std::vector<std::optional<std::vector<Diagnostic>>> replayDiagnostics; ///< Set where there is a replay.
+
+  std::vector<OpNames> patterns; ///< By step.
+
+  OpNames opsWithConversionPatterns(const Trace &, const Step &step, const std::stop_token &) const override {
+    return patterns[step.number];
+  }
 
   explicit StoredReplayer(Archive archive) : loader(std::move(archive)) {}
 
@@ -239,11 +262,15 @@ SavedFacts saveTrace(const Analysis &analysis, const std::string &path, const st
                           {"replay", replay ? toJson(replay->diagnostics) : Json()}});
     return true;
   });
+  askAboutConverters(analysis, stop);
+  for (const auto &[number, names] : analysis.knownConversionPatterns())
+    steps[number]["conversion_patterns"] = names;
   for (const PlannedPass &pass : trace.notRun)
     notRun.push_back(
         {{"pass", pass.name}, {"options", pass.options}, {"anchor", pass.anchor}, {"stage", pass.stage}});
   for (const Notice &notice : trace.notices)
-    notices.push_back({{"kind", notice.kind}, {"headline", notice.headline}, {"advice", notice.advice}});
+    notices.push_back(
+        {{"kind", kindName(notice.kind)}, {"headline", notice.headline}, {"advice", notice.advice}});
   if (trace.source)
     archive.put("source", trace.source->text);
   archive.put("output", withoutTempFolders(trace.output));
@@ -263,6 +290,7 @@ SavedFacts saveTrace(const Analysis &analysis, const std::string &path, const st
                                   {"ending", endings[size_t(std::min(trace.ending, Ending::Stopped))]},
                                   {"mismatch", trace.ending == Ending::Mismatch},
                                   {"left_out", trace.leftOut},
+                                  {"dialect_files", dialectFilesOf(trace)},
                                   {"holds_weights", facts.holdsWeights},
                                   {"weights_hash", analysis.weightsHash(stop).value_or(0)},
                                   {"ending_detail", trace.endingDetail},
@@ -280,6 +308,7 @@ SavedTrace loadTrace(const std::string &path, const std::string &shownName) {
     for (const Json &entry : document.at("steps")) {
       stored->textOf.push_back(entry.at("text"));
       stored->hasGenericForm.push_back(entry.at("generic"));
+      stored->patterns.push_back(entry.value("conversion_patterns", OpNames()));
       stored->replayDiagnostics.push_back(entry.at("replay").is_null()
                                               ? std::nullopt
                                               : std::optional(loader.diagnostics(entry.at("replay"))));
@@ -289,7 +318,10 @@ SavedTrace loadTrace(const std::string &path, const std::string &shownName) {
       if (!trace.savedResults)
         loader.archive.reportDamage("its results do not fit its steps");
     }
-    return {std::move(trace), std::move(stored)};
+    std::vector<DataFile> dialectFiles;
+    for (const Json &text : document.value("dialect_files", Json::array()))
+      dialectFiles.push_back({concat("a dialect file in ", shownName), text, DataOrigin::SavedTrace});
+    return {std::move(trace), std::move(stored), std::move(dialectFiles)};
   } catch (const Json::exception &) {
     loader.archive.reportDamage("its list of steps cannot be read");
   }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/analysis/Analysis.h"
+#include "core/support/DataFile.h"
 
 /// `.lscope` files. docs/trace-format.md describes them; every released format must go on opening.
 namespace lowerscope {
@@ -19,6 +20,7 @@ struct SavedTrace {
   Trace trace;
   /// Answers from the file, and runs nothing.
   std::shared_ptr<const Replayer> replayer;
+  std::vector<DataFile> dialectFiles; ///< Those of its author that it needs.
 };
 
 /// Throws UserError.

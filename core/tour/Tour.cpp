@@ -63,7 +63,7 @@ TourPlace locateStop(const TourStop &stop, const Analysis &analysis, const Repor
   TourPlace found;
   if (!stop.finding.empty()) {
     auto finding = std::ranges::find(report.findings, stop.finding,
-                                     [](const Finding &one) { return one.explanation.kind; });
+                                     [](const Finding &one) { return kindName(one.explanation.kind); });
     if (finding == report.findings.end())
       throw UserError(concat("The run has no finding of the kind '", stop.finding, "'."));
     found = {{finding->step, finding->op == none ? OpRef() : OpRef{finding->step, finding->op}},

@@ -4,6 +4,7 @@
 #include "core/ir/Scan.h"
 #include "core/support/Error.h"
 #include "core/support/Limits.h"
+#include "core/trace/Wording.h"
 
 #include <algorithm>
 
@@ -29,7 +30,7 @@ static OpHeading takeScope(std::string_view &line) {
 }
 
 std::optional<Dump> parseDumpHeader(std::string_view line) {
-  if (!consume(line, "// -----// IR Dump ") && !consume(line, "// *** IR Dump "))
+  if (!consume(line, wording::dumpHeaders[0]) && !consume(line, wording::dumpHeaders[1]))
     return std::nullopt;
   Dump dump;
   dump.isBefore = consume(line, "Before ");
@@ -122,9 +123,7 @@ bool DumpLogReader::readDumpLine(Dump &dump, std::string_view line) {
 
 void DumpLogReader::readLine(std::string_view line) {
   // Another program's unfinished line may stand before a header.
-  size_t start = line.ends_with("//") || line.ends_with("***")
-                     ? std::min(line.find("// -----// IR Dump "), line.find("// *** IR Dump "))
-                     : 0;
+  size_t start = line.ends_with("//") || line.ends_with("***") ? wording::findDumpHeader(line) : 0;
   std::optional<Dump> header = start == npos ? std::nullopt : parseDumpHeader(line.substr(start));
   if (header && !(header->isBare && namesPasses) && (!inPrintIr || header->pass == "print-ir")) {
     namesPasses |= !header->isBare;
@@ -139,7 +138,7 @@ void DumpLogReader::readLine(std::string_view line) {
     inResources = false;
     return;
   }
-  inPrintIr = inPrintIr && !contains(line, "// -----// IR Dump "); // It prints once.
+  inPrintIr = inPrintIr && !contains(line, wording::dumpHeaders[0]); // It prints once.
   if (inResources || line.starts_with("{-#")) {
     inResources = !line.starts_with("#-}");
     return;
@@ -153,7 +152,7 @@ void DumpLogReader::readLine(std::string_view line) {
     pipeline->text += line;
     if (line.empty() || (!line.starts_with(' ') && line.ends_with(')')))
       emitPending();
-  } else if (line.starts_with("Pass Manager with ")) {
+  } else if (wording::startsPrintedPipeline(line)) {
     emitPending();
     pending = PrintedPipeline();
   } else {
@@ -174,7 +173,7 @@ void DumpLogReader::readOutputLine(std::string_view line) {
     emitPending();
     pending = std::move(*started);
   } else if (line.starts_with("PLEASE submit") || line.starts_with("Please report") ||
-             line.starts_with("Stack dump")) {
+             wording::startsStackTrace(line)) {
     emitPending();
   } else if (pending && std::get<Diagnostic>(*pending).text.size() < mostOutput) {
     std::get<Diagnostic>(*pending).text.append(line).push_back('\n');

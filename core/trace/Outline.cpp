@@ -3,6 +3,7 @@
 #include "core/ir/Distinct.h"
 #include "core/ir/OpBoundary.h"
 #include "core/ir/Scan.h"
+#include "core/opinfo/Registry.h"
 
 #include <algorithm>
 
@@ -34,7 +35,7 @@ OpHeading readHeading(std::string_view printedOp) {
   }
   std::string_view name = first.substr(0, skipIdentifier(first, 0));
   std::string_view beforeArguments = first.substr(0, first.find_first_of("@({") + 1);
-  return {contains(name, ".") ? std::string(name) : concat("builtin.", name),
+  return {contains(name, ".") ? std::string(name) : concat(builtin::dialect, '.', name),
           beforeArguments.ends_with('@') ? unquote(symbolAfter(first, "@")) : ""};
 }
 
@@ -95,7 +96,7 @@ void Outline::collect(Piece &piece, const OpHeading &heading, Path &path, std::v
   if (piece.heading == heading)
     found.push_back(path);
   constexpr size_t deepestAnchor = 12;
-  if (piece.heading.name.ends_with("func") || !hasBody(piece.text) || path.size() >= deepestAnchor)
+  if (!hasBody(piece.text) || opInfo(piece.heading.name).is(Trait::Function) || path.size() >= deepestAnchor)
     return;
   open(piece);
   for (int child = 0; child < piece.children.size(); ++child) {
@@ -175,7 +176,7 @@ void Outline::replace(const Path &path, IrTextPtr op) {
     root.parts.insert(root.parts.begin() + root.children.back(), Piece{.isOp = true});
   }
   Piece &old = at(path);
-  bool spellsDialect = old.spellsDialect || trim(old.text).starts_with("builtin.module");
+  bool spellsDialect = old.spellsDialect || trim(old.text).starts_with(builtin::moduleOp);
   old = wholeOp(fitted(path, std::move(op)));
   old.spellsDialect = spellsDialect && old.text.starts_with("module");
 }
@@ -198,7 +199,7 @@ void Outline::render(const Piece &piece, int indent, IrText &out, int &line) {
     }
   }
   if (piece.spellsDialect)
-    out.text.insert(start + indent, "builtin.");
+    out.text.insert(start + indent, concat(builtin::dialect, '.'));
 }
 
 IrText Outline::render() const {

@@ -21,8 +21,8 @@ public:
   std::vector<Element> run() {
     std::vector<Element> elements = list(0);
     if (at < text.size())
-      fail(at, concat("'", text[at],
-                      "' is not expected. Separate passes with commas, as in func.func(cse,canonicalize)"));
+      fail(at,
+           concat("'", text[at], "' is not expected. Separate passes with commas, as in cse,canonicalize"));
     return elements;
   }
 
@@ -150,8 +150,8 @@ std::string spellPipeline(std::string_view pipeline, bool wrapped) {
   std::vector<Element> elements = Parser(pipeline).run();
   if (isWrapper(elements, "any")) // A wrapper in its own right, and one that every version takes.
     return print(elements);
-  std::string inner = print(isWrapper(elements, "builtin.module") ? elements[0].nested : elements);
-  return wrapped ? concat("builtin.module(", inner, ')') : inner;
+  std::string inner = print(isWrapper(elements, usualTopOp) ? elements[0].nested : elements);
+  return wrapped ? concat(usualTopOp, '(', inner, ')') : inner;
 }
 
 std::string pipelineOf(const std::vector<PlannedPass> &passes, std::string_view topOp) {

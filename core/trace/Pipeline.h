@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/dialects/builtin/Names.h"
 #include <optional>
 #include <string>
 #include <string_view>
@@ -10,7 +11,7 @@ namespace lowerscope {
 /// The ops that a pass is nested under, outermost first, without the top module.
 using Anchor = std::vector<std::string>;
 
-inline constexpr std::string_view usualTopOp = "builtin.module";
+inline constexpr std::string_view usualTopOp = builtin::moduleOp;
 
 struct PlannedPass {
   std::string name;

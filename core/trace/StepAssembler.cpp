@@ -2,6 +2,7 @@
 
 #include "core/ir/Reader.h"
 #include "core/ir/SameIr.h"
+#include "core/opinfo/Registry.h"
 #include "core/support/Error.h"
 #include "core/support/Limits.h"
 #include "core/support/Text.h"
@@ -103,7 +104,7 @@ void StepAssembler::finishRun(Run run) {
   run.diagnostics = std::exchange(unplaced, {});
   sawFailure |= run.status != StepStatus::Done;
   for (Run &outer : running | std::views::reverse) {
-    if (!outer.op.name.ends_with("func") || outer.op == run.op) {
+    if (!opInfo(outer.op.name).is(Trait::Function) || outer.op == run.op) {
       outer.children.push_back(std::move(run));
       return;
     }

@@ -2,6 +2,7 @@
 
 #include "core/ir/Snapshot.h"
 #include "core/trace/Diagnostic.h"
+#include "core/trace/FindingKind.h"
 #include "core/trace/Pipeline.h"
 #include "core/trace/Recipe.h"
 
@@ -50,7 +51,8 @@ struct Step {
 
 /// Something that the reader of a recording should know about the recording itself.
 struct Notice {
-  std::string kind, headline, advice;
+  FindingKind kind = FindingKind::Notice;
+  std::string headline, advice;
 };
 
 enum class Provenance {

@@ -1,5 +1,6 @@
 #include "core/values/Array.h"
 
+#include "core/opinfo/Registry.h"
 #include "core/support/Error.h"
 #include "core/support/Limits.h"
 #include "core/support/Text.h"
@@ -94,10 +95,9 @@ ElementType ElementType::widened() const {
 }
 
 std::optional<ElementType> elementTypeNamed(std::string_view name) {
-  name = isOneOf(name, {"index", "!torch.int"}) ? "i64"
-         : name == "!torch.float"               ? "f64"
-         : name == "!torch.bool"                ? "i1"
-                                                : name.substr(name.starts_with("si"));
+  if (const TypeInfo *own = name.starts_with('!') ? typeInfo(name) : nullptr)
+    name = own->element;
+  name = name == "index" ? "i64" : name.substr(name.starts_with("si"));
   const auto *found = std::ranges::find(elementTypes, name, &ElementType::name);
   return found == elementTypes.end() ? std::nullopt : std::optional(*found);
 }

@@ -1,5 +1,6 @@
 #include "passes/analysis/FindUnsupported.h"
 
+#include "core/dialects/builtin/Names.h"
 #include "core/explain/Converters.h"
 #include "core/ir/Liveness.h"
 #include "core/ir/Location.h"
@@ -209,25 +210,27 @@ UnsupportedOps findUnsupported(const Analysis &analysis, const std::stop_token &
   int guilty = none;
   std::set<std::string> unwanted;
   for (const Finding &finding : report.findings) {
-    bool isLeftover = finding.explanation.kind == "leftover";
+    bool isLeftover = finding.explanation.kind == FindingKind::Leftover;
     if (!isLeftover && finding.severity != Severity::Error)
       continue;
     int step = finding.cause && finding.cause->step > 0 ? finding.cause->step : finding.step;
     guilty = guilty == none ? step : std::min(guilty, step);
     if (isLeftover)
       for (OpRef op : {OpRef{finding.step, finding.op}, finding.cause.value_or(Cause()).op})
-        if (std::string_view dialect = op ? analysis.plainSnapshot(op.step)->ops[op.op].dialect() : "builtin";
-            dialect != "builtin")
+        if (std::string_view dialect =
+                op ? analysis.plainSnapshot(op.step)->ops[op.op].dialect() : builtin::dialect;
+            dialect != builtin::dialect)
           unwanted.emplace(dialect);
   }
   // However few of a dialect's ops a conversion took, it could not lower the others.
   int last = int(trace.steps.size()) - 1;
   for (const std::string &dialect : trace.steps[last].counts.byDialect | std::views::keys) {
-    if (!isMeantToGo(trace, dialect, last))
+    std::vector<Converter> converters = convertersOf(analysis, dialect, last, stop);
+    if (!hasWholeConverter(converters))
       continue;
     unwanted.insert(dialect);
     if (guilty == none)
-      guilty = mainConverter(trace, dialect, convertersOf(trace, dialect, last));
+      guilty = mainConverter(converters);
   }
   if (guilty == none)
     return {};

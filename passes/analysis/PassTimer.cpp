@@ -1,8 +1,10 @@
 #include "passes/analysis/PassTimer.h"
 
+#include "core/source/PrintOptions.h"
 #include "core/support/Error.h"
 #include "core/support/Files.h"
 #include "core/support/Text.h"
+#include "core/trace/Wording.h"
 #include "passes/analysis/Recordings.h"
 #include "passes/driver/Tool.h"
 
@@ -24,7 +26,7 @@ std::optional<double> passSeconds(std::string_view report) {
     std::string_view name = trim(line.substr(share + 2));
     if (name == "Total")
       total = seconds;
-    besides += isOneOf(name, {"Parser", "Output", "Rest"}) ? seconds : 0;
+    besides += wording::isOverheadRow(name) ? seconds : 0;
   }
   return total ? std::optional(std::max(0.0, *total - besides)) : std::nullopt;
 }
@@ -43,11 +45,12 @@ void timePasses(const Trace &trace, const std::function<void(int, double)> &take
 
     if (!tool->runsPipelines() || step.passes().empty())
       continue;
-    ProcessResult result = runToEnd(
-        tool->command(folder.add("step.mlir", trace.steps[step.before].ir->text), stage,
-                      {tool->pipelineFlag(stage, step.passes()), "--mlir-timing", "--mlir-disable-threading",
-                       "--verify-each=false", "--mlir-print-op-generic", "-o", "/dev/null"}),
-        stop);
+    ProcessResult result =
+        runToEnd(tool->command(folder.add("step.mlir", trace.steps[step.before].ir->text), stage,
+                               printFlags({.generic = true, .oneThread = true},
+                                          {tool->pipelineFlag(stage, step.passes()), "--mlir-timing",
+                                           "--verify-each=false", "-o", "/dev/null"})),
+                 stop);
     if (std::optional<double> seconds = passSeconds(result.errors); seconds && result.status.succeeded())
       take(step.number, *seconds);
   }

@@ -4,8 +4,10 @@
 #include "core/explain/Findings.h"
 #include "core/ir/OpTraits.h"
 #include "core/ir/Reader.h"
+#include "core/source/PrintOptions.h"
 #include "core/support/Error.h"
 #include "core/support/Text.h"
+#include "core/trace/Wording.h"
 #include "passes/analysis/Recordings.h"
 #include "passes/driver/Tool.h"
 
@@ -46,7 +48,7 @@ public:
     if (std::any_of(log.visits.begin(), lastPlain, std::mem_fn(&Visit::isGreedy)))
       fallShort("The pass also rewrites greedily before a conversion. It cannot be stopped there, so those "
                 "rewrites are not listed.");
-    if (step.changed && (!steppable.empty() || (logHas("GreedyPatternRewriteIteration") && firstCount == 0)))
+    if (step.changed && (!steppable.empty() || (wording::logsGreedyDriver(logText) && firstCount == 0)))
       stepThrough();
     else if (step.changed && log.visits.empty())
       inside.notes.emplace_back("The pass changes the IR without patterns, so the tool cannot tell its "
@@ -68,21 +70,20 @@ private:
     return std::move(inside);
   }
 
-  bool logHas(std::string_view part) const { return contains(logText, part); }
-
   ProcessResult runPass(std::vector<std::string> flags) const {
     if (step.passes().empty())
       throw UserError(concat(step.pass, " has no name to be run by."));
-    flags.insert(flags.end(),
-                 {tool->pipelineFlag(stage, step.passes()), "--verify-each=false", "--mlir-disable-threading",
-                  "--mlir-print-debuginfo", "--mlir-print-local-scope"});
-    return runToEnd(tool->command(input, stage, flags), stop, options.budget / 2);
+    flags.insert(flags.end(), {tool->pipelineFlag(stage, step.passes()), "--verify-each=false"});
+    return runToEnd(
+        tool->command(input, stage,
+                      printFlags({.locations = true, .localScope = true, .oneThread = true}, flags)),
+        stop, options.budget / 2);
   }
 
   bool readLog() {
     auto ask = [&](std::string_view flag) {
-      ProcessResult result = runPass({concat("--", flag, "=-"), "--mlir-print-op-generic",
-                                      "--mlir-print-assume-verified", "-o", "/dev/null"});
+      ProcessResult result = runPass(printFlags({.generic = true, .assumesVerified = true},
+                                                {concat("--", flag, "=-"), "-o", "/dev/null"}));
       logText = std::move(result.output);
       log = readActionLog(logText);
       return result;
@@ -100,10 +101,10 @@ private:
     if (result.timedOut)
       fallShort("The action log took too long, so only its start was read. Raise the time limit, or reduce "
                 "the input.");
-    else if (!logHas("pass-execution"))
+    else if (!wording::logsPass(logText))
       fallShort(
           concat(stage.tool, " did not run ", step.pass, " by itself: ", shorten(trim(result.errors), 300)));
-    return logHas("pass-execution");
+    return wording::logsPass(logText);
   }
 
   OpId failingOp() const {

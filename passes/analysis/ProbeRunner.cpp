@@ -1,14 +1,17 @@
 #include "passes/analysis/ProbeRunner.h"
 
+#include "core/dialects/func/Names.h"
 #include "core/explain/Legality.h"
 #include "core/ir/Liveness.h"
 #include "core/ir/OpTraits.h"
 #include "core/ir/Reader.h"
 #include "core/patterns/ActionLog.h"
 #include "core/source/CommandLine.h"
+#include "core/source/PrintOptions.h"
 #include "core/support/Error.h"
 #include "core/support/Text.h"
 #include "core/trace/DumpLog.h"
+#include "core/trace/Wording.h"
 
 namespace lowerscope {
 
@@ -45,7 +48,8 @@ ProbeRunner::ProbeRunner(const Recipe &recipe, int first, std::set<std::string> 
 
 ProcessResult ProbeRunner::run(int stage, const Texts &texts, std::vector<std::string> flags) const {
   TempFolder folder;
-  flags.insert(flags.end(), {"--split-input-file", "--mlir-print-local-scope", "--mlir-disable-threading"});
+  flags.emplace_back("--split-input-file");
+  flags = printFlags({.localScope = true, .oneThread = true}, flags);
   std::string file =
       folder.add("probes.mlir", join(texts | std::views::values, concat('\n', usualSplitMarker, '\n')));
   return runToEnd(tools[stage]->command(file, stages[stage], flags), stop, patience);
@@ -103,25 +107,25 @@ std::vector<bool> ProbeRunner::lowers(const std::vector<Probe> &probes) const {
 Verdict ProbeRunner::judge(const Probe &probe, std::string_view name) const {
   std::string text = probe.text(0);
   for (int stage = 0; stage < stages.size(); ++stage) {
-    std::vector<std::string> flags = tools[stage]->pipelineFlags(stages[stage]);
-    flags.emplace_back("--mlir-print-ir-after-failure");
+    std::vector<std::string> flags =
+        printFlags({.dumpsFailure = true}, tools[stage]->pipelineFlags(stages[stage]));
     ProcessResult result = run(stage, {{0, text}}, flags);
     if (result.timedOut || died(result.status))
       return {Verdict::Failed, Obstacle::Crash,
               result.timedOut ? "It did not end." : "It ended with " + result.status.text()};
     if (!result.status.succeeded()) {
-      size_t dump = result.errors.find("IR Dump After");
+      size_t dump = wording::findDumpHeader(result.errors);
       if (dump == npos && stage == 0)
         return {Verdict::Refused};
       std::vector<Diagnostic> said = diagnosticsIn(result.errors);
       auto error = std::ranges::find(said, Severity::Error, &Diagnostic::severity);
       std::string message = error == said.end() ? "" : stripLocations(error->message);
       // The printer falls back to generic form for IR that does not verify.
-      bool isInvalid = dump != npos && result.errors.find("\"func.func\"", dump) != npos;
+      bool isInvalid = dump != npos && result.errors.find(concat('"', func::functionOp, '"'), dump) != npos;
       return {Verdict::Failed,
-              speaksOfLegality(message) ? Obstacle::Unconverted
-              : isInvalid               ? Obstacle::InvalidIr
-                                        : Obstacle::Declined,
+              wording::speaksOfLegality(message) ? Obstacle::Unconverted
+              : isInvalid                        ? Obstacle::InvalidIr
+                                                 : Obstacle::Declined,
               message};
     }
     if (std::set<std::string> left = leftIn(stage, result.output); !left.empty())
@@ -137,13 +141,14 @@ std::optional<std::set<std::string>> ProbeRunner::opsWithPatterns(const std::vec
     return std::nullopt;
   Texts texts = textsOf(probes);
   // A pattern that is tried on an op that nobody knows is tried on any.
-  texts[none] = "func.func @control() {\n  \"lowerscope.control\"() : () -> ()\n  return\n}\n";
+  texts[none] =
+      concat(func::functionOp, " @control() {\n  \"lowerscope.control\"() : () -> ()\n  return\n}\n");
   std::vector<std::string> flags = tools[0]->pipelineFlags(stages[0]);
   if (!allowsAnyDialect(stages[0]))
     flags.emplace_back("--allow-unregistered-dialect");
-  flags.insert(flags.end(), {"--log-actions-to=-", "--mlir-print-op-generic", "-o", "/dev/null"});
-  ProcessResult result = run(0, texts, flags);
-  if (!contains(result.output, "pass-execution") || died(result.status))
+  flags.insert(flags.end(), {"--log-actions-to=-", "-o", "/dev/null"});
+  ProcessResult result = run(0, texts, printFlags({.generic = true}, flags));
+  if (!wording::logsPass(result.output) || died(result.status))
     return std::nullopt;
   std::map<std::string_view, std::set<std::string>> triedOn;
   for (const Visit &visit : readActionLog(result.output).visits)

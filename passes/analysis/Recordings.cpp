@@ -1,5 +1,6 @@
 #include "passes/analysis/Recordings.h"
 
+#include "core/opinfo/Registry.h"
 #include "core/source/CommandLine.h"
 #include "core/source/InputFile.h"
 #include "core/source/LogImport.h"
@@ -26,6 +27,14 @@ Analysis openRecording(const Recipe &source, const Trust &trust, const std::stop
                           ? loadTrace(source.inputPath(), source.input)
                           : SavedTrace{importDumps(source, stop)};
   opened.trace.openedFrom = source.input;
+  // Two traces may be open at once, and then both need theirs.
+  std::vector<DataFile> files = std::move(opened.dialectFiles);
+  for (const DialectInfo *dialect : describedDialects())
+    for (DataFile &earlier : userDialectFiles(dialect->name))
+      if (earlier.origin == DataOrigin::SavedTrace &&
+          std::ranges::count(files, earlier.text, &DataFile::text) == 0)
+        files.insert(files.begin(), std::move(earlier));
+  useDialectFiles(DataOrigin::SavedTrace, std::move(files));
   return withTrust({std::make_shared<const Trace>(std::move(opened.trace)), std::move(opened.replayer)},
                    trust, stop);
 }

@@ -1,15 +1,19 @@
 #include "passes/analysis/Repair.h"
 
+#include "core/dialects/func/Names.h"
 #include "core/explain/Converters.h"
 #include "core/ir/Liveness.h"
 #include "core/ir/OpTraits.h"
 #include "core/ir/Reader.h"
 #include "core/ir/Type.h"
+#include "core/opinfo/Registry.h"
 #include "core/repair/Edits.h"
+#include "core/source/PrintOptions.h"
 #include "core/support/Error.h"
 #include "core/support/Parallel.h"
 #include "core/support/Text.h"
 #include "core/trace/DumpLog.h"
+#include "core/trace/Wording.h"
 #include "passes/analysis/Recordings.h"
 #include "passes/analysis/ToolReplayer.h"
 #include "passes/driver/Recorder.h"
@@ -69,10 +73,9 @@ private:
                         });
     if (isSpelledOut || !tool->has("dump-pass-pipeline"))
       return written;
-    std::vector<std::string> flags = tool->pipelineFlags(stage);
-    flags.emplace_back("--dump-pass-pipeline");
+    std::vector<std::string> flags = printFlags({.dumpsPipeline = true}, tool->pipelineFlags(stage));
     std::string said = runToEnd(tool->command("/dev/null", stage, flags), stop, timeLeft()).errors;
-    size_t begin = said.find("builtin.module(");
+    size_t begin = said.find(concat(usualTopOp, '('));
     std::vector<PlannedPass> printed =
         begin == npos ? written : listPrintedPasses(said.substr(begin, said.rfind(')') + 1 - begin));
     // The tool prints every option, where the user wrote a few.
@@ -122,9 +125,10 @@ private:
 
   /// A function or a loop is mended, and stays.
   bool opMustGo() const {
-    return !isOneOf(trouble.op, {"func.func", "scf.yield"}) &&
+    return !opInfo(trouble.op).is(Trait::Function) && !opInfo(trouble.op).is(Trait::Terminator) &&
            isOneOf(finding.explanation.kind,
-                   {"unconverted", "not-bufferized", "materialization", "leftover", "unknown-dialect"});
+                   {FindingKind::Unconverted, FindingKind::NotBufferized, FindingKind::Materialization,
+                    FindingKind::Leftover, FindingKind::UnknownDialect});
   }
 
   /// Runs only what the edit changes, on the recorded IR.
@@ -137,8 +141,8 @@ private:
     TempFolder folder;
     const IrTextPtr &ir = startingIr[from] ? startingIr[from] : trace.steps[0].ir;
     return runToEnd(tool->command(folder.add("step.mlir", ir->text), stage,
-                                  {tool->pipelineFlag(stage, passes), "--mlir-print-local-scope",
-                                   "--mlir-disable-threading"}),
+                                  printFlags({.localScope = true, .oneThread = true},
+                                             {tool->pipelineFlag(stage, passes)})),
                     stop, std::max(Seconds(1), std::min(timeLeft(), budget / 6)));
   }
 
@@ -146,9 +150,8 @@ private:
     ProcessResult result = runTail(edit);
     // A pass does not say beforehand what it runs on, but the tool refuses the wrong nesting before it
     // starts.
-    if (edit.taken == none &&
-        (contains(result.errors, "restricted to") || contains(result.errors, "unable to schedule"))) {
-      edit.pass.anchor = edit.pass.anchor.empty() ? Anchor{"func.func"} : Anchor();
+    if (edit.taken == none && wording::speaksOfNesting(result.errors)) {
+      edit.pass.anchor = edit.pass.anchor.empty() ? Anchor{std::string(func::functionOp)} : Anchor();
       result = runTail(edit);
     }
     if (result.timedOut || !result.status.succeeded() ||
@@ -160,7 +163,9 @@ private:
     return works(fix) ? std::optional(fix) : std::nullopt;
   }
 
-  bool isLeftover() const { return isOneOf(finding.explanation.kind, {"leftover", "unknown-dialect"}); }
+  bool isLeftover() const {
+    return isOneOf(finding.explanation.kind, {FindingKind::Leftover, FindingKind::UnknownDialect});
+  }
 
   bool works(const Fix &fix) const try {
     Recipe repaired = recipe;
@@ -179,25 +184,27 @@ private:
     if (functionsOf(*end).empty() && !functionsOf(*analysis.plainSnapshot(finding.step)).empty())
       return false;
     std::vector<bool> live = liveOps(*end);
-    std::string_view dialect = std::string_view(trouble.op).substr(0, trouble.op.find('.'));
+
     for (OpId op = 0; op < end->ops.size(); ++op) {
       const Op &left = end->ops[op];
       // An op that stays, but now works on scalars, has been lowered.
       bool isCulprit = opMustGo() && left.name == trouble.op &&
-                       (!trouble.isElementwise || dialect == "tosa" || isLeftover() ||
-                        looksShaped(end->results(op)[0].type));
-      if (live[op] && (isCulprit || (left.name == "builtin.unrealized_conversion_cast" && !hadCasts())))
+                       (!trouble.isElementwise || left.info->broadcasting != Broadcasting::None ||
+                        isLeftover() || looksShaped(end->results(op)[0].type));
+      if (live[op] && (isCulprit || (left.is(Trait::UncheckedCast) && !hadCasts())))
         return false;
     }
     return std::ranges::none_of(examine(again, stop).findings, [](const Finding &other) {
-      return isOneOf(other.explanation.kind, {"leftover", "impossible-cast", "no-pass-ran"});
+      return isOneOf(other.explanation.kind,
+                     {FindingKind::Leftover, FindingKind::ImpossibleCast, FindingKind::NoPassRan});
     });
   } catch (const UserError &) { // The tool refuses the pipeline.
     return false;
   }
 
   bool hadCasts() const {
-    return trace.steps[finding.step].counts.byDialect.contains("builtin") && !isLeftover();
+    return trace.steps[finding.step].counts.byDialect.contains(std::string(builtin::dialect)) &&
+           !isLeftover();
   }
 
   const Analysis &analysis;
@@ -227,7 +234,7 @@ bool mayBeRepaired(const Trace &trace, const Finding &finding) {
   if (finding.isOfRun())
     return false;
   return finding.step > 0 && trace.provenance != Provenance::Dumps &&
-         (finding.severity == Severity::Error || finding.explanation.kind == "leftover");
+         (finding.severity == Severity::Error || finding.explanation.kind == FindingKind::Leftover);
 }
 
 RepairSearch searchRepair(const Analysis &analysis, const Finding &finding, Seconds budget,

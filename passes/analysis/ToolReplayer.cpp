@@ -1,6 +1,8 @@
 #include "passes/analysis/ToolReplayer.h"
 
+#include "core/patterns/ActionLog.h"
 #include "core/source/InputFile.h"
+#include "core/source/PrintOptions.h"
 #include "core/source/ToolFlags.h"
 #include "core/support/Error.h"
 #include "passes/driver/StageRecorder.h"
@@ -11,13 +13,13 @@ namespace {
 /// The pass ended once. If it does not end again in this time, its links are inferred instead.
 constexpr Seconds budget{300};
 
-std::optional<IrText> print(const Stage &stage, const IrText &input, const std::string &request,
+std::optional<IrText> print(const Stage &stage, const IrText &input, const std::vector<std::string> &request,
                             const std::stop_token &stop) {
   TempFolder folder;
-  Command command = probeTool(stage, stop)
-                        ->command(folder.add("step.mlir", input.text), stage,
-                                  {request, "--mlir-print-debuginfo", "--mlir-print-local-scope",
-                                   "--mlir-disable-threading"});
+  Command command =
+      probeTool(stage, stop)
+          ->command(folder.add("step.mlir", input.text), stage,
+                    printFlags({.locations = true, .localScope = true, .oneThread = true}, request));
   ProcessResult result = runForResult(command, stop, budget);
   if (!result.status.succeeded())
     return std::nullopt;
@@ -50,7 +52,7 @@ public:
     const IrText &before = *trace.steps[step.before].ir;
     if (step.status != StepStatus::Done)
       return step.status == StepStatus::Failed ? replayFailure(stage, before, stop) : std::nullopt;
-    std::optional<IrText> after = print(stage, before, tool->pipelineFlag(stage, passes), stop);
+    std::optional<IrText> after = print(stage, before, {tool->pipelineFlag(stage, passes)}, stop);
     // A pass that changed no IR may have left something in the context, such as a library of transforms.
     size_t own = passes.size();
     for (int earlier = step.before;
@@ -60,10 +62,42 @@ public:
       passes.insert(passes.begin(), idle.begin(), idle.end());
     }
     if (passes.size() > own)
-      after = print(stage, before, tool->pipelineFlag(stage, passes), stop);
+      after = print(stage, before, {tool->pipelineFlag(stage, passes)}, stop);
     return after ? std::optional(Replay{std::move(*after)}) : std::nullopt;
   } catch (const UserError &) { // The tool does not offer the pass, or is gone.
     return std::nullopt;
+  }
+
+  OpNames opsWithConversionPatterns(const Trace &trace, const Step &step,
+                                    const std::stop_token &stop) const override try {
+    const Stage &stage = trace.recipe.stages[step.stage];
+    ToolPtr tool = probeTool(stage, stop);
+    if (!tool->runsPipelines() || !tool->has("log-actions-to") || step.passes().empty())
+      return {};
+    // The log is slow on a large function, and its start tells as much.
+    constexpr Seconds glance{5};
+    TempFolder folder;
+    std::string log =
+        runToEnd(
+            tool->command(
+                folder.add("step.mlir", trace.steps[step.before].ir->text), stage,
+                printFlags(
+                    {.generic = true, .localScope = true, .oneThread = true, .assumesVerified = true},
+                    {tool->pipelineFlag(stage, step.passes()), "--log-actions-to=-", "-o", "/dev/null"})),
+            stop, glance)
+            .output;
+    std::map<std::string_view, OpNames> triedOn;
+    for (const Visit &visit : readActionLog(log).visits)
+      for (std::string_view pattern : visit.patterns)
+        if (!visit.isGreedy && !visit.op.empty())
+          triedOn[pattern].insert(visit.opName());
+    OpNames names;
+    for (OpNames &ops : triedOn | std::views::values)
+      if (ops.rbegin()->starts_with(ops.begin()->substr(0, ops.begin()->find('.') + 1)))
+        names.merge(ops);
+    return names;
+  } catch (const UserError &) {
+    return {};
   }
 
   /// Only the tool can read bytecode, and printing its weights is too slow to do at each recording.
@@ -88,8 +122,9 @@ public:
   std::optional<IrText> genericForm(const Trace &trace, const Step &step,
                                     const std::stop_token &stop) const override try {
     const Stage &stage = trace.recipe.stages[step.stage];
-    return probeTool(stage, stop)->runsPipelines() ? print(stage, *step.ir, "--mlir-print-op-generic", stop)
-                                                   : std::nullopt;
+    return probeTool(stage, stop)->runsPipelines()
+               ? print(stage, *step.ir, printFlags({.generic = true}), stop)
+               : std::nullopt;
   } catch (const UserError &) {
     return std::nullopt;
   }

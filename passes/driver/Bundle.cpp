@@ -1,6 +1,8 @@
 #include "passes/driver/Bundle.h"
 
+#include "core/compilers/Compilers.h"
 #include "core/source/InputFile.h"
+#include "core/source/Reach.h"
 #include "core/support/Error.h"
 #include "core/support/Files.h"
 #include "core/support/Text.h"
@@ -18,13 +20,20 @@ static const Item &named(const std::vector<Item> &items, std::string_view name, 
                          "'. Choose one of: ", join(items | std::views::transform(&Item::name), ", "), '.'));
 }
 
-std::filesystem::path bundledFile(std::string_view name) {
-  return std::filesystem::read_symlink("/proc/self/exe").parent_path().parent_path() / "share/lowerscope" /
-         name;
+static Reach reachOfPreset(const Preset &preset) {
+  return isUsersOwn(preset.origin) ? Reach() : reachOfRunLine({.stages = {preset.stage}}, nullptr, "");
 }
 
-const std::vector<Preset> &bundledPresets() {
-  static const std::vector<Preset> presets = parsePresets(readFile(bundledFile("presets.json")));
+std::vector<Preset> compilerPresets(bool isTrusted) {
+  std::vector<Preset> all, presets;
+  for (const CompilerInfo &compiler : compilers())
+    std::ranges::copy(compiler.presets, std::back_inserter(all));
+  std::ranges::copy_if(all, std::back_inserter(presets), [&](const Preset &preset) {
+    return (isTrusted || reachOfPreset(preset).empty()) &&
+           std::ranges::none_of(all, [&](const Preset &other) {
+             return other.name == preset.name && other.origin < preset.origin;
+           });
+  });
   return presets;
 }
 
@@ -33,15 +42,28 @@ const std::vector<Example> &bundledExamples() {
   return examples;
 }
 
-Preset presetNamed(std::string_view name) {
-  std::vector<Preset> presets = bundledPresets();
-  if (std::ranges::count(presets, name, &Preset::name) == 0)
-    std::ranges::move(userShelf().presets, std::back_inserter(presets));
-  return named(presets, name, "preset");
+Preset presetNamed(std::string_view name, bool isTrusted) {
+  std::vector<Preset> presets = compilerPresets(true);
+  // One that the user saved keeps its meaning when a later release or a project has one of that name.
+  std::vector<Preset> saved;
+  try {
+    saved = userShelf().presets;
+  } catch (const UserError &) {
+    if (std::ranges::count(presets, name, &Preset::name) == 0)
+      throw;
+  }
+  presets.insert(std::ranges::count(saved, name, &Preset::name) > 0 ? presets.begin() : presets.end(),
+                 saved.begin(), saved.end());
+  const Preset &found = named(presets, name, "preset");
+  if (!isTrusted)
+    requireTrust(concat("The project's preset '", name, '\''), reachOfPreset(found));
+  return found;
 }
 
-const Preset &presetFor(const OpCounts &input) {
-  const Preset *preset = suggestPreset(bundledPresets(), input);
+Preset presetFor(const OpCounts &input, bool asked, bool isTrusted) {
+  std::vector<Preset> presets = compilerPresets(isTrusted);
+  std::erase_if(presets, [&](const Preset &one) { return !asked && !isUsersOwn(one.origin); });
+  const Preset *preset = suggestPreset(presets, input);
   if (!preset)
     throw UserError("No preset suits this input. Give a pipeline.");
   return *preset;

@@ -1,20 +1,23 @@
 #pragma once
 
-#include "core/trace/Presets.h"
+#include "core/compilers/Presets.h"
+#include "core/support/Resources.h"
 
 #include <filesystem>
 
 /// The files that are installed with the program. Each function throws UserError if they are missing.
 namespace lowerscope {
 
-std::filesystem::path bundledFile(std::string_view name);
-
-const std::vector<Preset> &bundledPresets();
 const std::vector<Example> &bundledExamples();
 
-/// A bundled one, or the user's own.
-Preset presetNamed(std::string_view name);
-const Preset &presetFor(const OpCounts &input);
+/// Those of the compiler files, highest level first. A project's are left out where they name a path, a
+/// plugin or a program, unless it `isTrusted`, and never take the name of another.
+std::vector<Preset> compilerPresets(bool isTrusted = false);
+/// One of those, or one that the user saved.
+Preset presetNamed(std::string_view name, bool isTrusted = false);
+/// What suits the ops, among the presets whose tools are installed or bundled. Only a user who `asked` for a
+/// preset gets a project's, since its tool will be started.
+Preset presetFor(const OpCounts &input, bool asked = false, bool isTrusted = false);
 Recipe exampleRecipe(std::string_view name);
 
 } // namespace lowerscope

@@ -5,6 +5,7 @@
 #include "core/source/ToolFlags.h"
 #include "core/support/Text.h"
 #include "core/trace/Pipeline.h"
+#include "core/trace/Wording.h"
 
 namespace lowerscope {
 
@@ -34,7 +35,7 @@ Ending checkEnd(Trace &trace, size_t firstStep, const IrTextPtr &base,
   auto printed = std::make_shared<const IrText>(normalizePrinted(*result, locations));
   // A tool prints IR that does not verify in generic form, so its lines cannot be held against the step's.
   if (printed->text.starts_with('"') && !base->text.starts_with('"')) {
-    trace.notices.push_back({"invalid-result", "The tool's result does not verify.",
+    trace.notices.push_back({FindingKind::InvalidResult, "The tool's result does not verify.",
                              "No verifier ran after the passes. Run them without --verify-each=false to see "
                              "which one broke the IR."});
     trace.endingDetail = "its result does not verify, so it cannot be compared with the last step.";
@@ -73,9 +74,7 @@ std::optional<std::string> failureAsTyped(const Tool &tool, const Stage &stage, 
   ProcessResult result = runToEnd(tool.command(input, stage, flags), stop);
   if (result.status.succeeded())
     return std::nullopt;
-  std::string_view said = trim(result.errors), first = takeLine(said);
-  if (size_t at = first.find("error: "); at != npos)
-    first.remove_prefix(at + 7);
+  std::string_view said = trim(result.errors), first = wording::afterErrorMark(takeLine(said));
   return concat("with the parts of the command that were left out, ", tool.name, " ends with ",
                 result.status.text(), ": ", shorten(first, 300));
 }

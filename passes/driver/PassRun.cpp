@@ -30,40 +30,33 @@ void PassRun::Logged::catchUp() {
   }
 }
 
-std::vector<std::string> StageInput::printingFlags() const {
-  // Local scope also leaves the resources out.
-  std::vector<std::string> flags{"--mlir-print-local-scope", "--mlir-disable-threading"};
-  if (isHeavy)
-    flags.emplace_back("--mlir-elide-elementsattrs-if-larger=255");
-  return flags;
-}
-
 PassRun::PassRun(const Tool &tool, const StageInput &input, const Stage &stage, Channel channel)
     : printsResult(tool.runsPipelines()) {
-  std::vector<std::string> common = tool.pipelineFlags(stage);
-  std::ranges::move(input.printingFlags(), std::back_inserter(common));
-  common.emplace_back("--mlir-print-ir-after-all");
-  std::vector<std::string> ordering{"--mlir-print-ir-before-all"}, printing = common;
-  printing.insert(printing.end(), {"-o", printsResult ? (folder.path() / "result").string() : "/dev/null"});
-  if (tool.has("dump-pass-pipeline"))
-    ordering.emplace_back("--dump-pass-pipeline");
-
+  auto start = [&](const std::string &file, const PrintOptions &options, const std::string &result,
+                   const char *log) {
+    std::vector<std::string> flags = printFlags(options, tool.pipelineFlags(stage));
+    flags.insert(flags.end(), {"-o", result});
+    return std::make_unique<Logged>(tool.command(file, stage, flags), folder.path() / log);
+  };
+  PrintOptions printing = input.printing();
+  printing.dumpsAfter = true;
+  PrintOptions ordering = printing;
+  ordering.dumpsBefore = true;
+  ordering.dumpsPipeline = tool.has("dump-pass-pipeline");
   if (channel != Channel::OneLog && tool.has("mlir-print-skip-regions")) {
-    ordering.insert(ordering.end(), common.begin(), common.end());
-    ordering.insert(ordering.end(), {"--mlir-print-skip-regions", "-o", "/dev/null"});
-    journal = std::make_unique<Logged>(
-        tool.command(channel == Channel::LightTree ? input.lightPath : input.path, stage, ordering),
-        folder.path() / "journal");
+    ordering.skipsRegions = true;
+    journal =
+        start(channel == Channel::LightTree ? input.lightPath : input.path, ordering, "/dev/null", "journal");
     if (channel <= Channel::Tree && tool.has("mlir-print-ir-tree-dir")) {
       tree.emplace(folder.path() / "tree");
-      printing.push_back(concat("--mlir-print-ir-tree-dir=", (folder.path() / "tree").string()));
+      printing.dumpFolder = folder.path() / "tree";
     }
   } else {
-    printing.insert(printing.end(), ordering.begin(), ordering.end());
+    printing = ordering;
   }
-  if (tree || input.locationsAreShort)
-    printing.emplace_back("--mlir-print-debuginfo");
-  printer = std::make_unique<Logged>(tool.command(input.path, stage, printing), folder.path() / "log");
+  printing.locations = tree || input.locationsAreShort;
+  printer =
+      start(input.path, printing, printsResult ? (folder.path() / "result").string() : "/dev/null", "log");
 }
 
 std::string PassRun::output() const {

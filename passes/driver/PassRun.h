@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/source/PrintOptions.h"
 #include "core/support/Files.h"
 #include "core/trace/DumpLog.h"
 #include "passes/driver/DumpTree.h"
@@ -18,7 +19,9 @@ struct StageInput {
   bool locationsAreShort = true;
 
   /// For printing it, and any step made from it.
-  std::vector<std::string> printingFlags() const;
+  PrintOptions printing() const {
+    return {.localScope = true, .oneThread = true, .elidesConstants = isHeavy};
+  }
 };
 
 /// One run of a pipeline, as a stream of dumps and diagnostics in the order in which they happened.

@@ -1,5 +1,6 @@
 #include "passes/driver/Programs.h"
 
+#include "core/compilers/Compilers.h"
 #include "core/support/Text.h"
 #include "core/trace/Recipe.h"
 
@@ -33,10 +34,13 @@ QStringList environments() {
 
 /// Where wheels keep their compilers, such as `torch_mlir/_mlir_libs` and `iree/compiler/_mlir_libs`.
 QStringList packageFolders() {
+  QStringList wheels;
+  for (const std::string &pattern : allOf(&CompilerInfo::wheels))
+    wheels << QString::fromStdString(pattern);
   QStringList packages = subfolders(
       subfolders(subfolders(subfolders(environments(), {"lib"}), {"python3*"}), {"site-packages"}) +
           listIn("PYTHONPATH"),
-      {"*mlir*", "iree*", "*hlo*", "circt*"});
+      wheels);
   return subfolders(packages + subfolders(packages, {"compiler"}), {"_mlir_libs", "_runtime_libs", "bin"});
 }
 
@@ -57,13 +61,11 @@ std::string findProgram(const std::string &name) {
 }
 
 std::vector<std::string> installedTools() {
-  static const QRegularExpression pattern(
-      R"(^(.*mlir|iree|stablehlo|triton|circt|heir|onnx.*|hlo)-opt(-\d+)?$)");
   std::set<std::string> names;
   for (const QString &folder :
        listIn("PATH") + packageFolders() + subfolders(environments(), {"bin"}) + QStringList(ownFolder()))
     for (const QString &name : QDir(folder).entryList({"*-opt", "*-opt-*"}, QDir::Files | QDir::Executable))
-      if (pattern.match(name).hasMatch())
+      if (isListed(name.toStdString(), &CompilerInfo::offeredTools))
         names.insert(name.toStdString());
   std::vector<std::string> tools{std::string(embeddedTool)};
   tools.insert(tools.end(), names.begin(), names.end());

@@ -6,6 +6,7 @@
 #include "core/source/Reach.h"
 #include "core/support/Error.h"
 #include "core/support/Text.h"
+#include "core/trace/Wording.h"
 #include "passes/driver/EndCheck.h"
 #include "passes/driver/Refusal.h"
 
@@ -47,12 +48,13 @@ FirstLook lookAtInput(const Tool &tool, const StageInput &input, const Stage &st
                       std::optional<Seconds> limit, const std::stop_token &stop) {
   if (!tool.runsPipelines())
     return lookAtFirstDump(tool, input, stage, limit, stop);
-  std::vector<std::string> flags = input.printingFlags();
-  flags.insert(flags.end(), {"--mlir-print-debuginfo", "--mlir-print-ir-before-all"});
+  PrintOptions printing = input.printing();
+  printing.locations = printing.dumpsBefore = true;
+  std::vector<std::string> flags = printFlags(printing);
   ProcessResult result = runForResult(
       tool.command(input.lightPath.empty() ? input.path : input.lightPath, stage, flags), stop, limit);
   return {result.status, std::move(result.output), stripLocations(result.errors), result.timedOut,
-          contains(result.errors, "// -----// IR Dump Before")};
+          wording::hasDumpBefore(result.errors)};
 }
 
 class Recording {
@@ -108,8 +110,8 @@ private:
     const Tool &tool = *tools.back();
     if (isRewrapped(tool, stage))
       trace.leftOut.push_back(concat("the pipeline as written, which ", tool.name, " takes only ",
-                                     tool.has("dump-pass-pipeline") ? "with" : "without",
-                                     " builtin.module(...) around it"));
+                                     tool.has("dump-pass-pipeline") ? "with" : "without", ' ', usualTopOp,
+                                     "(...) around it"));
     if (&stage == &trace.recipe.stages.back())
       std::ranges::copy_if(tool.usableFlags(stage), std::back_inserter(trace.leftOut), shapesOutput);
   }

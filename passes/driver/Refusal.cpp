@@ -1,7 +1,10 @@
 #include "passes/driver/Refusal.h"
 
+#include "core/compilers/Compilers.h"
+#include "core/dialects/func/Names.h"
 #include "core/source/CommandLine.h"
 #include "core/support/Text.h"
+#include "core/trace/Wording.h"
 
 #include <algorithm>
 #include <numeric>
@@ -26,8 +29,11 @@ std::string adviseOnUnknownPass(const Tool &tool, std::string_view pass, const s
   if (!findProgram(std::string(embeddedTool)).empty() &&
       probeTool(std::string(embeddedTool), stop)->passes.contains(pass))
     return concat(embeddedTool, " has it: choose that tool for this pass.");
-  if (contains(pass, "torch") && !tool.dialects.contains("torch"))
-    return "It looks like a pass of torch-mlir: choose torch-mlir-opt as the tool.";
+  for (const CompilerInfo &compiler : compilers())
+    for (const std::string &dialect : compiler.tools.empty() ? std::vector<std::string>() : compiler.dialects)
+      if (std::ranges::count(splitAtAny(pass, "-"), dialect) > 0 && !tool.dialects.contains(dialect))
+        return concat("It looks like a pass of ", compiler.name, ": choose ", compiler.tools[0],
+                      " as the tool.");
   std::string_view nearest;
   size_t least = 2 + pass.size() / 6;
   for (const auto &[name, doc] : tool.docs) {
@@ -40,36 +46,23 @@ std::string adviseOnUnknownPass(const Tool &tool, std::string_view pass, const s
                          : concat("Did you mean '", nearest, "'?");
 }
 
-/// The text between the last pair of quotes before `marker`.
-std::string_view quotedBefore(std::string_view text, std::string_view marker) {
-  size_t close = text.find(marker);
-  size_t open = close == npos || close == 0 ? npos : text.rfind('\'', close - 1);
-  return open == npos ? std::string_view() : text.substr(open + 1, close - open - 1);
-}
-
 } // namespace
 
 std::string explainRefusal(const Tool &tool, std::string_view output, const std::stop_token &stop) {
-  if (std::string_view pass = quotedBefore(output, "' does not refer to a registered pass"); !pass.empty())
+  if (std::string_view pass = wording::unknownPassIn(output); !pass.empty())
     return concat(tool.name, " has no pass '", pass, "'. ", adviseOnUnknownPass(tool, pass, stop));
 
-  if (std::string_view rest =
-          output.substr(std::min(output.find("Unknown command line argument '"), output.size()));
-      !rest.empty()) {
-    rest.remove_prefix(rest.find('\'') + 1);
-    std::string_view name = flagName(rest.substr(0, rest.find('\'')));
+  if (std::string_view flag = wording::unknownFlagIn(output); !flag.empty()) {
+    std::string_view name = flagName(flag);
     return concat(tool.name, " has no pass or flag '", name, "'. ", adviseOnUnknownPass(tool, name, stop));
   }
 
-  std::string_view rest = trim(output), said = takeLine(rest);
-  if (size_t at = said.rfind("error: "); at != npos)
-    said.remove_prefix(at + 7);
-  std::string_view advice = "Check the pipeline and flags against its --help.";
-  if (contains(output, "schedule") || contains(output, "intended to run on"))
-    advice = "The pass must be nested under the op that it runs on, such as func.func(the-pass).";
-  std::string_view culprit;
-  if (size_t at = output.find("failed to add "); at != npos)
-    culprit = output.substr(at, output.find('\n', at) - at);
+  std::string_view rest = trim(output), said = wording::afterErrorMark(takeLine(rest));
+  std::string advice = wording::speaksOfNesting(output)
+                           ? concat("The pass must be nested under the op that it runs on, such as ",
+                                    func::functionOp, "(the-pass).")
+                           : "Check the pipeline and flags against its --help.";
+  std::string_view culprit = wording::failedAdditionIn(output);
   return concat(tool.name,
                 " did not run the pipeline: ", said.empty() ? "it gave no reason" : shorten(said, 400),
                 culprit.empty() ? "" : concat(" (", culprit, ')'),

@@ -5,6 +5,7 @@
 #include "core/support/Error.h"
 #include "core/support/Text.h"
 #include "core/trace/StepAssembler.h"
+#include "core/trace/Wording.h"
 #include "passes/driver/EndCheck.h"
 #include "passes/driver/Refusal.h"
 
@@ -118,7 +119,7 @@ std::optional<Ending> StageRecorder::follow(Trace &trace, int stageNumber, const
   }
   assembler.finish();
   trace.output += run->output();
-  if (ending != Ending::Stopped && contains(trace.output, "No space left on device"))
+  if (ending != Ending::Stopped && wording::reportsFullDisk(trace.output))
     throw UserError(
         "The disk filled up with the tool's dumps. Free some space, or set TMPDIR to another disk.");
   if (ending == Ending::Failed && trace.steps.size() == firstStep)

@@ -1,5 +1,7 @@
 #include "passes/driver/UserShelf.h"
 
+#include "core/compilers/Compilers.h"
+#include "core/opinfo/Registry.h"
 #include "core/support/Error.h"
 #include "core/support/Text.h"
 #include "passes/driver/Bundle.h"
@@ -15,6 +17,41 @@ static std::filesystem::path shelfFile() {
 std::filesystem::path userFolder() {
   return QStandardPaths::writableLocation(QStandardPaths::GenericConfigLocation).toStdString() +
          "/lowerscope";
+}
+
+/// The nearest one.
+static std::optional<std::filesystem::path> projectFolderOf(const std::filesystem::path &file) {
+  std::error_code unreadable;
+  for (std::filesystem::path above = std::filesystem::absolute(file, unreadable).lexically_normal();
+       above.has_relative_path(); above = above.parent_path())
+    if (std::filesystem::is_directory(above / ".lowerscope", unreadable))
+      return above / ".lowerscope";
+  return std::nullopt;
+}
+
+static void useFilesIn(const std::vector<std::filesystem::path> &folders, DataOrigin origin) {
+  std::vector<DataFile> dialects, compilers;
+  for (const std::filesystem::path &folder : folders)
+    for (DataFile &file : readDataFiles(folder, origin)) {
+      bool isCompiler = folder.filename() == "compilers" ||
+                        (folder.filename() != "dialects" && DataNode::parse(file).find("compiler"));
+      (isCompiler ? compilers : dialects).push_back(std::move(file));
+    }
+  useDialectFiles(origin, std::move(dialects));
+  useCompilerFiles(origin, compilers);
+}
+
+void readUserFiles(const std::vector<std::string> &inputs) {
+  useFilesIn({userFolder() / "dialects", userFolder() / "compilers"}, DataOrigin::Settings);
+  std::vector<std::filesystem::path> folders;
+  auto addProjectOf = [&](const std::string &file) {
+    if (std::optional<std::filesystem::path> project = projectFolderOf(file);
+        project && std::ranges::count(folders, *project) == 0)
+      folders.insert(folders.end(), {*project, *project / "dialects", *project / "compilers"});
+  };
+  addProjectOf(".");
+  std::ranges::for_each(inputs, addProjectOf);
+  useFilesIn(folders, DataOrigin::Project);
 }
 
 Shelf userShelf() try {
@@ -33,7 +70,9 @@ void changeUserShelf(const std::function<void(Shelf &)> &change) {
 }
 
 void savePreset(const std::string &name, const Stage &stage) {
-  if (name.empty() || name == "auto" || std::ranges::count(bundledPresets(), name, &Preset::name) > 0)
+  if (name.empty() || name == "auto" ||
+      (std::ranges::count(compilerPresets(), name, &Preset::name) > 0 &&
+       std::ranges::count(userShelf().presets, name, &Preset::name) == 0))
     throw UserError(concat("A preset of your own cannot be called '", name, "'. Choose another name."));
   changeUserShelf([&](Shelf &shelf) {
     if (auto same = std::ranges::find(shelf.presets, name, &Preset::name); same != shelf.presets.end())

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/trace/Presets.h"
+#include "core/compilers/Presets.h"
 
 #include <functional>
 
@@ -9,6 +9,9 @@ namespace lowerscope {
 /// Where a user's own presets, tools and tours are kept.
 std::filesystem::path userFolder();
 
+/// Reads the dialect and compiler files afresh: those in that folder, and those in `.lowerscope` at or above
+/// the working folder and each input. Throws UserError for a bad one.
+void readUserFiles(const std::vector<std::string> &inputs);
 /// Empty if the user has saved nothing. Throws UserError.
 Shelf userShelf();
 

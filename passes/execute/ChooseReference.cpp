@@ -47,7 +47,7 @@ void Investigation::findReference() {
   }
   const StepResult &result = execution.steps[first];
   bool sharesPasses =
-      std::ranges::any_of(chain, [&](int step) { return Routes::needs(trace.steps[step].pass); });
+      std::ranges::any_of(chain, [&](int step) { return isInReferenceLowering(trace.steps[step].pass); });
   if (execution.soundRoute == Route::Plain && stopsByItself(first, result))
     inputReason = "The input's own op stops the run, before any pass has touched it.";
   else if (execution.soundRoute == Route::Plain &&
@@ -157,6 +157,9 @@ void Investigation::askOpinions() {
   ProgramRun plain = programOf(first).run(Instrumentation::None, trials[0].inputs, {spec.limits.seconds});
   std::string_view ir = trace.steps[first].ir->text;
   for (Route route : trials[0].inputs == sample.probed ? routes.opinionsOn(ir) : std::vector<Route>()) {
+    // Another backend's naive loops take ten times as long on a whole model.
+    if (constexpr double slower = 10; route == Route::OtherBackend && sample.isHeavy && mine.verdict == Verdict::Agrees && secondsLeft() < slower * stepCost)
+      continue;
     ProgramRun theirs;
     Trial asked = trials[0];
     asked.leeways.clear();
@@ -201,7 +204,7 @@ bool Investigation::adoptOpinion(Route route, const ProgramRun &theirs) {
   const ExecutionSpec &spec = execution.spec;
   Trial trial = expecting(trials[0].inputs, theirs, route);
   for (int step : chain)
-    if (step > first && Routes::needs(trace.steps[step].pass)) {
+    if (step > first && isInReferenceLowering(trace.steps[step].pass)) {
       ProgramRun later;
       Executable program(routes, spec, routes.textOf(step, stop), route, stop);
       StepResult result = judge(program, {&trial, 1}, {.whole = &later});

@@ -1,6 +1,7 @@
 // The part of an investigation that says who is to blame, and what is left in doubt.
 #include "core/execute/Coverage.h"
 #include "core/execute/RunFinding.h"
+#include "core/opinfo/Registry.h"
 #include "core/support/Text.h"
 #include "passes/execute/FindOp.h"
 #include "passes/execute/Investigation.h"
@@ -12,8 +13,7 @@ namespace lowerscope {
 /// The run stopped at an op that the step has itself, so no pass of the route is at fault.
 bool Investigation::stopsByItself(int step, const ProgramRun &run) const {
   OpId op = opOnLine(analysis, step, run.line == 0 ? run.allocatedAt : run.line);
-  return op != none &&
-         !isOneOf(analysis.plainSnapshot(step)->ops[op].dialect(), {"torch", "torch_c", "tosa", "tm_tensor"});
+  return op != none && !analysis.plainSnapshot(step)->ops[op].info->dialect->isHighLevel;
 }
 
 bool Investigation::stopsByItself(int step, const StepResult &result) const {
@@ -43,8 +43,11 @@ bool Investigation::endsRightAfter(int step) const {
   bool needsChecks = !isGiven && execution.steps[step].plain.state == ProgramRun::Finished &&
                      execution.steps[step].stoppedRun();
   auto last = std::ranges::find_if(chain | std::views::reverse, [&](int later) {
-    return later == step || (verdictOf(later) != Verdict::NotRun &&
-                             !(needsChecks && trace.steps[later].counts.byDialect.contains("llvm")));
+    return later == step ||
+           (verdictOf(later) != Verdict::NotRun &&
+            !(needsChecks && std::ranges::any_of(trace.steps[later].counts.byDialect, [](const auto &entry) {
+                return !dialectInfo(entry.first).companions.empty();
+              })));
   });
   return verdictOf(*last) == Verdict::Agrees;
 }
@@ -67,7 +70,7 @@ void Investigation::diagnose(int step) {
   const StepResult &result = execution.steps[step];
   int before = step == 0 ? none : trace.steps[step].before;
   auto later = std::ranges::find_if(
-      chain, [&](int other) { return other > step && Routes::needs(trace.steps[other].pass); });
+      chain, [&](int other) { return other > step && isInReferenceLowering(trace.steps[other].pass); });
   if (step == 0 && !inputReason.empty()) {
     diagnosis = {step, 0, inputReason};
   } else if (step == 0) {
@@ -92,14 +95,19 @@ void Investigation::diagnose(int step) {
     diagnosis.reason = concat("The IR before ", trace.steps[step].pass, " gives the right result",
                               route == Route::Plain ? "" : concat(" by ", routeName(route)),
                               ", and the IR after it does not.");
-    // Nothing here runs torch ops but by lowering them, so there the reference is just another lowering.
+    // Nothing here runs another compiler's ops but by lowering them, so there the reference is just another
+    // lowering.
+    const DialectInfo *foreign = foreignDialectOf(trace.steps[before].ir->text);
+    std::string lowering = foreign && foreign->route ? foreign->route->title : "";
     const std::string &pass = trace.steps[step].pass;
-    if (!isGiven && !result.stoppedRun() && pass.starts_with("convert-torch-to-") &&
-        route != Route::StaticCopy && (route != Route::Plain || !Routes::needs(pass)))
+    if (!isGiven && !result.stoppedRun() && !lowering.empty() &&
+        std::ranges::count(foreign->converters, pass) + std::ranges::count(foreign->partialConverters, pass) >
+            0 &&
+        route != Route::StaticCopy && (route != Route::Plain || !isInReferenceLowering(pass)))
       diagnosis.reason =
-          concat(pass, " and ", route == Route::Plain ? "torch-mlir's lowering to linalg" : routeName(route),
+          concat(pass, " and ", route == Route::Plain ? std::string_view(lowering) : routeName(route),
                  " give different results for the IR before it. That this pass is the wrong one is a guess, "
-                 "which PyTorch's result as --expect would settle.");
+                 "which the framework's own result as --expect would settle.");
     if (const ProgramRun *stopped = result.stoppedRun();
         !stopped ||
         (trials[0].route == Route::Plain && stopped->stop != ProgramRun::Memory && !routeHasTheFault))
@@ -112,7 +120,7 @@ void Investigation::conclude() {
     for (StepResult &result : execution.steps)
       result = {.plain = {.message = "there is no input to run it on"}};
     execution.doubts.push_back(
-        {first, why->line, "no-input",
+        {first, why->line, FindingKind::NoInput,
          concat("Nothing was checked: step ", first, " is undefined on every input that was tried."),
          concat("On the first it stops: ", describeStop(*why), ". Give one that it is meant for with --input",
                 execution.spec.shapes.empty() ? ", or its sizes with --shape." : "."),
@@ -129,12 +137,12 @@ void Investigation::conclude() {
     // What the pipeline makes is right, so the fault is most likely the route's.
     if (endsRightAfter(step) && !stopsByItself(step, result))
       execution.doubts.push_back(
-          {step, 0, "route-differs",
+          {step, 0, FindingKind::RouteDiffers,
            concat("Step ", step, " does not agree by the plain route, but the last step that ran does."),
            concat("The route may have a fault that your pipeline has not: ", result.note(), '.')});
     else if (const std::optional<ProgramRun> &why = sample.firstStop; why && isPoisoned)
       execution.doubts.push_back(
-          {first, why->line, "no-input",
+          {first, why->line, FindingKind::NoInput,
            concat("Step ", step,
                   " gives another result, but the program is undefined on this input: ", why->message, '.'),
            "A pass may make what it likes of such a value. Give other inputs, or say with --expect what is "
@@ -142,7 +150,7 @@ void Investigation::conclude() {
            true});
     else if (routes.weights.mayMislead && !result.stoppedRun())
       execution.doubts.push_back(
-          {step, 0, "not-run",
+          {step, 0, FindingKind::NotRun,
            concat("Step ", step,
                   " gives another result, but with seeded weights where its pass had the real ones."),
            "The pass may have folded them. Execute the input that has its weights.", true});
@@ -179,7 +187,7 @@ void Investigation::doubtEmptyOutputs() {
            (trial.expectedPrintout->numbers.size() > 0 || !trial.expectedPrintout->words.empty());
   });
   if (outputs == 0 && !prints && !contains(trace.steps[first].ir->text, "assert"))
-    execution.doubts.push_back({first, 0, "no-input",
+    execution.doubts.push_back({first, 0, FindingKind::NoInput,
                                 concat("There was nothing to compare: @", signature.entry,
                                        " returns nothing, takes no buffer and prints nothing."),
                                 "Have it return what it computes, or choose another function with --entry.",
@@ -202,7 +210,7 @@ void Investigation::doubtEmptyOutputs() {
     });
     if (hasElements && !tells)
       execution.doubts.push_back(
-          {first, 0, "no-input",
+          {first, 0, FindingKind::NoInput,
            concat("The ", output == outputs ? "printed output" : signature.nameOfOutput(output), " of step ",
                   first, " is all NaN or undefined, on every input that was tried."),
            "Any step would agree with that. Give an input on which it is a number with --input.", true});
@@ -216,21 +224,21 @@ void Investigation::addDoubts() {
   if (const std::optional<ProgramRun> &fault = sample.memoryFault;
       fault && !sample.firstStop && stopsByItself(first, *fault))
     doubts.push_back(
-        {first, fault->line, "memory",
+        {first, fault->line, FindingKind::Memory,
          concat("On some inputs, step ", first, " itself has a memory error: ", fault->message, '.'),
          "Those inputs were left out."});
   if (!dissent.empty() && execution.soundRoute == Route::Plain && verdictOf(first) == Verdict::Agrees)
-    doubts.push_back({first, 0, "route-differs",
+    doubts.push_back({first, 0, FindingKind::RouteDiffers,
                       concat("Two routes disagree about step ", first, ", the reference."),
                       dissent + " Either the program has undefined values, or one route is wrong. With "
                                 "--expect it would show which."});
   if (first != chain[0] && !isGiven)
     doubts.push_back(
-        {first, 0, "not-run",
+        {first, 0, FindingKind::NotRun,
          concat("The passes up to step ", first, " were not checked: it is the first that could be run."),
          concat("For step ", chain[0], ", ", execution.steps[chain[0]].note(), '.'), first == lastThatRan()});
   if (verdictOf(chain.back()) == Verdict::NotRun && !execution.diagnosis && trace.ending == Ending::Finished)
-    doubts.push_back({chain.back(), 0, "not-run",
+    doubts.push_back({chain.back(), 0, FindingKind::NotRun,
                       concat("The result of the pipeline was not checked: no step from ",
                              *std::ranges::upper_bound(chain, lastThatRan()), " on could be run."),
                       concat("For the last, ", execution.steps[chain.back()].note(), '.'), true});

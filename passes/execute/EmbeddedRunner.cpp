@@ -1,3 +1,4 @@
+#include "core/execute/RoutePlan.h"
 #include "core/ir/Location.h"
 #include "core/support/Error.h"
 #include "core/support/Files.h"
@@ -85,6 +86,8 @@ public:
         port.element = instrumentation == Instrumentation::Wide ? port.element.widened() : port.element;
         command.arguments.push_back(flag + portText(port));
       }
+    for (const auto &[name, passes] : runnerPipelines())
+      command.arguments.push_back(concat("--pipeline=", name, '=', passes));
     outputs = signature.outputs();
     inputs.open(folder.add("inputs", ""), std::ios::binary);
     requests.make(folder.path() / "requests");

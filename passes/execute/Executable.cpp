@@ -21,12 +21,13 @@ Executable::Compiled &Executable::compiled(Instrumentation instrumentation, cons
     return entry;
   }
   entry.lowered = std::make_shared<const Lowered>(Lowered{"", "IREE has no run-time checks"});
-  // Its TOSA is of another version, whose custom form differs.
+  // Its copy of one of MLIR's high-level dialects is of another version, whose custom form differs.
   if (instrumentation == Instrumentation::None)
-    entry.runner = ireeRunner(
-        routes.weights.attachedTo(
-            contains(text.ir, "tosa.") ? routes.inGenericForm(text, stop).value_or(text.ir) : text.ir),
-        spec.signature, stop);
+    entry.runner =
+        ireeRunner(routes.weights.attachedTo(isHighLevel(text.ir) && !foreignDialectOf(text.ir)
+                                                 ? routes.inGenericForm(text, stop).value_or(text.ir)
+                                                 : text.ir),
+                   spec.signature, stop);
   return entry;
 }
 

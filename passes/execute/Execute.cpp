@@ -227,7 +227,8 @@ void Investigation::markLeaks() {
       const ProgramRun *before = useOf(chain[at - 1], trial), *after = useOf(chain[at], trial);
       if (!before || !after || before->frees <= after->frees ||
           std::min(countLeaks(*after), countLeaks(*useOf(lastThatRan(), trial))) <= countLeaks(*before) ||
-          containsAny(trace.steps[chain[at - 1]].ir->text, {"tensor<", "!torch."}))
+          contains(trace.steps[chain[at - 1]].ir->text, "tensor<") ||
+          foreignDialectOf(trace.steps[chain[at - 1]].ir->text))
         continue;
       std::swap(trials[0], trials[trial]);
       isolated = chain[at];

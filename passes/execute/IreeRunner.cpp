@@ -1,3 +1,4 @@
+#include "core/compilers/Compilers.h"
 #include "core/support/Files.h"
 #include "core/support/Text.h"
 #include "core/values/Npy.h"
@@ -6,6 +7,16 @@
 
 namespace lowerscope {
 namespace {
+
+/// One of the commands in IREE's compiler file, with more arguments. Its program is empty if it is not
+/// installed.
+Command commandNamed(const std::string &route, const std::vector<std::string> &more = {}) {
+  std::vector<std::string> words = routeNamed(route);
+  if (words.empty())
+    return {};
+  words.insert(words.end(), more.begin(), more.end());
+  return {.program = findProgram(words[0]), .arguments = {words.begin() + 1, words.end()}};
+}
 
 class IreeRunner : public Runner {
 public:
@@ -21,9 +32,8 @@ public:
   ProgramRun run(const Inputs &inputs, const RunOptions &options) override {
     if (std::string why = refusal(); !why.empty())
       return {.message = why};
-    Command command{findProgram("iree-run-module"),
-                    {"--device=local-sync", "--module=" + module, "--function=" + signature.entry,
-                     concat("--output_max_element_count=", INT32_MAX)}};
+    Command command = commandNamed("ireeRun", {"--module=" + module, "--function=" + signature.entry,
+                                               concat("--output_max_element_count=", INT32_MAX)});
     // Its .npy files have no bf16, so that goes in as bytes, and comes out as text with digits to spare.
     for (int i = 0; const Array &input : inputs)
       command.arguments.push_back(
@@ -64,11 +74,7 @@ private:
         !std::ranges::all_of(signature.results, isTensor))
       return "IREE is asked only about functions from tensors to tensors";
     ProcessResult compiled =
-        runToEnd({findProgram("iree-compile"),
-                  {source, "-o", module, "--iree-hal-target-device=local",
-                   "--iree-hal-local-target-device-backends=llvm-cpu", "--iree-llvmcpu-target-cpu=generic",
-                   "--iree-input-demote-f64-to-f32=false"}},
-                 stop, loweringLimit);
+        runToEnd(commandNamed("ireeCompile", {source, "-o", module}), stop, loweringLimit);
     return compiled.status.succeeded() ? "" : "IREE cannot compile it: " + firstComplaint(compiled);
   }
 
@@ -82,7 +88,7 @@ private:
 } // namespace
 
 bool hasIree() {
-  return !findProgram("iree-compile").empty() && !findProgram("iree-run-module").empty();
+  return !commandNamed("ireeCompile").program.empty() && !commandNamed("ireeRun").program.empty();
 }
 
 std::unique_ptr<Runner> ireeRunner(std::string_view ir, const Signature &signature,

@@ -39,13 +39,8 @@ bool markUndefined(std::vector<Leeway> &leeways, const std::vector<Array> &first
   return differs;
 }
 
-/// Its ops say what to compute, and leave the formula to their lowerings.
-bool isHighLevel(const Executable &program) {
-  return containsAny(program.text.ir, {"!torch.", "tosa."});
-}
-
 bool hasFloats(const Executable &program) {
-  return containsAny(program.text.ir, {"f16", "f32", "f64", "!torch.float"});
+  return containsAny(program.text.ir, {"f16", "f32", "f64", ".float"});
 }
 
 class Judge {
@@ -135,7 +130,7 @@ ProgramRun Oracle::run(const Inputs &inputs, double seconds, Trial &trial) {
     return run;
 
   std::vector<Leeway> leeways(run.outputs.size() + 1,
-                              {.isTight = true, .keepsZeroSigns = !isHighLevel(program)});
+                              {.isTight = true, .keepsZeroSigns = !isHighLevel(program.text.ir)});
   bool varies = false;
   for (size_t i = 0; i < otherFills.size() && run.readsUnwritten; ++i) {
     ProgramRun other = program.run(checks, inputs, {seconds, otherFills[i]});
@@ -173,9 +168,9 @@ void Oracle::measure(Trial &trial, Trial::Measured how) {
   std::vector<Array> values = valuesOf(own);
   std::vector<std::vector<Array>> runs(values.size());
   for (int seed = 0; seed <= noisyRuns; ++seed) {
-    ProgramRun wide =
-        program.run(Instrumentation::Wide, trial.inputs,
-                    {.seconds = seconds, .noiseSeed = uint64_t(seed), .regroups = isHighLevel(program)});
+    ProgramRun wide = program.run(
+        Instrumentation::Wide, trial.inputs,
+        {.seconds = seconds, .noiseSeed = uint64_t(seed), .regroups = isHighLevel(program.text.ir)});
     if (wide.state != ProgramRun::Finished)
       return;
     for (size_t i = 0; Array &output : valuesOf(wide))

@@ -2,6 +2,7 @@
 
 #include "core/edit/Draft.h"
 #include "core/execute/InputChoice.h"
+#include "core/execute/RoutePlan.h"
 #include "core/support/Memo.h"
 #include "passes/execute/WeightFiles.h"
 
@@ -31,8 +32,6 @@ public:
   static bool hasStaticCopy(std::string_view ir);
   /// Whether a fault that this route shows too cannot be that of a pass which it shares with the plain one.
   static bool isIndependent(Route route, std::string_view ir);
-  /// Whether the plain route has this pass.
-  static bool needs(std::string_view pass);
 
   /// `entry` and `shapes` are for the static copy.
   std::shared_ptr<const Lowered> lower(const StepText &text, Route route, std::string_view entry,
@@ -48,12 +47,16 @@ public:
 
 private:
   Stage readerOf(const StepText &text, const std::stop_token &stop) const;
-  Lowered leaveTorch(const std::string &ir, Route route, const std::stop_token &stop) const;
+  /// Nothing where the dialect names a compiler that is not installed.
+  std::optional<Stage> toolFor(const DialectInfo &dialect, const StepText &text,
+                               const std::stop_token &stop) const;
+  Stage ownToolOf(const StepText &text, const std::stop_token &stop) const;
+  Lowered leaveForeignDialect(const StepText &text, Route route, const std::stop_token &stop) const;
   Lowered staticCopy(const StepText &text, std::string_view entry, const Shapes &shapes,
                      const std::stop_token &stop) const;
 
   const Trace &trace;
-  Stage torch; ///< Its tool is empty where there is none.
+  std::map<std::string, Stage> toolOfCompiler; ///< The user's own, or else the one on PATH.
   mutable Memo<uint64_t, Lowered> lowered{size_t(256) << 20,
                                           [](const Lowered &text) { return text.ir.size(); }};
 };

@@ -125,7 +125,8 @@ private:
 
   bool isTheFault(const StepResult &result) const {
     const ProgramRun *stopped = result.stoppedRun();
-    return kind == "miscompile" ? !stopped && result.mismatch : stopped && gistOf(stopped->message) == words;
+    return kind == FindingKind::Miscompile ? !stopped && result.mismatch
+                                           : stopped && gistOf(stopped->message) == words;
   }
 
   /// The trial, with its expected values, on which the candidate shows the fault.
@@ -158,7 +159,7 @@ private:
     ProgramRun whole;
     StepResult result =
         judge(after, {&trial, 1}, {checks, [&](const Trial &) { return &reference; }, {}, &whole});
-    if (blamesPass || kind != "miscompile")
+    if (blamesPass || kind != FindingKind::Miscompile)
       return isTheFault(result) ? call : std::nullopt;
     return result.verdict == Verdict::Agrees ? keepingExpectation(*call, whole) : std::nullopt;
   } catch (const UserError &) {
@@ -180,7 +181,8 @@ private:
 
   const Trace &trace;
   std::shared_ptr<const Execution> execution;
-  std::string kind, words, guiltyOp;
+  FindingKind kind;
+  std::string words, guiltyOp;
   std::optional<std::string> guiltyPass;
   bool blamesPass;
   std::shared_ptr<const Mismatch> wrong;

@@ -3,6 +3,7 @@
 #include "core/export/HtmlPage.h"
 #include "core/export/IssueText.h"
 #include "core/export/LitTest.h"
+#include "core/source/PrintOptions.h"
 #include "core/source/ToolFlags.h"
 #include "core/support/Error.h"
 #include "core/support/Files.h"
@@ -27,7 +28,7 @@ std::string findFileCheck() {
 /// MLIR 15 takes no wrapper and later versions need one, but a pipeline under `any` suits them all.
 std::string suitingEveryVersion(const std::string &pipeline) {
   std::vector<PlannedPass> passes = listPasses(pipeline);
-  if (passes.empty() || pipeline.starts_with("builtin.module") ||
+  if (passes.empty() || pipeline.starts_with(usualTopOp) ||
       !std::ranges::all_of(passes, [](const PlannedPass &pass) { return pass.anchor.size() == 1; }))
     return pipeline;
   for (PlannedPass &pass : passes)
@@ -89,7 +90,7 @@ private:
     bool toolFails = trace.steps[step].status != StepStatus::Done;
     bool hangs = trace.hangsIn(step);
     if (!toolFails) // The checks have aliases written out.
-      reproducer.stages.back().flags.emplace_back("--mlir-print-local-scope");
+      reproducer.stages.back().flags = printFlags({.localScope = true}, reproducer.stages.back().flags);
     Checks checks = finding     ? checksAgainst(analysis, *finding, reproducer)
                     : toolFails ? Checks{": module"}
                                 : checksFor(reproducer.output);

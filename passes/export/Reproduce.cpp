@@ -4,6 +4,7 @@
 #include "core/export/Paths.h"
 #include "core/ir/SameIr.h"
 #include "core/reduce/Remains.h"
+#include "core/source/PrintOptions.h"
 #include "core/support/Error.h"
 #include "core/support/Text.h"
 #include "core/trace/DumpLog.h"
@@ -134,7 +135,7 @@ bool endsAsStep(const Trace &trace, int step, Reproducer &reproducer, std::strin
   std::vector<Stage> stages = reproducer.stages;
   // Aliases that are written out are not quite what the tool prints without them.
   if (status == StepStatus::Done)
-    stages.back().flags.emplace_back("--mlir-print-local-scope");
+    stages.back().flags = printFlags({.localScope = true}, stages.back().flags);
   ProcessResult result =
       runPlainly(text, stages, hangs ? hangLimit.value_or(usualHangLimit) : hangLimit, stop);
   LocationPool locations;

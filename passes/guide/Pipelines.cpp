@@ -1,13 +1,16 @@
 #include "passes/guide/Pipelines.h"
 
+#include "core/dialects/func/Names.h"
 #include "core/diff/Linking.h"
 #include "core/diff/Sentence.h"
 #include "core/ir/Reader.h"
+#include "core/source/PrintOptions.h"
 #include "core/support/Error.h"
 #include "core/support/Parallel.h"
 #include "core/support/Text.h"
 #include "core/trace/DumpLog.h"
 #include "core/trace/PassList.h"
+#include "core/trace/Wording.h"
 #include "passes/driver/Refusal.h"
 #include "passes/driver/Tool.h"
 
@@ -43,21 +46,18 @@ public:
   /// Tries the pass on the module, and failing that on the op that the tool asks for.
   ProcessResult runNested(PlannedPass &pass) const {
     ProcessResult result = run({pass});
-    std::string_view said = result.errors;
-    constexpr std::string_view restricted = "restricted to '";
-    if (size_t at = said.find(restricted); at != npos) {
-      said.remove_prefix(at + restricted.size());
-      pass.anchor = {std::string(said.substr(0, said.find('\'')))};
-    } else if (contains(said, "schedule")) { // It runs on any op with some interface, as a rule a function.
-      pass.anchor = {"func.func"};
-    }
+    if (std::string_view anchor = wording::requiredAnchorIn(result.errors); !anchor.empty())
+      pass.anchor = {std::string(anchor)};
+    else if (wording::speaksOfNesting(
+                 result.errors)) // It runs on any op with some interface, as a rule a function.
+      pass.anchor = {std::string(func::functionOp)};
     return pass.anchor.empty() ? result : run({pass});
   }
 
   /// Empty where the tool refuses the passes.
   std::vector<PlannedPass> printed(const std::vector<PlannedPass> &passes,
                                    std::string *errors = nullptr) const {
-    ProcessResult result = run(passes, {"--dump-pass-pipeline"});
+    ProcessResult result = run(passes, printFlags({.dumpsPipeline = true}));
     DumpLogReader reader;
     reader.feed(result.errors);
     reader.finish();

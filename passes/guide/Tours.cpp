@@ -1,5 +1,6 @@
 #include "passes/guide/Tours.h"
 
+#include "core/compilers/Compilers.h"
 #include "core/source/InputFile.h"
 #include "core/source/Reach.h"
 #include "core/source/SourceKind.h"
@@ -40,7 +41,7 @@ Tour tourNamed(const std::string &name, bool isTrusted) {
     for (const TourStop &stop : tour.stops)
       if (!isTrusted && !stop.pipeline.empty())
         requireTrust(concat("The tour '", name, '\''),
-                     reachOf({.pipeline = stop.pipeline}, contains(stop.pipeline, "transform")
+                     reachOf({.pipeline = stop.pipeline}, isListed(stop.pipeline, &CompilerInfo::scriptPasses)
                                                               ? readInputFile({.input = stop.source}).source
                                                               : nullptr));
     return tour;

@@ -5,6 +5,7 @@
 
 #include "core/ir/Reader.h"
 #include "core/reduce/Remains.h"
+#include "core/source/PrintOptions.h"
 #include "core/support/Error.h"
 #include "core/support/Text.h"
 #include "passes/analysis/Recordings.h"
@@ -78,7 +79,7 @@ private:
 
   std::optional<Candidate> candidateOf(const std::string &text) const {
     std::optional<std::string> generic =
-        reprint(text, start.stages[0].stage, {"--mlir-print-op-generic", "--mlir-print-debuginfo"}, stop);
+        reprint(text, start.stages[0].stage, printFlags({.generic = true, .locations = true}), stop);
     if (!generic)
       return std::nullopt;
     // The user's own locations hide those that the parser would give.
@@ -86,7 +87,8 @@ private:
         readDraft(*generic, start.isWholeInput ? nullptr : analysis.plainSnapshot(start.step).get()),
         start.stages,
         finding && (finding->severity != Severity::Error || finding->isOfRun() ||
-                    isOneOf(finding->explanation.kind, {"unconverted", "legalize", "materialization"}))};
+                    isOneOf(finding->explanation.kind, {FindingKind::Unconverted, FindingKind::Legalize,
+                                                        FindingKind::Materialization}))};
   }
 
   std::set<OpId> focus() const {
@@ -104,9 +106,7 @@ private:
   /// Custom form reads better, but an op's parser may not take what its printer gives.
   void finish(const Candidate &best, ReducedCase &result) const {
     std::string generic = best.draft.text();
-    std::vector<std::string> flags;
-    if (best.draft.keepsLocations)
-      flags.emplace_back("--mlir-print-debuginfo");
+    std::vector<std::string> flags = printFlags({.locations = best.draft.keepsLocations});
     std::string custom = reprint(generic, best.stages[0].stage, flags, {}).value_or(generic);
     result.opsAfter = countOps(*readIr(verbatim(custom))).total;
     Reproducer &reproducer = result.reproducer =
@@ -118,7 +118,7 @@ private:
       reproducer.expected = finding->message.empty() ? "the program gives other values than those below"
                                                      : "the program stops: " + finding->message;
     // After a stop there is time for one quick run, but not to wait for a hang.
-    bool waits = !stop.stop_requested() || !finding || finding->explanation.kind != "hang";
+    bool waits = !stop.stop_requested() || !finding || finding->explanation.kind != FindingKind::Hang;
     std::stop_token patience = stop.stop_requested() ? std::stop_token() : stop;
     reproducer.ir = leastRevealing(custom, [](const std::string &) { return true; }).ir;
     reproducer.wasRun = waits;
@@ -145,7 +145,8 @@ private:
 
   Finding withRemains(const Draft &draft) const {
     Finding blamed = *finding;
-    if (start.isWholeInput || !isOneOf(blamed.explanation.kind, {"crash", "hang"}) || stop.stop_requested())
+    if (start.isWholeInput || !isOneOf(blamed.explanation.kind, {FindingKind::Crash, FindingKind::Hang}) ||
+        stop.stop_requested())
       return blamed;
     std::vector<OpId> ops;
     walk(draft.root, [&](const DraftOp &op) { ops.push_back(op.source); });
@@ -170,19 +171,21 @@ Recipe recipeOf(const ReducedCase &reduced, const std::string &name) {
 }
 
 std::optional<Seconds> passTimeoutFor(const ReducedCase &reduced, std::optional<Seconds> usersLimit) {
-  return reduced.finding && reduced.finding->explanation.kind == "hang" ? usersLimit.value_or(usualHangLimit)
-                                                                        : usersLimit;
+  return reduced.finding && reduced.finding->explanation.kind == FindingKind::Hang
+             ? usersLimit.value_or(usualHangLimit)
+             : usersLimit;
 }
 
 bool mayBeReduced(const Trace &trace, const Finding &finding) {
   return trace.steps[0].status == StepStatus::Done &&
          !isOneOf(finding.explanation.kind,
-                  {"no-pass-ran", "not-run", "route-differs", "divergence", "recording-differs"}) &&
+                  {FindingKind::NoPassRan, FindingKind::NotRun, FindingKind::RouteDiffers,
+                   FindingKind::Divergence, FindingKind::RecordingDiffers}) &&
          std::ranges::count(trace.notices, finding.explanation.kind, &Notice::kind) == 0;
 }
 
 bool mayBeExported(const Trace &trace, const Finding &finding) {
-  return (finding.severity == Severity::Error && finding.explanation.kind != "recording-differs") ||
+  return (finding.severity == Severity::Error && finding.explanation.kind != FindingKind::RecordingDiffers) ||
          mayBeReduced(trace, finding);
 }
 

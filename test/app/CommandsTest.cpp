@@ -153,7 +153,7 @@ TEST(Commands, HelpNamesEveryCommandAndPreset) {
   std::string help = program({"--help"}).output;
   for (const char *word : {"run", "show", "diff", "export", "Exit status"})
     EXPECT_THAT(help, HasSubstr(word));
-  for (const Preset &preset : bundledPresets())
+  for (const Preset &preset : compilerPresets())
     EXPECT_THAT(help, HasSubstr(preset.name));
   for (const Example &example : bundledExamples())
     EXPECT_THAT(help, HasSubstr(example.name));

@@ -1,45 +1,11 @@
 #include "core/diff/Sentence.h"
-#include "core/docs/TableGenText.h"
+
 #include "core/source/EditedFile.h"
 #include "core/trace/PassList.h"
 #include "test/support/Support.h"
 
 namespace lowerscope {
 namespace {
-
-std::vector<std::string> namesOf(const std::vector<DocField> &fields) {
-  std::vector<std::string> names;
-  std::ranges::transform(fields, std::back_inserter(names), &DocField::name);
-  return names;
-}
-
-TEST(TableGenText, FollowsClassesAcrossFilesThatItCannotInclude) {
-  TempFolder root;
-  root.add("Base.td", R"(include "mlir/IR/OpBase.td"
-def Toy_Dialect : Dialect { let name = "toy"; }
-class Toy_Op<string mnemonic, list<Trait> traits = []> : Op<Toy_Dialect, "v1." # mnemonic, traits>;
-class Toy_Binary<string mnemonic> : Toy_Op<mnemonic, [Pure]> {
-  let arguments = (ins Tensor:$lhs, Arg<Tensor, "the right, or <b>">:$rhs, DefaultValuedAttr<I64Attr, "0">:$axis);
-}
-class Loop : Loop;
-def Cycle : Loop;)");
-  root.add("Ops.td", "\xEF\xBB\xBF// def Toy_No : Toy_Op<\"no\">;\r\ndef Toy_Add : Toy_Binary<\"add\"> "
-                     "{\r\n\tlet summary = \"adds; \" \"twice\";\r\n"
-                     "  let description = [{\r\n    A } and a def x : y;\r\n\r\n    More.\r\n  }];\r\n  let "
-                     "results = (outs Tensor);\r\n}\r\n"
-                     "def P : Pass<\"toy-lower\"> { let summary = \"lowers\";\r\n let options = "
-                     "[Option<\"n\", \"most\", \"int\", \"1\", \"How many\">]; }\r\n"
-                     "def Broken : Toy_Op<\"cut");
-  Reference found = readTableGenFiles({root.path()}, {});
-  ASSERT_EQ(found.ops.size(), 1);
-  const Doc &add = found.ops.at("toy.v1.add");
-  EXPECT_EQ(add.summary, "adds; twice");
-  EXPECT_EQ(add.description, "A } and a def x : y;\n\nMore.");
-  EXPECT_THAT(namesOf(add.operands), ElementsAre("lhs", "rhs"));
-  EXPECT_EQ(add.operands[1].summary, "the right, or <b>");
-  EXPECT_THAT(namesOf(add.attributes), ElementsAre("axis"));
-  EXPECT_THAT(namesOf(found.passes.at("toy-lower").options), ElementsAre("most"));
-}
 
 TEST(Sentence, NamesWhatWasAddedRemovedAndRetyped) {
   auto sentence = [](const char *before, const char *after) {

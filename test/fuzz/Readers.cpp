@@ -8,6 +8,7 @@
 #include "core/source/LogImport.h"
 #include "core/source/RunLines.h"
 #include "core/support/Error.h"
+#include "core/explain/Explainers.h"
 
 using namespace lowerscope;
 

@@ -129,7 +129,7 @@ TEST_P(Touring, EveryStopPointsAtItsOpWithNoOutsideCompiler) {
     if (stop.finding.empty())
       EXPECT_EQ(selectedName(), stop.op.empty() ? "nothing" : stop.op.substr(0, stop.op.find('#')));
     else
-      EXPECT_EQ(session().finding()->explanation.kind, stop.finding);
+      EXPECT_EQ(kindName(session().finding()->explanation.kind), stop.finding);
     int node = canvas().highlights().selectedNode;
     EXPECT_EQ(node != none && canvas().nodeRect(node).intersects(canvas().rect()),
               bool(session().selection()));

@@ -15,7 +15,7 @@ TEST_P(BlamedCase, IsExplainedAndBlamedOnItsPassAndLine) {
   Report report = examine(run, {});
   ASSERT_EQ(report.findings.size(), 1);
   const Finding &finding = report.findings[0];
-  EXPECT_THAT(finding.explanation.kind, Not(testing::AnyOf("verifier", "legalize", "error")));
+  EXPECT_THAT(kindName(finding.explanation.kind), Not(testing::AnyOf("verifier", "legalize", "error")));
   EXPECT_THAT(finding.explanation.table.rows, Not(IsEmpty()));
   Cause cause = finding.cause.value_or(Cause());
   EXPECT_EQ(run.trace().steps[cause.step].pass,
@@ -64,7 +64,7 @@ TEST(Blame, PassesFromAMaterializationToTheOpBesideIt) {
   return %r : index
 })",
                 "mlir-opt-16", "convert-arith-to-llvm,convert-func-to-llvm,reconcile-unrealized-casts");
-  EXPECT_EQ(blamed.finding.explanation.kind, "materialization");
+  EXPECT_EQ(kindName(blamed.finding.explanation.kind), "materialization");
   EXPECT_THAT(blamed.finding.explanation.headline, HasSubstr("from i64 to index"));
   EXPECT_EQ(blamed.op, "affine.apply");
 }
@@ -77,7 +77,7 @@ TEST(Blame, NamesTheConversionThatLeftAnOpForBufferization) {
 })",
                 "lowerscope-opt",
                 "func.func(tosa-to-linalg),one-shot-bufferize{bufferize-function-boundaries}");
-  EXPECT_EQ(blamed.finding.explanation.kind, "not-bufferized");
+  EXPECT_EQ(kindName(blamed.finding.explanation.kind), "not-bufferized");
   EXPECT_EQ(blamed.op, "tosa.concat");
   EXPECT_EQ(blamed.pass, "tosa-to-linalg");
 }

@@ -151,7 +151,7 @@ TEST(Logs, OfAFailureAloneAreExplainedWithNoTool) {
   Report report = examine(read, {});
   EXPECT_EQ(report.outcome, Outcome::Verifier);
   EXPECT_EQ(report.findings.at(0).op, opNamed(*read.plainSnapshot(1), "linalg.generic", 1));
-  EXPECT_EQ(report.findings.at(0).explanation.kind, "indexing-map");
+  EXPECT_EQ(kindName(report.findings.at(0).explanation.kind), "indexing-map");
 }
 
 TEST(Logs, OfACrashNameThePassThatWasRunning) {

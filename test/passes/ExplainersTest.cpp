@@ -1,6 +1,7 @@
 #include "core/explain/Findings.h"
 #include "passes/driver/Bundle.h"
 #include "test/support/Compilers.h"
+#include "core/explain/Explainers.h"
 
 namespace lowerscope {
 namespace {
@@ -179,7 +180,7 @@ TEST_P(Explained, SaysWhatIsWrongAndWhatWouldBeRight) {
     Report report = examineBody(mistake.body);
     ASSERT_EQ(report.outcome, Outcome::BadInput);
     const Explanation &explanation = report.findings.at(0).explanation;
-    EXPECT_EQ(explanation.kind, mistake.kind);
+    EXPECT_EQ(kindName(explanation.kind), mistake.kind);
     EXPECT_THAT(explanation.headline, HasSubstr(mistake.says));
     EXPECT_THAT(explanation.advice, Not(IsEmpty()));
     if (mistake.right.empty())

@@ -1,5 +1,6 @@
 #include "core/explain/Findings.h"
 #include "test/support/Compilers.h"
+#include "core/explain/Explainers.h"
 
 namespace lowerscope {
 namespace {
@@ -115,7 +116,7 @@ TEST_P(IndexingMaps, NamedOps) {
 TEST_P(IndexingMaps, AreNotBlamedForAnotherError) {
   std::string text =
       replaceAll(generic({identity, identity}, 2, {"3x5", "3x5"}), "%s1: f32", "%s1: f32, %extra: f32");
-  EXPECT_EQ(explain(text).kind, "element-type");
+  EXPECT_EQ(kindName(explain(text).kind), "element-type");
 }
 
 } // namespace

@@ -123,7 +123,7 @@ TEST(Recorder, NamesTheCauseAndTheNextMoveForBadInput) {
 }
 
 void expectReachesLlvm(const std::string &input, const char *presetName) {
-  const Preset &preset = presetFor(traceOfFile({input}).steps[0].counts);
+  Preset preset = presetFor(traceOfFile({input}).steps[0].counts);
   EXPECT_EQ(preset.name, presetName);
   Recipe recipe{input, {preset.stage}};
   Trace trace = record(recipe, {}, {});

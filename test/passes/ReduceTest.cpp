@@ -26,7 +26,7 @@ std::string verdictOn(std::string_view ir, const std::vector<Stage> &stages, con
   if (report.findings.empty())
     return {};
   const Finding &first = report.findings[0];
-  return concat(first.explanation.kind, " in ", run.trace().steps[first.cause.value_or(Cause()).step].pass,
+  return concat(kindName(first.explanation.kind), " in ", run.trace().steps[first.cause.value_or(Cause()).step].pass,
                 ": ", report.outcome == Outcome::Hang ? "" : gistOf(first.message));
 }
 

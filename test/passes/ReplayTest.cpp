@@ -8,7 +8,7 @@ namespace lowerscope {
 namespace {
 
 Analysis recordGpt2() {
-  const Stage &stage = presetNamed("torch-to-linalg").stage;
+  Stage stage = presetNamed("torch-to-linalg").stage;
   return recordFile(testFile("workloads/gpt2.mlir"), stage.tool, stage.pipeline);
 }
 

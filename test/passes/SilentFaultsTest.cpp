@@ -12,7 +12,7 @@ std::vector<std::string> warningsOf(const Analysis &run) {
   std::vector<std::string> warnings;
   for (const Finding &finding : report.findings) {
     Cause cause = finding.cause.value_or(Cause());
-    warnings.push_back(concat(finding.explanation.kind, ", ", run.trace().steps[cause.step].pass, ", ",
+    warnings.push_back(concat(kindName(finding.explanation.kind), ", ", run.trace().steps[cause.step].pass, ", ",
                               cause.origin.value_or(Origin()).input.where.line, ": ",
                               finding.explanation.headline));
   }

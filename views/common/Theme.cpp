@@ -1,5 +1,6 @@
 #include "views/common/Theme.h"
 
+#include "core/opinfo/Registry.h"
 #include "core/support/Text.h"
 #include "passes/driver/Bundle.h"
 
@@ -57,28 +58,8 @@ const Theme &Theme::dark() {
 }
 
 QColor Theme::dialect(std::string_view name) const {
-  struct Hue {
-    std::string_view dialect;
-    QRgb colour;
-  };
-  static constexpr std::array<Hue, 15> hues{{{"torch", 0xe0569b},
-                                             {"torch_c", 0xeda2c6},
-                                             {"tosa", 0x8b5cf6},
-                                             {"linalg", 0x109aa8},
-                                             {"tensor", 0xe68a14},
-                                             {"arith", 0x5b8def},
-                                             {"math", 0x84b026},
-                                             {"memref", 0xb06a3b},
-                                             {"scf", 0x2fa866},
-                                             {"affine", 0xc4a512},
-                                             {"cf", 0xb765d6},
-                                             {"llvm", 0x4f5fc4},
-                                             {"vector", 0x21b8e0},
-                                             {"func", 0x98a0ae},
-                                             {"builtin", 0x98a0ae}}};
-  for (const Hue &hue : hues)
-    if (hue.dialect == name)
-      return hue.colour;
+  if (std::optional<uint32_t> own = dialectInfo(name).colour)
+    return *own;
   return QColor::fromHsl(int(hashText(name) % 360), 120, 135);
 }
 

@@ -130,9 +130,9 @@ QString findingMarkup(const Analysis &analysis, const Finding &finding, const Fi
   bool isError = finding.severity == Severity::Error;
   QString markup = "<p style='font-weight:600; font-size:" + QString::number(scaled(14)) +
                    "px; margin-bottom:4px'>" +
-                   html::coloured((isError                            ? "✕ "
-                                   : explanation.kind == "divergence" ? ""
-                                                                      : "⚠ ") +
+                   html::coloured((isError                                       ? "✕ "
+                                   : explanation.kind == FindingKind::Divergence ? ""
+                                                                                 : "⚠ ") +
                                       html::text(explanation.headline),
                                   isError ? theme().removed.ink : theme().changed.ink) +
                    "</p>";
@@ -172,8 +172,9 @@ QString findingMarkup(const Analysis &analysis, const Finding &finding, const Fi
   if (!finding.fullMessage.empty())
     markup +=
         html::paragraph(html::link(
-            "message", QString(showsMessage ? "▾ " : "▸ ") +
-                           (explanation.kind == "crash" ? "The stack trace" : "The compiler’s message"))) +
+            "message",
+            QString(showsMessage ? "▾ " : "▸ ") +
+                (explanation.kind == FindingKind::Crash ? "The stack trace" : "The compiler’s message"))) +
         (showsMessage ? html::inset(html::code(shorten(trim(finding.fullMessage), longestMessage))) : "");
   return markup;
 }

@@ -74,7 +74,7 @@ void FindingsPanel::refresh() {
   int count = session.report() ? session.report()->findings.size() : 0;
   const Finding *finding = session.finding();
   if (finding != lastFinding)
-    showsMessage = finding && finding->explanation.kind == "crash";
+    showsMessage = finding && finding->explanation.kind == FindingKind::Crash;
   lastFinding = finding;
   tally->setText(count == 0 || session.trace()->isComparison ? ""
                  : count == 1 ? finding->severity == Severity::Error ? "1 error" : "1 warning"

@@ -47,7 +47,7 @@ PassListPanel::PassListPanel()
   form->setSpacing(6);
   for (auto [field, label, hint] :
        {std::tuple(options, "Options", "name=value, with spaces between; Ctrl+Space lists them"),
-        {anchor, "Runs on", "the module; or ops such as func.func, outermost first"}}) {
+        {anchor, "Runs on", "the module; or the ops that it is nested under, outermost first"}}) {
     field->setAccessibleName(label);
     field->setPlaceholderText(hint);
     useCodeFont(*field);

@@ -1,5 +1,6 @@
 #include "views/pipeline/PipelineCompleter.h"
 
+#include "core/dialects/func/Names.h"
 #include "core/support/Text.h"
 #include "core/trace/PassList.h"
 #include "passes/driver/Tool.h"
@@ -15,7 +16,7 @@ static std::vector<DocField> candidatesFor(const PipelineWord &word, const Docs 
   static const std::vector<DocField> truthValues{{"true"}, {"false"}};
   std::vector<DocField> found;
   if (word.pass.empty()) {
-    found.push_back({"func.func(", "", "Run the passes within on each function"});
+    found.push_back({concat(func::functionOp, '('), "", "Run the passes within on each function"});
     for (const auto &[name, doc] : passes)
       found.push_back({name, "", doc.summary});
   } else if (auto pass = passes.find(word.pass); pass != passes.end()) {

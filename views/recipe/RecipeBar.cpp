@@ -3,9 +3,9 @@
 #include "core/source/CommandLine.h"
 #include "core/support/Error.h"
 #include "core/support/Text.h"
+#include "passes/docs/Handbooks.h"
 #include "passes/driver/Tool.h"
 #include "passes/driver/UserShelf.h"
-#include "passes/guide/Handbooks.h"
 #include "views/common/Panel.h"
 #include "views/common/Theme.h"
 #include "views/pipeline/PipelineCompleter.h"
@@ -52,8 +52,7 @@ RecipeBar::RecipeBar(Session &session, QMenu *fileMenu, QMenu *exportMenu)
   pipeline->setAccessibleName("Pipeline");
   useCodeFont(*pipeline);
   pipeline->setMaxLength(1 << 20);
-  pipeline->setPlaceholderText(
-      "A pass pipeline such as func.func(canonicalize,cse), or a whole command as pasted");
+  pipeline->setPlaceholderText("A pass pipeline such as canonicalize,cse, or a whole command as pasted");
   connect(pipeline, &QLineEdit::textChanged, this, [this](const QString &text) {
     tool->setVisible(!looksLikeCommand(text.toStdString())); // A command names its own tools.
     showRunState();

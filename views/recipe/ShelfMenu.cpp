@@ -42,7 +42,7 @@ void ShelfMenu::fill() {
   } catch (const UserError &error) {
     emit problem(error.what());
   }
-  for (const std::vector<Preset> &presets : {bundledPresets(), shelf.presets}) {
+  for (const std::vector<Preset> &presets : {compilerPresets(), shelf.presets}) {
     for (const Preset &preset : presets)
       addEntry(*this, qstr(preset.title), [this, preset] { emit chosen(preset.stage); });
     addSeparator();

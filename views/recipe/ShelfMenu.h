@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/trace/Presets.h"
+#include "core/compilers/Presets.h"
 
 #include <QMenu>
 

@@ -15,7 +15,7 @@ namespace {
 Finding findingOf(const Comparison &runs) {
   const StepPair *first = runs.divergence();
   Finding finding{Severity::Warning, runs.mergedStep(first ? *first : runs.pairs.back())};
-  finding.explanation = {.kind = "divergence",
+  finding.explanation = {.kind = FindingKind::Divergence,
                          .headline = first ? runs.describe(*first) : "The runs agree at every step.",
                          .advice = "Each step of B is shown against the same step of A: what is removed is "
                                    "A's, and what is added is B's."};

@@ -6,9 +6,9 @@
 #include "core/source/SourceKind.h"
 #include "core/support/Text.h"
 #include "passes/analysis/ToolReplayer.h"
+#include "passes/docs/Handbooks.h"
 #include "passes/driver/Bundle.h"
 #include "passes/driver/Recorder.h"
-#include "passes/guide/Handbooks.h"
 
 #include <algorithm>
 
@@ -155,7 +155,7 @@ void Session::open(const Recipe &source, const Trust &trust) {
 void Session::showInput(const Recipe &source, const Trust &trust, const JobLane::Post &post) {
   Recipe recipe{.input = source.input, .spool = source.spool};
   InputFile file = readInputFile(recipe);
-  const Stage &suggested = presetFor(countInputOps(recipe, file)).stage;
+  Stage suggested = presetFor(countInputOps(recipe, file)).stage;
   recipe.stages = {file.embeddedPipeline.value_or(suggested)};
   recipe.stages[0].tool = trust.tool.empty() ? suggested.tool : trust.tool;
   Offers offers = offersOf(recipe);

@@ -1,4 +1,3 @@
-#include "core/execute/PlainRoute.h"
 #include "mlir/Dialect/Math/IR/Math.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
 #include "mlir/Dialect/Tensor/IR/Tensor.h"
@@ -80,7 +79,7 @@ void dropTransformScripts(ModuleOp module) {
       inner.erase();
 }
 
-bool bufferize(ModuleOp module) {
+bool bufferize(ModuleOp module, std::string pipeline) {
   auto isTensor = llvm::IsaPred<TensorType>;
   if (!hasOp(module, [&](Operation *op) {
         return any_of(op->getOperandTypes(), isTensor) || any_of(op->getResultTypes(), isTensor);
@@ -89,19 +88,20 @@ bool bufferize(ModuleOp module) {
   // IR that is half bufferized cannot be analysed, so there every write is to a copy.
   bool isHalfDone = hasOp(
       module, [](Operation *op) { return isa<bufferization::ToTensorOp, bufferization::ToBufferOp>(op); });
-  return runPasses(module, std::string(route::bufferizer) + '{' + std::string(route::bufferizerOptions) +
-                               (isHalfDone ? " copy-before-write}" : "}"));
+  if (size_t options = pipeline.find('{'); isHalfDone && options != std::string::npos)
+    pipeline.insert(options + 1, "copy-before-write ");
+  return runPasses(module, pipeline);
 }
 
 /// A `spirv.module` admits no op of another dialect, so its ops get no barriers.
-bool leaveSpirv(ModuleOp module, bool hidesFromFolds) {
+bool leaveSpirv(ModuleOp module, const std::string &pipeline, bool hidesFromFolds) {
   bool isEnclosed =
       hasOp(module, [](Operation *op) { return op->getName().getStringRef() == "spirv.module"; });
   if (hidesFromFolds && !isEnclosed)
     addBarriers(module);
   if (!hasDialect(module, "spirv"))
     return true;
-  if (!runPasses(module, route::fromSpirv))
+  if (!runPasses(module, pipeline))
     return false;
   for (ModuleOp inner : llvm::make_early_inc_range(module.getOps<ModuleOp>())) {
     module.getBody()->getOperations().splice(inner->getIterator(), inner.getBody()->getOperations());
@@ -112,18 +112,21 @@ bool leaveSpirv(ModuleOp module, bool hidesFromFolds) {
 
 } // namespace
 
-bool lowerPlainly(ModuleOp module, Instrumentation instrumentation, bool hidesFromFolds) {
+bool lowerPlainly(ModuleOp module, const llvm::StringMap<std::string> &pipelines,
+                  Instrumentation instrumentation, bool hidesFromFolds) {
   module.getContext()
       ->loadDialect<arith::ArithDialect, cf::ControlFlowDialect, func::FuncDialect, math::MathDialect,
                     memref::MemRefDialect, scf::SCFDialect, tensor::TensorDialect, vector::VectorDialect>();
   dropTransformScripts(module);
   // Poison that the route's own lowering makes is not the step's.
   bool isOwnArithmetic = !hasDialect(module, "tosa");
-  if (!leaveSpirv(module, hidesFromFolds) ||
-      (hasDialect(module, "tosa") && !runPasses(module, route::fromTosa)))
+  if (!leaveSpirv(module, pipelines.lookup("spirv"), hidesFromFolds))
     return false;
+  for (const auto &[dialect, pipeline] : pipelines)
+    if (hasDialect(module, dialect) && !runPasses(module, pipeline))
+      return false;
   decomposeAggregates(module);
-  if (!runPasses(module, route::toCheckable))
+  if (!runPasses(module, pipelines.lookup("checkable")))
     return false;
   removeBarriers(module, /*onlyOfTensors=*/true);
   lowerWatches(module);
@@ -139,15 +142,15 @@ bool lowerPlainly(ModuleOp module, Instrumentation instrumentation, bool hidesFr
   constexpr const char *addChecks = LLVM_VERSION_MAJOR >= 22
                                         ? "generate-runtime-verification{verbose-level=0}"
                                         : "generate-runtime-verification";
-  if ((withChecks && !runPasses(module, addChecks)) || !bufferize(module) ||
-      !runPasses(module, route::toLoops))
+  if ((withChecks && !runPasses(module, addChecks)) || !bufferize(module, pipelines.lookup("buffers")) ||
+      !runPasses(module, pipelines.lookup("loops")))
     return false;
   if (withChecks)
     checkDivisors(module);
   if (instrumentation == Instrumentation::Wide && !widenFloats(module))
     conclude("refused its floats cannot be widened");
   makeAssertionsReport(module);
-  if (!runPasses(module, route::toLlvm))
+  if (!runPasses(module, pipelines.lookup("final")))
     return false;
   removeBarriers(module, /*onlyOfTensors=*/false);
   if (!runPasses(module, "reconcile-unrealized-casts"))

@@ -111,7 +111,7 @@ int main(int argc, char **argv) {
   namespace cl = llvm::cl;
   cl::opt<std::string> file(cl::Positional, cl::Required), entry("entry", cl::Required),
       folder("folder", cl::Required), weights("weights");
-  cl::list<std::string> arguments("argument"), results("result");
+  cl::list<std::string> arguments("argument"), results("result"), named("pipeline");
   cl::opt<bool> trust("trust");
   cl::opt<unsigned> instrumentation("instrumentation"), megabytes("megabytes");
   cl::ParseCommandLineOptions(argc, argv, "Runs one step for 'lowerscope execute'\n");
@@ -143,6 +143,9 @@ int main(int argc, char **argv) {
   followSignature(written, request);
   attachWeights(written, weights);
 
+  llvm::StringMap<std::string> pipelines;
+  for (StringRef entry : named)
+    pipelines[entry.split('=').first] = entry.split('=').second;
   // Some lowerings work only where they can see through their operands.
   for (bool hidesFromFolds : {true, false}) {
     OwningOpRef<ModuleOp> module = written.clone();
@@ -150,7 +153,7 @@ int main(int argc, char **argv) {
     sites().clear();
     if (!hidesFromFolds)
       removeBarriers(*module, /*onlyOfTensors=*/false);
-    if (lowerPlainly(*module, request.instrumentation, hidesFromFolds))
+    if (lowerPlainly(*module, pipelines, request.instrumentation, hidesFromFolds))
       serve(compile(*module, request), megabytes);
   }
   conclude("refused the plain route cannot lower it: " + complaint);

@@ -5,6 +5,7 @@
 
 #include "mlir/IR/Builders.h"
 #include "mlir/IR/BuiltinOps.h"
+#include <llvm/ADT/StringMap.h>
 
 /// The part of the runner that compiles a step.
 namespace lowerscope {
@@ -18,7 +19,9 @@ struct RunRequest {
 
 /// Takes the module to the LLVM dialect by the plain route. False after an error, which has gone to the
 /// diagnostics.
-bool lowerPlainly(mlir::ModuleOp module, Instrumentation instrumentation, bool hidesFromFolds);
+/// `pipelines` has one for each stage, and one for each dialect that needs its own.
+bool lowerPlainly(mlir::ModuleOp module, const llvm::StringMap<std::string> &pipelines,
+                  Instrumentation instrumentation, bool hidesFromFolds);
 /// The compiled code lasts as long as the process.
 CompiledEntry compile(mlir::ModuleOp module, const RunRequest &request);
 

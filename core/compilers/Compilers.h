@@ -1,0 +1,43 @@
+// What is known of each compiler without running it: its tools, the quirks of their flags, and its presets.
+// It comes from the compiler files that docs/dialects.md describes, and is safe to ask from any thread.
+#pragma once
+
+#include "core/compilers/Presets.h"
+#include "core/support/DataFile.h"
+
+namespace lowerscope {
+
+/// Each list of names but `tools` may have patterns.
+struct CompilerInfo {
+  std::string name;
+  DataOrigin origin = DataOrigin::Bundled;
+  int order = 0;                  ///< Presets are tried from the lowest, which takes the highest-level IR.
+  std::vector<std::string> tools; ///< Its opt tools, the usual one first.
+  std::vector<std::string> toolNames;    ///< Any other program of it that can be recorded.
+  std::vector<std::string> offeredTools; ///< The opt tools that the window lists where they are installed.
+  std::vector<std::string> consumers;    ///< Programs that only read a result, at the end of a pipe.
+  std::vector<std::string> dialects;     ///< Those that only its tools have.
+  std::string signaturePipeline; ///< A named pipeline by which a tool of another name is known as its own.
+  std::vector<std::string> observingFlags; ///< They only report on a run.
+  std::vector<std::string> printingFlags;  ///< They only shape how the result is printed.
+  std::vector<std::string> scriptOps;      ///< Ops of the IR that can run any pass, with options.
+  std::vector<std::string> scriptPasses;   ///< The passes that run such ops.
+  std::vector<std::string> targets;        ///< Words for kinds of machine or output, in the names of passes.
+  std::vector<std::string> frameworks;     ///< Python packages whose files are no part of a model.
+  std::vector<std::string> wheels;         ///< Python packages that hold its programs.
+  std::map<std::string, std::vector<std::string>> routes; ///< The pipelines and commands that `execute` uses.
+  std::vector<Preset> presets;
+};
+
+/// The bundled ones and the user's, by `order`.
+const std::vector<CompilerInfo> &compilers();
+/// Takes these in place of the user's files of that origin. Throws UserError, and then nothing has changed.
+void useCompilerFiles(DataOrigin origin, const std::vector<DataFile> &files);
+
+/// One list of every compiler, put together.
+std::vector<std::string> allOf(std::vector<std::string> CompilerInfo::*list);
+bool isListed(std::string_view name, std::vector<std::string> CompilerInfo::*list);
+/// The route of that name, from the user's settings if they have one. Empty if there is none.
+std::vector<std::string> routeNamed(const std::string &name);
+
+} // namespace lowerscope

@@ -1,0 +1,39 @@
+#pragma once
+
+#include "core/support/DataFile.h"
+#include "core/trace/Trace.h"
+
+namespace lowerscope {
+
+struct Preset {
+  std::string name;
+  std::string title;
+  Stage stage;
+  std::vector<std::string> dialects; ///< An input with an op of one of these is suited to it.
+  DataOrigin origin = DataOrigin::Settings;
+};
+
+/// A bundled input for the embedded tool.
+struct Example {
+  std::string name; ///< Of its file, without the ending.
+  std::string title, summary;
+  std::string pipeline; ///< Empty where the suggested preset is meant.
+};
+
+/// Throws UserError.
+std::vector<Example> parseExamples(std::string_view json);
+
+/// What a user has saved: presets, and tools for the window's list.
+struct Shelf {
+  std::vector<Preset> presets;
+  std::vector<std::string> tools;
+};
+
+/// Throws UserError.
+Shelf parseShelf(std::string_view json);
+std::string printShelf(const Shelf &shelf);
+
+/// The first preset that suits the ops, or failing that the first that names no dialect.
+const Preset *suggestPreset(const std::vector<Preset> &presets, const OpCounts &ops);
+
+} // namespace lowerscope

@@ -1,0 +1,98 @@
+// Explains a region that is given or hands over other values than its parent op needs.
+#include "core/explain/Explainers.h"
+#include "core/explain/Parts.h"
+#include "core/ir/OpTraits.h"
+#include "core/support/Text.h"
+
+#include <algorithm>
+
+namespace lowerscope {
+namespace {
+
+using Types = std::vector<std::string>;
+
+Types lastOf(Types types, size_t count) {
+  types.erase(types.begin(), types.end() - std::min(count, types.size()));
+  return types;
+}
+
+Types elementsOf(const Types &types) {
+  Types elements;
+  for (const std::string &type : types)
+    elements.emplace_back(parseType(type).container == Container::Vector ? type : elementOf(parseType(type)));
+  return elements;
+}
+
+/// Every edge along which an op with regions hands values on.
+std::vector<Handover> edgesOf(const Snapshot &snapshot, OpId holder, OpId explained) {
+  std::string_view name = snapshot.ops[holder].name;
+  Yields yields = snapshot.ops[holder].info->yields;
+  bool isWhile = yields == Yields::WhileLoop, isFor = yields == Yields::Carried;
+  bool writesOutputs =
+      yields == Yields::Outputs || yields == Yields::Reduced || yields == Yields::AllOperands;
+  bool makesElements = writesOutputs || yields == Yields::Elements;
+  std::vector<BlockId> blocks = snapshot.blocksOf(holder);
+  if (blocks.empty() || yields == Yields::Unknown)
+    return {};
+  Types results = typesOf(snapshot, snapshot.results(holder)),
+        operands = typesOf(snapshot, snapshot.operands(holder));
+  Types entry = argumentTypes(snapshot, blocks.front()), yielded = results;
+  std::string itReturns = concat("its ", name, " returns"), taker = itReturns;
+  if (makesElements) {
+    int outputs = yields == Yields::Reduced ? operands.size() / 2 : countOutputs(snapshot, holder);
+    yielded = elementsOf(writesOutputs ? lastOf(operands, std::max(outputs, 1)) : results);
+    taker = concat("its ", name, " writes");
+  } else if (isWhile) {
+    yielded = entry;
+    taker = "the loop's first region takes";
+  }
+
+  std::vector<Handover> edges;
+  for (OpId child : snapshot.children(holder)) {
+    if (!snapshot.ops[child].is(Trait::Terminator) || snapshot.ops[child].is(Trait::Unreachable) ||
+        !snapshot.successors(child).empty())
+      continue;
+    Types given = typesOf(snapshot, snapshot.operands(child));
+    std::string giver = child == explained ? concat("The ", snapshot.ops[child].mnemonic())
+                                           : concat("The ", snapshot.ops[child].mnemonic(), " in region ",
+                                                    snapshot.blocks[snapshot.ops[child].block].region);
+    if (!isWhile || snapshot.blocks[snapshot.ops[child].block].region > 0) {
+      edges.push_back(
+          {FindingKind::YieldType, giver + " gives", taker, given, yielded, child == explained ? 0 : none});
+    } else if (!given.empty()) {
+      given.erase(given.begin());
+      int first = child == explained ? 1 : none;
+      edges.push_back({FindingKind::YieldType, giver + " passes", itReturns, given, results, first});
+      if (blocks.size() > 1)
+        edges.push_back({FindingKind::YieldType, giver + " passes", "the loop's second region takes", given,
+                         argumentTypes(snapshot, blocks.back()), first});
+    }
+  }
+  if (isFor || isWhile) {
+    Types carried = isFor ? lastOf(entry, entry.size() - 1) : entry;
+    Types initial = isFor ? lastOf(operands, carried.size()) : operands;
+    edges.push_back({FindingKind::YieldType, "The loop starts with", "its body takes", initial, carried,
+                     holder == explained ? int(operands.size() - initial.size()) : none});
+    if (isFor)
+      edges.push_back({FindingKind::YieldType, "The loop carries", "it returns", carried, results});
+  }
+  if (yields == Yields::AllOperands)
+    edges.push_back({FindingKind::ElementType, "The operands give", "the body takes", elementsOf(operands),
+                     entry, holder == explained ? 0 : none});
+  return edges;
+}
+
+std::optional<Explanation> explainYields(const Snapshot &snapshot, OpId op) {
+  OpId holder = isTerminator(snapshot, op) ? snapshot.ops[op].parent : op;
+  if (holder == none)
+    return std::nullopt;
+  for (const Handover &edge : edgesOf(snapshot, holder, op))
+    if (std::optional<Explanation> fault = explainHandover(edge))
+      return fault;
+  return std::nullopt;
+}
+
+const Registered<Explainer> explainer({"yields", explainYields, Explainer::Handovers});
+
+} // namespace
+} // namespace lowerscope
