@@ -35,24 +35,24 @@ std::string Exporter::askForFile(const QString &title, const QString &stem, cons
                      QString("%1 files (*.%2)").arg(suffix.toUpper(), suffix));
   dialog.setAcceptMode(QFileDialog::AcceptSave);
   dialog.setDefaultSuffix(suffix);
-  dialog.selectFile(QFileInfo(qstr(session.trace()->recipe.input)).completeBaseName() + '-' + stem + '.' +
+  dialog.selectFile(QFileInfo(qstr(session.run.trace()->recipe.input)).completeBaseName() + '-' + stem + '.' +
                     suffix);
   return dialog.exec() == QDialog::Accepted ? dialog.selectedFiles().constFirst().toStdString() : "";
 }
 
 void Exporter::preview(bool ofShownStep) {
-  if (session.trace() && !session.isRunning())
+  if (session.run.trace() && !session.run.isRunning())
     (new ExportDialog(window, session, ofShownStep, [this](const QString &stem, const QString &suffix) {
       return askForFile("Export", stem, suffix);
     }))->open();
 }
 
 void Exporter::exportGraph(PictureFormat format) {
-  if (!session.shown())
+  if (!session.navigation.shown())
     return;
-  StepDiffPtr diff = session.shown()->diff;
-  TracePtr trace = session.analysis()->tracePtr();
-  PictureRequest request{format, graph.options(), {}, session.selection(), &theme()};
+  StepDiffPtr diff = session.navigation.shown()->diff;
+  TracePtr trace = session.run.analysis()->tracePtr();
+  PictureRequest request{format, graph.options(), {}, session.navigation.selection(), &theme()};
   std::string path = askForFile("Export graph", QString("step%1").arg(diff->to),
                                 format == PictureFormat::Svg ? "svg" : "png");
   if (path.empty())
@@ -74,19 +74,19 @@ void Exporter::exportGraph(PictureFormat format) {
 }
 
 void Exporter::saveTrace() {
-  if (session.trace() && session.trace()->isComparison)
+  if (session.run.trace() && session.run.trace()->isComparison)
     return emit session.problem("A comparison cannot be saved. Go back, and save each run by itself.");
-  if (!session.trace() || session.isRunning())
+  if (!session.run.trace() || session.run.isRunning())
     return emit session.problem(
         "There is no finished recording to save. Run a pipeline, or stop the one that is running.");
-  std::shared_ptr<const Analysis> analysis = session.analysis();
+  std::shared_ptr<const Analysis> analysis = session.run.analysis();
   std::string path = askForFile("Save trace", "trace", "lscope");
   if (path.empty())
     return;
   window.statusBar()->showMessage("Saving the trace, with its types and links…");
   saving->start(
       [analysis, path,
-       results = session.report() ? session.report()->execution : nullptr](const std::stop_token &stop) {
+       results = session.findings.report() ? session.findings.report()->execution : nullptr](const std::stop_token &stop) {
         requireFreeToWrite(analysis->trace(), path);
         return concat("Saved ", path,
                       lowerscope::saveTrace(*analysis, path, stop, results.get()).holdsWeights
@@ -99,18 +99,18 @@ void Exporter::saveTrace() {
 }
 
 void Exporter::copyCommand() {
-  if (session.recipe().input.empty() || session.recipe().stages[0].tool.empty())
+  if (session.run.recipe().input.empty() || session.run.recipe().stages[0].tool.empty())
     return emit session.problem("There is no command to copy: dumps do not say how they were made.");
   lane->start(
-      [recipe = session.recipe(),
-       isTrusted = !session.trace() || session.trace()->isTrusted](const std::stop_token &stop) {
+      [recipe = session.run.recipe(),
+       isTrusted = !session.run.trace() || session.run.trace()->isTrusted](const std::stop_token &stop) {
         Recipe spelled = recipe;
         for (Stage &stage : spelled.stages) // To ask a tool for its version is to run it.
           if (isTrusted && !stage.pipeline.empty() && !hasFlag(stage, "no-implicit-module"))
             stage.pipeline = probeTool(stage, stop)->spell(stage.pipeline);
         return spellCommand(spelled);
       },
-      [this, lacksEdits = session.recipe().hasUnsavedText](const std::string &command) {
+      [this, lacksEdits = session.run.recipe().hasUnsavedText](const std::string &command) {
         QApplication::clipboard()->setText(qstr(command));
         window.statusBar()->showMessage(
             lacksEdits ? "Copied the command. It reads the file, so save your edits first."

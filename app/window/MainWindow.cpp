@@ -105,10 +105,10 @@ MainWindow::MainWindow()
   connect(unsupported, &UnsupportedView::trustRequested, this,
           [this] { recipeBar->whenTrusted([this] { unsupported->reload(); }); });
   connectSourceLinks();
-  connect(current, &Session::reportChanged, this, &MainWindow::shareSidePanels);
+  connect(&current->findings, &FindingsModel::reportChanged, this, &MainWindow::shareSidePanels);
   connect(current, &Session::problem, banner, &Banner::showProblem);
   connect(preparing, &JobLane::failed, banner, &Banner::showProblem);
-  connect(current, &Session::traceReplaced, this, [this] {
+  connect(&current->run, &RunModel::traceReplaced, this, [this] {
     noteOpen();
     if (pages->currentIndex() == 0 || !watcher->isOn())
       showWorkspace();
@@ -164,7 +164,7 @@ bool MainWindow::showPipeline() {
 
 void MainWindow::showWorkspace() {
   recipeBar->passesAction()->setChecked(false);
-  if (int wanted = current->trace() ? 1 : 0; pages->currentIndex() != wanted) {
+  if (int wanted = current->run.trace() ? 1 : 0; pages->currentIndex() != wanted) {
     pages->setCurrentIndex(wanted);
     steps->setFocus();
   }
@@ -207,8 +207,8 @@ void MainWindow::connectSourceLinks() {
 
 /// The findings get room only when there are any.
 void MainWindow::shareSidePanels() {
-  bool hasFindings = current->finding() != nullptr;
-  if (current->report() && hasFindings != sidePanels->property("hasFindings").toBool()) {
+  bool hasFindings = current->findings.finding() != nullptr;
+  if (current->findings.report() && hasFindings != sidePanels->property("hasFindings").toBool()) {
     sidePanels->setProperty("hasFindings", hasFindings);
     sidePanels->setSizes(hasFindings ? QList<int>{6600, 3400} : QList<int>{2200, 7800});
   }
@@ -254,24 +254,24 @@ void MainWindow::reduce() {
 }
 
 bool MainWindow::hasFinishedRun(const QString &purpose) {
-  bool has = current->trace() && !current->isRunning() && current->report();
+  bool has = current->run.trace() && !current->run.isRunning() && current->findings.report();
   if (!has)
     banner->showProblem("Run a pipeline first, and let it end. Then " + purpose + '.');
   return has;
 }
 
 void MainWindow::checkResults() {
-  if (current->trace() && current->trace()->isComparison)
+  if (current->run.trace() && current->run.trace()->isComparison)
     current->returnToEarlierRun();
   if (!hasFinishedRun("its steps can be executed"))
     return;
-  const std::vector<Step> &all = current->trace()->steps;
-  preparing->start([analysis = current->analysis(), first = all[0].isMissing && all.size() > 1 ? 1 : 0](
+  const std::vector<Step> &all = current->run.trace()->steps;
+  preparing->start([analysis = current->run.analysis(), first = all[0].isMissing && all.size() > 1 ? 1 : 0](
                        const std::stop_token &) { return analysis->plainSnapshot(first); },
                    [this](const SnapshotPtr &input) {
-                     auto *dialog = new ExecutionDialog(*this, input, current->lastExecutionRequest());
+                     auto *dialog = new ExecutionDialog(*this, input, current->findings.lastExecutionRequest());
                      connect(dialog, &QDialog::accepted, this,
-                             [this, dialog] { current->checkResults(dialog->request()); });
+                             [this, dialog] { current->findings.checkResults(dialog->request()); });
                      dialog->open();
                    });
 }
@@ -279,7 +279,7 @@ void MainWindow::checkResults() {
 void MainWindow::compareRuns() {
   if (!hasFinishedRun("it can be compared with another"))
     return;
-  auto *dialog = new OtherRunDialog(*this, current->recipe());
+  auto *dialog = new OtherRunDialog(*this, current->run.recipe());
   connect(dialog, &QDialog::accepted, this, [this, dialog] {
     try {
       current->compareWithRun(dialog->recipe());
@@ -305,7 +305,7 @@ void MainWindow::keyPressEvent(QKeyEvent *event) {
            editor->isAncestorOf(focusWidget()))
     steps->setFocus();
   else
-    current->select({});
+    current->navigation.select({});
 }
 
 /// The buttons on a mouse's side go back and forward, whatever view they are pressed over.

@@ -73,24 +73,24 @@ void MainWindow::buildGoMenu(QMenu *menu) {
   menu->addSeparator();
   addCommand(menu, "&Next Step", "Alt+Down; J", [this] { steps->move(1); });
   addCommand(menu, "&Previous Step", "Alt+Up; K", [this] { steps->move(-1); });
-  addCommand(menu, "&First Step", "Alt+Home", [this] { current->goToStep(0); });
+  addCommand(menu, "&First Step", "Alt+Home", [this] { current->navigation.goToStep(0); });
   addCommand(menu, "&Last Step", "Alt+End",
-             [this] { current->goToStep(current->trace() ? int(current->trace()->steps.size()) - 1 : 0); });
+             [this] { current->navigation.goToStep(current->run.trace() ? int(current->run.trace()->steps.size()) - 1 : 0); });
   addCommand(menu, "Fil&ter Steps", "Ctrl+P", [this] { steps->focusFilter(); });
   new QShortcut(Qt::Key_Down, &graph->canvas(), [this] { steps->move(1); }, Qt::WidgetShortcut);
   new QShortcut(Qt::Key_Up, &graph->canvas(), [this] { steps->move(-1); }, Qt::WidgetShortcut);
   menu->addSeparator();
-  addCommand(menu, "Next &Change", "N", [this] { current->goToChange(1); });
-  addCommand(menu, "Previous C&hange", "Shift+N", [this] { current->goToChange(-1); });
-  addCommand(menu, "Next Findin&g", "E", [this] { current->goToFinding(current->findingIndex() + 1); });
+  addCommand(menu, "Next &Change", "N", [this] { current->navigation.goToChange(1); });
+  addCommand(menu, "Previous C&hange", "Shift+N", [this] { current->navigation.goToChange(-1); });
+  addCommand(menu, "Next Findin&g", "E", [this] { current->findings.goToFinding(current->findings.findingIndex() + 1); });
   addCommand(menu, "Previous F&inding", "Shift+E",
-             [this] { current->goToFinding(current->findingIndex() - 1); });
-  addCommand(menu, "C&ause of the Finding", "C", [this] { current->goToCause(); });
-  addCommand(menu, "&Origin of the Selected Op", "O", [this] { current->goToOrigin(); });
-  addCommand(menu, "Next Step That To&uches It", "T", [this] { current->goToTouch(1); });
-  addCommand(menu, "Previous Step That Touche&s It", "Shift+T", [this] { current->goToTouch(-1); });
+             [this] { current->findings.goToFinding(current->findings.findingIndex() - 1); });
+  addCommand(menu, "C&ause of the Finding", "C", [this] { current->findings.goToCause(); });
+  addCommand(menu, "&Origin of the Selected Op", "O", [this] { current->navigation.goToOrigin(); });
+  addCommand(menu, "Next Step That To&uches It", "T", [this] { current->navigation.goToTouch(1); });
+  addCommand(menu, "Previous Step That Touche&s It", "Shift+T", [this] { current->navigation.goToTouch(-1); });
   addCommand(menu, "Co&mpare Other Steps with This One, or Stop", "B",
-             [this] { current->setBase(current->base() == none ? current->step() : none); });
+             [this] { current->navigation.setBase(current->navigation.base() == none ? current->navigation.step() : none); });
   menu->addSeparator();
   addCommand(menu, "Fin&d", "Ctrl+F; /",
              [this] { graph->isAncestorOf(focusWidget()) ? graph->findBar().open() : text->openFind(); });
@@ -255,12 +255,12 @@ void MainWindow::buildMenus() {
 
 void MainWindow::showPalette() {
   std::vector<Choice> choices = choicesIn(*menuBar());
-  if (const Trace *trace = current->trace())
+  if (const Trace *trace = current->run.trace())
     for (const Step &step : trace->steps)
       choices.push_back(
           {"Step", qstr(concat(step.pass, " (step ", step.number, ')')), {}, [this, number = step.number] {
              showWorkspace();
-             current->goToStep(number);
+             current->navigation.goToStep(number);
            }});
   (new CommandPalette(*this, std::move(choices)))->open();
 }
@@ -270,9 +270,9 @@ void MainWindow::askForTimeLimit() {
   bool accepted = false;
   double seconds = QInputDialog::getDouble(
       this, "Time limit for a pass", "Seconds after which a pass counts as hanging (0 for no limit):",
-      current->passTimeout.value_or(Seconds()).count(), 0, day, 1, &accepted);
+      current->run.passTimeout.value_or(Seconds()).count(), 0, day, 1, &accepted);
   if (accepted)
-    current->passTimeout = seconds > 0 ? std::optional(Seconds(seconds)) : std::nullopt;
+    current->run.passTimeout = seconds > 0 ? std::optional(Seconds(seconds)) : std::nullopt;
 }
 
 } // namespace lowerscope

@@ -39,15 +39,15 @@ void MainWindow::start(const Options &options) {
         },
         [this, options](const Recipe &recipe) {
           if (options.trust)
-            current->trustInput(recipe.input);
-          saysWhatToRun(options) ? current->run(recipe)
+            current->run.trustInput(recipe.input);
+          saysWhatToRun(options) ? current->startRun(recipe)
                                  : current->open(recipe, {options.trust, options.tool});
         });
   resize(QSize(1600, 960).boundedTo(screen()->availableSize()));
   settings::restoreLayout(*this);
   show();
   windowHandle()->installEventFilter(this);
-  current->passTimeout = passTimeoutFrom(options);
+  current->run.passTimeout = passTimeoutFrom(options);
   links->start(options.sourceRoots);
   watcher->setOn(options.watch);
   recipeBar->watchAction()->setChecked(options.watch);
@@ -70,7 +70,7 @@ void MainWindow::openPath(const QString &path) {
 
 void MainWindow::browse() {
   QString near =
-      current->recipe().input.empty() ? QString() : QFileInfo(qstr(current->recipe().input)).path();
+      current->run.recipe().input.empty() ? QString() : QFileInfo(qstr(current->run.recipe().input)).path();
   openPath(QFileDialog::getOpenFileName(
       this, "Open", near, "IR, logs and traces (*.mlir *.mlirbc *.log *.txt *.lscope);;All files (*)"));
 }
@@ -78,12 +78,12 @@ void MainWindow::browse() {
 void MainWindow::openExample(const QString &name) {
   replaceOpen([&] {
     preparing->start([name](const std::stop_token &) { return exampleRecipe(name.toStdString()); },
-                     [this](const Recipe &recipe) { current->run(recipe); });
+                     [this](const Recipe &recipe) { current->startRun(recipe); });
   });
 }
 
 void MainWindow::runRecent(const Recipe &recipe) {
-  replaceOpen([&] { current->run(recipe); });
+  replaceOpen([&] { current->startRun(recipe); });
 }
 
 void MainWindow::startTour(const QString &name) {
@@ -96,8 +96,8 @@ void MainWindow::run() try {
   if (editor->continueFromStep())
     return;
   if (std::optional<Recipe> typed = recipeBar->recipeToRun()) {
-    if (typed->input == current->recipe().input)
-      current->run(editor->withEdits(*typed));
+    if (typed->input == current->run.recipe().input)
+      current->startRun(editor->withEdits(*typed));
     else
       runRecent(*typed);
   }
@@ -107,14 +107,14 @@ void MainWindow::run() try {
 
 void MainWindow::setWatching(bool isOn) {
   watcher->setOn(isOn);
-  if (isOn && !current->recipeWasRun())
+  if (isOn && !current->run.recipeWasRun())
     run();
 }
 
 /// It runs only what the user has asked for, and says so where that is not all that they see.
 void MainWindow::runWatched() try {
-  current->runAgain(editor->withEdits(current->recipe()));
-  if (current->recipe().hasUnsavedText && editor->isChangedElsewhere())
+  current->runAgain(editor->withEdits(current->run.recipe()));
+  if (current->run.recipe().hasUnsavedText && editor->isChangedElsewhere())
     banner->showProblem("Another program has changed the file, but Watch ran the unsaved text in the editor. "
                         "Save that, or undo it.");
   else if (recipeBar->differsFromRun())
@@ -125,14 +125,14 @@ void MainWindow::runWatched() try {
 
 /// Names the window for what is open, and remembers that for the next time.
 void MainWindow::noteOpen() {
-  const Trace &trace = *current->trace();
+  const Trace &trace = *current->run.trace();
   QString input = qstr(trace.openedFrom.empty() ? trace.recipe.input : trace.openedFrom);
   setWindowTitle(QFileInfo(input).fileName().replace("[*]", "[*][*]") + "[*] — Lowerscope");
   bool isFile = !trace.openedFrom.empty() || !trace.recipe.spool || trace.recipe.hasUnsavedText;
   if (!isFile || !QFileInfo::exists(input) || input.startsWith(qstr(bundledFile("").string())))
     return;
   settings::addRecentFile(input);
-  if (current->recipeWasRun() && !trace.isComparison)
+  if (current->run.recipeWasRun() && !trace.isComparison)
     settings::addRecentRecipe(trace.recipe);
 }
 

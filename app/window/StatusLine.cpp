@@ -23,37 +23,35 @@ StatusLine::StatusLine(Session &session)
   keys->setText(
       "↑ ↓ step     N next change     E next finding     O origin     F1 all keys     Ctrl+K commands  ");
   addPermanentWidget(keys);
-  for (auto signal :
-       {&Session::traceChanged, &Session::runStateChanged, &Session::stepRequested, &Session::stepShown})
-    connect(&session, signal, this, &StatusLine::refresh);
+  session.observe(this, &StatusLine::refresh, &RunModel::traceChanged, &RunModel::runStateChanged, &NavigationModel::stepRequested, &NavigationModel::stepShown);
   refresh();
 }
 
 void StatusLine::refresh() {
-  if (std::optional<std::pair<int, int>> checked = session.checkProgress()) {
+  if (std::optional<std::pair<int, int>> checked = session.findings.checkProgress()) {
     progress->show();
     progress->setRange(0, checked->second);
     progress->setValue(checked->first);
     return status->setText("Executing the steps (Shift+F5 stops)");
   }
-  const Trace *trace = session.trace();
-  bool recording = session.isRunning() && trace && trace->ending == Ending::Running;
-  progress->setVisible(session.isRunning());
+  const Trace *trace = session.run.trace();
+  bool recording = session.run.isRunning() && trace && trace->ending == Ending::Running;
+  progress->setVisible(session.run.isRunning());
   progress->setRange(0, recording && !trace->notRun.empty() ? trace->steps.size() - 1 + trace->notRun.size()
                                                             : 0);
   if (recording)
     progress->setValue(int(trace->steps.size()) - 1);
-  if (session.isRunning())
-    return status->setText(session.runningPass().isEmpty() ? "Running" : "Running " + session.runningPass());
+  if (session.run.isRunning())
+    return status->setText(session.run.runningPass().isEmpty() ? "Running" : "Running " + session.run.runningPass());
   if (!trace)
     return status->clear();
-  bool isShown = session.shown() && session.shown()->diff->to == session.step();
+  bool isShown = session.navigation.shown() && session.navigation.shown()->diff->to == session.navigation.step();
   status->setText(qstr(concat(
       describeOutcome(*trace), "   ·   ",
-      isShown ? counted(trace->steps[session.step()].counts.total, "op")
-              : concat("comparing step ", session.step(), "…"),
-      session.base() == none ? ""
-                             : concat("   ·   ⚑ compared with step ", session.base(), " (B ends this)"))));
+      isShown ? counted(trace->steps[session.navigation.step()].counts.total, "op")
+              : concat("comparing step ", session.navigation.step(), "…"),
+      session.navigation.base() == none ? ""
+                             : concat("   ·   ⚑ compared with step ", session.navigation.base(), " (B ends this)"))));
 }
 
 } // namespace lowerscope

@@ -56,22 +56,22 @@ void browse(MainWindow &window, GraphPanel &graph) {
                    [&] { longestStall = std::max(longestStall, sinceBeat.restart()); });
   sinceBeat.start();
   heart.start(1);
-  waitFor([&] { return session.report() && isIdle(); });
+  waitFor([&] { return session.findings.report() && isIdle(); });
 
   std::vector<double> stepTimes, frameTimes;
   int largest = 0;
-  for (const Step &step : session.trace()->steps) {
-    if ((step.number > 0 && !step.changed) || step.parent != none || step.number == session.step())
+  for (const Step &step : session.run.trace()->steps) {
+    if ((step.number > 0 && !step.changed) || step.parent != none || step.number == session.navigation.step())
       continue;
-    largest = step.counts.total > session.trace()->steps[largest].counts.total ? step.number : largest;
+    largest = step.counts.total > session.run.trace()->steps[largest].counts.total ? step.number : largest;
     stepTimes.push_back(millisecondsOf([&] {
-      session.goToStep(step.number);
+      session.navigation.goToStep(step.number);
       waitFor([&] { return graph.shownStep() == step.number; });
       QApplication::processEvents();
     }));
     waitFor(isIdle);
   }
-  session.goToStep(largest);
+  session.navigation.goToStep(largest);
   waitFor(isIdle);
   heart.stop();
 

@@ -10,12 +10,12 @@ TEST_F(Window, ShowsSymptomAndCauseAndGoesToEither) {
   openCase("scaled-mm-blames-constant");
   EXPECT_EQ(selectedName(), "torch.constant.int");
   clickLink("Findings", "step 5, convert-torch-to-linalg");
-  EXPECT_EQ(session().step(), 5);
+  EXPECT_EQ(session().navigation.step(), 5);
   EXPECT_EQ(selectedName(), "torch.aten._scaled_mm");
   press(Qt::Key_E);
-  EXPECT_EQ(session().step(), 17);
+  EXPECT_EQ(session().navigation.step(), 17);
   press(Qt::Key_C);
-  EXPECT_EQ(session().step(), 5);
+  EXPECT_EQ(session().navigation.step(), 5);
 }
 
 TEST_F(Window, OpensOnASilentFault) {
@@ -28,10 +28,10 @@ TEST_F(Window, AppliesARepairThatItHasRun) {
   openCase("matmul-needs-named-pass");
   clickButton("Find a repair");
   EXPECT_THAT(named<QLabel>("Repair").text().toStdString(), StartsWith("Insert tosa-to-linalg-named"));
-  EXPECT_EQ(session().report()->outcome, Outcome::Legalize);
+  EXPECT_EQ(session().findings.report()->outcome, Outcome::Legalize);
   clickButton("Apply and run");
-  EXPECT_EQ(session().report()->outcome, Outcome::Ok);
-  EXPECT_THAT(passNames(*session().trace()), Contains("tosa-to-linalg-named"));
+  EXPECT_EQ(session().findings.report()->outcome, Outcome::Ok);
+  EXPECT_THAT(passNames(*session().run.trace()), Contains("tosa-to-linalg-named"));
 }
 
 TEST_F(Window, ListsUnsupportedOpsAndSelectsThem) {

@@ -33,7 +33,7 @@ protected:
     click(canvas(), canvas().nodeRect(node).center().toPoint());
   }
 
-  std::string pass() { return session().trace()->steps[session().step()].pass; }
+  std::string pass() { return session().run.trace()->steps[session().navigation.step()].pass; }
 };
 
 TEST_F(Browsing, ArrowKeysStepAndFoldedPassesOpenOnAClick) {
@@ -44,7 +44,7 @@ TEST_F(Browsing, ArrowKeysStepAndFoldedPassesOpenOnAClick) {
   clickRow("2 passes changed nothing");
   EXPECT_EQ(list().model()->rowCount(), rows + 2);
   clickRow("tosa-to-scf");
-  EXPECT_EQ(session().step(), 2);
+  EXPECT_EQ(session().navigation.step(), 2);
 }
 
 TEST_F(Browsing, TheFilterFindsAPass) {
@@ -70,7 +70,7 @@ TEST_F(Browsing, OneSelectionJoinsTheViewsAndFollowsTheOpInPlace) {
 
 TEST_F(Browsing, AClickInTheTextSelectsInTheGraph) {
   auto &text = named<CodeView>("Text");
-  const Snapshot &after = *session().shown()->diff->after;
+  const Snapshot &after = *session().navigation.shown()->diff->after;
   int line = after.ops[opNamed(after, "tosa.exp")].line;
   text.reveal({CodeView::Right, line, line});
   click(*text.viewport(), text.lineRect(CodeView::Right, line).center());

@@ -37,11 +37,11 @@ protected:
     type(fresh);
   }
 
-  std::string lastIr() { return session().trace()->steps.back().ir->text; }
+  std::string lastIr() { return session().run.trace()->steps.back().ir->text; }
   std::string sinceLastRun() { return labelText("Since the last run"); }
 
   void afterNextRun(const std::function<void()> &change) {
-    QSignalSpy replaced(&session(), &Session::traceReplaced);
+    QSignalSpy replaced(&session().run, &RunModel::traceReplaced);
     change();
     waitFor([&] { return !replaced.empty(); });
     settle();
@@ -104,7 +104,7 @@ TEST_F(Editing, AsksBeforeChangesAreLost) {
   EXPECT_FALSE(window->close());
   answerQuestion(QMessageBox::Cancel);
   choose("example loop nest");
-  EXPECT_EQ(session().recipe().input, input);
+  EXPECT_EQ(session().run.recipe().input, input);
   EXPECT_THAT(editor().text(), HasSubstr("tosa.log"));
 
   writeFile(input, "// theirs\n");
@@ -130,7 +130,7 @@ TEST_F(Editing, ContinuesFromAnEditedStepAndGoesBack) {
   press(Qt::Key_F2, Qt::ShiftModifier);
   replace("math.exp", "math.sin");
   clickButton("Continue from here");
-  EXPECT_THAT(passNames(*session().trace()), ElementsAre("cse", "linalg-fuse-elementwise-ops"));
+  EXPECT_THAT(passNames(*session().run.trace()), ElementsAre("cse", "linalg-fuse-elementwise-ops"));
   EXPECT_THAT(lastIr(), HasSubstr("math.sin"));
   editor().setFocus();
   replace("math.sin", "math.cos");
@@ -151,32 +151,32 @@ TEST_F(Editing, AFailedStepCanBeMendedByHand) {
   press(Qt::Key_F2, Qt::ShiftModifier);
   replace("affine_map<() -> ()>", "affine_map<(a, b, c, d) -> ()>");
   press(Qt::Key_F5);
-  EXPECT_THAT(passNames(*session().trace()), ElementsAre("linalg-fuse-elementwise-ops"));
-  EXPECT_EQ(session().report()->outcome, Outcome::Ok);
+  EXPECT_THAT(passNames(*session().run.trace()), ElementsAre("linalg-fuse-elementwise-ops"));
+  EXPECT_EQ(session().findings.report()->outcome, Outcome::Ok);
 }
 
 TEST_F(Editing, WatchKeepsTheStepAndTheOpEvenThroughATypingMistake) {
   runOn(twoOps);
-  session().goToOp({2, opNamed(*session().analysis()->plainSnapshot(2), "math.absf")});
+  session().navigation.goToOp({2, opNamed(*session().run.analysis()->plainSnapshot(2), "math.absf")});
   clickButton("Watch");
   std::string longer =
       replaceAll(twoOps, "  %e = tosa.exp %x",
                  "  %n = tosa.floor %x : (tensor<4xf32>) -> tensor<4xf32>\n  %e = tosa.exp %n");
   afterNextRun([&] { writeFile(input, longer); });
-  EXPECT_EQ(session().step(), 2);
+  EXPECT_EQ(session().navigation.step(), 2);
   EXPECT_EQ(selectedName(), "math.absf");
   EXPECT_THAT(sinceLastRun(), HasSubstr("1 tosa.floor was added"));
 
   afterNextRun([&] { writeFile(input, replaceAll(longer, "%n = ", "%m = ")); });
   EXPECT_THAT(sinceLastRun(), HasSubstr("It now fails on the input."));
-  EXPECT_EQ(session().step(), 0);
+  EXPECT_EQ(session().navigation.step(), 0);
 
   afterNextRun([&] { writeFile(input, twoOps); });
   EXPECT_THAT(sinceLastRun(), HasSubstr("It no longer fails."));
-  EXPECT_EQ(session().step(), 2);
+  EXPECT_EQ(session().navigation.step(), 2);
   EXPECT_EQ(selectedName(), "math.absf");
   clickButton("Show the difference");
-  EXPECT_TRUE(session().trace()->isComparison);
+  EXPECT_TRUE(session().run.trace()->isComparison);
 }
 
 TEST_F(Editing, WatchNoticesAChangeThatWasMadeWhileTheReductionWasOpen) {
@@ -225,7 +225,7 @@ TEST_F(Editing, AFileThatIsSavedUnderANewNameBecomesTheInput) {
   TempFolder folder;
   answerFileDialog(folder.path() / "mine.mlir");
   clickButton("Save as");
-  EXPECT_EQ(session().recipe().input, folder.path() / "mine.mlir");
+  EXPECT_EQ(session().run.recipe().input, folder.path() / "mine.mlir");
   EXPECT_EQ(readFile(folder.path() / "mine.mlir"), readFile(bundledFile("examples/blur.mlir")));
 }
 
@@ -233,7 +233,7 @@ TEST_F(Editing, AStepOfALogIsContinuedWithTheChosenToolFromAnyView) {
   open({.sources = {bundledFile("tours/indexing-map/mask.log")}});
   settle();
   named<QComboBox>("Tool").setCurrentText("mlir-opt-16");
-  session().goTo({1});
+  session().navigation.goTo({1});
   settle();
   press(Qt::Key_F2, Qt::ShiftModifier);
   replace("tosa.exp", "tosa.log");
@@ -245,15 +245,15 @@ TEST_F(Editing, AStepOfALogIsContinuedWithTheChosenToolFromAnyView) {
 TEST_F(Editing, CheckedResultsAreCheckedAgainEvenAfterATypingMistake) {
   std::string faulty = readFile(bundledFile("tours/negative-index/pick.mlir"));
   runOn(faulty);
-  session().checkResults({.inputs = {"1x4x1xf32=1,2,3,4", "1x2xi32=0,-1"}});
+  session().findings.checkResults({.inputs = {"1x4x1xf32=1,2,3,4", "1x2xi32=0,-1"}});
   settle();
   clickButton("Watch");
   afterNextRun([&] { writeFile(input, replaceAll(faulty, "%cells =", "%cell =")); });
   afterNextRun([&] { writeFile(input, faulty); });
-  EXPECT_EQ(session().report()->outcome, Outcome::RuntimeError);
+  EXPECT_EQ(session().findings.report()->outcome, Outcome::RuntimeError);
   afterNextRun([&] { writeFile(input, readFile(bundledFile("tours/negative-index/pick-wrapped.mlir"))); });
   EXPECT_THAT(sinceLastRun(), HasSubstr("It no longer fails."));
-  EXPECT_NE(session().report()->execution, nullptr);
+  EXPECT_NE(session().findings.report()->execution, nullptr);
 }
 
 TEST_F(Editing, ColoursWhatIsInSightWithoutChangingIt) {
@@ -282,7 +282,7 @@ TEST_F(Editing, WatchRunsARebuiltTool) {
   settle();
   afterNextRun([&] { install("mlir-opt-16"); });
   EXPECT_THAT(sinceLastRun(), HasSubstr("It no longer fails."));
-  EXPECT_EQ(session().step(), 2);
+  EXPECT_EQ(session().navigation.step(), 2);
   EXPECT_EQ(selectedName(), "linalg.generic");
 }
 

@@ -10,7 +10,7 @@ namespace {
 
 TEST_F(Window, OpensOnTheFailureWithTheOpMarkedEverywhere) {
   openCase("select-scalar-indexing-map");
-  EXPECT_EQ(session().trace()->steps[session().step()].pass, "tosa-to-linalg");
+  EXPECT_EQ(session().run.trace()->steps[session().navigation.step()].pass, "tosa-to-linalg");
 
   int node = nodeTitled("linalg.generic", 1);
   ASSERT_NE(node, none);
@@ -33,11 +33,11 @@ TEST_F(Window, OpensOnTheFailureWithTheOpMarkedEverywhere) {
 TEST_F(Window, GoesToTheOriginAndBackToTheFindingByKey) {
   openCase("select-scalar-indexing-map");
   press(Qt::Key_O);
-  EXPECT_EQ(session().step(), 0);
+  EXPECT_EQ(session().navigation.step(), 0);
   EXPECT_EQ(selectedName(), "tosa.select");
   EXPECT_EQ(named<CodeView>("Source").selectedLines().at(0).first, 3);
   press(Qt::Key_E);
-  EXPECT_EQ(session().step(), 3);
+  EXPECT_EQ(session().navigation.step(), 3);
   EXPECT_EQ(selectedName(), "linalg.generic");
 }
 
@@ -78,7 +78,7 @@ TEST_F(Window, StaysUsableAfterAnUnknownPass) {
   type("cse");
   press(Qt::Key_F5);
   EXPECT_EQ(problem(), "");
-  EXPECT_THAT(passNames(*session().trace()), ElementsAre("cse"));
+  EXPECT_THAT(passNames(*session().run.trace()), ElementsAre("cse"));
 }
 
 TEST_F(Window, MarksTheLineOfASyntaxErrorAndKeepsMarkupAsText) {
@@ -102,8 +102,8 @@ TEST_F(Window, ShowsStepsDuringAHangUntilStopIsClicked) {
   Recipe hang = loadCase("int-range-nested-while").recipe();
   std::string input = fileWith(readFile(hang.input));
   open({.sources = {input}, .pipeline = hang.stages[0].pipeline});
-  waitFor([&] { return session().runningPass() == "int-range-optimizations"; });
-  EXPECT_THAT(passNames(*session().trace()), ElementsAre("cse"));
+  waitFor([&] { return session().run.runningPass() == "int-range-optimizations"; });
+  EXPECT_THAT(passNames(*session().run.trace()), ElementsAre("cse"));
   clickButton("Stop");
   EXPECT_THAT(named<QLabel>("Status").text().toStdString(), StartsWith("Stopped in step 2 of 3"));
   EXPECT_FALSE(isRunning(input));
@@ -119,13 +119,13 @@ TEST_F(Window, ADroppedFileSuggestsItsToolAndNeedsOnlyRun) {
   QApplication::sendEvent(window.get(), &drop);
   settle();
   EXPECT_EQ(named<QComboBox>("Tool").currentText(), "torch-mlir-opt");
-  EXPECT_THAT(passNames(*session().trace()), IsEmpty());
+  EXPECT_THAT(passNames(*session().run.trace()), IsEmpty());
   clickButton("Run");
   EXPECT_THAT(pageText("Findings"), HasSubstr("ran without an error"));
 
   open({});
   clickButton("input.mlir"); // The empty window now offers it as a recent file.
-  EXPECT_EQ(session().recipe().input, loadCase("slice-ok").input);
+  EXPECT_EQ(session().run.recipe().input, loadCase("slice-ok").input);
 }
 
 TEST_F(Window, OffersTheExamplesWhenEmpty) {

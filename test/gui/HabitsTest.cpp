@@ -11,14 +11,14 @@ TEST_F(Window, GoesBackAndForwardAndToAStepByName) {
   openCase("select-scalar-indexing-map");
   press(Qt::Key_O);
   choose("canonicalize step");
-  EXPECT_EQ(session().step(), 2);
+  EXPECT_EQ(session().navigation.step(), 2);
   press(Qt::Key_Left, Qt::AltModifier);
-  EXPECT_EQ(std::pair(session().step(), selectedName()), std::pair(0, std::string("tosa.select")));
+  EXPECT_EQ(std::pair(session().navigation.step(), selectedName()), std::pair(0, std::string("tosa.select")));
   QTest::mouseClick(window->windowHandle(), Qt::BackButton, {}, {600, 300});
   settle();
-  EXPECT_EQ(std::pair(session().step(), selectedName()), std::pair(3, std::string("linalg.generic")));
+  EXPECT_EQ(std::pair(session().navigation.step(), selectedName()), std::pair(3, std::string("linalg.generic")));
   press(Qt::Key_Right, Qt::AltModifier);
-  EXPECT_EQ(session().step(), 0);
+  EXPECT_EQ(session().navigation.step(), 0);
 }
 
 TEST_F(Window, RemembersTextSizeLayoutAndRuns) {
@@ -107,7 +107,7 @@ def R : Op<D, "aten._scaled_mm"> { let summary = "<b>scaled</b>"; let descriptio
   Recipe recipe = loadCase("scaled-mm-blames-constant").recipe();
   open({.sources = {recipe.input}, .sourceRoots = {root.path()}});
   settle();
-  session().select({0, opNamed(*session().analysis()->plainSnapshot(0), "torch.aten._scaled_mm")});
+  session().navigation.select({0, opNamed(*session().run.analysis()->plainSnapshot(0), "torch.aten._scaled_mm")});
   clickButton("Op docs");
   EXPECT_THAT(
       pageText("Inspector"),
@@ -125,14 +125,14 @@ TEST_P(Touring, EveryStopPointsAtItsOpWithNoOutsideCompiler) {
     SCOPED_TRACE(stop.title);
     EXPECT_EQ(labelText("Tour stop"), stop.title);
     ASSERT_EQ(problem(), "");
-    EXPECT_THAT(session().trace()->recipe.stages[0].tool, testing::AnyOf("", "lowerscope-opt"));
+    EXPECT_THAT(session().run.trace()->recipe.stages[0].tool, testing::AnyOf("", "lowerscope-opt"));
     if (stop.finding.empty())
       EXPECT_EQ(selectedName(), stop.op.empty() ? "nothing" : stop.op.substr(0, stop.op.find('#')));
     else
-      EXPECT_EQ(kindName(session().finding()->explanation.kind), stop.finding);
+      EXPECT_EQ(kindName(session().findings.finding()->explanation.kind), stop.finding);
     int node = canvas().highlights().selectedNode;
     EXPECT_EQ(node != none && canvas().nodeRect(node).intersects(canvas().rect()),
-              bool(session().selection()));
+              bool(session().navigation.selection()));
     press(Qt::Key_Return);
   }
   EXPECT_FALSE(named("Tour").isVisible());

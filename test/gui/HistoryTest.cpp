@@ -8,25 +8,25 @@ namespace {
 TEST_F(Window, JumpsBetweenTheStepsThatTouchAnOpAndComparesAnyTwo) {
   open({.example = "attention"});
   settle();
-  session().goToOp({0, opNamed(*session().analysis()->plainSnapshot(0), "tosa.matmul")});
+  session().navigation.goToOp({0, opNamed(*session().run.analysis()->plainSnapshot(0), "tosa.matmul")});
   settle();
   EXPECT_THAT(pageText("Inspector"), HasSubstr("memref 1×8×8 f32"));
   press(Qt::Key_B);
   press(Qt::Key_T);
-  EXPECT_EQ(session().trace()->steps[session().step()].pass, "tosa-to-linalg-named");
+  EXPECT_EQ(session().run.trace()->steps[session().navigation.step()].pass, "tosa-to-linalg-named");
   EXPECT_EQ(selectedName(), "linalg.batch_matmul");
   press(Qt::Key_T);
-  EXPECT_EQ(session().shown()->diff->from, 0);
+  EXPECT_EQ(session().navigation.shown()->diff->from, 0);
   EXPECT_THAT(named<QLabel>("Status").text().toStdString(), HasSubstr("compared with step 0"));
   press(Qt::Key_B);
-  EXPECT_EQ(session().shown()->diff->from, session().step() - 1);
+  EXPECT_EQ(session().navigation.shown()->diff->from, session().navigation.step() - 1);
   press(Qt::Key_T, Qt::ShiftModifier);
-  EXPECT_EQ(session().trace()->steps[session().step()].pass, "tosa-to-linalg-named");
+  EXPECT_EQ(session().run.trace()->steps[session().navigation.step()].pass, "tosa-to-linalg-named");
 }
 
 TEST_F(Window, ShowsTheChainOfASelectedCast) {
   openCase("slice-as-insert");
-  session().goToOp({0, opNamed(*session().analysis()->plainSnapshot(0), "tensor.cast")});
+  session().navigation.goToOp({0, opNamed(*session().run.analysis()->plainSnapshot(0), "tensor.cast")});
   settle();
   EXPECT_THAT(pageText("Inspector"), HasSubstr("5x3x? -> 5x3x4 -> ?x3x4 -> ?x?x?"));
   EXPECT_THAT(pageText("Inspector"), HasSubstr("assumes that dimension 2 is 4"));
@@ -35,7 +35,7 @@ TEST_F(Window, ShowsTheChainOfASelectedCast) {
 TEST_F(Window, GoesToTheModelsLineAndFromAnotherLineToItsOps) {
   open({.sources = {locatedInput()}, .pipeline = "func.func(tosa-to-linalg)"});
   settle();
-  session().select({1, opNamed(*session().shown()->diff->after, "linalg.generic", 2)});
+  session().navigation.select({1, opNamed(*session().navigation.shown()->diff->after, "linalg.generic", 2)});
   settle();
   clickLink("Inspector", "net.py:9");
   auto &code = named<CodeView>("Model");
@@ -44,7 +44,7 @@ TEST_F(Window, GoesToTheModelsLineAndFromAnotherLineToItsOps) {
   click(*code.viewport(), code.lineRect(CodeView::Right, 8).center());
   EXPECT_THAT(pageText("Ops of the line"), HasSubstr("2 ops of the input"));
   clickLink("Ops of the line", "tosa.exp");
-  EXPECT_EQ(session().selection(), (OpRef{1, opNamed(*session().shown()->diff->after, "linalg.generic", 1)}));
+  EXPECT_EQ(session().navigation.selection(), (OpRef{1, opNamed(*session().navigation.shown()->diff->after, "linalg.generic", 1)}));
 }
 
 TEST_F(Window, OpensOnTheBreakingRewriteAndItsDefinitionInTheEditor) {

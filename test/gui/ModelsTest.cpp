@@ -29,8 +29,8 @@ bool readsInOrder(const GraphSlice &slice) {
 TEST_F(Window, Gpt2ReadsAsItsBlocksAtEveryStep) {
   open({.sources = {testFile("workloads/gpt2.mlir")}, .preset = "auto"});
   settle();
-  for (const Step &step : std::vector<Step>(session().trace()->steps)) {
-    session().goToStep(step.number);
+  for (const Step &step : std::vector<Step>(session().run.trace()->steps)) {
+    session().navigation.goToStep(step.number);
     settle();
     ASSERT_NE(canvas().slice(), nullptr) << step.pass;
     EXPECT_GT(canvas().slice()->width, canvas().slice()->height) << step.number;
@@ -50,29 +50,29 @@ TEST_F(Window, Gpt2ReadsAsItsBlocksAtEveryStep) {
   canvas().zoomBy(1 / canvas().zoom());
   canvas().pin(stub - nodes.begin(), {150, 100});
   click(canvas(), {150, 100});
-  EXPECT_EQ(session().selection(), stub->op);
+  EXPECT_EQ(session().navigation.selection(), stub->op);
   EXPECT_TRUE(QRectF(canvas().rect()).contains(canvas().nodeRect(stub->id)));
   press(Qt::Key_BracketRight);
-  EXPECT_NE(session().selection(), stub->op);
+  EXPECT_NE(session().navigation.selection(), stub->op);
 }
 
 TEST_F(Window, AFocusNarrowsTheGraphAndFollowsTheSteps) {
   open({.example = "attention"});
   settle();
-  session().goToStep(0);
+  session().navigation.goToStep(0);
   settle();
   size_t all = canvas().slice()->nodes.size();
-  session().select(canvas().slice()->nodes[nodeTitled("tosa.reduce_max")].op);
+  session().navigation.select(canvas().slice()->nodes[nodeTitled("tosa.reduce_max")].op);
   settle();
   press(Qt::Key_P);
   EXPECT_NE(nodeTitled("tosa.select"), none);
   EXPECT_EQ(nodeTitled("tosa.exp"), none);
   press(Qt::Key_I);
-  session().goToStep(session().trace()->findStep("tosa-to-linalg"));
+  session().navigation.goToStep(session().run.trace()->findStep("tosa-to-linalg"));
   settle();
   EXPECT_NE(nodeTitled("linalg.reduce"), none);
   EXPECT_EQ(nodeTitled("linalg.generic"), none);
-  session().goToStep(0);
+  session().navigation.goToStep(0);
   settle();
   press(Qt::Key_A);
   EXPECT_EQ(canvas().slice()->nodes.size(), all);
@@ -83,9 +83,9 @@ TEST_F(Window, TheChartTimesThePassesAndLeadsToTheirSteps) {
   settle();
   press(Qt::Key_H, Qt::ControlModifier);
   auto &chart = dynamic_cast<ChartView &>(named("Chart"));
-  EXPECT_EQ(chart.times().size(), session().trace()->steps.size() - 1);
+  EXPECT_EQ(chart.times().size(), session().run.trace()->steps.size() - 1);
   click(chart, chart.barOf(5).center().toPoint());
-  EXPECT_EQ(session().step(), 5);
+  EXPECT_EQ(session().navigation.step(), 5);
   EXPECT_EQ(window->width(), 1280);
 }
 
@@ -95,12 +95,12 @@ TEST_F(Window, ASearchGoesToTheFirstStepWithAMatchAndOnToTheNextMatch) {
   press(Qt::Key_S, Qt::ControlModifier | Qt::ShiftModifier);
   type("linalg.reduce");
   press(Qt::Key_Return);
-  EXPECT_EQ(session().trace()->steps[session().step()].pass, "tosa-to-linalg");
+  EXPECT_EQ(session().run.trace()->steps[session().navigation.step()].pass, "tosa-to-linalg");
   EXPECT_THAT(named<QLabel>("Search summary").text().toStdString(), HasSubstr("gone with step"));
-  OpRef first = session().selection();
+  OpRef first = session().navigation.selection();
   press(Qt::Key_Return);
   EXPECT_EQ(selectedName(), "linalg.reduce");
-  EXPECT_GT(session().selection().op, first.op);
+  EXPECT_GT(session().navigation.selection().op, first.op);
 }
 
 } // namespace

@@ -82,7 +82,7 @@ TEST_F(PipelineEditor, ExpandsANamedPipelineOfACommand) {
                               " --torch-decompose-complex-ops "
                               "--torch-backend-to-linalg-on-tensors-backend-pipeline | mlir-opt-22 --cse")});
   settle();
-  std::string result = session().trace()->steps.back().ir->text;
+  std::string result = session().run.trace()->steps.back().ir->text;
   press(Qt::Key_F4);
   press(Qt::Key_Down);
   clickButton("Expand");
@@ -90,7 +90,7 @@ TEST_F(PipelineEditor, ExpandsANamedPipelineOfACommand) {
   EXPECT_THAT(text(), testing::AllOf(HasSubstr("func.func(torch-decompose-complex-ops,"),
                                      HasSubstr("| mlir-opt-22 --cse"), Not(HasSubstr("backend-pipeline"))));
   press(Qt::Key_F5);
-  EXPECT_EQ(session().trace()->steps.back().ir->text, result);
+  EXPECT_EQ(session().run.trace()->steps.back().ir->text, result);
 }
 
 TEST_F(PipelineEditor, ListsThePassesThatWouldChangeTheShownStep) {
@@ -107,7 +107,7 @@ TEST_F(PipelineEditor, DoesNotAskAToolThatOnlyAFileHasNamed) {
   std::filesystem::permissions(tool, std::filesystem::perms::owner_all);
   open({.sources = {fileWith(concat("// RUN: ", tool, " %s --cse\n", readFile(tosaMatmul())))}});
   settle();
-  field().setText(QString::fromStdString(session().offers().runLines.at(0).command));
+  field().setText(QString::fromStdString(session().run.offers().runLines.at(0).command));
   answerQuestion(QMessageBox::Cancel);
   press(Qt::Key_F4);
   press(Qt::Key_F2);

@@ -7,13 +7,13 @@ TEST_F(Window, OneClickOpensTheReducedFailureAndAnotherGoesBack) {
   openCase("distilbert-embedding-two-dynamic-dims");
   EXPECT_THAT(labelText("What the step did"), HasSubstr("failed"));
   clickButton("Reduce");
-  EXPECT_EQ(session().trace()->steps[0].counts.total, 5);
-  EXPECT_EQ(session().recipe().input, "reduced-input.mlir");
+  EXPECT_EQ(session().run.trace()->steps[0].counts.total, 5);
+  EXPECT_EQ(session().run.recipe().input, "reduced-input.mlir");
   EXPECT_EQ(selectedName(), "tosa.reshape");
   EXPECT_THAT(named<QLabel>("Reduction").text().toStdString(),
               testing::ContainsRegex("670 ops .* 5 ops and 1 pass.* Verified"));
   clickButton("Back to the whole run");
-  EXPECT_EQ(session().trace()->steps[0].counts.total, 670);
+  EXPECT_EQ(session().run.trace()->steps[0].counts.total, 670);
   EXPECT_EQ(selectedName(), "tosa.reshape");
 }
 

@@ -9,9 +9,9 @@ TEST_F(Window, CheckingResultsMarksTheStepsAndOpensOnTheWrongOp) {
   openCase("while-duplicate-forward");
   press(Qt::Key_F6);
   clickButton("Check");
-  EXPECT_EQ(session().step(), 2);
-  EXPECT_EQ(session().report()->execution->steps[1].verdict, Verdict::Agrees);
-  EXPECT_EQ(session().report()->execution->steps[2].verdict, Verdict::Differs);
+  EXPECT_EQ(session().navigation.step(), 2);
+  EXPECT_EQ(session().findings.report()->execution->steps[1].verdict, Verdict::Agrees);
+  EXPECT_EQ(session().findings.report()->execution->steps[2].verdict, Verdict::Differs);
   for (const char *part :
        {"canonicalize changes what", "expected", "first", "worst", "error", "The error over 4"})
     EXPECT_THAT(pageText("Findings"), HasSubstr(part));
@@ -24,20 +24,20 @@ TEST_F(Window, NothingIsGreenWhileResultsAreChecked) {
   open({.example = "blur"});
   settle();
   std::vector<size_t> verdicts;
-  QObject::connect(&session(), &Session::runStateChanged, window.get(), [&] {
-    if (!session().checkProgress())
+  QObject::connect(&session().run, &RunModel::runStateChanged, window.get(), [&] {
+    if (!session().findings.checkProgress())
       return;
-    verdicts.push_back(session().resultsSoFar().size());
+    verdicts.push_back(session().findings.resultsSoFar().size());
     EXPECT_THAT(pageText("Findings"), testing::AllOf(HasSubstr("Checking results"), Not(HasSubstr("✓"))));
   });
   press(Qt::Key_F6);
   named<QLineEdit>("Trials").setText("12");
   named<QLineEdit>("Seed").setText("7");
   clickButton("Check");
-  QObject::disconnect(&session(), &Session::runStateChanged, window.get(), nullptr);
+  QObject::disconnect(&session().run, &RunModel::runStateChanged, window.get(), nullptr);
   EXPECT_THAT(verdicts, testing::IsSupersetOf({0, 1, 2, 3}));
   EXPECT_THAT(pageText("Findings"), testing::AllOf(HasSubstr("✓"), HasSubstr("on 12 inputs")));
-  EXPECT_EQ(session().report()->execution->spec.seed, 7);
+  EXPECT_EQ(session().findings.report()->execution->spec.seed, 7);
 }
 
 TEST_F(Window, ChartsTheErrorByStepAndByOpAndSavesIt) {
@@ -54,7 +54,7 @@ TEST_F(Window, ChartsTheErrorByStepAndByOpAndSavesIt) {
   EXPECT_EQ(selectedName(), "affine.load");
   press(Qt::Key_Up);
   press(Qt::Key_Right);
-  EXPECT_EQ(session().step(), 1);
+  EXPECT_EQ(session().navigation.step(), 1);
 
   window->activateWindow();
   waitFor([&] { return window->isActiveWindow(); });
@@ -89,8 +89,8 @@ TEST_F(Window, ComparingTwoVersionsOpensWhereTheyPart) {
   press(Qt::Key_F7);
   named<QComboBox>("Tool of B").setCurrentText("mlir-opt-16");
   clickButton("Compare");
-  EXPECT_EQ(session().trace()->steps[session().step()].pass, "B: tosa-to-linalg");
-  EXPECT_EQ(session().trace()->steps[session().shown()->diff->from].pass, "A: tosa-to-linalg");
+  EXPECT_EQ(session().run.trace()->steps[session().navigation.step()].pass, "B: tosa-to-linalg");
+  EXPECT_EQ(session().run.trace()->steps[session().navigation.shown()->diff->from].pass, "A: tosa-to-linalg");
   EXPECT_THAT(pageText("Findings"), HasSubstr("tosa-to-linalg fails in A, and ends well in B."));
   clickButton("Back to the run");
   EXPECT_EQ(selectedName(), "linalg.generic");

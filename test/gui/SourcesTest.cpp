@@ -19,7 +19,7 @@ TEST_F(Window, ComparesTwoFilesWithNoTool) {
   answerFileDialog(fileWith(replaceAll(text, "  return", "  old.print %r : f32\n  return"), "other.mlir"));
   press(Qt::Key_D, Qt::ControlModifier);
   EXPECT_EQ(problem(), "");
-  EXPECT_THAT(describeChanges(*session().shown()->diff), ElementsAre(HasSubstr("old.print")));
+  EXPECT_THAT(describeChanges(*session().navigation.shown()->diff), ElementsAre(HasSubstr("old.print")));
   EXPECT_THAT(pageText("Findings"), HasSubstr("second file"));
 }
 
@@ -41,13 +41,13 @@ TEST_F(Window, OffersTheRunLinesAndChunksOfALitTestAndRunsNothingByItself) {
                              "%s\nfunc.func private @fine()\n// -----\n" +
                              readFile(loadCase("transpose-fold-return-type").input))}});
   settle();
-  EXPECT_THAT(session().trace()->toolVersions, IsEmpty());
+  EXPECT_THAT(session().run.trace()->toolVersions, IsEmpty());
   for (QPushButton *button : window->findChildren<QPushButton *>())
     if (button->isVisible() && button->text().startsWith("RUN lines"))
       button->menu()->actions().at(0)->trigger();
   press(Qt::Key_F5);
-  EXPECT_THAT(passNames(*session().trace()), ElementsAre("canonicalize"));
-  EXPECT_EQ(session().trace()->ending, Ending::Finished);
+  EXPECT_THAT(passNames(*session().run.trace()), ElementsAre("canonicalize"));
+  EXPECT_EQ(session().run.trace()->ending, Ending::Finished);
   auto &chunks = named<QComboBox>("Chunk");
   EXPECT_EQ(chunks.itemText(1), "Chunk 2 @to_row_major");
   chunks.setFocus();
@@ -63,12 +63,12 @@ TEST_F(Window, ShowsALogWithItsInputMissingAndPicksAFunction) {
                         .errors;
   open({.sources = {fileWith(log, "ci.log")}});
   settle();
-  EXPECT_THAT(passNames(*session().trace()), ElementsAre("cse", "canonicalize"));
+  EXPECT_THAT(passNames(*session().run.trace()), ElementsAre("cse", "canonicalize"));
   EXPECT_EQ(nodeTitled("arith.addi"), none);
   named<QComboBox>("Function").setFocus();
   press(Qt::Key_End);
   EXPECT_NE(nodeTitled("arith.addi"), none);
-  session().goToStep(0);
+  session().navigation.goToStep(0);
   settle();
   EXPECT_EQ(canvas().slice(), nullptr);
 }
@@ -93,7 +93,7 @@ TEST_F(Window, SavesATraceAndAsksBeforeRunningItsCommand) {
     });
     clickButton("Run");
     EXPECT_THAT(question, HasSubstr("mlir-opt-15 "));
-    EXPECT_EQ(session().trace()->provenance, allows ? Provenance::Live : Provenance::Saved);
+    EXPECT_EQ(session().run.trace()->provenance, allows ? Provenance::Live : Provenance::Saved);
   }
 }
 

@@ -12,7 +12,7 @@ TEST_F(Window, AsksBeforeAFilesPipelineWritesAnything) {
   settle();
   answerQuestion(QMessageBox::Cancel);
   press(Qt::Key_F5);
-  EXPECT_FALSE(session().recipeWasRun());
+  EXPECT_FALSE(session().run.recipeWasRun());
   EXPECT_EQ(readFile(victim), "precious");
 
   answerDialog<QMessageBox>([](QMessageBox &box) {
@@ -34,14 +34,14 @@ TEST_F(Window, ReplaysALogOnceItsToolIsNamed) {
                                  .errors,
                              "run.log")}});
   settle();
-  EXPECT_EQ(session().shown()->diff->changes.at(0).evidence, Evidence::Inferred);
+  EXPECT_EQ(session().navigation.shown()->diff->changes.at(0).evidence, Evidence::Inferred);
   press(Qt::Key_T, Qt::ControlModifier);
   type("mlir-opt-22");
   press(Qt::Key_Return);
   EXPECT_EQ(problem(), "");
-  EXPECT_EQ(session().step(), 1);
-  EXPECT_EQ(session().shown()->diff->changes.at(0).evidence, Evidence::Exact);
-  EXPECT_THAT(session().trace()->toolVersions[0], HasSubstr("22."));
+  EXPECT_EQ(session().navigation.step(), 1);
+  EXPECT_EQ(session().navigation.shown()->diff->changes.at(0).evidence, Evidence::Exact);
+  EXPECT_THAT(session().run.trace()->toolVersions[0], HasSubstr("22."));
 }
 
 TEST_F(Window, MarksAGuessedType) {
@@ -49,7 +49,7 @@ TEST_F(Window, MarksAGuessedType) {
             fileWith(replaceAll(readFile(testFile("faults/advice/load.log")), "arith.addi", "fir.combine"),
                      "run.log")}});
   settle();
-  session().select({1, opNamed(*session().shown()->diff->after, "fir.load")});
+  session().navigation.select({1, opNamed(*session().navigation.shown()->diff->after, "fir.load")});
   settle();
   EXPECT_THAT(pageText("Inspector"), HasSubstr("(guessed)"));
   EXPECT_THAT(canvas().slice()->nodes.at(nodeTitled("fir.load")).text(), HasSubstr("(guessed)"));

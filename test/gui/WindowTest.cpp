@@ -105,8 +105,8 @@ int Window::nodeTitled(std::string_view title, int nth) {
 }
 
 std::string Window::selectedName() {
-  OpRef op = session().selection();
-  return op ? std::string(session().shown()->snapshotOf(op).ops[op.op].name) : "nothing";
+  OpRef op = session().navigation.selection();
+  return op ? std::string(session().navigation.shown()->snapshotOf(op).ops[op.op].name) : "nothing";
 }
 
 std::string Window::pageText(const QString &name) {

@@ -84,13 +84,13 @@ TEST_F(OnDesktop, RunsThatAgreeAreComparedAtEveryStep) {
   keys({"F5"});
   waitFor([&] { return session().rerun() != nullptr; });
   keys({"Shift_L", "F7"});
-  waitFor([&] { return session().trace()->isComparison; });
+  waitFor([&] { return session().run.trace()->isComparison; });
   waitForText("Findings", "agree");
-  for (const Step &step : session().trace()->steps) {
-    session().goToStep(step.number);
+  for (const Step &step : session().run.trace()->steps) {
+    session().navigation.goToStep(step.number);
     settle();
     if (step.pass.starts_with("B: "))
-      EXPECT_THAT(session().shown()->diff->changes, IsEmpty()) << step.pass;
+      EXPECT_THAT(session().navigation.shown()->diff->changes, IsEmpty()) << step.pass;
   }
 }
 

@@ -204,8 +204,8 @@ TEST_F(Window, OutlivesAMonkey) {
 
   int replaced = 0, shown = 0;
   QObject counting;
-  QObject::connect(&session(), &Session::traceReplaced, &counting, [&] { ++replaced; });
-  QObject::connect(&session(), &Session::stepShown, &counting, [&] { ++shown; });
+  QObject::connect(&session().run, &RunModel::traceReplaced, &counting, [&] { ++replaced; });
+  QObject::connect(&session().navigation, &NavigationModel::stepShown, &counting, [&] { ++shown; });
   Monkey monkey(*window, numberFrom("LOWERSCOPE_MONKEY_SEED", 1), files);
   mustNotBlock = true;
   monkey.run(numberFrom("LOWERSCOPE_MONKEY_EVENTS", 600));

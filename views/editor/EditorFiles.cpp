@@ -77,7 +77,7 @@ bool EditorView::isChangedElsewhere() const try {
 void EditorView::saveAndFollow(bool asksForName) {
   std::string former = subject ? subject->path : "";
   if ((asksForName ? saveAs() : save()) && subject && subject->path != former &&
-      holdsInputOf(session.recipe()) && session.recipeWasRun())
+      holdsInputOf(session.run.recipe()) && session.run.recipeWasRun())
     emit runRequested();
 }
 

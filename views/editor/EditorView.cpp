@@ -56,8 +56,8 @@ EditorView::EditorView(Session &session)
   connect(saveButton, &QPushButton::clicked, this, [this] { saveAndFollow(false); });
   connect(lane, &JobLane::failed, this,
           [this](const QString &why) { showErrors({{.message = why.toStdString()}}); });
-  connect(&session, &Session::recipeChanged, this, &EditorView::followSession);
-  connect(&session, &Session::reportChanged, this, [this] { pause.start(); });
+  connect(&session.run, &RunModel::recipeChanged, this, &EditorView::followSession);
+  connect(&session.findings, &FindingsModel::reportChanged, this, [this] { pause.start(); });
   refuse({});
 }
 
@@ -93,11 +93,11 @@ void EditorView::refuse(const QString &why) {
 }
 
 void EditorView::loadInput() try {
-  const Trace *trace = session.trace();
-  if (!trace || (!trace->source && trace->recipe == session.recipe()))
+  const Trace *trace = session.run.trace();
+  if (!trace || (!trace->source && trace->recipe == session.run.recipe()))
     return refuse("Dumps do not hold their input. To change a step and go on from it, choose Edit This Step "
                   "(Shift+F2).");
-  Recipe recipe = session.recipe();
+  Recipe recipe = session.run.recipe();
   // The file of that name may be another.
   if (trace->provenance != Provenance::Live && trace->recipe == recipe)
     return load({recipe, "", EditedFile::of(trace->source->text, recipe.input)});
@@ -110,46 +110,46 @@ void EditorView::loadInput() try {
 }
 
 bool EditorView::editInput() {
-  if (!holdsInputOf(session.recipe())) {
+  if (!holdsInputOf(session.run.recipe())) {
     if (!settleChanges())
       return false;
     loadInput();
   }
-  if (const Story *story = session.story();
+  if (const Story *story = session.navigation.story();
       subject && story && !story->history.origins.empty() && !isModified())
     code->goToPoint(story->history.origins[0].input.where);
   return true;
 }
 
 bool EditorView::editStep() {
-  if (!session.shown() || session.isRunning()) {
+  if (!session.navigation.shown() || session.run.isRunning()) {
     emit session.problem("There is no step to edit. Run a pipeline first, and let it end.");
     return false;
   }
-  const StepDiff &diff = *session.shown()->diff;
-  if (subject && subject->trace.get() == session.trace() && subject->step == diff.to)
+  const StepDiff &diff = *session.navigation.shown()->diff;
+  if (subject && subject->trace.get() == session.run.trace() && subject->step == diff.to)
     return true;
   if (!settleChanges())
     return false;
   try {
-    requireRerunnable(*session.trace(), 0, "To go on from a step is to run the compiler");
+    requireRerunnable(*session.run.trace(), 0, "To go on from a step is to run the compiler");
     load({{},
           "",
           EditedFile::of(diff.after->ir->text, concat("step ", diff.to)),
-          session.analysis()->tracePtr(),
+          session.run.analysis()->tracePtr(),
           diff.to});
   } catch (const UserError &error) {
     emit session.problem(error.what());
     return false;
   }
-  if (OpRef op = session.selection(); op.step == diff.to)
+  if (OpRef op = session.navigation.selection(); op.step == diff.to)
     code->goToPoint({"", diff.after->ops[op.op].nameLine, diff.after->ops[op.op].nameColumn});
   return true;
 }
 
 void EditorView::followSession() {
-  bool isStepOfIt = subject && subject->trace && subject->trace->recipe.input == session.recipe().input;
-  if (holdsInputOf(session.recipe()))
+  bool isStepOfIt = subject && subject->trace && subject->trace->recipe.input == session.run.recipe().input;
+  if (holdsInputOf(session.run.recipe()))
     followFile();
   else if (!isModified() && !isStepOfIt)
     isVisible() ? loadInput() : refuse({});
@@ -172,7 +172,7 @@ void EditorView::hideEvent(QHideEvent *) {
 
 Recipe EditorView::withEdits(Recipe recipe) {
   bool isHeld =
-      holdsInputOf(recipe) || (holdsInputOf(session.recipe()) && recipe.input == session.recipe().input);
+      holdsInputOf(recipe) || (holdsInputOf(session.run.recipe()) && recipe.input == session.run.recipe().input);
   if (recipe.hasUnsavedText || (subject && isHeld && !subject->path.empty()))
     std::tie(recipe.spool, recipe.hasUnsavedText) = std::pair(nullptr, false);
   if (!subject || !isHeld)
@@ -190,7 +190,7 @@ Recipe EditorView::withEdits(Recipe recipe) {
 
 bool EditorView::continueFromStep() {
   bool isWanted = isVisible() || (isModified() && revisionRun != code->document()->revision());
-  if (!subject || !subject->trace || !isWanted || holdsInputOf(session.recipe()))
+  if (!subject || !subject->trace || !isWanted || holdsInputOf(session.run.recipe()))
     return false;
   subject->recipe = recipeOfText(code->text(), {}, concat("step", subject->step, ".mlir"));
   revisionRun = code->document()->revision();
@@ -200,10 +200,10 @@ bool EditorView::continueFromStep() {
 
 /// Asks the tool about the text as it stands. If that is valid, the errors are those of its last run.
 void EditorView::check() {
-  const Trace *trace = session.trace();
+  const Trace *trace = session.run.trace();
   if (!subject || !trace || !trace->isTrusted || !isVisible())
     return;
-  Recipe recipe = session.recipe();
+  Recipe recipe = session.run.recipe();
   if (!holdsInputOf(recipe) && subject->trace)
     recipe = {"step", {subject->trace->recipe.stages[subject->trace->steps[subject->step].stage]}};
   else if (!holdsInputOf(recipe))
@@ -211,7 +211,7 @@ void EditorView::check() {
   std::vector<Diagnostic> found;
   bool isAsRun = revisionRun == code->document()->revision() ||
                  (trace->source && contains(code->text(), trim(trace->source->text)));
-  if (const Report *report = session.report(); report && isAsRun && holdsInputOf(trace->recipe))
+  if (const Report *report = session.findings.report(); report && isAsRun && holdsInputOf(trace->recipe))
     for (const Finding &finding : report->findings)
       if (finding.origin && finding.severity == Severity::Error)
         found.push_back(
@@ -240,9 +240,9 @@ void EditorView::showErrors(std::vector<Diagnostic> errors) {
 }
 
 void EditorView::refresh() {
-  bool continues = subject && subject->trace && !holdsInputOf(session.recipe());
-  bool isStray = subject && !continues && !holdsInputOf(session.recipe());
-  int chunk = subject && !continues && !isStray ? session.recipe().chunk : 0;
+  bool continues = subject && subject->trace && !holdsInputOf(session.run.recipe());
+  bool isStray = subject && !continues && !holdsInputOf(session.run.recipe());
+  int chunk = subject && !continues && !isStray ? session.run.recipe().chunk : 0;
   std::string title =
       !subject ? ""
       : continues

@@ -65,22 +65,21 @@ ErrorChart::ErrorChart(Session &session) : session(session) {
   setToolTip("The largest error as a share of the largest value, from 1e-9 to 1");
   setFocusPolicy(Qt::StrongFocus);
   setMouseTracking(true);
-  for (auto signal : {&Session::reportChanged, &Session::runStateChanged})
-    connect(&session, signal, this, &ErrorChart::reload);
-  connect(&session, &Session::stepRequested, this, qOverload<>(&QWidget::update));
+  session.observe(this, &ErrorChart::reload, &FindingsModel::reportChanged, &RunModel::runStateChanged);
+  connect(&session.navigation, &NavigationModel::stepRequested, this, qOverload<>(&QWidget::update));
   hide();
 }
 
 void ErrorChart::reload() {
   std::shared_ptr<const Execution> now =
-      session.report() && !session.checkProgress() ? session.report()->execution : nullptr;
+      session.findings.report() && !session.findings.checkProgress() ? session.findings.report()->execution : nullptr;
   if (std::exchange(execution, now) == now)
     return;
   naming->cancel();
   show({});
   if (now)
     naming->start(
-        [analysis = session.analysis(), now](const std::stop_token &) { return barsOf(*analysis, *now); },
+        [analysis = session.run.analysis(), now](const std::stop_token &) { return barsOf(*analysis, *now); },
         [this](std::vector<std::vector<Bar>> rows) { show(std::move(rows)); });
 }
 
@@ -123,7 +122,7 @@ void ErrorChart::paintEvent(QPaintEvent *) {
       QRectF area = areaOf(row, i++);
       bool isPointedAt = at == hovered || (hasFocus() && at == current && hovered.y() != row);
       named = isPointedAt ? &bar : named;
-      if (isPointedAt || (!bar.place && bar.place.step == session.step()))
+      if (isPointedAt || (!bar.place && bar.place.step == session.navigation.step()))
         painter.fillRect(area, isPointedAt ? colours.sunken : colours.accent.fill);
       double height = std::max(2.0, shareOf(bar.error) * area.height()), gap = area.width() * 0.12;
       painter.fillRect(
@@ -146,7 +145,7 @@ void ErrorChart::choose(QPoint bar) {
     return;
   current = {std::min<int>(bar.x(), bars[bar.y()].size() - 1), bar.y()};
   OpRef place = bars[current.y()][current.x()].place;
-  place ? session.select(place) : session.goToStep(place.step);
+  place ? session.navigation.select(place) : session.navigation.goToStep(place.step);
   update();
 }
 

@@ -24,7 +24,7 @@ FindingsPanel::FindingsPanel(Session &session)
     QToolButton *button =
         direction < 0 ? smallButton("‹", "Previous finding (Shift+E)") : smallButton("›", "Next finding (E)");
     connect(button, &QToolButton::clicked, this,
-            [this, direction] { this->session.goToFinding(this->session.findingIndex() + direction); });
+            [this, direction] { this->session.findings.goToFinding(this->session.findings.findingIndex() + direction); });
     arrows->addWidget(button);
   }
   header->addWidget(pager);
@@ -52,17 +52,16 @@ FindingsPanel::FindingsPanel(Session &session)
   setFocusProxy(page);
 
   connect(page, &QTextBrowser::anchorClicked, this, &FindingsPanel::follow);
-  connect(&session, &Session::reportChanged, this, &FindingsPanel::loadWords);
-  for (auto signal : {&Session::reportChanged, &Session::runStateChanged})
-    connect(&session, signal, this, &FindingsPanel::refresh);
+  connect(&session.findings, &FindingsModel::reportChanged, this, &FindingsPanel::loadWords);
+  session.observe(this, &FindingsPanel::refresh, &FindingsModel::reportChanged, &RunModel::runStateChanged);
   refresh();
 }
 
 void FindingsPanel::loadWords() {
   naming->cancel();
   words = {};
-  if (session.finding())
-    naming->start([analysis = session.analysis(), finding = *session.finding()](
+  if (session.findings.finding())
+    naming->start([analysis = session.run.analysis(), finding = *session.findings.finding()](
                       const std::stop_token &) { return wordsOf(*analysis, finding); },
                   [this](FindingWords read) {
                     words = std::move(read);
@@ -71,16 +70,16 @@ void FindingsPanel::loadWords() {
 }
 
 void FindingsPanel::refresh() {
-  int count = session.report() ? session.report()->findings.size() : 0;
-  const Finding *finding = session.finding();
+  int count = session.findings.report() ? session.findings.report()->findings.size() : 0;
+  const Finding *finding = session.findings.finding();
   if (finding != lastFinding)
     showsMessage = finding && finding->explanation.kind == FindingKind::Crash;
   lastFinding = finding;
-  tally->setText(count == 0 || session.trace()->isComparison ? ""
+  tally->setText(count == 0 || session.run.trace()->isComparison ? ""
                  : count == 1 ? finding->severity == Severity::Error ? "1 error" : "1 warning"
-                              : QString("%1 of %2").arg(session.findingIndex() + 1).arg(count));
+                              : QString("%1 of %2").arg(session.findings.findingIndex() + 1).arg(count));
   pager->setVisible(count > 1);
-  buttons->setVisible(finding && !session.checkProgress() && mayBeExported(*session.trace(), *finding));
+  buttons->setVisible(finding && !session.findings.checkProgress() && mayBeExported(*session.run.trace(), *finding));
   page->refresh();
 }
 
@@ -89,44 +88,44 @@ void FindingsPanel::follow(const QUrl &link) {
     showsMessage = !showsMessage;
     return page->refresh();
   }
-  const Finding &finding = *session.finding();
+  const Finding &finding = *session.findings.finding();
   if (link.path() == "related" || link.path() == "alike")
-    return session.goToOp(
+    return session.navigation.goToOp(
         (link.path() == "related" ? finding.related : finding.alike).at(link.query().toInt()).op);
   if (link.path() == "cause")
-    return session.goToCause();
-  session.goToFinding(session.findingIndex());
+    return session.findings.goToCause();
+  session.findings.goToFinding(session.findings.findingIndex());
   if (link.path() == "source")
     emit sourceRequested();
 }
 
 QString FindingsPanel::compose() const {
-  bool hasLeftOut = session.trace() && !session.isRunning() && !session.trace()->leftOut.empty();
+  bool hasLeftOut = session.run.trace() && !session.run.isRunning() && !session.run.trace()->leftOut.empty();
   return composeOutcome() +
-         (hasLeftOut ? html::paragraph(html::muted(describeLeftOut(*session.trace()))) : "");
+         (hasLeftOut ? html::paragraph(html::muted(describeLeftOut(*session.run.trace()))) : "");
 }
 
 QString FindingsPanel::composeOutcome() const {
-  const Trace *trace = session.trace();
-  if (std::optional<std::pair<int, int>> checked = session.checkProgress())
+  const Trace *trace = session.run.trace();
+  if (std::optional<std::pair<int, int>> checked = session.findings.checkProgress())
     return html::paragraph("<b>Checking results…</b>") +
            html::paragraph(html::muted(
                checked->second == 0
                    ? "Searching for inputs on which the first step is defined."
                    : concat(checked->first, " of ", counted(checked->second, "step"), " have been run.")));
-  if (const Finding *finding = session.finding(); finding && !session.isRunning())
-    return findingMarkup(*session.analysis(), *finding, words, showsMessage) +
-           (session.report()->execution ? html::paragraph(html::muted(session.report()->execution->summary()))
+  if (const Finding *finding = session.findings.finding(); finding && !session.run.isRunning())
+    return findingMarkup(*session.run.analysis(), *finding, words, showsMessage) +
+           (session.findings.report()->execution ? html::paragraph(html::muted(session.findings.report()->execution->summary()))
                                         : "");
-  if (session.isRunning() || !trace)
-    return html::muted(session.isRunning() && !session.runningPass().isEmpty() ? "The compiler is running."
+  if (session.run.isRunning() || !trace)
+    return html::muted(session.run.isRunning() && !session.run.runningPass().isEmpty() ? "The compiler is running."
                                                                                : "");
-  if (!session.report() && trace->ending != Ending::Finished && trace->ending != Ending::Stopped)
+  if (!session.findings.report() && trace->ending != Ending::Finished && trace->ending != Ending::Stopped)
     return html::muted("Looking for the failing op…");
   if (trace->steps.size() == 1)
     return html::paragraph("No pass has run yet.") +
            html::paragraph(html::muted("Check the tool and the pipeline above, and press Run (F5).")) +
-           (session.offers().runLines.empty()
+           (session.run.offers().runLines.empty()
                 ? ""
                 : html::paragraph(html::muted(
                       "This is a lit test. To use one of its own commands, choose it under RUN lines.")));
@@ -135,7 +134,7 @@ QString FindingsPanel::composeOutcome() const {
   if (trace->ending == Ending::Stopped)
     return html::paragraph(html::text(describeOutcome(*trace) + '.')) +
            html::paragraph(html::muted("The steps so far can all be opened."));
-  if (const Execution *execution = session.report() ? session.report()->execution.get() : nullptr)
+  if (const Execution *execution = session.findings.report() ? session.findings.report()->execution.get() : nullptr)
     return html::coloured("<b>✓ No step that ran changes the answer.</b>", theme().added.ink) +
            html::paragraph(html::muted(execution->summary()));
   int changed = std::ranges::count(trace->steps, true, &Step::changed);

@@ -34,17 +34,15 @@ ReduceBox::ReduceBox(Session &session)
   connect(lane, &JobLane::failed, &session, &Session::problem);
   connect(lane, &JobLane::ended, this, &ReduceBox::refresh);
   // What it reduces is then no longer what is shown.
-  for (auto signal : {&Session::recipeChanged, &Session::traceChanged})
-    connect(&session, signal, lane, &JobLane::cancel);
-  for (auto signal : {&Session::reportChanged, &Session::runStateChanged})
-    connect(&session, signal, this, &ReduceBox::refresh);
+  session.observe(lane, &JobLane::cancel, &RunModel::recipeChanged, &RunModel::traceChanged);
+  session.observe(this, &ReduceBox::refresh, &FindingsModel::reportChanged, &RunModel::runStateChanged);
   refresh();
 }
 
 bool ReduceBox::canReduce() const {
-  return !lane->isBusy() && !session.isRunning() &&
-         !(session.hasEarlierRun() && session.recipe().input == reducedName) && session.finding() &&
-         mayBeReduced(*session.trace(), *session.finding());
+  return !lane->isBusy() && !session.run.isRunning() &&
+         !(session.hasEarlierRun() && session.run.recipe().input == reducedName) && session.findings.finding() &&
+         mayBeReduced(*session.run.trace(), *session.findings.finding());
 }
 
 void ReduceBox::reduce() {
@@ -52,9 +50,9 @@ void ReduceBox::reduce() {
     return;
   status->setText("Running the failure by itself…");
   bar->setRange(0, 0);
-  lane->start([this, analysis = session.analysis(), report = *session.report(),
-               index = session.findingIndex(),
-               limit = session.passTimeout](const std::stop_token &stop, const JobLane::Post &post) {
+  lane->start([this, analysis = session.run.analysis(), report = *session.findings.report(),
+               index = session.findings.findingIndex(),
+               limit = session.run.passTimeout](const std::stop_token &stop, const JobLane::Post &post) {
     int whole = analysis->trace().steps[0].counts.total;
     auto onProgress = [&](const ReductionProgress &progress) {
       post([this, progress, whole] {
@@ -77,23 +75,23 @@ void ReduceBox::showResult(const ReducedCase &reduced, int index) {
   summary =
       qstr(concat(describeShrinking(reduced), reduced.reproducer.verified ? " Verified." : " Not verified."));
   // Checking the results may have brought another report meanwhile.
-  if (const std::vector<Finding> &findings = session.report()->findings;
+  if (const std::vector<Finding> &findings = session.findings.report()->findings;
       reduced.finding && index < findings.size() &&
       findings[index].explanation.kind == reduced.finding->explanation.kind)
-    session.amendFinding(index, *reduced.finding);
-  reducedName = concat("reduced-", std::filesystem::path(session.recipe().input).stem().string(), ".mlir");
-  session.runReduced(recipeOf(reduced, *reducedName), passTimeoutFor(reduced, session.passTimeout));
+    session.findings.amendFinding(index, *reduced.finding);
+  reducedName = concat("reduced-", std::filesystem::path(session.run.recipe().input).stem().string(), ".mlir");
+  session.runReduced(recipeOf(reduced, *reducedName), passTimeoutFor(reduced, session.run.passTimeout));
 }
 
 void ReduceBox::refresh() {
   setVisible(lane->isBusy() || session.hasEarlierRun());
   bar->setVisible(lane->isBusy());
-  bool isComparison = session.trace() && session.trace()->isComparison;
+  bool isComparison = session.run.trace() && session.run.trace()->isComparison;
   button->setText(lane->isBusy() ? "Stop and keep"
                   : isComparison ? "Back to the run"
                                  : "Back to the whole run");
   if (!lane->isBusy())
-    status->setText(!isComparison && session.recipe().input == reducedName ? summary : "");
+    status->setText(!isComparison && session.run.recipe().input == reducedName ? summary : "");
   emit stateChanged();
 }
 

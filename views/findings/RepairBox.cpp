@@ -21,21 +21,20 @@ RepairBox::RepairBox(Session &session)
     if (lane->isBusy())
       lane->cancel();
     else if (result && result->fix)
-      this->session.run(Recipe(result->repaired));
+      this->session.startRun(Recipe(result->repaired));
     else
       emit searchRequested();
     refresh();
   });
   connect(lane, &JobLane::failed, &session, &Session::problem);
   connect(lane, &JobLane::ended, this, &RepairBox::refresh);
-  for (auto signal : {&Session::reportChanged, &Session::runStateChanged})
-    connect(&session, signal, this, &RepairBox::followFinding);
+  session.observe(this, &RepairBox::followFinding, &FindingsModel::reportChanged, &RunModel::runStateChanged);
   refresh();
 }
 
 void RepairBox::followFinding() {
-  const Finding *front = session.isRunning() ? nullptr : session.finding();
-  if (front && !mayBeRepaired(*session.trace(), *front))
+  const Finding *front = session.run.isRunning() ? nullptr : session.findings.finding();
+  if (front && !mayBeRepaired(*session.run.trace(), *front))
     front = nullptr;
   if (std::exchange(finding, front) != front) {
     lane->cancel();
@@ -47,7 +46,7 @@ void RepairBox::followFinding() {
 void RepairBox::search() {
   if (!finding)
     return;
-  lane->start([analysis = session.analysis(), front = *session.finding()](
+  lane->start([analysis = session.run.analysis(), front = *session.findings.finding()](
                   const std::stop_token &stop) { return searchRepair(*analysis, front, Seconds(60), stop); },
               [this](RepairSearch found) { result = std::move(found); });
   refresh();

@@ -46,12 +46,12 @@ GraphPanel::GraphPanel(Session &session)
   setFocusProxy(view);
 
   connect(lane, &JobLane::failed, &session, &Session::problem);
-  connect(&session, &Session::stepShown, this, &GraphPanel::showStep);
-  connect(&session, &Session::selectionChanged, this, &GraphPanel::followSelection);
+  connect(&session.navigation, &NavigationModel::stepShown, this, &GraphPanel::showStep);
+  connect(&session.navigation, &NavigationModel::selectionChanged, this, &GraphPanel::followSelection);
   connect(view, &GraphCanvas::foldRequested, this, &GraphPanel::toggleFold);
   connect(view, &GraphCanvas::nodeClicked, this, [this](int node) {
     if (node == none)
-      this->session.select({});
+      this->session.navigation.select({});
     else
       goToNode(view->slice()->nodes[node].id);
   });
@@ -61,7 +61,7 @@ GraphPanel::GraphPanel(Session &session)
               *view);
   });
   connect(view, &GraphCanvas::clusterClicked, this,
-          [this](int cluster) { this->session.select(view->slice()->clusters[cluster].op); });
+          [this](int cluster) { this->session.navigation.select(view->slice()->clusters[cluster].op); });
   new QShortcut(Qt::Key_Left, view, [this] { moveSelection(-1); }, Qt::WidgetShortcut);
   new QShortcut(Qt::Key_Right, view, [this] { moveSelection(1); }, Qt::WidgetShortcut);
   new QShortcut(Qt::Key_PageUp, view, [this] { turnPart(-1); }, Qt::WidgetShortcut);
@@ -77,7 +77,7 @@ void GraphPanel::buildHeader() {
   functions->view()->setMinimumWidth(360);
   functions->setStyleSheet("QComboBox { padding: 1px 6px; }");
   connect(functions, &QComboBox::activated, this, [this] {
-    chosen.function = {session.shown()->diff->to, functions->currentData().toInt()};
+    chosen.function = {session.navigation.shown()->diff->to, functions->currentData().toInt()};
     pinnedFunction = functions->currentText();
     rebuild({});
   });
@@ -107,15 +107,15 @@ void GraphPanel::buildHeader() {
 void GraphPanel::setMode(GraphMode mode) {
   chosen.mode = mode;
   modes->button(int(mode))->setChecked(true);
-  rebuild({.op = session.selection(), .keptAt = placeOfSelection()});
+  rebuild({.op = session.navigation.selection(), .keptAt = placeOfSelection()});
 }
 
 void GraphPanel::setFocusKind(FocusKind kind) {
-  if (kind != FocusKind::None && !session.selection())
+  if (kind != FocusKind::None && !session.navigation.selection())
     return emit session.problem("Select an op first. The graph then keeps only what is connected with it.");
   hops = kind == FocusKind::Around && focusKind == kind ? hops + 1 : 2;
   focusKind = kind;
-  rebuild({.op = session.selection(), .keptAt = kind == FocusKind::None ? placeOfSelection() : std::nullopt});
+  rebuild({.op = session.navigation.selection(), .keptAt = kind == FocusKind::None ? placeOfSelection() : std::nullopt});
 }
 
 std::optional<QPointF> GraphPanel::placeOfSelection() const {
@@ -129,9 +129,9 @@ void GraphPanel::showStep() {
   std::optional<QPointF> place = placeOfSelection();
 
   functions->clear();
-  sentence->setText(session.shown() ? qstr(session.shown()->sentence) : "");
+  sentence->setText(session.navigation.shown() ? qstr(session.navigation.shown()->sentence) : "");
   sentence->setVisible(!sentence->text().isEmpty());
-  if (!session.shown()) {
+  if (!session.navigation.shown()) {
     lane->cancel();
     picture.reset();
     chosen.toggled.clear();
@@ -141,29 +141,29 @@ void GraphPanel::showStep() {
     view->setSlice(nullptr);
     return;
   }
-  const StepDiff &diff = *session.shown()->diff;
+  const StepDiff &diff = *session.navigation.shown()->diff;
   steps->setText(diff.from == diff.to ? diff.to == 0 ? "the input" : QString("step %1").arg(diff.to)
                                       : QString("step %1 → %2").arg(diff.from).arg(diff.to));
   for (OpId function : functionsOf(*diff.after))
     functions->addItem(functionName(*diff.after, function), function);
-  markFinding(chosen, session.finding(), diff);
-  chosen.function = chooseFunction(diff, session.selection());
-  if (int same = functions->findText(pinnedFunction); same >= 0 && !session.selection())
+  markFinding(chosen, session.findings.finding(), diff);
+  chosen.function = chooseFunction(diff, session.navigation.selection());
+  if (int same = functions->findText(pinnedFunction); same >= 0 && !session.navigation.selection())
     chosen.function = {diff.to, functions->itemData(same).toInt()};
-  bool opensOnFailure = chosen.failing && chosen.failing == session.selection() &&
+  bool opensOnFailure = chosen.failing && chosen.failing == session.navigation.selection() &&
                         (!picture || picture->step->diff->to == 0 || picture->step->diff->to == diff.to);
-  rebuild({.op = session.selection(), .keptAt = opensOnFailure ? std::nullopt : place, .followsView = true});
+  rebuild({.op = session.navigation.selection(), .keptAt = opensOnFailure ? std::nullopt : place, .followsView = true});
 }
 
 void GraphPanel::rebuild(Target target) {
-  if (!session.shown())
+  if (!session.navigation.shown())
     return;
   if (chosen.function)
     functions->setCurrentIndex(
-        functions->findText(functionName(session.shown()->snapshotOf(chosen.function), chosen.function.op)));
+        functions->findText(functionName(session.navigation.shown()->snapshotOf(chosen.function), chosen.function.op)));
   lane->start(
-      [step = session.shown(), analysis = session.analysis(), options = chosen, kind = focusKind, hops = hops,
-       selection = session.selection(), target](const std::stop_token &stop) {
+      [step = session.navigation.shown(), analysis = session.run.analysis(), options = chosen, kind = focusKind, hops = hops,
+       selection = session.navigation.selection(), target](const std::stop_token &stop) {
         GraphOptions all = options;
         all.input = analysis->plainSnapshot(0);
         all.focus = focusOn(*analysis, *step->diff, kind, selection, hops, stop);
@@ -213,7 +213,7 @@ void GraphPanel::present(Picture fresh, const Target &target) {
     pickedNode = none;
   picture = std::make_unique<Picture>(std::move(fresh));
   view->setSlice(picture->slice,
-                 session.trace()->steps[picture->step->diff->to].isMissing
+                 session.run.trace()->steps[picture->step->diff->to].isMissing
                      ? "The log has no dump of the input. --mlir-print-ir-before-all would add one."
                  : chosen.mode == GraphMode::Changes ? "Nothing changed in this function."
                  : chosen.mode == GraphMode::Before && chosen.function
@@ -241,8 +241,8 @@ void GraphPanel::present(Picture fresh, const Target &target) {
 
 void GraphPanel::highlight() {
   GraphHighlights marks{.search = searchText};
-  if (OpRef selection = session.selection();
-      picture && picture->slice && picture->step == session.shown() && selection) {
+  if (OpRef selection = session.navigation.selection();
+      picture && picture->slice && picture->step == session.navigation.shown() && selection) {
     bool stillPicked = pickedNode != none && picture->graph->nodes[pickedNode].op == selection;
     marks.selectedNode = picture->slice->find(stillPicked ? pickedNode : picture->graph->nodeOf(selection));
     const std::vector<GraphCluster> &clusters = picture->slice->clusters;
@@ -257,13 +257,13 @@ void GraphPanel::highlight() {
 
 void GraphPanel::followSelection() {
   highlight();
-  OpRef selection = session.selection();
+  OpRef selection = session.navigation.selection();
   if (!selection)
     return;
   if (int node = view->highlights().selectedNode; node != none && !lane->isBusy())
     return view->reveal(node);
 
-  if (OpRef function = chooseFunction(*session.shown()->diff, selection);
+  if (OpRef function = chooseFunction(*session.navigation.shown()->diff, selection);
       function != chosen.function || lane->isBusy() || focusKind != FocusKind::None) {
     chosen.function = function;
     rebuild({selection});
@@ -271,10 +271,10 @@ void GraphPanel::followSelection() {
 }
 
 void GraphPanel::goToNode(int id) {
-  if (picture->step != session.shown())
+  if (picture->step != session.navigation.shown())
     return;
   pickedNode = id;
-  session.select(picture->graph->nodes[id].op);
+  session.navigation.select(picture->graph->nodes[id].op);
   highlight();
   view->reveal(id);
 }
@@ -307,7 +307,7 @@ void GraphPanel::turnPart(int direction) {
 
 void GraphPanel::toggleFold(int node) {
   const GraphNode &target = view->slice()->nodes[node];
-  if (target.folding == Folding::None || picture->step != session.shown())
+  if (target.folding == Folding::None || picture->step != session.navigation.shown())
     return;
   if (chosen.toggled.erase(target.foldKey()) == 0)
     chosen.toggled.insert(target.foldKey());

@@ -48,9 +48,7 @@ InspectorPanel::InspectorPanel(Session &session)
   body->addWidget(page, 1);
   setFocusProxy(page);
   connect(page, &QTextBrowser::anchorClicked, this, &InspectorPanel::follow);
-  for (auto signal :
-       {&Session::stepShown, &Session::selectionChanged, &Session::storyChanged, &Session::handbookChanged})
-    connect(&session, signal, this, &InspectorPanel::refresh);
+  session.observe(this, &InspectorPanel::refresh, &NavigationModel::stepShown, &NavigationModel::selectionChanged, &NavigationModel::storyChanged, &Session::handbookChanged);
   refresh();
 }
 
@@ -63,23 +61,23 @@ void InspectorPanel::showSubject(Subject chosen) {
 }
 
 void InspectorPanel::refresh() {
-  OpRef op = session.selection();
-  bool isOfPass = session.shown() && session.step() > 0 && (subject == PassDocs || (!op && !session.story()));
-  name->setText(isOfPass ? qstr(session.trace()->steps[session.step()].pass)
-                : op     ? qstr(shorten(session.shown()->snapshotOf(op).ops[op.op].name, 80))
+  OpRef op = session.navigation.selection();
+  bool isOfPass = session.navigation.shown() && session.navigation.step() > 0 && (subject == PassDocs || (!op && !session.navigation.story()));
+  name->setText(isOfPass ? qstr(session.run.trace()->steps[session.navigation.step()].pass)
+                : op     ? qstr(shorten(session.navigation.shown()->snapshotOf(op).ops[op.op].name, 80))
                          : "Op");
   page->refresh();
 }
 
 QString InspectorPanel::composeSummary() const {
-  OpRef op = session.selection();
-  const StepDiff &diff = *session.shown()->diff;
+  OpRef op = session.navigation.selection();
+  const StepDiff &diff = *session.navigation.shown()->diff;
   int change = (op.step == diff.to ? diff.changeOfAfter : diff.changeOfBefore)[op.op];
   std::string status = change != none         ? concat(statusName(diff.changes[change].status), " · ",
                                                        evidenceName(diff.changes[change].evidence))
                        : diff.from != diff.to ? "unchanged"
                                               : "";
-  std::optional<Doc> doc = session.handbook().op(session.shown()->snapshotOf(op).ops[op.op].name);
+  std::optional<Doc> doc = session.handbook().op(session.navigation.shown()->snapshotOf(op).ops[op.op].name);
   return (doc && !doc->summary.empty() ? html::text(shorten(doc->summary, 140)) + "&nbsp; " : "") +
          html::muted(status);
 }
@@ -94,14 +92,14 @@ QString InspectorPanel::composeOpDocs(std::string_view op) const {
 }
 
 QString InspectorPanel::composePassDocs() const {
-  if (!session.shown() || session.step() == 0)
+  if (!session.navigation.shown() || session.navigation.step() == 0)
     return html::muted("Select an op in the graph or the text to see where it came from, and what it "
                        "becomes. Select a step to read about its pass.");
-  const Step &step = session.trace()->steps[session.step()];
+  const Step &step = session.run.trace()->steps[session.navigation.step()];
   std::optional<Doc> doc = session.handbook().pass(step.pass);
-  return (session.shown()->sentence.empty()
+  return (session.navigation.shown()->sentence.empty()
               ? ""
-              : html::heading("In this step") + html::paragraph(html::text(session.shown()->sentence))) +
+              : html::heading("In this step") + html::paragraph(html::text(session.navigation.shown()->sentence))) +
          (step.options.empty() ? "" : html::paragraph(html::code(concat('{', step.options, '}')))) + "<hr>" +
          (doc ? docMarkup(*doc)
               : html::muted(concat(
@@ -111,17 +109,17 @@ QString InspectorPanel::composePassDocs() const {
 
 void InspectorPanel::follow(const QUrl &link) {
   QStringList parts = link.path().split('/');
-  if (parts[0] == "frame" && session.story())
-    return emit frameRequested(session.story()->history.origins[0].input.stack[parts[1].toInt()]);
+  if (parts[0] == "frame" && session.navigation.story())
+    return emit frameRequested(session.navigation.story()->history.origins[0].input.stack[parts[1].toInt()]);
   if (parts[0] == "root")
     return emit sourceRootRequested();
   if (parts.size() != 3)
     return emit sourceRequested();
   OpRef op{parts[1].toInt(), parts[2].toInt()};
   if (parts[0] == "go")
-    session.goToOp(op);
+    session.navigation.goToOp(op);
   else
-    session.select(op);
+    session.navigation.select(op);
 }
 
 QString InspectorPanel::composeValues(const ShownStep &shown, OpRef op) const {
@@ -161,17 +159,17 @@ QString InspectorPanel::composeValues(const ShownStep &shown, OpRef op) const {
 }
 
 QString InspectorPanel::compose() const {
-  OpRef op = session.selection();
-  if (subject == PassDocs || (!op && !session.story()))
+  OpRef op = session.navigation.selection();
+  if (subject == PassDocs || (!op && !session.navigation.story()))
     return composePassDocs();
   if (!op)
     return html::muted("The op that you picked has no counterpart in this step.") +
-           composeStory(*session.trace(), session.story());
-  const ShownStep &shown = *session.shown();
+           composeStory(*session.run.trace(), session.navigation.story());
+  const ShownStep &shown = *session.navigation.shown();
   if (subject == OpDocs)
     return composeOpDocs(shown.snapshotOf(op).ops[op.op].name);
-  return composeSummary() + composeStory(*session.trace(), session.story()) + composeValues(shown, op) +
-         composeAttributes(shown.snapshotOf(op), op.op) + composeCallStack(session.story());
+  return composeSummary() + composeStory(*session.run.trace(), session.navigation.story()) + composeValues(shown, op) +
+         composeAttributes(shown.snapshotOf(op), op.op) + composeCallStack(session.navigation.story());
 }
 
 } // namespace lowerscope

@@ -19,7 +19,7 @@ ModelView::ModelView(Session &session)
   connect(lane, &JobLane::failed, &session, &Session::problem);
   connect(code, &CodeView::lineClicked, this, [this](CodeView::Side, int number) { showLine(number); });
   connect(page, &QTextBrowser::anchorClicked, this, &ModelView::follow);
-  connect(&session, &Session::storyChanged, this, &ModelView::followStory);
+  connect(&session.navigation, &NavigationModel::storyChanged, this, &ModelView::followStory);
   connect(&session, &Session::sourceRootsChanged, this, [this] {
     if (!file.name.empty())
       showFrame({std::exchange(file.name, {}), line});
@@ -31,7 +31,7 @@ ModelView::ModelView(Session &session)
     code->clear("Select an op to see the line of the model that it came from.");
     page->refresh();
   };
-  connect(&session, &Session::recipeChanged, this, forget);
+  connect(&session.run, &RunModel::recipeChanged, this, forget);
   forget();
 }
 
@@ -40,7 +40,7 @@ void ModelView::showEvent(QShowEvent *) {
 }
 
 void ModelView::followStory() {
-  const Story *story = session.story();
+  const Story *story = session.navigation.story();
   if (!isVisible() || !story || story->history.origins.empty())
     return;
   const InputOp &input = story->history.origins[0].input;
@@ -59,7 +59,7 @@ void ModelView::followStory() {
 
 void ModelView::showFrame(const SourcePoint &frame) {
   lane->start(
-      [analysis = session.analysis(), roots = session.sourceRoots(),
+      [analysis = session.run.analysis(), roots = session.sourceRoots(),
        name = frame.file](const std::stop_token &) {
         File found{.name = name, .ops = opsByLineOf(*analysis, name)};
         if (std::optional<std::filesystem::path> path =
@@ -92,7 +92,7 @@ void ModelView::showLine(int number) {
 void ModelView::follow(const QUrl &link) {
   QStringList parts = link.path().split('/');
   if (parts[0] == "op")
-    session.selectFromInput(parts[1].toInt());
+    session.navigation.selectFromInput(parts[1].toInt());
   else if (parts[0] == "line")
     showLine(parts[1].toInt());
   else if (parts[0] == "edit")

@@ -17,10 +17,10 @@ ChartView::ChartView(Session &session) : session(session), lane(new JobLane(this
   setMouseTracking(true);
   connect(lane, &JobLane::failed, this, [this](const QString &message) { whyUntimed = message; });
   connect(lane, &JobLane::ended, this, qOverload<>(&QWidget::update));
-  connect(&session, &Session::stepRequested, this, qOverload<>(&QWidget::update));
-  connect(&session, &Session::runStateChanged, this, &ChartView::measureTimes);
-  connect(&session, &Session::traceChanged, this, [this] {
-    const Trace &trace = *this->session.trace();
+  connect(&session.navigation, &NavigationModel::stepRequested, this, qOverload<>(&QWidget::update));
+  connect(&session.run, &RunModel::runStateChanged, this, &ChartView::measureTimes);
+  connect(&session.run, &RunModel::traceChanged, this, [this] {
+    const Trace &trace = *this->session.run.trace();
     lane->cancel();
     measured.clear();
     whyUntimed.clear();
@@ -40,10 +40,10 @@ void ChartView::showEvent(QShowEvent *) {
 }
 
 void ChartView::measureTimes() {
-  if (!isVisible() || !session.trace() || session.isRunning() || std::exchange(isTimed, true))
+  if (!isVisible() || !session.run.trace() || session.run.isRunning() || std::exchange(isTimed, true))
     return;
   lane->start(
-      [this, trace = session.analysis()->tracePtr()](const std::stop_token &stop, const JobLane::Post &post) {
+      [this, trace = session.run.analysis()->tracePtr()](const std::stop_token &stop, const JobLane::Post &post) {
         timePasses(
             *trace,
             [&](int step, double seconds) {
@@ -68,14 +68,14 @@ QRectF ChartView::timeArea() const {
 
 QRectF ChartView::barOf(int step) const {
   QRectF area = opsArea();
-  double stride = std::min(56.0, area.width() / session.trace()->steps.size());
+  double stride = std::min(56.0, area.width() / session.run.trace()->steps.size());
   return {area.left() + (step * stride), area.top(), stride, area.height()};
 }
 
 int ChartView::stepAt(QPointF point) const {
   int step =
-      session.trace() && point.x() >= axisWidth ? int((point.x() - axisWidth) / barOf(0).width()) : none;
-  return step != none && step < session.trace()->steps.size() ? step : none;
+      session.run.trace() && point.x() >= axisWidth ? int((point.x() - axisWidth) / barOf(0).width()) : none;
+  return step != none && step < session.run.trace()->steps.size() ? step : none;
 }
 
 /// It is the legend too: each dialect of the step, in its colour and with its count.
@@ -100,20 +100,20 @@ void ChartView::paintEvent(QPaintEvent *) {
   QPainter painter(this);
   const Theme &colours = theme();
   painter.fillRect(rect(), colours.panel);
-  if (!session.trace())
+  if (!session.run.trace())
     return;
   QFont small = font();
   small.setPixelSize(std::min(scaled(11), 14));
   painter.setFont(small);
-  const std::vector<Step> &steps = session.trace()->steps;
+  const std::vector<Step> &steps = session.run.trace()->steps;
   QRectF ops = opsArea(), time = timeArea();
   double longest = measured.empty() ? 0 : std::ranges::max(measured | std::views::values);
   int numberEvery = 1 + int(24 / barOf(0).width());
   for (const Step &step : steps) {
     QRectF bar = barOf(step.number);
-    if (step.number == session.step() || step.number == hovered)
+    if (step.number == session.navigation.step() || step.number == hovered)
       painter.fillRect(QRectF(bar.topLeft(), QPointF(bar.right() + 1, time.bottom())),
-                       step.number == session.step() ? colours.accent.fill : colours.sunken);
+                       step.number == session.navigation.step() ? colours.accent.fill : colours.sunken);
     painter.setPen(step.status == StepStatus::Done ? colours.muted : colours.removed.ink);
     if (step.number % numberEvery == 0 || step.status != StepStatus::Done)
       painter.drawText(QRectF(bar.center().x() - 20, ops.bottom(), 40, numbersHeight), Qt::AlignCenter,
@@ -143,11 +143,11 @@ void ChartView::paintEvent(QPaintEvent *) {
   else
     painter.drawText(time, Qt::AlignVCenter | Qt::TextWordWrap,
                      lane->isBusy() ? "Timing each pass…" : whyUntimed);
-  paintCaption(painter, steps[hovered != none ? hovered : std::min<int>(session.step(), steps.size() - 1)]);
+  paintCaption(painter, steps[hovered != none ? hovered : std::min<int>(session.navigation.step(), steps.size() - 1)]);
 }
 
 void ChartView::mousePressEvent(QMouseEvent *event) {
-  session.goToStep(stepAt(event->position()));
+  session.navigation.goToStep(stepAt(event->position()));
 }
 
 void ChartView::mouseMoveEvent(QMouseEvent *event) {
@@ -162,7 +162,7 @@ void ChartView::leaveEvent(QEvent *) {
 
 void ChartView::keyPressEvent(QKeyEvent *event) {
   if (int direction = (event->key() == Qt::Key_Right) - (event->key() == Qt::Key_Left); direction != 0)
-    session.goToStep(session.step() + direction);
+    session.navigation.goToStep(session.navigation.step() + direction);
   else
     QWidget::keyPressEvent(event);
 }

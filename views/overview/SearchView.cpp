@@ -43,7 +43,7 @@ SearchView::SearchView(Session &session)
   connect(list, &QTreeWidget::itemActivated, this, nextMatch);
   connect(list, &QTreeWidget::currentItemChanged, this, [this] { showMatch(list->currentIndex().row(), 0); });
   connect(lane, &JobLane::failed, summary, &QLabel::setText);
-  connect(&session, &Session::traceChanged, this, [this] {
+  connect(&session.run, &RunModel::traceChanged, this, [this] {
     lane->cancel();
     found.clear();
     searched.clear();
@@ -53,19 +53,19 @@ SearchView::SearchView(Session &session)
 }
 
 void SearchView::search() {
-  if (!session.trace())
+  if (!session.run.trace())
     return;
   found.clear();
   list->clear();
   summary->setText("Searching…");
-  lane->start([analysis = session.analysis(), text = query->text().toStdString()](
+  lane->start([analysis = session.run.analysis(), text = query->text().toStdString()](
                   const std::stop_token &stop) { return searchTrace(*analysis, text, stop); },
               [this, text = query->text()](std::vector<StepMatches> fresh) {
                 found = std::move(fresh);
                 searched = text;
-                summary->setText(qstr(describeMatches(*session.trace(), found)));
+                summary->setText(qstr(describeMatches(*session.run.trace(), found)));
                 for (const auto &[step, ops] : found)
-                  new QTreeWidgetItem(list, {QString::number(step), qstr(session.trace()->steps[step].pass),
+                  new QTreeWidgetItem(list, {QString::number(step), qstr(session.run.trace()->steps[step].pass),
                                              QString::number(ops.size())});
                 list->setCurrentItem(list->topLevelItem(0));
               });
@@ -79,7 +79,7 @@ void SearchView::showMatch(int row, int index) {
   for (int other = 0; other < found.size(); ++other)
     list->topLevelItem(other)->setText(
         2, qstr(concat(other == row ? concat(shownMatch + 1, " of ") : "", found[other].ops.size())));
-  session.goToOp({step, ops[shownMatch]});
+  session.navigation.goToOp({step, ops[shownMatch]});
 }
 
 } // namespace lowerscope

@@ -102,9 +102,9 @@ void CataloguePanel::addCurrent() {
 }
 
 void CataloguePanel::findChanging() {
-  if (!session.trace() || !tool)
+  if (!session.run.trace() || !tool)
     return emit session.problem("Open a file and choose a tool first. Then its passes can be tried on it.");
-  const Step &step = session.trace()->steps[session.step()];
+  const Step &step = session.run.trace()->steps[session.navigation.step()];
   std::string subject =
       step.number == 0 ? "the input" : concat("the IR after step ", step.number, ", ", step.pass);
   showsChanging = true;

@@ -62,9 +62,9 @@ RecipeBar::RecipeBar(Session &session, QMenu *fileMenu, QMenu *exportMenu)
   chunks->setAccessibleName("Chunk");
   chunks->setFixedWidth(170);
   connect(chunks, &QComboBox::activated, this, [this](int index) {
-    Recipe chosen = this->session.recipe();
+    Recipe chosen = this->session.run.recipe();
     chosen.chunk = index + 1;
-    if (this->session.trace()->toolVersions.empty())
+    if (this->session.run.trace()->toolVersions.empty())
       this->session.open(chosen);
     else
       emit runRequested();
@@ -72,13 +72,13 @@ RecipeBar::RecipeBar(Session &session, QMenu *fileMenu, QMenu *exportMenu)
 
   arrange(exportMenu);
   connect(runButton, &QPushButton::clicked, this,
-          [this] { this->session.isRunning() ? this->session.stop() : emit runRequested(); });
+          [this] { this->session.run.isRunning() ? this->session.stop() : emit runRequested(); });
   connect(pipeline, &QLineEdit::returnPressed, this, &RecipeBar::runRequested);
   connect(tool->lineEdit(), &QLineEdit::returnPressed, this,
           [this] { isLogOpen() ? whenTrusted([] {}) : emit runRequested(); });
-  connect(&session, &Session::offersChanged, this, &RecipeBar::showOffers);
-  connect(&session, &Session::recipeChanged, this, &RecipeBar::showRecipe);
-  connect(&session, &Session::runStateChanged, this, &RecipeBar::showRunState);
+  connect(&session.run, &RunModel::offersChanged, this, &RecipeBar::showOffers);
+  connect(&session.run, &RunModel::recipeChanged, this, &RecipeBar::showRecipe);
+  connect(&session.run, &RunModel::runStateChanged, this, &RecipeBar::showRunState);
   showRecipe();
 }
 
@@ -133,7 +133,7 @@ void RecipeBar::listTools() {
 
 /// To ask a tool is to run it. That needs the user's word, which a command from a file does not have.
 bool RecipeBar::mayAsk(const std::string &name) const {
-  const Trace *trace = session.trace();
+  const Trace *trace = session.run.trace();
   bool isChosen = (!trace || trace->isTrusted) && !tool->isHidden() &&
                   name == tool->currentText().trimmed().toStdString();
   return isChosen || tool->findText(qstr(name)) >= 0 ||
@@ -157,7 +157,7 @@ Recipe RecipeBar::recipeToEdit() const {
 }
 
 bool RecipeBar::differsFromRun() const try {
-  return typedStages().stages != session.recipe().stages;
+  return typedStages().stages != session.run.recipe().stages;
 } catch (const UserError &) {
   return true;
 }
@@ -168,11 +168,11 @@ void RecipeBar::showEdited(const Recipe &edited) {
 }
 
 Recipe RecipeBar::typedRecipe() const {
-  const Trace *trace = session.trace();
+  const Trace *trace = session.run.trace();
   Recipe typed = typedStages();
-  if (isOneOf(typed.input, {"", "-", session.recipe().input, asArgument(session.recipe().input)})) {
-    bool isRecording = trace && trace->provenance != Provenance::Live && trace->recipe == session.recipe();
-    Recipe open = isRecording ? session.recordedInput() : session.recipe();
+  if (isOneOf(typed.input, {"", "-", session.run.recipe().input, asArgument(session.run.recipe().input)})) {
+    bool isRecording = trace && trace->provenance != Provenance::Live && trace->recipe == session.run.recipe();
+    Recipe open = isRecording ? session.run.recordedInput() : session.run.recipe();
     if (open.input.empty())
       throw UserError("There is no input to run this on. Open a file, or name one in the command.");
     typed.input = open.input;
@@ -198,18 +198,18 @@ bool RecipeBar::ask(const QString &why, const std::string &what) {
 }
 
 bool RecipeBar::isLogOpen() const {
-  return session.trace() && session.trace()->provenance == Provenance::Dumps &&
-         !session.trace()->isComparison && !session.isRunning();
+  return session.run.trace() && session.run.trace()->provenance == Provenance::Dumps &&
+         !session.run.trace()->isComparison && !session.run.isRunning();
 }
 
 /// What is typed and also named by the open file. The rest is the user's own word.
 Reach RecipeBar::reachOfTyped() const try {
   Recipe typed = typedStages();
-  Reach reach = reachOfRunLine(typed, session.trace()->source, "");
+  Reach reach = reachOfRunLine(typed, session.run.trace()->source, "");
   std::erase_if(reach,
-                [&](const std::string &one) { return std::ranges::count(session.offers().reach, one) == 0; });
+                [&](const std::string &one) { return std::ranges::count(session.run.offers().reach, one) == 0; });
   if (hasFlag(typed.stages[0], "run-reproducer"))
-    std::ranges::copy(session.offers().pipelineReach, std::back_inserter(reach));
+    std::ranges::copy(session.run.offers().pipelineReach, std::back_inserter(reach));
   return reach;
 } catch (const UserError &) {
   return {};
@@ -217,31 +217,31 @@ Reach RecipeBar::reachOfTyped() const try {
 
 bool RecipeBar::obtainTrust() {
   // The session goes on while a question is open, so the answer is only for what was asked about.
-  TracePtr trace = session.trace() ? session.analysis()->tracePtr() : nullptr;
+  TracePtr trace = session.run.trace() ? session.run.analysis()->tracePtr() : nullptr;
   if (!trace || trace->recipe.stages[0].tool.empty())
     return true;
   if (!trace->isTrusted) {
     if (!ask("This trace was recorded elsewhere. Its command", spellCommand(trace->recipe)) ||
-        session.trace() != trace.get())
+        session.run.trace() != trace.get())
       return false;
-    session.trustRecording();
-  } else if (Reach reach = session.trustsInput() || session.offers().reach.empty() ? Reach() : reachOfTyped();
+    session.run.trustRecording();
+  } else if (Reach reach = session.run.trustsInput() || session.run.offers().reach.empty() ? Reach() : reachOfTyped();
              !reach.empty()) {
     if (!ask("The file names a path, a plugin or a program. That", join(reach, "\n")))
       return false;
-    session.trustInput(trace->recipe.input);
+    session.run.trustInput(trace->recipe.input);
   }
   return true;
 }
 
 void RecipeBar::whenTrusted(const std::function<void()> &then) {
   std::string name = tool->currentText().trimmed().toStdString();
-  if (!isLogOpen() || name.empty() || name == session.recipe().stages[0].tool) {
+  if (!isLogOpen() || name.empty() || name == session.run.recipe().stages[0].tool) {
     if (obtainTrust())
       then();
     return;
   }
-  Trace named = *session.trace();
+  Trace named = *session.run.trace();
   replaceTool(named.recipe, name);
   if (Reach reach = reachOfRecording(named, name);
       reach.empty() ||
@@ -269,8 +269,8 @@ void RecipeBar::focusTool() {
 }
 
 void RecipeBar::showRecipe() {
-  const Recipe &recipe = session.recipe();
-  const Trace *trace = session.trace();
+  const Recipe &recipe = session.run.recipe();
+  const Trace *trace = session.run.trace();
   bool isRecording = trace && trace->provenance != Provenance::Live && trace->recipe == recipe;
   QString path = qstr(isRecording ? trace->openedFrom : recipe.input);
   QString name = path.isEmpty() ? "Open a file"
@@ -278,7 +278,7 @@ void RecipeBar::showRecipe() {
   file->setText(menuText(name) + " ▾");
   file->setToolTip(path.isEmpty() ? path : plainTip(path));
   // A run that starts by itself leaves alone what is being typed.
-  if (std::exchange(shownStages, recipe.stages) != recipe.stages || !session.isRunning() ||
+  if (std::exchange(shownStages, recipe.stages) != recipe.stages || !session.run.isRunning() ||
       !watch->isChecked())
     showStages(recipe);
   showOffers();
@@ -287,7 +287,7 @@ void RecipeBar::showRecipe() {
 
 void RecipeBar::showStages(const Recipe &recipe) {
   if (recipe.stages.size() == 1 && recipe.stages[0].flags.empty() && recipe.stages[0].environment.empty() &&
-      recipe.splitMarker.empty() && (recipe.input.empty() || recipe.input == session.recipe().input)) {
+      recipe.splitMarker.empty() && (recipe.input.empty() || recipe.input == session.run.recipe().input)) {
     tool->setCurrentText(qstr(recipe.stages[0].tool));
     showText(recipe.stages[0].pipeline);
     emit typed();
@@ -297,7 +297,7 @@ void RecipeBar::showStages(const Recipe &recipe) {
 }
 
 void RecipeBar::showOffers() {
-  const Offers &offers = session.offers();
+  const Offers &offers = session.run.offers();
   runLines->menu()->clear();
   for (const RunLine &line : offers.runLines)
     runLines->menu()->addAction(menuText(qstr(shorten(line.command, 160))), this, [this, line] {
@@ -311,8 +311,8 @@ void RecipeBar::showOffers() {
   chunks->clear();
   for (const std::string &title : offers.chunkTitles)
     chunks->addItem(qstr(concat("Chunk ", chunks->count() + 1, ' ', shorten(title, 40))));
-  chunks->setCurrentIndex(session.recipe().chunk - 1);
-  chunks->setVisible(session.recipe().chunk > 0 && chunks->count() > 0);
+  chunks->setCurrentIndex(session.run.recipe().chunk - 1);
+  chunks->setVisible(session.run.recipe().chunk > 0 && chunks->count() > 0);
 }
 
 void RecipeBar::showText(const std::string &text) {
@@ -323,17 +323,17 @@ void RecipeBar::showText(const std::string &text) {
 }
 
 void RecipeBar::showRunState() {
-  runButton->setText(session.isRunning() ? "Stop" : "Run  F5");
-  runButton->setEnabled(session.isRunning() || !session.recipe().input.empty() ||
+  runButton->setText(session.run.isRunning() ? "Stop" : "Run  F5");
+  runButton->setEnabled(session.run.isRunning() || !session.run.recipe().input.empty() ||
                         !pipeline->text().isEmpty());
 }
 
 void RecipeBar::browseForTool() {
   QString path = QFileDialog::getOpenFileName(this, "Choose an opt tool");
-  bool keeps = path.isEmpty() && !session.recipe().stages.empty();
+  bool keeps = path.isEmpty() && !session.run.recipe().stages.empty();
   tool->setCurrentIndex(0);
   if (!path.isEmpty() || keeps)
-    tool->setCurrentText(keeps ? qstr(session.recipe().stages[0].tool) : path);
+    tool->setCurrentText(keeps ? qstr(session.run.recipe().stages[0].tool) : path);
 }
 
 } // namespace lowerscope

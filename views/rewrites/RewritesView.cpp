@@ -37,17 +37,17 @@ RewritesView::RewritesView(Session &session)
   connect(list, &QTreeWidget::currentItemChanged, this, [this](const QTreeWidgetItem *item) {
     page->refresh();
     if (OpId op = item ? item->data(0, OpOfRow).toInt() : none;
-        op != none && !isFollowing && this->session.base() == none) {
+        op != none && !isFollowing && this->session.navigation.base() == none) {
       QScopedValueRollback guard(isFollowing, true);
-      this->session.select({this->session.trace()->steps[inside.step].before, op});
+      this->session.navigation.select({this->session.run.trace()->steps[inside.step].before, op});
     }
   });
   connect(page, &QTextBrowser::anchorClicked, this, &RewritesView::follow);
   connect(stepping, &JobLane::failed, this, [this](const QString &message) { problem = message; });
   for (JobLane *lane : {stepping, indexing})
     connect(lane, &JobLane::ended, page, &Page::refresh);
-  connect(&session, &Session::stepShown, this, &RewritesView::followStep);
-  connect(&session, &Session::selectionChanged, this, &RewritesView::followSelection);
+  connect(&session.navigation, &NavigationModel::stepShown, this, &RewritesView::followStep);
+  connect(&session.navigation, &NavigationModel::selectionChanged, this, &RewritesView::followSelection);
   connect(&session, &Session::sourceRootsChanged, this, [this] {
     indexing->cancel();
     definitions.reset();
@@ -76,8 +76,8 @@ void RewritesView::reload() {
 
 void RewritesView::followStep() {
   std::pair<IrTextPtr, int> wanted;
-  if (session.shown())
-    wanted = {session.shown()->diff->after->ir, session.shown()->diff->to};
+  if (session.navigation.shown())
+    wanted = {session.navigation.shown()->diff->after->ir, session.navigation.shown()->diff->to};
   if (wanted == loaded)
     return;
   stepping->cancel();
@@ -90,7 +90,7 @@ void RewritesView::followStep() {
 void RewritesView::load(OpId only) {
   onlyOp = only;
   problem.clear();
-  stepping->start([this, analysis = session.analysis(), step = loaded.second,
+  stepping->start([this, analysis = session.run.analysis(), step = loaded.second,
                    only](const std::stop_token &stop, const JobLane::Post &post) {
     SnapshotPtr start = analysis->plainSnapshot(std::max(analysis->trace().steps[step].before, 0));
     auto publish = [&](const PassInside &soFar) {
@@ -139,10 +139,10 @@ void RewritesView::adopt(PassInside fresh) {
 }
 
 OpId RewritesView::selectedOp() const {
-  OpRef op = session.selection();
-  if (!op || session.shown()->diff->from != session.trace()->steps[session.shown()->diff->to].before)
+  OpRef op = session.navigation.selection();
+  if (!op || session.navigation.shown()->diff->from != session.run.trace()->steps[session.navigation.shown()->diff->to].before)
     return none;
-  const StepDiff &diff = *session.shown()->diff;
+  const StepDiff &diff = *session.navigation.shown()->diff;
   std::optional<Link> source =
       op.step == diff.to ? mainSource(*diff.lineage, *diff.before, op.op) : Link{op.op};
   return source ? source->before : none;
@@ -170,7 +170,7 @@ void RewritesView::follow(const QUrl &link) {
   else if (target == "only")
     load(onlyOp == none ? selectedOp() : none);
   else if (std::optional<SourcePoint> place =
-               target == "pass" ? definitions->pass(session.trace()->steps[loaded.second].pass)
+               target == "pass" ? definitions->pass(session.run.trace()->steps[loaded.second].pass)
                                 : definitions->pattern(QByteArray::fromHex(target.toLatin1()).toStdString()))
     emit editorRequested(*place);
 }
@@ -210,10 +210,10 @@ QString RewritesView::compose() const {
   if (!loaded.first)
     return {};
   if (!problem.isEmpty())
-    return html::muted(problem.toStdString()) + (session.trace()->isTrusted || loaded.second == 0
+    return html::muted(problem.toStdString()) + (session.run.trace()->isTrusted || loaded.second == 0
                                                      ? ""
                                                      : html::paragraph(html::link("trust", "Run it…")));
-  const std::string &pass = session.trace()->steps[loaded.second].pass;
+  const std::string &pass = session.run.trace()->steps[loaded.second].pass;
   QString markup =
       composeChosen() +
       html::paragraph(definitionLink("pass", pass, definitions ? definitions->pass(pass) : std::nullopt) +

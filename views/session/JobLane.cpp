@@ -4,13 +4,40 @@
 
 #include <utility>
 
+#include <QThreadPool>
+
 namespace lowerscope {
 
-JobLane::JobLane(QObject *parent)
-    : QObject(parent), thread([this](const std::stop_token &closing) { serve(closing); }) {}
+namespace {
+
+/// Jobs and answers go by this mutex and not in Qt's own queues, where ThreadSanitizer cannot follow.
+struct Pool {
+  Pool() {
+    // Most jobs wait for a compiler, and a few that take minutes must not hold up the next step. So this is well
+    // above the number of cores.
+    constexpr int mostThreads = 12, idleMilliseconds = 5000;
+    threads.setMaxThreadCount(mostThreads);
+    threads.setExpiryTimeout(idleMilliseconds);
+  }
+
+  QThreadPool threads;
+  std::mutex mutex;
+  std::condition_variable laneEnded;
+  std::deque<JobLane *> queue;
+};
+
+Pool &pool() {
+  static auto &shared = *new Pool;
+  return shared;
+}
+
+} // namespace
 
 JobLane::~JobLane() {
   cancel();
+  std::unique_lock lock(pool().mutex);
+  if (std::erase(pool().queue, this) == 0)
+    pool().laneEnded.wait(lock, [this] { return !isServed; });
 }
 
 void JobLane::start(Job job) {
@@ -18,11 +45,11 @@ void JobLane::start(Job job) {
   stopper = {};
   uint64_t mine = ++generation;
   Post post = [this, mine](std::function<void()> call) {
-    std::scoped_lock lock(mutex);
+    std::scoped_lock lock(pool().mutex);
     posted.emplace_back(mine, std::move(call));
     QMetaObject::invokeMethod(this, "deliver", Qt::QueuedConnection);
   };
-  std::scoped_lock lock(mutex);
+  std::scoped_lock lock(pool().mutex);
   waiting = [this, job = std::move(job), post = std::move(post), stop = stopper.get_token()] {
     QString problem;
     try {
@@ -39,11 +66,14 @@ void JobLane::start(Job job) {
       emit ended();
     });
   };
-  wake.notify_one();
+  if (!std::exchange(isServed, true)) {
+    pool().queue.push_back(this);
+    pool().threads.start(&JobLane::serveNextLane);
+  }
 }
 
 void JobLane::deliver() {
-  std::unique_lock lock(mutex);
+  std::unique_lock lock(pool().mutex);
   auto [job, call] = std::move(posted.front());
   posted.pop_front();
   lock.unlock();
@@ -58,19 +88,25 @@ void JobLane::requestStop() {
 void JobLane::cancel() {
   requestStop();
   delivered = ++generation;
-  std::scoped_lock lock(mutex);
+  std::scoped_lock lock(pool().mutex);
   waiting = nullptr;
 }
 
-void JobLane::serve(const std::stop_token &closing) {
-  while (true) {
-    std::unique_lock lock(mutex);
-    if (!wake.wait(lock, closing, [this] { return waiting != nullptr; }))
-      return;
-    std::function<void()> job = std::exchange(waiting, nullptr);
+void JobLane::serveNextLane() {
+  std::unique_lock lock(pool().mutex);
+  if (pool().queue.empty()) // Its lane is gone.
+    return;
+  JobLane *lane = pool().queue.front();
+  pool().queue.pop_front();
+  while (lane->waiting) {
+    std::function<void()> job = std::exchange(lane->waiting, nullptr);
     lock.unlock();
     job();
+    job = nullptr;
+    lock.lock();
   }
+  lane->isServed = false;
+  pool().laneEnded.notify_all();
 }
 
 } // namespace lowerscope

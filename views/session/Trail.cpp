@@ -3,23 +3,22 @@
 namespace lowerscope {
 
 Trail::Trail(Session &session) : QObject(&session), session(session) {
-  connect(&session, &Session::traceReplaced, this, [this] {
+  connect(&session.run, &RunModel::traceReplaced, this, [this] {
     places.clear();
     current = none;
   });
-  for (auto signal : {&Session::stepShown, &Session::selectionChanged})
-    connect(&session, signal, this, &Trail::note);
+  session.observe(this, &Trail::note, &NavigationModel::stepShown, &NavigationModel::selectionChanged);
 }
 
 void Trail::note() {
   constexpr size_t mostPlaces = 500;
-  if (!session.shown() || session.shown()->diff->to != session.step() ||
-      (current != none && places[current] == session.place()))
+  if (!session.navigation.shown() || session.navigation.shown()->diff->to != session.navigation.step() ||
+      (current != none && places[current] == session.navigation.place()))
     return;
   places.resize(current + 1);
   if (places.size() == mostPlaces)
     places.erase(places.begin());
-  places.push_back(session.place());
+  places.push_back(session.navigation.place());
   current = int(places.size()) - 1;
 }
 
@@ -27,7 +26,7 @@ void Trail::go(int direction) {
   if (current + direction < 0 || current + direction >= int(places.size()))
     return;
   current += direction;
-  session.goTo(places[current]);
+  session.navigation.goTo(places[current]);
 }
 
 } // namespace lowerscope

@@ -10,7 +10,7 @@ namespace lowerscope {
 
 Watcher::Watcher(Session &session) : QObject(&session), session(session) {
   connect(&timer, &QTimer::timeout, this, &Watcher::look);
-  connect(&session, &Session::runStarted, this, &Watcher::noteRun);
+  connect(&session.run, &RunModel::runStarted, this, &Watcher::noteRun);
 }
 
 void Watcher::setOn(bool isOn) {
@@ -25,7 +25,7 @@ Watcher::Stamp Watcher::stampOf(const QString &file) {
 
 /// Also while off, so that a change since the run is noticed when it is turned on.
 void Watcher::noteRun() {
-  const Recipe &recipe = session.recipe();
+  const Recipe &recipe = session.run.recipe();
   std::vector<std::string> files;
   if (!recipe.spool || recipe.hasUnsavedText)
     files.push_back(recipe.input);
@@ -42,9 +42,9 @@ void Watcher::noteRun() {
 }
 
 void Watcher::look() {
-  if (!session.recipeWasRun())
+  if (!session.run.recipeWasRun())
     return;
-  Stamps now, &then = ran[session.recipe().input];
+  Stamps now, &then = ran[session.run.recipe().input];
   for (const auto &[file, stamp] : then)
     if (Stamp fresh = stampOf(file); fresh.size > 0)
       now[file] = fresh;

@@ -41,9 +41,9 @@ static void paintMix(QPainter &painter, QRectF bar, const OpCounts &counts) {
 
 /// Null unless the results have been checked.
 static const StepResult *resultOf(const Session &session, int step) {
-  if (const std::map<int, StepResult> &live = session.resultsSoFar(); session.checkProgress())
+  if (const std::map<int, StepResult> &live = session.findings.resultsSoFar(); session.findings.checkProgress())
     return live.contains(step) ? &live.at(step) : nullptr;
-  return session.report() && session.report()->execution ? &session.report()->execution->steps[step]
+  return session.findings.report() && session.findings.report()->execution ? &session.findings.report()->execution->steps[step]
                                                          : nullptr;
 }
 
@@ -66,7 +66,7 @@ static QFont smaller(QFont font) {
 bool StepDelegate::isTall(const StepRow &row) const {
   if (row.kind != StepRow::Step)
     return false;
-  const Step &step = session.trace()->steps[row.index];
+  const Step &step = session.run.trace()->steps[row.index];
   return step.number == 0 || step.changed || step.status != StepStatus::Done;
 }
 
@@ -75,12 +75,12 @@ QSize StepDelegate::sizeHint(const QStyleOptionViewItem &, const QModelIndex &in
 }
 
 QString StepDelegate::countText(const Step &step) const {
-  const ChangeCount *count = session.changeCount(step.number);
+  const ChangeCount *count = session.navigation.changeCount(step.number);
   if (step.isMissing)
     return "missing";
   if (step.status == StepStatus::Interrupted)
-    return session.trace()->ending == Ending::Crashed ? "crashed" : "stopped";
-  if (session.trace()->isComparison && step.pass.starts_with('B') && !step.changed)
+    return session.run.trace()->ending == Ending::Crashed ? "crashed" : "stopped";
+  if (session.run.trace()->isComparison && step.pass.starts_with('B') && !step.changed)
     return "same as A";
   if (step.number > 0 && !step.changed)
     return step.status == StepStatus::Failed ? "failed" : "no change";
@@ -92,7 +92,7 @@ QString StepDelegate::countText(const Step &step) const {
 }
 
 void StepDelegate::paintStep(QPainter &painter, QRect line, const StepRow &row) const {
-  const Step &step = session.trace()->steps[row.index];
+  const Step &step = session.run.trace()->steps[row.index];
   bool failed = step.status != StepStatus::Done, tall = isTall(row);
   QFont font = painter.font();
   painter.setFont(smaller(font));
@@ -105,7 +105,7 @@ void StepDelegate::paintStep(QPainter &painter, QRect line, const StepRow &row) 
   QRect second(line.left(), line.top() + scaled(23), line.width(), scaled(16));
   painter.drawText(tall ? second : line, Qt::AlignRight | Qt::AlignVCenter, count);
   if (const StepResult *result = resultOf(session, step.number); result && tall)
-    paintVerdict(painter, second, *result, !session.checkProgress());
+    paintVerdict(painter, second, *result, !session.findings.checkProgress());
   else if (tall)
     paintMix(painter,
              QRectF(line.left(), second.center().y() - 1, line.width() - std::max(countWidth, scaled(82)), 4),
@@ -114,11 +114,11 @@ void StepDelegate::paintStep(QPainter &painter, QRect line, const StepRow &row) 
   font.setWeight(failed ? QFont::DemiBold : QFont::Normal);
   painter.setFont(font);
   painter.setPen(failed ? theme().removed.ink : tall ? theme().text : theme().muted);
-  const Finding *finding = session.finding();
+  const Finding *finding = session.findings.finding();
   bool isBlamed = !failed && finding && finding->cause && finding->cause->step == step.number;
   if (isBlamed)
     painter.setPen(theme().changed.ink);
-  QString name = QString(step.number == session.base() ? "⚑ " : "") +
+  QString name = QString(step.number == session.navigation.base() ? "⚑ " : "") +
                  (failed     ? "✕ "
                   : isBlamed ? "⚠ "
                              : "") +
@@ -136,15 +136,15 @@ void StepDelegate::paint(QPainter *painter, const QStyleOptionViewItem &option,
   painter->setRenderHint(QPainter::Antialiasing);
   painter->setFont(option.font);
   QRect box = option.rect;
-  if (row.kind == StepRow::Step && row.index == session.step()) {
+  if (row.kind == StepRow::Step && row.index == session.navigation.step()) {
     const Theme::Tone &tone =
-        session.trace()->steps[row.index].status == StepStatus::Done ? colours.accent : colours.removed;
+        session.run.trace()->steps[row.index].status == StepStatus::Done ? colours.accent : colours.removed;
     painter->fillRect(box, tone.fill);
     painter->fillRect(box.x(), box.y(), 3, box.height(), tone.ink);
   } else if (option.state & (QStyle::State_MouseOver | QStyle::State_HasFocus)) {
     painter->fillRect(box, colours.sunken);
   }
-  if (const Story *story = session.story(); story && row.kind == StepRow::Step)
+  if (const Story *story = session.navigation.story(); story && row.kind == StepRow::Step)
     if (std::ranges::any_of(story->history.steps, [&](const HistoryEntry &entry) {
           return entry.touched && entry.step == row.index;
         }))
@@ -156,7 +156,7 @@ void StepDelegate::paint(QPainter *painter, const QStyleOptionViewItem &option,
     paintStep(*painter, line, row);
   } else {
     QString text = row.steps.empty() ? qstr(row.text) : (row.isOpen ? "▾ " : "▸ ") + qstr(row.text);
-    QString note = row.kind != StepRow::NotRun ? "" : session.isRunning() ? "waiting" : "not run";
+    QString note = row.kind != StepRow::NotRun ? "" : session.run.isRunning() ? "waiting" : "not run";
     QFont font = option.font;
     font.setPixelSize(scaled(12));
     font.setBold(row.kind == StepRow::NextStage);
@@ -177,8 +177,8 @@ bool StepDelegate::helpEvent(QHelpEvent *event, QAbstractItemView *view, const Q
   const StepRow &row = model.rows()[index.row()];
   std::string tip = row.text;
   if (row.kind == StepRow::Step) {
-    const Step &step = session.trace()->steps[row.index];
-    const ChangeCount *count = session.changeCount(step.number);
+    const Step &step = session.run.trace()->steps[row.index];
+    const ChangeCount *count = session.navigation.changeCount(step.number);
     tip += concat(step.options.empty() ? "" : concat('{', step.options, '}'), '\n',
                   count ? count->sentence + '\n' : "", counted(step.counts.total, "op"));
     for (const char *joint = ": "; const auto &[dialect, ops] : dialectsByUse(step.counts))
@@ -188,10 +188,10 @@ bool StepDelegate::helpEvent(QHelpEvent *event, QAbstractItemView *view, const Q
                     result->note());
   }
   for (int step : row.steps | std::views::take(30))
-    tip += concat("\n  ", step, ' ', session.trace()->steps[step].pass);
+    tip += concat("\n  ", step, ' ', session.run.trace()->steps[step].pass);
   std::optional<Doc> doc =
-      row.kind == StepRow::Step     ? session.handbook().pass(session.trace()->steps[row.index].pass)
-      : row.kind == StepRow::NotRun ? session.handbook().pass(session.trace()->notRun[row.index].name)
+      row.kind == StepRow::Step     ? session.handbook().pass(session.run.trace()->steps[row.index].pass)
+      : row.kind == StepRow::NotRun ? session.handbook().pass(session.run.trace()->notRun[row.index].name)
                                     : std::nullopt;
   QToolTip::showText(event->globalPos(), plainTip(qstr(tip)) + (doc ? "<hr>" + docTip(*doc) : ""), view);
   return true;

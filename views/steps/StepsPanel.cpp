@@ -38,7 +38,7 @@ StepsPanel::StepsPanel(Session &session)
   connect(list->selectionModel(), &QItemSelectionModel::currentChanged, this,
           [this](const QModelIndex &index) {
             if (index.isValid() && !refreshing && model->rows()[index.row()].kind == StepRow::Step)
-              this->session.goToStep(model->rows()[index.row()].index);
+              this->session.navigation.goToStep(model->rows()[index.row()].index);
           });
   connect(list, &QListView::clicked, this, &StepsPanel::toggle);
   for (Qt::Key key : {Qt::Key_Space, Qt::Key_Return})
@@ -48,25 +48,25 @@ StepsPanel::StepsPanel(Session &session)
     list->setCurrentIndex(model->index(0));
     list->setFocus();
   });
-  connect(&session, &Session::traceChanged, this, &StepsPanel::refresh);
+  connect(&session.run, &RunModel::traceChanged, this, &StepsPanel::refresh);
   // Later, since the request may come from within a signal of the list, whose rows it may replace.
-  connect(&session, &Session::stepRequested, this, &StepsPanel::refresh, Qt::QueuedConnection);
-  for (auto signal : {&Session::changeCountsChanged, &Session::storyChanged, &Session::runStateChanged,
-                      &Session::reportChanged})
+  connect(&session.navigation, &NavigationModel::stepRequested, this, &StepsPanel::refresh, Qt::QueuedConnection);
+  for (auto signal : {&NavigationModel::changeCountsChanged, &NavigationModel::storyChanged, &RunModel::runStateChanged,
+                      &FindingsModel::reportChanged})
     connect(&session, signal, list->viewport(), qOverload<>(&QWidget::update));
 }
 
 void StepsPanel::refresh() {
-  if (!session.trace())
+  if (!session.run.trace())
     return;
   QScopedValueRollback guard(refreshing, true);
   int scrolled = list->verticalScrollBar()->value();
-  model->setRows(listStepRows(*session.trace(), openFolds, session.step(), filter->text()));
+  model->setRows(listStepRows(*session.run.trace(), openFolds, session.navigation.step(), filter->text()));
   list->doItemsLayout();
   list->verticalScrollBar()->setValue(scrolled);
-  auto current = std::ranges::find(model->rows(), std::pair(StepRow::Step, session.step()), &StepRow::key);
+  auto current = std::ranges::find(model->rows(), std::pair(StepRow::Step, session.navigation.step()), &StepRow::key);
   // While steps arrive, the list stays where the user has scrolled it.
-  list->setAutoScroll(sender() != &session || !session.isRunning());
+  list->setAutoScroll(sender() != &session || !session.run.isRunning());
   if (current != model->rows().end())
     list->setCurrentIndex(model->index(current - model->rows().begin()));
   list->setAutoScroll(true);
@@ -75,11 +75,11 @@ void StepsPanel::refresh() {
 }
 
 void StepsPanel::refreshLegend() {
-  if (!session.trace())
+  if (!session.run.trace())
     return;
   constexpr size_t mostDialects = 8;
   QStringList entries;
-  for (const auto &[dialect, count] : dialectsByUse(session.trace()->steps[session.step()].counts))
+  for (const auto &[dialect, count] : dialectsByUse(session.run.trace()->steps[session.navigation.step()].counts))
     if (entries.size() < mostDialects)
       entries << html::coloured("■", theme().dialect(dialect)) + "&nbsp;" + html::muted(dialect);
   legend->setText("<span style='font-size:" + QString::number(scaled(11)) + "px'>" +
@@ -107,15 +107,15 @@ void StepsPanel::toggle(const QModelIndex &index) {
 }
 
 void StepsPanel::move(int direction) {
-  if (!session.trace())
+  if (!session.run.trace())
     return;
-  std::vector<StepRow> rows = listStepRows(*session.trace(), openFolds, session.step(), filter->text());
-  int row = std::ranges::find(rows, std::pair(StepRow::Step, session.step()), &StepRow::key) - rows.begin();
+  std::vector<StepRow> rows = listStepRows(*session.run.trace(), openFolds, session.navigation.step(), filter->text());
+  int row = std::ranges::find(rows, std::pair(StepRow::Step, session.navigation.step()), &StepRow::key) - rows.begin();
   if (row == rows.size() && direction > 0)
     row = -1;
   for (row += direction; row >= 0 && row < rows.size(); row += direction)
     if (rows[row].kind == StepRow::Step)
-      return session.goToStep(rows[row].index);
+      return session.navigation.goToStep(rows[row].index);
 }
 
 void StepsPanel::focusFilter() {

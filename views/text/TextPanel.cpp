@@ -52,22 +52,22 @@ TextPanel::TextPanel(Session &session, const std::map<Tab, QWidget *> &views)
   };
   turnTo(Text);
   connect(tabs, &QTabBar::currentChanged, this, turnTo);
-  connect(&session, &Session::traceChanged, this, &TextPanel::showTrace);
-  connect(&session, &Session::stepShown, this, &TextPanel::showStep);
-  connect(&session, &Session::selectionChanged, this, [this] { showSelection({}); });
-  connect(&session, &Session::storyChanged, this, &TextPanel::showOrigin);
+  connect(&session.run, &RunModel::traceChanged, this, &TextPanel::showTrace);
+  connect(&session.navigation, &NavigationModel::stepShown, this, &TextPanel::showStep);
+  connect(&session.navigation, &NavigationModel::selectionChanged, this, [this] { showSelection({}); });
+  connect(&session.navigation, &NavigationModel::storyChanged, this, &TextPanel::showOrigin);
   connect(source, &CodeView::lineClicked, this, [this](CodeView::Side, int line) { selectSourceLine(line); });
   connect(text, &CodeView::lineHovered, this, [this](CodeView::Side side, int line, QPoint point) {
-    const StepDiff &diff = *this->session.shown()->diff;
+    const StepDiff &diff = *this->session.navigation.shown()->diff;
     const Snapshot &snapshot = side == CodeView::Left ? *diff.before : *diff.after;
     OpId op = snapshot.opAtLine(line);
     showOpTip(this->session.handbook(), op == none ? "" : snapshot.ops[op].name, point, *text);
   });
   connect(text, &CodeView::lineClicked, this, [this](CodeView::Side side, int line) {
-    const StepDiff &diff = *this->session.shown()->diff;
+    const StepDiff &diff = *this->session.navigation.shown()->diff;
     QScopedValueRollback guard(clicking, true);
     if (OpId op = (side == CodeView::Left ? diff.before : diff.after)->opAtLine(line); op != none)
-      this->session.select({side == CodeView::Left ? diff.from : diff.to, op});
+      this->session.navigation.select({side == CodeView::Left ? diff.from : diff.to, op});
   });
 }
 
@@ -92,7 +92,7 @@ void TextPanel::openFind() {
 }
 
 void TextPanel::showTrace() {
-  const Trace &trace = *session.trace();
+  const Trace &trace = *session.run.trace();
   // Dumps do not hold the input file, and their origins point into step 0.
   if (IrTextPtr input = trace.source ? trace.source : trace.steps[0].ir; trace.steps[0].isMissing)
     source->clear("The log has no dump of the input.");
@@ -106,9 +106,9 @@ void TextPanel::showTrace() {
 
 void TextPanel::showStep() {
   std::optional<int> offset = text->offsetOfSelection();
-  if (!session.shown())
+  if (!session.navigation.shown())
     return text->clear();
-  const ShownStep &shown = *session.shown();
+  const ShownStep &shown = *session.navigation.shown();
   const StepDiff &diff = *shown.diff;
   tabs->setTabText(Types, diff.types.empty() ? "Types" : QString("Types (%1)").arg(diff.types.size()));
   if (diff.from == diff.to)
@@ -124,20 +124,20 @@ void TextPanel::showStep() {
     text->reveal({changed->after != 0 ? CodeView::Right : CodeView::Left, line, line}, 2);
   }
   showSelection(offset);
-  if (const Finding *finding = session.finding(); finding && finding->step == diff.to && finding->line > 0) {
+  if (const Finding *finding = session.findings.finding(); finding && finding->step == diff.to && finding->line > 0) {
     int markLine = 1 + std::ranges::count(diff.after->text({0, finding->mark.begin}), '\n');
     CodeView::Lines lines{CodeView::Right, finding->line, std::max(finding->line, markLine)};
     text->setFault(lines, finding->mark);
-    if (!session.selection() || session.selection() == OpRef{finding->step, finding->op})
+    if (!session.navigation.selection() || session.navigation.selection() == OpRef{finding->step, finding->op})
       text->reveal(lines);
   }
 }
 
 void TextPanel::showSelection(std::optional<int> offset) {
-  OpRef selection = session.selection();
+  OpRef selection = session.navigation.selection();
   if (!selection)
     return text->setSelectedLines({});
-  const StepDiff &diff = *session.shown()->diff;
+  const StepDiff &diff = *session.navigation.shown()->diff;
   bool later = selection.step == diff.to;
   // Of an op with a long body, the first line is enough to show which it is.
   auto linesOf = [&](bool side, OpId id) {
@@ -157,7 +157,7 @@ void TextPanel::showSelection(std::optional<int> offset) {
 
 void TextPanel::showOrigin() {
   std::vector<CodeView::Lines> lines;
-  if (const Story *story = session.story())
+  if (const Story *story = session.navigation.story())
     for (const Origin &origin : story->history.origins)
       lines.push_back({CodeView::Right, origin.input.where.line, origin.input.where.line});
   if (!lines.empty())
@@ -167,11 +167,11 @@ void TextPanel::showOrigin() {
 
 void TextPanel::selectSourceLine(int line) {
   // A line without an op makes the job fail, which nobody needs to hear of.
-  lane->start([analysis = session.analysis(),
+  lane->start([analysis = session.run.analysis(),
                line](const std::stop_token &) { return selectBySourceLine(*analysis, concat(line))[0]; },
-              [this, analysis = session.analysis()](OpId op) {
-                if (analysis == session.analysis())
-                  session.selectFromInput(op);
+              [this, analysis = session.run.analysis()](OpId op) {
+                if (analysis == session.run.analysis())
+                  session.navigation.selectFromInput(op);
               });
 }
 

@@ -82,11 +82,11 @@ void TourBar::visit(int number) {
         const auto &[shown, found] = result;
         loaded = {stop, shown};
         // The user may have run something else since the last stop.
-        if (session.trace() != &shown.first.trace())
+        if (session.run.trace() != &shown.first.trace())
           session.show(shown.first, shown.second);
         if (found.finding != none)
-          session.goToFinding(found.finding);
-        session.goTo(found.place);
+          session.findings.goToFinding(found.finding);
+        session.navigation.goTo(found.place);
         emit viewsWanted(stop.view, stop.graph);
         next->setFocus();
       });

@@ -117,22 +117,22 @@ TypesView::TypesView(Session &session) : session(session), changes(new Model(thi
   horizontalHeader()->setDefaultAlignment(Qt::AlignLeft);
   horizontalHeader()->setResizeContentsPrecision(60);
 
-  connect(&session, &Session::stepShown, this, [this] {
-    changes->show(this->session.shown() ? this->session.shown()->diff : nullptr);
+  connect(&session.navigation, &NavigationModel::stepShown, this, [this] {
+    changes->show(this->session.navigation.shown() ? this->session.navigation.shown()->diff : nullptr);
     resizeColumnsToContents();
     followSelection();
   });
-  connect(&session, &Session::selectionChanged, this, &TypesView::followSelection);
+  connect(&session.navigation, &NavigationModel::selectionChanged, this, &TypesView::followSelection);
   connect(selectionModel(), &QItemSelectionModel::selectionChanged, this,
           [this](const QItemSelection &chosen) {
             if (!chosen.isEmpty() && !following)
-              this->session.select({changes->diff->to, changes->rows[chosen[0].top()].op});
+              this->session.navigation.select({changes->diff->to, changes->rows[chosen[0].top()].op});
           });
 }
 
 void TypesView::followSelection() {
   QScopedValueRollback guard(following, true);
-  OpRef selection = session.selection();
+  OpRef selection = session.navigation.selection();
   auto isSelected = [&](const TypeChange &change) {
     return selection == OpRef{changes->diff->to, change.op} ||
            (selection &&

@@ -61,7 +61,7 @@ UnsupportedView::UnsupportedView(Session &session)
   });
   connect(lane, &JobLane::failed, this, [this](const QString &message) { problem = message; });
   connect(lane, &JobLane::ended, page, &Page::refresh);
-  connect(&session, &Session::reportChanged, this, &UnsupportedView::followReport);
+  connect(&session.findings, &FindingsModel::reportChanged, this, &UnsupportedView::followReport);
 }
 
 void UnsupportedView::showEvent(QShowEvent *) {
@@ -74,13 +74,13 @@ void UnsupportedView::reload() {
 }
 
 void UnsupportedView::followReport() {
-  if (session.report() == loaded)
+  if (session.findings.report() == loaded)
     return;
   lane->cancel();
   problem.clear();
-  loaded = isVisible() ? session.report() : nullptr;
+  loaded = isVisible() ? session.findings.report() : nullptr;
   if (loaded)
-    lane->start([analysis = session.analysis()](
+    lane->start([analysis = session.run.analysis()](
                     const std::stop_token &stop) { return findUnsupported(*analysis, stop); },
                 [this](UnsupportedOps fresh) { adopt(std::move(fresh)); });
   adopt(std::nullopt);
@@ -117,13 +117,13 @@ const UnsupportedUse *UnsupportedView::chosenUse() const {
 
 void UnsupportedView::showOp(int index) {
   if (const UnsupportedUse *use = chosenUse())
-    session.goToOp(use->ops.at(index).op);
+    session.navigation.goToOp(use->ops.at(index).op);
 }
 
 QString UnsupportedView::compose() const {
   if (!problem.isEmpty())
     return html::paragraph(problem.toHtmlEscaped()) +
-           (session.trace()->isTrusted || session.trace()->provenance == Provenance::Dumps
+           (session.run.trace()->isTrusted || session.run.trace()->provenance == Provenance::Dumps
                 ? ""
                 : html::paragraph(html::link("trust", "Allow it…")));
   if (!found)

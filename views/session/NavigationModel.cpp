@@ -1,6 +1,6 @@
-// The part of the session that moves through an open trace: steps, the selection, findings and changes.
+#include "views/session/NavigationModel.h"
 
-#include "views/session/Session.h"
+#include "core/diff/Sentence.h"
 
 #include "core/diff/Sentence.h"
 
@@ -47,18 +47,46 @@ int rowOf(const ShownStep &shown, OpRef op) {
 
 } // namespace
 
-void Session::goToStep(int step) {
-  if (!trace() || step < 0 || step >= trace()->steps.size() || step == currentStep)
+NavigationModel::NavigationModel(RunModel &run, QObject *parent) : QObject(parent), run(run) {
+  for (JobLane *lane : {loading, tracing, seeking, counting})
+    connect(lane, &JobLane::failed, &run, &RunModel::problem);
+  connect(&run, &RunModel::traceDropped, this, &NavigationModel::forget);
+  connect(&run, &RunModel::traceAnnounced, this, [this] {
+    emit storyChanged();
+    emit stepShown();
+    loadStep();
+  });
+}
+
+void NavigationModel::forget() {
+  for (JobLane *lane : {loading, tracing, seeking, counting, prefetching})
+    lane->cancel();
+  shownSteps = std::make_shared<ShownSteps>(5, [](const ShownStep &) { return 1; });
+  currentStory.reset();
+  shownStep.reset();
+  changeCounts.clear();
+  picked = selected = {};
+  currentStep = 0;
+  baseStep = none;
+  userHasStepped = false;
+}
+
+void NavigationModel::whenShown(std::function<void()> then) {
+  connect(loading, &JobLane::ended, this, std::move(then), Qt::SingleShotConnection);
+}
+
+void NavigationModel::goToStep(int step) {
+  if (!run.trace() || step < 0 || step >= run.trace()->steps.size() || step == currentStep)
     return;
   currentStep = step;
   userHasStepped = true;
   loadStep();
 }
 
-void Session::loadStep(int selectChange) {
+void NavigationModel::loadStep(int selectChange) {
   emit stepRequested();
   loading->start(
-      [analysis = currentAnalysis, known = shownSteps, step = currentStep, base = baseStep, picked = picked,
+      [analysis = run.analysis(), known = shownSteps, step = currentStep, base = baseStep, picked = picked,
        selectChange](const std::stop_token &stop) {
         std::shared_ptr<const ShownStep> shown = prepare(*known, *analysis, base, step, stop);
         const StepDiffPtr &diff = shown->diff;
@@ -84,11 +112,11 @@ void Session::loadStep(int selectChange) {
       });
 }
 
-void Session::prefetchNeighbours() {
-  if (running)
+void NavigationModel::prefetchNeighbours() {
+  if (run.isRunning())
     return;
   std::vector<int> neighbours;
-  const std::vector<Step> &steps = trace()->steps;
+  const std::vector<Step> &steps = run.trace()->steps;
   for (int direction : {1, -1})
     for (int step = currentStep + direction; step >= 0 && step < steps.size(); step += direction)
       if ((step == 0 || steps[step].changed) &&
@@ -96,14 +124,14 @@ void Session::prefetchNeighbours() {
         neighbours.push_back(step);
         break;
       }
-  prefetching->start([analysis = currentAnalysis, known = shownSteps, base = baseStep,
+  prefetching->start([analysis = run.analysis(), known = shownSteps, base = baseStep,
                       neighbours](const std::stop_token &stop, const JobLane::Post &) {
     for (int step : neighbours)
       prepare(*known, *analysis, base, step, stop);
   });
 }
 
-void Session::select(OpRef op) {
+void NavigationModel::select(OpRef op) {
   if (op && (!shownStep || (op.step != shownStep->diff->to && op.step != shownStep->diff->from)))
     return goToOp(op);
   if (op == selected && op == picked)
@@ -115,13 +143,13 @@ void Session::select(OpRef op) {
     loadStep();
 }
 
-void Session::goToOp(OpRef op) {
+void NavigationModel::goToOp(OpRef op) {
   if (shownStep && op.step == shownStep->diff->to && op.step == currentStep)
     return select(op);
   goTo({op.step, op});
 }
 
-void Session::goTo(Place place) {
+void NavigationModel::goTo(Place place) {
   picked = place.op;
   currentStep = place.step;
   userHasStepped = true;
@@ -129,13 +157,13 @@ void Session::goTo(Place place) {
   loadStep();
 }
 
-void Session::loadStory() {
+void NavigationModel::loadStory() {
   tracing->cancel();
   currentStory.reset();
   emit storyChanged();
   if (!picked)
     return;
-  tracing->start([this, analysis = currentAnalysis, op = picked](const std::stop_token &stop,
+  tracing->start([this, analysis = run.analysis(), op = picked](const std::stop_token &stop,
                                                                  const JobLane::Post &post) {
     auto publish = [&](const Story &story) {
       post([this, story] {
@@ -150,21 +178,21 @@ void Session::loadStory() {
   });
 }
 
-void Session::selectFromInput(OpId op) {
+void NavigationModel::selectFromInput(OpId op) {
   seeking->start(
-      [analysis = currentAnalysis, op, step = currentStep](const std::stop_token &stop) {
+      [analysis = run.analysis(), op, step = currentStep](const std::stop_token &stop) {
         OpRef now{step, followOp(*analysis, {0, op}, step, stop)};
         return now ? now : OpRef{0, op};
       },
       [this](OpRef found) { select(found); });
 }
 
-void Session::goToOrigin() {
+void NavigationModel::goToOrigin() {
   if (currentStory)
     goToOp({currentStory->history.steps[0].step, currentStory->history.steps[0].principal});
 }
 
-void Session::goToTouch(int direction) {
+void NavigationModel::goToTouch(int direction) {
   if (!currentStory)
     return;
   std::vector<int> touching;
@@ -175,43 +203,14 @@ void Session::goToTouch(int direction) {
     goToStep(direction > 0 ? touching.front() : touching.back());
 }
 
-void Session::setBase(int step) {
-  if (!trace() || (step != none && trace()->steps[step].isMissing))
+void NavigationModel::setBase(int step) {
+  if (!run.trace() || (step != none && run.trace()->steps[step].isMissing))
     return;
   baseStep = step;
   loadStep();
 }
 
-void Session::setSourceRoots(SourceRoots folders) {
-  roots = std::move(folders);
-  emit sourceRootsChanged();
-  loadHandbook();
-}
-
-const Finding *Session::finding() const {
-  return currentReport && !currentReport->findings.empty() ? &currentReport->findings[currentFinding]
-                                                           : nullptr;
-}
-
-void Session::goToFinding(int index) {
-  if (!finding())
-    return;
-  int count = currentReport->findings.size();
-  currentFinding = (index % count + count) % count;
-  emit reportChanged();
-  const Finding &front = *finding();
-  picked = front.op == none ? OpRef() : OpRef{front.step, front.op};
-  currentStep = front.step;
-  loadStory();
-  loadStep();
-}
-
-void Session::goToCause() {
-  if (const Finding *front = finding(); front && front->cause)
-    goTo({front->cause->step, front->cause->op});
-}
-
-void Session::goToChange(int direction) {
+void NavigationModel::goToChange(int direction) {
   if (!shownStep || loading->isBusy())
     return;
   std::vector<OpRef> stops = changeStops(*shownStep);
@@ -222,7 +221,7 @@ void Session::goToChange(int direction) {
       stops, [&](OpRef stop) { return selected && (rowOf(*shownStep, stop) - here) * direction <= 0; });
   if (next != stops.end())
     return select(*next);
-  const std::vector<Step> &steps = trace()->steps;
+  const std::vector<Step> &steps = run.trace()->steps;
   for (int step = currentStep + direction; step > 0 && step < steps.size(); step += direction) {
     if (steps[step].changed &&
         (steps[step].parent == none || steps[step].parent == steps[currentStep].parent)) {
@@ -232,4 +231,28 @@ void Session::goToChange(int direction) {
   }
 }
 
+void NavigationModel::countChanges() {
+  counting->start([this, analysis = run.analysis()](const std::stop_token &stop, const JobLane::Post &post) {
+    for (const Step &step : analysis->trace().steps) {
+      if (!step.changed)
+        continue;
+      StepDiff diff = diffSteps(step.before, analysis->plainSnapshot(step.before), step.number,
+                                analysis->plainSnapshot(step.number), analysis->lineage(step.number, stop));
+      ChangeCount count{diff.added, diff.removed,
+                        int(std::ranges::count(diff.changes, ChangeStatus::Changed, &OpChange::status)),
+                        sentenceOf(diff, step)};
+      post([this, number = step.number, count] {
+        changeCounts[number] = count;
+        emit changeCountsChanged();
+      });
+    }
+  });
+}
+
+const ChangeCount *NavigationModel::changeCount(int step) const {
+  auto found = changeCounts.find(step);
+  return found == changeCounts.end() ? nullptr : &found->second;
+}
+
 } // namespace lowerscope
+

@@ -1,0 +1,177 @@
+#include "views/session/RunModel.h"
+
+#include "core/opinfo/Registry.h"
+#include "core/source/InputFile.h"
+#include "core/source/SourceKind.h"
+#include "passes/analysis/ToolReplayer.h"
+#include "passes/driver/Bundle.h"
+#include "passes/driver/Recorder.h"
+#include "passes/driver/UserShelf.h"
+
+using namespace std::chrono_literals;
+
+namespace lowerscope {
+
+RunModel::RunModel(QObject *parent) : QObject(parent) {
+  connect(lane, &JobLane::failed, this, &RunModel::problem);
+  connect(lane, &JobLane::ended, this, [this] {
+    activity.reset();
+    // The tool refused the pipeline after the input was shown.
+    if (trace() && trace()->ending == Ending::Running) {
+      auto unrun = std::make_shared<Trace>(*trace());
+      unrun->ending = Ending::Stopped;
+      adopt(std::move(unrun), false);
+    }
+    emit runStateChanged();
+  });
+}
+
+void RunModel::work(const QString &doing, JobLane::Job job) {
+  activity = doing;
+  emit runStateChanged();
+  lane->start(std::move(job));
+}
+
+void RunModel::replaceTrace(const Analysis &analysis) {
+  currentAnalysis = std::make_shared<const Analysis>(analysis);
+  emit traceDropped();
+  emit traceReplaced();
+  emit traceChanged();
+  emit traceAnnounced();
+}
+
+void RunModel::show(const Kept &kept, const Recipe &recipe) {
+  currentRecipe = recipe;
+  currentOffers = kept.offers;
+  wasRun = kept.wasRun;
+  replaceTrace(kept.analysis);
+  emit recipeChanged();
+}
+
+void RunModel::restore(const Kept &kept) {
+  lane->cancel();
+  activity.reset();
+  if (kept.analysis.trace().openedFrom.empty())
+    inputOfRecording.reset();
+  show(kept, kept.analysis.trace().recipe);
+  emit runStateChanged();
+}
+
+void RunModel::open(const Recipe &source, const Trust &trust) {
+  emit problem({});
+  work({}, [this, source, trust](const std::stop_token &stop, const JobLane::Post &post) {
+    readUserFiles({source.input});
+    useDialectFiles(DataOrigin::SavedTrace, {});
+    if (kindOfSource(source) == SourceKind::Input)
+      return showInput(source, trust, post);
+    Analysis opened = openRecording(source, trust, stop);
+    post([this, opened, input = opened.trace().source ? std::optional(recipeToRerun(opened.trace())) : std::nullopt] {
+      inputOfRecording = input;
+      show({opened}, opened.trace().recipe);
+      emit traceCompleted();
+    });
+  });
+}
+
+/// It runs in the pool.
+void RunModel::showInput(const Recipe &source, const Trust &trust, const JobLane::Post &post) {
+  Recipe recipe{.input = source.input, .spool = source.spool};
+  InputFile file = readInputFile(recipe);
+  Stage suggested = presetFor(countInputOps(recipe, file)).stage;
+  recipe.stages = {file.embeddedPipeline.value_or(suggested)};
+  recipe.stages[0].tool = trust.tool.empty() ? suggested.tool : trust.tool;
+  Offers offers = offersOf(recipe);
+  recipe.chunk = source.chunk != 0 || offers.chunkTitles.empty() ? source.chunk : 1;
+  // Bytecode has no text until the tool has printed it.
+  Trace trace = file.source ? traceOfFile(recipe)
+                            : lowerscope::record({.input = recipe.input, .stages = {{recipe.stages[0].tool}}, .spool = recipe.spool}, {}, {});
+  post([this, recipe, offers, shown = std::make_shared<const Trace>(std::move(trace))] { show({{shown, nullptr}, offers}, recipe); });
+}
+
+void RunModel::openBeside(const std::string &path, std::function<void()> then) {
+  if (isRunning() || !trace() || trace()->provenance != Provenance::Live)
+    return emit problem("To compare two files, open the first as IR, and let any run end.");
+  emit problem({});
+  lane->start([first = currentRecipe, path](const std::stop_token &) { return std::make_shared<const Trace>(traceOfFiles(first, {.input = path})); },
+              [this, then = std::move(then)](TracePtr both) {
+                replaceTrace({std::move(both), nullptr});
+                then();
+              });
+}
+
+void RunModel::startRecording(const Recipe &recipe, RecordingJob job) {
+  emit problem({});
+  currentRecipe = recipe;
+  wasRun = true;
+  activity.emplace();
+  emit runStarted();
+  emit recipeChanged();
+  work({}, [this, recipe, job = std::move(job), limit = passTimeout, isTrusted = trustsInput()](const std::stop_token &stop, const JobLane::Post &post) {
+    readUserFiles({recipe.input});
+    post([this, offers = offersOf(recipe)] {
+      currentOffers = offers;
+      emit offersChanged();
+    });
+    job([&](const OnProgress &onSteps) {
+          auto onProgress = [&](const Trace &trace, std::string_view pass) {
+            onSteps(trace);
+            post([this, name = QString::fromUtf8(pass.data(), pass.size())] {
+              activity = name;
+              emit runStateChanged();
+            });
+          };
+          return lowerscope::record(recipe, {.passTimeout = limit, .onProgress = onProgress, .trustsInput = isTrusted}, stop);
+        },
+        post);
+  });
+}
+
+void RunModel::record(const Recipe &recipe) {
+  startRecording(recipe, [this](const auto &recordWith, const JobLane::Post &post) {
+    size_t postedSteps = 0;
+    auto lastPost = std::chrono::steady_clock::now();
+    auto publish = [&](const Trace &trace) {
+      post([this, copy = std::make_shared<const Trace>(trace), isFirst = postedSteps == 0] { adopt(copy, isFirst); });
+      postedSteps = trace.steps.size();
+      lastPost = std::chrono::steady_clock::now();
+    };
+    publish(recordWith([&](const Trace &trace) {
+      constexpr size_t cheapToCopy = 100;
+      bool isDue = postedSteps < cheapToCopy || std::chrono::steady_clock::now() - lastPost > 100ms;
+      if (trace.steps.size() < postedSteps || (trace.steps.size() > postedSteps && isDue))
+        publish(trace);
+    }));
+    post([this] { emit traceCompleted(); });
+  });
+}
+
+void RunModel::recordAside(const Recipe &recipe, std::function<void(const Analysis &)> then) {
+  startRecording(recipe, [then = std::move(then)](const auto &recordWith, const JobLane::Post &post) {
+    Analysis later(std::make_shared<const Trace>(recordWith([](const Trace &) {})), toolReplayer());
+    post([then, later] { then(later); });
+  });
+}
+
+void RunModel::adopt(TracePtr trace, bool isFirst) {
+  // A recording that starts over may have other steps than those that were shown.
+  if (isFirst || trace->steps.size() < this->trace()->steps.size())
+    return replaceTrace({std::move(trace), toolReplayer()});
+  currentAnalysis = std::make_shared<const Analysis>(currentAnalysis->withTrace(std::move(trace)));
+  emit traceChanged();
+}
+
+void RunModel::trustRecording() {
+  auto trusted = std::make_shared<Trace>(*trace());
+  trusted->isTrusted = true;
+  currentRecipe = trusted->recipe;
+  currentAnalysis = std::make_shared<const Analysis>(currentAnalysis->withTrace(std::move(trusted)));
+  emit trustChanged();
+}
+
+Recipe RunModel::recordedInput() const {
+  if (!trace()->source)
+    return recipeToRerun(*trace()); // It refuses at once, and says why.
+  return inputOfRecording ? *inputOfRecording : recipeOfText(trace()->source->text, trace()->recipe.stages, trace()->recipe.input);
+}
+
+} // namespace lowerscope
