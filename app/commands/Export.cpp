@@ -1,9 +1,9 @@
-#include "app/commands/Export.h"
+// `lowerscope export` writes a failure or a step as a file that someone else can use.
 
-#include "app/commands/Judging.h"
-#include "app/commands/Outputs.h"
-#include "app/commands/Reduce.h"
-#include "app/commands/Source.h"
+
+#include "app/cli/Outputs.h"
+
+#include "app/cli/Source.h"
 #include "core/analysis/Selector.h"
 #include "core/graph/Focus.h"
 #include "core/ir/OpTraits.h"
@@ -12,41 +12,53 @@
 #include "core/support/Error.h"
 #include "core/support/Files.h"
 #include "passes/export/Exports.h"
-#include "passes/export/Reproduce.h"
+#include "passes/reproducer/Reproduce.h"
 #include "views/graph/GraphExport.h"
+#include "app/cli/ReportFlags.h"
 
 #include <iostream>
 
 namespace lowerscope {
 namespace {
 
-int exportText(const Options &options, const Analysis &analysis, const std::stop_token &stop) {
+struct ExportOptions {
+  std::string format, step, function, focus, op, theme, mode = "both";
+  std::optional<int> line, part;
+  int hops = 2;
+  bool reduces = false;
+  Outputs outputs;
+  ExecutionOptions execution;
+  ReductionOptions reduction;
+};
+
+int exportText(const ExportOptions &options, const Invocation &call, const Analysis &analysis) {
+  const std::stop_token &stop = call.stop;
   const Trace &trace = analysis.trace();
-  Report report = reportFor(options, analysis, stop);
+  Report report = options.execution.reportFor(call, analysis);
   ExportRequest request{.format = options.format,
-                        .fileName = outputName(options),
-                        .hangLimit = passTimeoutFrom(options),
+                        .fileName = options.outputs.outputName(),
+                        .hangLimit = passTimeoutFrom(call.source),
                         .drawGraph = [&](int step) { return graphForPage(analysis, report, step, stop); }};
   if (!options.step.empty()) {
     request.step = trace.findStep(options.step);
     request.finding = failureIn(report, request.step);
-  } else if (const Finding *finding = chosenFinding(options, report);
+  } else if (const Finding *finding = options.reduction.chosenFinding(report);
              finding && mayBeExported(trace, *finding)) {
     request.finding = finding;
   } else {
     request.step = trace.failedStep();
   }
   Exported exported = makeExport(analysis, report, request, stop);
-  writeExport(trace, options.output, exported.text);
+  writeExport(trace, options.outputs.output, exported.text);
   const Reproducer *reproducer = exported.reproducer ? &*exported.reproducer : nullptr;
-  std::cout << (options.json ? exportJson(options.format, reproducer, exported.step, options.output)
-                             : concat("Wrote ", options.output,
+  std::cout << (call.json ? exportJson(options.format, reproducer, exported.step, options.outputs.output)
+                             : concat("Wrote ", options.outputs.output,
                                       !reproducer || options.format == "html" ? ""
                                       : reproducer->isWholeInput ? ": the whole input"
                                                                  : ": the IR before " + reproducer->firstPass,
                                       ".\n", exported.verdict, '\n',
                                       reproducer && options.format == "reproducer"
-                                          ? concat("  ", reproducerCommand(*reproducer, options.output), '\n')
+                                          ? concat("  ", reproducerCommand(*reproducer, options.outputs.output), '\n')
                                           : ""));
   return reproducer && !reproducer->verified ? 1 : 0;
 }
@@ -64,13 +76,14 @@ OpRef functionNamed(const StepDiff &diff, std::string_view name) {
                          "'. It has: ", shorten(join(known, ", "), 400), '.'));
 }
 
-int exportGraph(const Options &options, const Analysis &analysis, const std::stop_token &stop) {
+int exportGraph(const ExportOptions &options, const Invocation &call, const Analysis &analysis) {
+  const std::stop_token &stop = call.stop;
   const Trace &trace = analysis.trace();
   int step = trace.findStep(!options.step.empty()        ? options.step
                             : trace.failedStep() == none ? "last"
                                                          : "failed");
   StepDiffPtr diff = analysis.diff(step, stop);
-  Report report = reportFor(options, analysis, stop);
+  Report report = options.execution.reportFor(call, analysis);
   auto finding = std::ranges::find(report.findings, step, &Finding::step);
 
   static const std::map<std::string, GraphMode> modes{{"before", GraphMode::Before},
@@ -97,11 +110,11 @@ int exportGraph(const Options &options, const Analysis &analysis, const std::sto
     request.options.focus = focusOn(analysis, *diff, kinds.at(options.focus), op, options.hops, stop);
   }
   ExportedPicture picture = exportPicture(*diff, request, stop);
-  writeFile(options.output, picture.bytes);
+  writeFile(options.outputs.output, picture.bytes);
 
-  std::cout << (options.json
-                    ? pictureJson(options.format, step, options.output, picture.part, picture.parts)
-                    : concat("Wrote ", options.output, ": the graph of step ", step,
+  std::cout << (call.json
+                    ? pictureJson(options.format, step, options.outputs.output, picture.part, picture.parts)
+                    : concat("Wrote ", options.outputs.output, ": the graph of step ", step,
                              picture.part > 0 && picture.parts > 1
                                  ? concat(", part ", picture.part, " of ", picture.parts, " (see --part)")
                                  : "",
@@ -109,21 +122,53 @@ int exportGraph(const Options &options, const Analysis &analysis, const std::sto
   return 0;
 }
 
-} // namespace
+class ExportCommand : public Subcommand {
+  void addFlags(const FlagSet &flags) override {
+    flags.add("--format", &options.format, "TEXT", "What to write").required().oneOf({"reproducer", "lit", "shell", "issue", "html", "svg", "png"});
+    Flag step = flags.add("--step", &options.step, "STEP", concat(stepHelp, " (default: from the finding's cause on)"));
+    flags.addSwitch("--reduce", options.reduces, "Reduce first, and export the result").excludes(step);
+    flags.add("-o,--output", &options.outputs.output, "FILE", "The file to write").required();
+    options.reduction.addFindingFlag(flags);
+    flags.add("--mode", &options.mode, "TEXT", "Of a graph (default: both)").oneOf({"before", "after", "both", "changes"});
+    flags.add("--function", &options.function, "NAME", "Of a graph (default: the one that failed or changed)");
+    Flag focus = flags.add("--focus", &options.focus, "TEXT", "Of a graph: only what is connected so with the op of --op or --line").oneOf({"producers", "users", "around", "became"});
+    flags.add("--op", &options.op, "OP", "An op of the step: an id, a name, or 'name#2'").needs(focus);
+    flags.add("--line", &options.line, "L", "The op on this line of the step").needs(focus);
+    flags.add("--hops", &options.hops, "N", "How far around it (default: 2)").needs(focus).notNegative();
+    flags.add("--part", &options.part, "N", "Of a large graph, from 1 (default: all that fit)");
+    flags.add("--theme", &options.theme, "TEXT", "Of a graph (default: light)").oneOf({"light", "dark"});
+    options.execution.addOptionalFlags(flags);
+  }
 
-int exportStep(const Options &options, const Analysis &analysis, const std::stop_token &stop) {
-  auto write = isOneOf(options.format, {"svg", "png"}) ? exportGraph : exportText;
-  if (!options.reduce)
-    return write(options, analysis, stop);
-  ReducedCase reduced = reduceAsAsked(options, analysis, reportFor(options, analysis, stop), stop);
-  std::cerr << describeShrinking(reduced) << '\n';
-  // A stop has ended the reduction, and the best so far is still wanted.
-  std::stop_token rest = stop.stop_requested() ? std::stop_token() : stop;
-  Options forResult = options; // The result has one finding, and carries its own values.
-  forResult.finding = 1;
-  forResult.execute = reduced.reproducer.executes;
-  forResult.execution = {.limits = options.execution.limits};
-  return write(forResult, recordReduced(options, reduced, "input.mlir", rest), rest);
-}
+  bool paints() const override { return isOneOf(options.format, {"svg", "png", "html"}); }
+
+  int run(const Invocation &call) override {
+    options.outputs.prepare(call, options.execution.filesRead());
+    Analysis analysis = loadSource(call.source, call.stop);
+    options.outputs.check(analysis.trace());
+    auto write = isOneOf(options.format, {"svg", "png"}) ? exportGraph : exportText;
+    if (!options.reduces)
+      return write(options, call, analysis);
+    ReducedCase reduced = options.reduction.reduce(call, analysis, options.execution.reportFor(call, analysis));
+    std::cerr << describeShrinking(reduced) << '\n';
+    // A stop has ended the reduction, and the best so far is still wanted.
+    Invocation rest{call.source, call.json, call.stopUnlessStopped()};
+    // The result has one finding, and carries its own values.
+    options.reduction.finding = 1;
+    options.execution = {{.limits = options.execution.request.limits}, reduced.reproducer.executes};
+    return write(options, rest, recordReduced(rest, reduced, "input.mlir"));
+  }
+
+  ExportOptions options;
+};
+
+const Registered<SubcommandEntry> command({.name = "export", .place = 120,
+    .summary = "Write a reproducer, a test, a script, an issue, a web page or a graph",
+    .examples = "  lowerscope export in.mlir --pipeline 'canonicalize' --format reproducer -o bug.mlir\n"
+                "  lowerscope export model.mlir --preset auto --reduce --format issue -o issue.md\n"
+                "  lowerscope export in.mlir --preset auto --step 3 --format svg -o step3.svg",
+    .make = makeSubcommand<ExportCommand>});
+
+} // namespace
 
 } // namespace lowerscope

@@ -1,61 +1,45 @@
-#include "app/commands/Reduce.h"
-
-#include "app/commands/Judging.h"
-#include "app/commands/Progress.h"
-#include "app/commands/Source.h"
-
-#include "app/commands/Outputs.h"
-#include "core/support/Error.h"
-#include "core/support/Text.h"
-#include "passes/analysis/ToolReplayer.h"
-#include "passes/driver/Recorder.h"
+// `lowerscope reduce` makes the smallest input and pipeline that still show a finding.
+#include "app/cli/Outputs.h"
+#include "app/cli/ReportFlags.h"
+#include "passes/driver/Programs.h"
 #include "passes/export/Exports.h"
-#include "passes/export/Reproduce.h"
-
-#include <iostream>
 
 namespace lowerscope {
+namespace {
 
-const Finding *chosenFinding(const Options &options, const Report &report) {
-  if (options.finding > std::max<int>(report.findings.size(), 1))
-    throw UserError(
-        concat("There is no finding ", options.finding, ": the run has ", report.findings.size(), '.'));
-  return report.findings.empty() ? nullptr : &report.findings[options.finding - 1];
+class ReduceCommand : public Subcommand {
+void addFlags(const FlagSet &flags) override {
+  flags.add("--test", &reduction.test, "SCRIPT", "Keep what this program exits with 0 for; it is given the file's path");
+  flags.add("--save", &outputs.save, "FILE.lscope", "Also save the trace of the result");
+  flags.add("-o,--output", &outputs.output, "FILE", "The file to write").required();
+  reduction.addFindingFlag(flags);
+  execution.addOptionalFlags(flags);
 }
 
-ReducedCase reduceAsAsked(const Options &options, const Analysis &analysis, const Report &report,
-                          const std::stop_token &stop) {
-  ProgressLine line;
-  std::string last;
-  auto onProgress = [&](const ReductionProgress &progress) {
-    std::string size = concat(counted(progress.ops, "op"), ", ", counted(progress.passes, "pass", "passes"));
-    if (line.isShown())
-      line.show(concat(size, "; attempt ", progress.attempts, ": ", progress.reduction));
-    else if (std::exchange(last, size) != size)
-      std::cerr << size << '\n';
-  };
-
-  return reduceFinding(analysis, report, chosenFinding(options, report),
-                       {passTimeoutFrom(options), options.test, onProgress}, stop);
-}
-
-Analysis recordReduced(const Options &options, const ReducedCase &reduced, const std::string &name,
-                       const std::stop_token &stop) {
-  return {std::make_shared<const Trace>(
-              record(recipeOf(reduced, name), {passTimeoutFor(reduced, passTimeoutFrom(options))}, stop)),
-          toolReplayer()};
-}
-
-int reduceSource(const Options &options, const Analysis &analysis, const std::stop_token &stop) {
-  throwIfStopped(stop);
-  ReducedCase reduced = reduceAsAsked(options, analysis, reportFor(options, analysis, stop), stop);
-  std::string name = outputName(options);
-  writeExport(analysis.trace(), options.output, reproducerText(reduced.reproducer, name));
-  if (!options.save.empty() && !stop.stop_requested())
-    saveAsAsked(options, recordReduced(options, reduced, name, stop), stop);
-  std::cout << (options.json ? reductionJson(analysis, reduced, options.output)
-                             : reductionText(analysis, reduced, options.output));
+int run(const Invocation &call) override {
+  std::vector<std::string> reads = execution.filesRead();
+  reads.insert(reads.end(), {reduction.test, findProgram(reduction.test)});
+  outputs.prepare(call, reads);
+  Analysis analysis = loadSource(call.source, call.stop);
+  outputs.check(analysis.trace());
+  throwIfStopped(call.stop);
+  ReducedCase reduced = reduction.reduce(call, analysis, execution.reportFor(call, analysis));
+  writeExport(analysis.trace(), outputs.output, reproducerText(reduced.reproducer, outputs.outputName()));
+  if (!outputs.save.empty() && !call.stop.stop_requested())
+    outputs.saveIfAsked(recordReduced(call, reduced, outputs.outputName()), call.stop);
+  std::cout << (call.json ? reductionJson(analysis, reduced, outputs.output) : reductionText(analysis, reduced, outputs.output));
   return reduced.reproducer.verified ? 0 : 1;
 }
 
+Outputs outputs;
+ReductionOptions reduction;
+ExecutionOptions execution;
+};
+
+const Registered<SubcommandEntry> command({.name = "reduce", .place = 110, .summary = "Shrink the input and the pipeline while they fail in the same way",
+.examples = "  lowerscope reduce model.mlir --preset torch-to-tosa -o bug.mlir\n"
+"  lowerscope reduce in.mlir --pipeline 'cse,sccp' --pass-timeout 20 -o hang.mlir\n"
+"  lowerscope reduce in.mlir --test ./still-wrong.sh -o small.mlir", .make = makeSubcommand<ReduceCommand>});
+
+} // namespace
 } // namespace lowerscope

@@ -1,3 +1,4 @@
+// Lets the user find any menu entry by typing words of its name.
 #pragma once
 
 #include <QDialog>

@@ -1,3 +1,4 @@
+// Previews an export. Nothing leaves the machine or reaches a file until the user says so.
 #pragma once
 
 #include "passes/export/Exports.h"

@@ -7,7 +7,7 @@
 #include "core/support/Text.h"
 #include "passes/driver/Tool.h"
 #include "passes/export/OutputGuard.h"
-#include "passes/export/Reproduce.h"
+#include "passes/reproducer/Reproduce.h"
 
 #include <QApplication>
 #include <QClipboard>

@@ -1,3 +1,4 @@
+// Carries out the window's exports and saves in the background, and reports how each went.
 #pragma once
 
 #include "views/graph/GraphExport.h"

@@ -1,3 +1,4 @@
+// Lists the window's keys, from the menus themselves so that the list is always right.
 #pragma once
 
 #include "app/window/CommandPalette.h"

@@ -1,6 +1,7 @@
+// Puts the views around one session. It holds their layout, menus and wiring, and no state of the run.
 #pragma once
 
-#include "app/Options.h"
+#include "app/cli/Source.h"
 #include "views/session/Session.h"
 #include "views/text/TextPanel.h"
 #include "views/unsupported/UnsupportedView.h"
@@ -28,6 +29,12 @@ class TourBar;
 class Trail;
 class Watcher;
 
+/// The flags that only the window has.
+struct WindowOptions {
+  std::string theme, tour;
+  bool watch = false;
+};
+
 /// Puts the views around one session, and gives them their menus and keys.
 class MainWindow : public QMainWindow {
 public:
@@ -39,7 +46,7 @@ public:
   static void chooseTheme(QString name);
 
   /// Shows the window with what the command line asks for.
-  void start(const Options &options);
+  void start(const SourceOptions &options, const WindowOptions &own = {});
 
   Session &session() { return *current; }
 

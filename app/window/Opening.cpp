@@ -1,17 +1,18 @@
-#include "app/commands/Source.h"
+#include "app/cli/Source.h"
 #include "app/window/Exporter.h"
 #include "app/window/MainWindow.h"
 #include "app/window/Settings.h"
 #include "app/window/SourceLinks.h"
 #include "core/support/Error.h"
-#include "passes/driver/Bundle.h"
-#include "passes/guide/Tours.h"
+#include "passes/config/Resources.h"
+#include "passes/tour/Tours.h"
 #include "views/common/Banner.h"
 #include "views/common/Theme.h"
 #include "views/editor/EditorView.h"
 #include "views/recipe/RecipeBar.h"
 #include "views/session/Watcher.h"
 #include "views/tour/TourBar.h"
+#include "passes/config/UserConfig.h"
 
 #include <QDragEnterEvent>
 #include <QFileDialog>
@@ -27,10 +28,10 @@ static QString droppedFile(const QMimeData *data) {
   return data->urls().isEmpty() ? QString() : data->urls().constFirst().toLocalFile();
 }
 
-void MainWindow::start(const Options &options) {
+void MainWindow::start(const SourceOptions &options, const WindowOptions &own) {
   // First, so that the tool starts while the window is being shown.
-  if (!options.tour.empty())
-    preparing->start([options](const std::stop_token &) { return tourNamed(options.tour, options.trust); },
+  if (!own.tour.empty())
+    preparing->start([options, own](const std::stop_token &) { return tourNamed(own.tour, options.trust); },
                      [this](const Tour &named) { tour->start(named); });
   else if (saysWhatToRun(options) || !options.sources.empty())
     preparing->start(
@@ -43,14 +44,16 @@ void MainWindow::start(const Options &options) {
           saysWhatToRun(options) ? current->startRun(recipe)
                                  : current->open(recipe, {options.trust, options.tool});
         });
+  else
+    preparing->start([](const std::stop_token &, const JobLane::Post &) { readUserFiles({}); }); // For their presets.
   resize(QSize(1600, 960).boundedTo(screen()->availableSize()));
   settings::restoreLayout(*this);
   show();
   windowHandle()->installEventFilter(this);
   current->run.passTimeout = passTimeoutFrom(options);
   links->start(options.sourceRoots);
-  watcher->setOn(options.watch);
-  recipeBar->watchAction()->setChecked(options.watch);
+  watcher->setOn(own.watch);
+  recipeBar->watchAction()->setChecked(own.watch);
 }
 
 void MainWindow::replaceOpen(const std::function<void()> &open) try {

@@ -1,3 +1,4 @@
+// Keeps what the window remembers between runs. Later releases must go on reading these keys.
 #pragma once
 
 #include "core/trace/Recipe.h"
@@ -6,7 +7,6 @@
 
 class QWidget;
 
-/// What is remembered between runs. Later releases must go on reading these keys.
 namespace lowerscope::settings {
 
 QStringList recentFiles();

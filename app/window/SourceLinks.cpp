@@ -2,7 +2,7 @@
 
 #include "app/window/Settings.h"
 #include "core/support/Error.h"
-#include "passes/driver/Editor.h"
+#include "passes/editor/ExternalEditor.h"
 
 #include <QDesktopServices>
 #include <QFileDialog>

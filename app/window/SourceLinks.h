@@ -1,3 +1,4 @@
+// Connects the window with the user's source folders and their own editor.
 #pragma once
 
 #include "views/session/Session.h"

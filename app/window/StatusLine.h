@@ -1,3 +1,4 @@
+// Shows how the run stands at the foot of the window.
 #pragma once
 
 #include "views/session/Session.h"

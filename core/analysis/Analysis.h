@@ -1,3 +1,5 @@
+// Works out snapshots, links and diffs from a trace when they are first asked for, and caches them within a
+// bound.
 #pragma once
 
 #include "core/analysis/Replayer.h"

@@ -1,3 +1,5 @@
+// Declares what analysis needs of a compiler. A live tool and a saved trace both answer it, so `core` starts
+// no process.
 #pragma once
 
 #include "core/trace/Trace.h"

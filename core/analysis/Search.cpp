@@ -1,6 +1,6 @@
 #include "core/analysis/Search.h"
 
-#include "core/analysis/History.h"
+#include "core/analysis/Ancestry.h"
 #include "core/analysis/Selector.h"
 #include "core/ir/Type.h"
 #include "core/support/Error.h"
@@ -64,7 +64,7 @@ std::vector<StepMatches> searchTrace(const Analysis &analysis, std::string_view 
     return step == 0 || trace.steps[step].changed || trace.steps[step].status != StepStatus::Done;
   };
   if (consume(query, "line ") || (contains(query, ":") && parseInteger(query.substr(query.rfind(':') + 1)))) {
-    for (HistoryEntry &entry : historyOf(analysis, 0, selectBySourceLine(analysis, query), stop).steps)
+    for (AncestryEntry &entry : ancestryOf(analysis, 0, selectBySourceLine(analysis, query), stop).steps)
       if (isShown(entry.step))
         found.push_back({entry.step, std::move(entry.ops)});
   } else {

@@ -1,3 +1,4 @@
+// Finds ops by name, type, value or source line, in every step of a trace.
 #pragma once
 
 #include "core/analysis/Analysis.h"

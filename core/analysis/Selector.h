@@ -1,10 +1,9 @@
+// Resolves the ways in which a person names ops. Each function gives at least one op, or throws UserError.
 #pragma once
 
 #include "core/analysis/Analysis.h"
 
 namespace lowerscope {
-
-/// Ways for a person to name ops. Each gives at least one, or throws UserError.
 
 /// The innermost op on a line of the step's text.
 OpId selectByLine(const Analysis &analysis, int step, int line);

@@ -1,6 +1,6 @@
 #include "core/analysis/TypeHistory.h"
 
-#include "core/analysis/History.h"
+#include "core/analysis/Ancestry.h"
 #include "core/ir/OpTraits.h"
 
 #include <algorithm>

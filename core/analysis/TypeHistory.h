@@ -1,3 +1,4 @@
+// Follows the type of one value through the steps, also where the value becomes a buffer.
 #pragma once
 
 #include "core/analysis/Analysis.h"

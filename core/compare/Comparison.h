@@ -1,3 +1,4 @@
+// Pairs the steps of two runs by their passes, and finds the first pair that differs.
 #pragma once
 
 #include "core/analysis/Analysis.h"

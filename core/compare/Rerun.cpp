@@ -1,6 +1,6 @@
 #include "core/compare/Rerun.h"
 
-#include "core/analysis/History.h"
+#include "core/analysis/Ancestry.h"
 #include "core/diff/Linking.h"
 #include "core/diff/Sentence.h"
 #include "core/support/Text.h"

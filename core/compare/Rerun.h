@@ -1,3 +1,4 @@
+// Finds the user's place again in a later run of the same pipeline, and says how the two runs differ.
 #pragma once
 
 #include "core/compare/Comparison.h"

@@ -1,6 +1,6 @@
 #include "core/compilers/Compilers.h"
 
-#include "core/support/Resources.h"
+#include "core/support/BundledFile.h"
 #include "core/support/Text.h"
 
 #include <atomic>

@@ -35,15 +35,15 @@ static std::vector<Preset> parsePresets(std::string_view json) {
   });
 }
 
-Shelf parseShelf(std::string_view json) {
+UserConfig parseUserConfig(std::string_view json) {
   return {parsePresets(json), parseList<std::string>(json, "tools", [](const nlohmann::json &entry) {
             return entry.get<std::string>();
           })};
 }
 
-std::string printShelf(const Shelf &shelf) {
+std::string printUserConfig(const UserConfig &config) {
   nlohmann::ordered_json presets = nlohmann::ordered_json::array();
-  for (const Preset &preset : shelf.presets)
+  for (const Preset &preset : config.presets)
     presets.push_back({{"name", preset.name},
                        {"title", preset.title},
                        {"tool", preset.stage.tool},
@@ -51,7 +51,7 @@ std::string printShelf(const Shelf &shelf) {
                        {"environment", preset.stage.environment},
                        {"dialects", preset.dialects},
                        {"passes", std::vector{preset.stage.pipeline}}});
-  return nlohmann::ordered_json{{"presets", presets}, {"tools", shelf.tools}}.dump(2) + '\n';
+  return nlohmann::ordered_json{{"presets", presets}, {"tools", config.tools}}.dump(2) + '\n';
 }
 
 const Preset *suggestPreset(const std::vector<Preset> &presets, const OpCounts &ops) {

@@ -1,3 +1,4 @@
+// Defines presets and examples, and the file in which a user saves their own. That file is a released format.
 #pragma once
 
 #include "core/support/DataFile.h"
@@ -24,14 +25,14 @@ struct Example {
 std::vector<Example> parseExamples(std::string_view json);
 
 /// What a user has saved: presets, and tools for the window's list.
-struct Shelf {
+struct UserConfig {
   std::vector<Preset> presets;
   std::vector<std::string> tools;
 };
 
 /// Throws UserError.
-Shelf parseShelf(std::string_view json);
-std::string printShelf(const Shelf &shelf);
+UserConfig parseUserConfig(std::string_view json);
+std::string printUserConfig(const UserConfig &config);
 
 /// The first preset that suits the ops, or failing that the first that names no dialect.
 const Preset *suggestPreset(const std::vector<Preset> &presets, const OpCounts &ops);

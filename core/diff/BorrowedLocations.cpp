@@ -1,4 +1,4 @@
-#include "core/diff/LinkDraft.h"
+#include "core/diff/LinkBuilder.h"
 #include "core/diff/Linking.h"
 #include "core/diff/TypeDiff.h"
 #include "core/ir/OpTraits.h"
@@ -18,52 +18,52 @@ bool couldBeResult(const Snapshot &before, OpId from, std::string_view type) {
 
 /// An op that converts a rewritten op's finished result is not a part of that rewrite. It stands for a
 /// user that left no other trace, or else serves its own user.
-OpId trueSource(const LinkDraft &draft, OpId to) {
-  const Snapshot &before = draft.before, &after = draft.after;
-  OpId from = draft.mainSource(to);
+OpId trueSource(const LinkBuilder &linker, OpId to) {
+  const Snapshot &before = linker.before, &after = linker.after;
+  OpId from = linker.mainSource(to);
   if (after.results(to).size() != 1 || after.operands(to).empty() || after.operands(to)[0].value == none ||
       before.results(from).empty())
     return none;
   const Value &input = after.values[after.operands(to)[0].value];
   std::string_view type = after.results(to)[0].type;
   std::span<const Use> uses = after.uses(after.ops[to].results.begin);
-  if (input.op == none || draft.mainSource(input.op) != from || uses.empty() || !looksShaped(type) ||
-      std::ranges::any_of(uses, [&](Use use) { return draft.mainSource(use.op) == from; }) ||
+  if (input.op == none || linker.mainSource(input.op) != from || uses.empty() || !looksShaped(type) ||
+      std::ranges::any_of(uses, [&](Use use) { return linker.mainSource(use.op) == from; }) ||
       couldBeResult(before, from, type) || !couldBeResult(before, from, input.type))
     return none;
   for (ValueId result : before.ops[from].results.ids())
     for (Use use : before.uses(result))
-      if (!draft.hasTarget(use.op) && couldBeResult(before, use.op, type))
+      if (!linker.hasTarget(use.op) && couldBeResult(before, use.op, type))
         return use.op;
-  return after.ops[to].is(Trait::Conversion) && !isCast(after.ops[to]) ? draft.mainSource(uses[0].op) : none;
+  return after.ops[to].is(Trait::Conversion) && !isCast(after.ops[to]) ? linker.mainSource(uses[0].op) : none;
 }
 
 } // namespace
 
-void returnBorrowedLocations(LinkDraft &draft) {
-  std::vector<bool> borrowed(draft.after.ops.size());
-  for (OpId to = 0; to < draft.after.ops.size(); ++to) {
-    if (draft.sources[to].size() != 1 || draft.sources[to][0].kind != LinkKind::Derived)
+void returnBorrowedLocations(LinkBuilder &linker) {
+  std::vector<bool> borrowed(linker.after.ops.size());
+  for (OpId to = 0; to < linker.after.ops.size(); ++to) {
+    if (linker.sources[to].size() != 1 || linker.sources[to][0].kind != LinkKind::Derived)
       continue;
-    OpId from = draft.mainSource(to), lender = draft.survivor[from];
-    if (lender == none || !sameContent(draft.before, from, draft.after, lender) ||
-        draft.after.encloses(lender, to))
+    OpId from = linker.mainSource(to), lender = linker.survivor[from];
+    if (lender == none || !sameContent(linker.before, from, linker.after, lender) ||
+        linker.after.encloses(lender, to))
       continue;
-    borrowed[to] = consumes(draft.after, to, lender) ||
-                   std::ranges::any_of(draft.after.operands(to), [&](const Operand &operand) {
-                     OpId definer = draft.after.definer(operand.value);
+    borrowed[to] = consumes(linker.after, to, lender) ||
+                   std::ranges::any_of(linker.after.operands(to), [&](const Operand &operand) {
+                     OpId definer = linker.after.definer(operand.value);
                      return definer != none && borrowed[definer];
                    });
   }
   for (OpId to = 0; to < borrowed.size(); ++to)
     if (borrowed[to])
-      draft.unlink(to);
+      linker.unlink(to);
   for (OpId to = 0; to < borrowed.size(); ++to) {
-    if (draft.sources[to].size() != 1 || draft.sources[to][0].kind != LinkKind::Derived)
+    if (linker.sources[to].size() != 1 || linker.sources[to][0].kind != LinkKind::Derived)
       continue;
-    if (OpId source = trueSource(draft, to); source != none) {
-      draft.unlink(to);
-      draft.link(source, to, LinkKind::Derived, Evidence::Inferred);
+    if (OpId source = trueSource(linker, to); source != none) {
+      linker.unlink(to);
+      linker.link(source, to, LinkKind::Derived, Evidence::Inferred);
     }
   }
 }

@@ -1,3 +1,4 @@
+// Follows a value through a chain of casts, and says what each one forgets, assumes or contradicts.
 #pragma once
 
 #include "core/ir/Snapshot.h"

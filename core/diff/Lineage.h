@@ -1,3 +1,5 @@
+// Holds the links between the ops of two steps. Every link says whether the compiler showed it, or it was
+// inferred.
 #pragma once
 
 #include "core/ir/Snapshot.h"

@@ -1,20 +1,20 @@
-#include "core/diff/LinkDraft.h"
+#include "core/diff/LinkBuilder.h"
 #include "core/ir/OpTraits.h"
 
 #include <unordered_map>
 
 namespace lowerscope {
 
-static void linkBranchesIn(LinkDraft &draft, OpId scope, OpId laterScope) {
-  const Snapshot &before = draft.before, &after = draft.after;
+static void linkBranchesIn(LinkBuilder &linker, OpId scope, OpId laterScope) {
+  const Snapshot &before = linker.before, &after = linker.after;
   std::vector<OpId> structured, moved, forks, jumps, plain;
   for (OpId to : after.children(laterScope))
-    if (int ways = after.ops[to].successors.size(); !draft.hasSource(to))
+    if (int ways = after.ops[to].successors.size(); !linker.hasSource(to))
       (ways > 1 ? forks : ways == 1 ? jumps : plain).push_back(to);
   for (OpId from = scope + 1; !forks.empty() && from < before.ops[scope].end;) {
     bool opens =
-        !draft.hasTarget(from) && before.ops[from].hasRegions() && !before.ops[from].is(Trait::Structured);
-    if (!draft.hasTarget(from) && (opens || !isTerminator(before, from)))
+        !linker.hasTarget(from) && before.ops[from].hasRegions() && !before.ops[from].is(Trait::Structured);
+    if (!linker.hasTarget(from) && (opens || !isTerminator(before, from)))
       (opens ? structured : moved).push_back(from);
     from = opens ? from + 1 : before.ops[from].end;
   }
@@ -24,8 +24,8 @@ static void linkBranchesIn(LinkDraft &draft, OpId scope, OpId laterScope) {
 
   std::unordered_map<BlockId, OpId> headerOf, enteredFrom;
   auto link = [&](OpId from, OpId to) {
-    if (to != none && !draft.hasSource(to))
-      draft.link(from, to, LinkKind::Derived, Evidence::Inferred);
+    if (to != none && !linker.hasSource(to))
+      linker.link(from, to, LinkKind::Derived, Evidence::Inferred);
   };
   for (size_t i = 0; i < forks.size(); ++i) {
     link(structured[i], forks[i]);
@@ -50,13 +50,13 @@ static void linkBranchesIn(LinkDraft &draft, OpId scope, OpId laterScope) {
     if (goesBack && !after.operands(jump).empty() && after.definer(after.operands(jump)[0].value) == jump - 1)
       link(latest, jump - 1); // The counter's step.
   }
-  std::erase_if(plain, [&](OpId to) { return draft.hasSource(to); });
-  draft.linkAlike(moved, plain, LinkKind::Same);
+  std::erase_if(plain, [&](OpId to) { return linker.hasSource(to); });
+  linker.linkAlike(moved, plain, LinkKind::Same);
 }
 
-void linkBranches(LinkDraft &draft) {
-  for (auto [scope, laterScope] : draft.inferredScopes())
-    linkBranchesIn(draft, scope, laterScope);
+void linkBranches(LinkBuilder &linker) {
+  for (auto [scope, laterScope] : linker.inferredScopes())
+    linkBranchesIn(linker, scope, laterScope);
 }
 
 } // namespace lowerscope

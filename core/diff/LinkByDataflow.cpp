@@ -1,4 +1,4 @@
-#include "core/diff/LinkDraft.h"
+#include "core/diff/LinkBuilder.h"
 #include "core/diff/Linking.h"
 #include "core/ir/OpTraits.h"
 #include "core/support/Error.h"
@@ -22,41 +22,41 @@ template <typename Visit> void forEachUse(const Snapshot &snapshot, OpId op, Vis
 }
 
 /// A pattern that matches an op together with its producer leaves one op for both.
-OpId replacementOfOnlyUser(const LinkDraft &draft, OpId from) {
-  const Op &op = draft.before.ops[from];
+OpId replacementOfOnlyUser(const LinkBuilder &linker, OpId from) {
+  const Op &op = linker.before.ops[from];
   // A cast of a constant is folded into a constant of the new type.
-  for (Use use : isConstant(op) ? draft.before.uses(op.results.begin) : std::span<const Use>())
-    for (OpId heir : draft.targets[use.op])
-      if (isCast(draft.before.ops[use.op]) && isConstant(draft.after.ops[heir]))
+  for (Use use : isConstant(op) ? linker.before.uses(op.results.begin) : std::span<const Use>())
+    for (OpId heir : linker.targets[use.op])
+      if (isCast(linker.before.ops[use.op]) && isConstant(linker.after.ops[heir]))
         return heir;
   if (op.results.size() != 1 || isConstant(op) || isCast(op) ||
-      draft.before.uses(op.results.begin).size() != 1)
+      linker.before.uses(op.results.begin).size() != 1)
     return none;
-  OpId user = draft.before.uses(op.results.begin)[0].op;
-  if (draft.survivor[user] != none || draft.targets[user].size() != 1)
+  OpId user = linker.before.uses(op.results.begin)[0].op;
+  if (linker.survivor[user] != none || linker.targets[user].size() != 1)
     return none;
-  OpId host = draft.targets[user][0];
-  return draft.mainSource(host) == user && !isConstant(draft.after.ops[host]) ? host : none;
+  OpId host = linker.targets[user][0];
+  return linker.mainSource(host) == user && !isConstant(linker.after.ops[host]) ? host : none;
 }
 
 class RewriteLinker {
 public:
-  explicit RewriteLinker(LinkDraft &draft) : draft(draft), before(draft.before), after(draft.after) {
+  explicit RewriteLinker(LinkBuilder &linker) : linker(linker), before(linker.before), after(linker.after) {
     for (OpId from = 0; from < before.ops.size(); ++from)
-      if (!draft.hasTarget(from) && !before.ops[from].location.empty())
+      if (!linker.hasTarget(from) && !before.ops[from].location.empty())
         vanishedAt[before.ops[from].location].push_back(from);
   }
 
   void run() {
     // Users first: a value's place in its user says whose value it used to be.
     for (OpId to = int(after.ops.size()) - 1; to >= 0; --to)
-      if (!draft.hasSource(to) && !hasNewParent(to))
+      if (!linker.hasSource(to) && !hasNewParent(to))
         link(firstOf({byOwnLocation(to), byUsers(to)}), to);
     for (OpId to = 0; to < after.ops.size(); ++to)
-      if (!draft.hasSource(to) && !isConstant(after.ops[to]))
+      if (!linker.hasSource(to) && !isConstant(after.ops[to]))
         link(firstOf({byOwnLocation(to), byTerminator(to), byParent(to), byOperands(to)}), to);
     for (OpId to = int(after.ops.size()) - 1; to >= 0; --to)
-      if (!draft.hasSource(to))
+      if (!linker.hasSource(to))
         link(firstOf({byUsers(to), byParent(to)}), to);
   }
 
@@ -67,16 +67,16 @@ private:
   }
 
   void link(OpId from, OpId to) {
-    throwIfStopped(draft.stop);
+    throwIfStopped(linker.stop);
     if (from != none)
-      draft.link(from, to, LinkKind::Derived, Evidence::Inferred);
+      linker.link(from, to, LinkKind::Derived, Evidence::Inferred);
   }
 
   bool hasNewParent(OpId to) const {
-    return after.ops[to].parent != none && !draft.hasSource(after.ops[to].parent);
+    return after.ops[to].parent != none && !linker.hasSource(after.ops[to].parent);
   }
 
-  bool vanished(OpId from) const { return from != none && draft.survivor[from] == none; }
+  bool vanished(OpId from) const { return from != none && linker.survivor[from] == none; }
 
   /// The recorded location is good evidence where only one vanished op had it.
   OpId byOwnLocation(OpId to) const {
@@ -86,17 +86,17 @@ private:
 
   OpId byParent(OpId to) const {
     OpId parent = after.ops[to].parent;
-    OpId from = parent == none ? none : draft.mainSource(parent);
+    OpId from = parent == none ? none : linker.mainSource(parent);
     return vanished(from) && before.ops[from].symbol.empty() ? from : none;
   }
 
   /// The op that ended the same body.
   OpId byTerminator(OpId to) const {
-    OpId parent = after.ops[to].parent, scope = parent == none ? none : draft.mainSource(parent);
+    OpId parent = after.ops[to].parent, scope = parent == none ? none : linker.mainSource(parent);
     if (scope == none || after.ops[to].end != after.ops[parent].end || !isTerminator(after, to))
       return none;
     OpId last = before.ops[scope].end - 1;
-    return before.ops[last].parent == scope && !draft.hasTarget(last) && isTerminator(before, last) ? last
+    return before.ops[last].parent == scope && !linker.hasTarget(last) && isTerminator(before, last) ? last
                                                                                                     : none;
   }
 
@@ -104,10 +104,10 @@ private:
     OpId replaced = none, served = none;
     bool shared = false;
     forEachUse(after, to, [&](Use use) {
-      OpId source = draft.mainSource(use.op);
+      OpId source = linker.mainSource(use.op);
       if (source == none)
         return;
-      if (draft.survivor[source] == use.op) {
+      if (linker.survivor[source] == use.op) {
         if (OpId from = counterpart(after, use, before, source); vanished(from)) {
           replaced = from;
           return;
@@ -141,7 +141,7 @@ private:
   OpId byOperands(OpId to) const {
     for (const Operand &operand : after.operands(to)) {
       OpId definer = after.definer(operand.value);
-      OpId source = definer == none || isConstant(after.ops[definer]) ? none : draft.mainSource(definer);
+      OpId source = definer == none || isConstant(after.ops[definer]) ? none : linker.mainSource(definer);
       if (source == none)
         continue;
       if (vanished(source))
@@ -164,7 +164,7 @@ private:
     return known->second = users.size() == 1 ? users[0] : none;
   }
 
-  LinkDraft &draft;
+  LinkBuilder &linker;
   const Snapshot &before, &after;
   std::unordered_map<std::string_view, std::vector<OpId>> vanishedAt;
   mutable std::unordered_map<OpId, OpId> onlyUsers;
@@ -172,42 +172,42 @@ private:
 
 } // namespace
 
-void linkRewritesByDataflow(LinkDraft &draft) {
-  RewriteLinker(draft).run();
+void linkRewritesByDataflow(LinkBuilder &linker) {
+  RewriteLinker(linker).run();
 }
 
-void linkMerges(LinkDraft &draft) {
-  const Snapshot &before = draft.before, &after = draft.after;
-  std::vector<OpId> standIn = draft.survivor;
+void linkMerges(LinkBuilder &linker) {
+  const Snapshot &before = linker.before, &after = linker.after;
+  std::vector<OpId> standIn = linker.survivor;
   for (OpId from = int(before.ops.size()) - 1; from >= 0; --from) {
-    if (draft.hasTarget(from))
+    if (linker.hasTarget(from))
       continue;
 
     // Fusion moves a body into another op.
-    for (OpId inner = from + 1; inner < before.ops[from].end && !draft.hasTarget(from);
+    for (OpId inner = from + 1; inner < before.ops[from].end && !linker.hasTarget(from);
          inner = before.ops[inner].end) {
-      OpId host = draft.survivor[inner] == none ? none : after.ops[draft.survivor[inner]].parent;
+      OpId host = linker.survivor[inner] == none ? none : after.ops[linker.survivor[inner]].parent;
       if (host != none && after.ops[host].name == before.ops[from].name && before.ops[from].symbol.empty())
-        draft.link(from, host, LinkKind::Derived, Evidence::Inferred);
+        linker.link(from, host, LinkKind::Derived, Evidence::Inferred);
     }
 
     forEachUse(before, from, [&](Use use) {
       OpId to = counterpart(before, use, after, standIn[use.op]);
-      if (to == none || draft.hasTarget(from))
+      if (to == none || linker.hasTarget(from))
         return;
-      draft.link(from, to, LinkKind::Merged, Evidence::Inferred);
+      linker.link(from, to, LinkKind::Merged, Evidence::Inferred);
       if (sameContent(before, from, after, to))
         standIn[from] = to;
     });
 
-    if (OpId host = draft.hasTarget(from) ? none : replacementOfOnlyUser(draft, from); host != none)
-      draft.link(from, host, LinkKind::Merged, Evidence::Inferred);
+    if (OpId host = linker.hasTarget(from) ? none : replacementOfOnlyUser(linker, from); host != none)
+      linker.link(from, host, LinkKind::Merged, Evidence::Inferred);
     // The body of a merged twin went the same way.
     OpId twin = standIn[from];
     if (twin != none && before.ops[from].end - from == after.ops[twin].end - twin)
       for (int offset = 1; from + offset < before.ops[from].end; ++offset)
-        if (!draft.hasTarget(from + offset))
-          draft.link(from + offset, twin + offset, LinkKind::Merged, Evidence::Inferred);
+        if (!linker.hasTarget(from + offset))
+          linker.link(from + offset, twin + offset, LinkKind::Merged, Evidence::Inferred);
   }
 }
 

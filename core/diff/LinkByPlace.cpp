@@ -11,19 +11,19 @@ namespace {
 
 class PlaceLinker {
 public:
-  explicit PlaceLinker(LinkDraft &draft)
-      : draft(draft), before(draft.before), after(draft.after), segmenter(draft),
+  explicit PlaceLinker(LinkBuilder &linker)
+      : linker(linker), before(linker.before), after(linker.after), segmenter(linker),
         source(after.ops.size(), none) {
     for (OpId function : functionsOf(before))
       functions.emplace(before.ops[function].symbol, function);
   }
 
   void run() {
-    std::vector<std::pair<OpId, OpId>> scopes = draft.inferredScopes();
+    std::vector<std::pair<OpId, OpId>> scopes = linker.inferredScopes();
     for (auto [scope, laterScope] : scopes)
       placeChildren(scope, laterScope);
     for (OpId to = 0; to < after.ops.size(); ++to)
-      if (OpId parent = after.ops[to].parent; parent != none && source[to] == none && !draft.hasSource(to))
+      if (OpId parent = after.ops[to].parent; parent != none && source[to] == none && !linker.hasSource(to))
         source[to] = source[parent];
     std::unordered_map<OpId, std::vector<OpId>> runs;
     for (OpId to = 0; to < after.ops.size(); ++to)
@@ -34,8 +34,8 @@ public:
     for (auto [scope, laterScope] : scopes)
       placeHelpers(scope, laterScope);
     for (OpId to = 0; to < after.ops.size(); ++to)
-      if (source[to] != none && (!draft.hasSource(to) || draft.sources[to][0].kind == LinkKind::Derived))
-        draft.link(source[to], to, LinkKind::Derived, Evidence::Inferred);
+      if (source[to] != none && (!linker.hasSource(to) || linker.sources[to][0].kind == LinkKind::Derived))
+        linker.link(source[to], to, LinkKind::Derived, Evidence::Inferred);
   }
 
 private:
@@ -48,7 +48,7 @@ private:
   void placeChildren(OpId scope, OpId laterScope) {
     std::vector<OpId> earlier = before.children(scope), later = after.children(laterScope), stayed, twins;
     for (OpId from : earlier) {
-      if (OpId to = draft.survivor[from];
+      if (OpId to = linker.survivor[from];
           to != none && after.ops[to].parent == laterScope && !floats(before, from)) {
         stayed.push_back(from);
         twins.push_back(to);
@@ -61,8 +61,8 @@ private:
         twins.push_back(after.blocks[laterBlocks[i]].ops.begin);
       }
     }
-    std::erase_if(earlier, [&](OpId from) { return draft.hasTarget(from) || floats(before, from); });
-    std::erase_if(later, [&](OpId to) { return draft.hasSource(to) || floats(after, to); });
+    std::erase_if(earlier, [&](OpId from) { return linker.hasTarget(from) || floats(before, from); });
+    std::erase_if(later, [&](OpId to) { return linker.hasSource(to) || floats(after, to); });
     if (later.empty())
       return;
     auto from = earlier.begin(), to = later.begin();
@@ -85,18 +85,18 @@ private:
     OpId owner = isCall ? callee->second : from;
     std::vector<OpId> body;
     for (OpId inner = owner + 1; inner < before.ops[owner].end; ++inner)
-      if (isCall || !draft.hasTarget(inner))
+      if (isCall || !linker.hasTarget(inner))
         body.push_back(inner);
     if (!body.empty())
-      draft.linkAlike(body, made, isCall ? LinkKind::Derived : LinkKind::Same);
+      linker.linkAlike(body, made, isCall ? LinkKind::Derived : LinkKind::Same);
   }
 
-  OpId sourceOf(OpId to) const { return source[to] != none ? source[to] : draft.mainSource(to); }
+  OpId sourceOf(OpId to) const { return source[to] != none ? source[to] : linker.mainSource(to); }
 
   void placeHelpers(OpId scope, OpId laterScope) {
     std::unordered_map<std::string, OpId> unused;
     for (OpId from : before.children(scope))
-      if (isConstant(before.ops[from]) && !draft.hasTarget(from) &&
+      if (isConstant(before.ops[from]) && !linker.hasTarget(from) &&
           before.uses(before.ops[from].results.begin).empty())
         unused.emplace(constantKey(before, from), from);
     OpId following = none;
@@ -105,7 +105,7 @@ private:
       const Op &op = after.ops[to];
       if (!floats(after, to))
         following = source[to];
-      if (!floats(after, to) || draft.hasSource(to))
+      if (!floats(after, to) || linker.hasSource(to))
         continue;
       OpId producer = op.operands.size() == 0 ? none : after.definer(after.operands(to)[0].value);
       std::span<const Use> uses = after.uses(op.results.begin);
@@ -127,7 +127,7 @@ private:
       for (OpId inner = user; inner < before.ops[user].end; ++inner)
         for (const Operand &operand : before.operands(inner))
           if (OpId from = before.definer(behindCasts(before, operand.value));
-              from != none && isConstant(before.ops[from]) && draft.survivor[from] == none &&
+              from != none && isConstant(before.ops[from]) && linker.survivor[from] == none &&
               constantKey(before, from) == payload)
             return before.definer(operand.value); // A cast of a constant is folded into a new one.
     }
@@ -136,7 +136,7 @@ private:
                : none;
   }
 
-  LinkDraft &draft;
+  LinkBuilder &linker;
   const Snapshot &before, &after;
   Segmenter segmenter;
   std::vector<OpId> source; ///< By later op.
@@ -145,9 +145,9 @@ private:
 
 } // namespace
 
-void linkByPlace(LinkDraft &draft) {
-  if (std::ranges::any_of(draft.sources, &std::vector<Link>::empty) && !draft.inferredScopes().empty())
-    PlaceLinker(draft).run();
+void linkByPlace(LinkBuilder &linker) {
+  if (std::ranges::any_of(linker.sources, &std::vector<Link>::empty) && !linker.inferredScopes().empty())
+    PlaceLinker(linker).run();
 }
 
 } // namespace lowerscope

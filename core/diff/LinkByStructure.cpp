@@ -1,4 +1,4 @@
-#include "core/diff/LinkDraft.h"
+#include "core/diff/LinkBuilder.h"
 #include "core/diff/Linking.h"
 #include "core/ir/OpTraits.h"
 #include "core/support/Error.h"
@@ -44,12 +44,12 @@ struct Keys {
   }
 };
 
-uint64_t Op::*sharedHash(const LinkDraft &draft) {
+uint64_t Op::*sharedHash(const LinkBuilder &linker) {
   for (uint64_t Op::*hash : {&Op::customHash, &Op::genericHash}) {
     auto allHave = [&](const Snapshot &snapshot) {
       return std::ranges::all_of(snapshot.ops, [&](const Op &op) { return op.*hash != 0; });
     };
-    if (allHave(draft.before) && allHave(draft.after))
+    if (allHave(linker.before) && allHave(linker.after))
       return hash;
   }
   return nullptr;
@@ -57,46 +57,46 @@ uint64_t Op::*sharedHash(const LinkDraft &draft) {
 
 class Matcher {
 public:
-  explicit Matcher(LinkDraft &draft)
-      : draft(draft), beforeKeys(draft.before, sharedHash(draft)), afterKeys(draft.after, sharedHash(draft)) {
+  explicit Matcher(LinkBuilder &linker)
+      : linker(linker), beforeKeys(linker.before, sharedHash(linker)), afterKeys(linker.after, sharedHash(linker)) {
   }
 
   void run() {
-    std::vector<OpId> tops = draft.before.children(none), laterTops = draft.after.children(none);
+    std::vector<OpId> tops = linker.before.children(none), laterTops = linker.after.children(none);
     // A file that a person wrote may leave out the module that a tool prints.
-    bool wrapped = !tops.empty() && draft.before.isRoot(0),
-         laterWrapped = !laterTops.empty() && draft.after.isRoot(0);
-    if (wrapped && laterWrapped && !draft.hasSource(0))
+    bool wrapped = !tops.empty() && linker.before.isRoot(0),
+         laterWrapped = !laterTops.empty() && linker.after.isRoot(0);
+    if (wrapped && laterWrapped && !linker.hasSource(0))
       pair(0, 0);
     scopes.emplace_back(wrapped ? 0 : none, laterWrapped ? 0 : none);
-    for (OpId from = wrapped; from < draft.before.ops.size(); ++from)
-      if (draft.survivor[from] != none && draft.before.ops[from].hasRegions())
-        scopes.emplace_back(from, draft.survivor[from]);
+    for (OpId from = wrapped; from < linker.before.ops.size(); ++from)
+      if (linker.survivor[from] != none && linker.before.ops[from].hasRegions())
+        scopes.emplace_back(from, linker.survivor[from]);
     for (; !scopes.empty(); scopes.pop_front())
       matchChildren(scopes.front().first, scopes.front().second);
     matchMoved();
   }
 
 private:
-  bool isFree(OpId from, OpId to) const { return draft.survivor[from] == none && !draft.hasSource(to); }
+  bool isFree(OpId from, OpId to) const { return linker.survivor[from] == none && !linker.hasSource(to); }
 
   void pair(OpId from, OpId to) {
-    draft.link(from, to, LinkKind::Same, Evidence::Inferred);
-    if (draft.before.ops[from].hasRegions() && !draft.before.isRoot(from))
+    linker.link(from, to, LinkKind::Same, Evidence::Inferred);
+    if (linker.before.ops[from].hasRegions() && !linker.before.isRoot(from))
       scopes.emplace_back(from, to);
   }
 
   void matchChildren(OpId parent, OpId laterParent) {
-    throwIfStopped(draft.stop);
-    earlier = draft.before.children(parent);
-    later = draft.after.children(laterParent);
-    if (std::ranges::all_of(later, [&](OpId to) { return draft.hasSource(to); }))
+    throwIfStopped(linker.stop);
+    earlier = linker.before.children(parent);
+    later = linker.after.children(laterParent);
+    if (std::ranges::all_of(later, [&](OpId to) { return linker.hasSource(to); }))
       return;
     auto symbolKey = [](const Op &op) {
       return op.symbol.empty() ? 0 : hashText(op.symbol, op.hasRegions());
     };
-    matchAnywhere([&](OpId from) { return symbolKey(draft.before.ops[from]); },
-                  [&](OpId to) { return symbolKey(draft.after.ops[to]); });
+    matchAnywhere([&](OpId from) { return symbolKey(linker.before.ops[from]); },
+                  [&](OpId to) { return symbolKey(linker.after.ops[to]); });
     auto bodyKey = [](const Snapshot &snapshot, const Keys &keys, OpId op) {
       uint64_t key = 0; // A function that was renamed is known by its body.
       for (OpId inner = op + 1; !snapshot.ops[op].symbol.empty() && inner < snapshot.ops[op].end; ++inner)
@@ -104,8 +104,8 @@ private:
       return key;
     };
     matchAnywhere(
-        [&](OpId from) { return draft.hasTarget(from) ? 0 : bodyKey(draft.before, beforeKeys, from); },
-        [&](OpId to) { return bodyKey(draft.after, afterKeys, to); });
+        [&](OpId from) { return linker.hasTarget(from) ? 0 : bodyKey(linker.before, beforeKeys, from); },
+        [&](OpId to) { return bodyKey(linker.after, afterKeys, to); });
     // Twins, such as equal constants, are told apart by their users before they are by position.
     pairTerminators();
     matchAnywhere([&](OpId from) { return beforeKeys.lineage[from]; },
@@ -122,7 +122,7 @@ private:
   void pairTerminators() {
     if (earlier.empty() || !isFree(earlier.back(), later.back()))
       return;
-    if (isTerminator(draft.before, earlier.back()) &&
+    if (isTerminator(linker.before, earlier.back()) &&
         beforeKeys.name[earlier.back()] == afterKeys.name[later.back()])
       pair(earlier.back(), later.back());
   }
@@ -132,14 +132,14 @@ private:
     constexpr OpId several = -2;
     std::unordered_map<uint64_t, std::pair<OpId, OpId>> holders;
     auto note = [&](uint64_t key, OpId std::pair<OpId, OpId>::*side, OpId op) {
-      OpId &holder = holders.try_emplace(key, none, none).first->second.*side;
-      holder = holder == none ? op : several;
+      OpId &parentOp = holders.try_emplace(key, none, none).first->second.*side;
+      parentOp = parentOp == none ? op : several;
     };
     for (OpId from : earlier)
-      if (draft.survivor[from] == none)
+      if (linker.survivor[from] == none)
         note(beforeKey(from), &std::pair<OpId, OpId>::first, from);
     for (OpId to : later)
-      if (!draft.hasSource(to))
+      if (!linker.hasSource(to))
         note(afterKey(to), &std::pair<OpId, OpId>::second, to);
     for (OpId to : later) {
       auto found = holders.find(afterKey(to));
@@ -149,8 +149,8 @@ private:
       OpId from = found->second.first;
       if (beforeKeys.name[from] == afterKeys.name[to])
         pair(from, to);
-      else if (!draft.before.ops[from].symbol.empty()) { // A function in another dialect.
-        draft.link(from, to, LinkKind::Derived, Evidence::Inferred);
+      else if (!linker.before.ops[from].symbol.empty()) { // A function in another dialect.
+        linker.link(from, to, LinkKind::Derived, Evidence::Inferred);
         scopes.emplace_back(from, to);
       }
     }
@@ -163,9 +163,9 @@ private:
     a.reserve(earlier.size());
     b.reserve(later.size());
     for (OpId from : earlier)
-      a.push_back(draft.survivor[from] != none ? draft.survivor[from] : beforeKey[from]);
+      a.push_back(linker.survivor[from] != none ? linker.survivor[from] : beforeKey[from]);
     for (OpId to : later)
-      b.push_back(draft.hasSource(to) ? to : afterKey[to]);
+      b.push_back(linker.hasSource(to) ? to : afterKey[to]);
     for (auto [i, j] : alignSequences(a, b))
       if (isFree(earlier[i], later[j]) && (!loose || plausiblySame(earlier[i], later[j])))
         pair(earlier[i], later[j]);
@@ -173,32 +173,32 @@ private:
 
   /// For two ops that share only their name and place.
   bool plausiblySame(OpId from, OpId to) const {
-    if (draft.hasTarget(from))
+    if (linker.hasTarget(from))
       return false;
-    if (!isConstant(draft.before.ops[from]))
+    if (!isConstant(linker.before.ops[from]))
       return true;
     // A constant with another value is another constant, unless it is used in the same place.
-    return std::ranges::any_of(draft.before.uses(draft.before.ops[from].results.begin), [&](Use use) {
-      OpId user = draft.survivor[use.op];
-      return user != none && use.operand < draft.after.ops[user].operands.size() &&
-             draft.after.definer(draft.after.operands(user)[use.operand].value) == to;
+    return std::ranges::any_of(linker.before.uses(linker.before.ops[from].results.begin), [&](Use use) {
+      OpId user = linker.survivor[use.op];
+      return user != none && use.operand < linker.after.ops[user].operands.size() &&
+             linker.after.definer(linker.after.operands(user)[use.operand].value) == to;
     });
   }
 
   /// The same operand of the same op is made by the same op, if that reads the same or is fed alike.
   void followOperands() {
     for (OpId user : earlier | std::views::reverse) {
-      OpId laterUser = draft.survivor[user];
+      OpId laterUser = linker.survivor[user];
       if (laterUser == none ||
-          draft.before.ops[user].operands.size() != draft.after.ops[laterUser].operands.size())
+          linker.before.ops[user].operands.size() != linker.after.ops[laterUser].operands.size())
         continue;
-      for (int i = 0; i < draft.before.ops[user].operands.size(); ++i) {
-        ValueId value = draft.before.operands(user)[i].value;
-        OpId from = draft.before.definer(value),
-             to = draft.after.definer(draft.after.operands(laterUser)[i].value);
-        if (from == none || to == none || draft.hasSource(to))
+      for (int i = 0; i < linker.before.ops[user].operands.size(); ++i) {
+        ValueId value = linker.before.operands(user)[i].value;
+        OpId from = linker.before.definer(value),
+             to = linker.after.definer(linker.after.operands(laterUser)[i].value);
+        if (from == none || to == none || linker.hasSource(to))
           continue;
-        if (beforeKeys.content[from] != afterKeys.content[to] || draft.before.ops[from].hasRegions())
+        if (beforeKeys.content[from] != afterKeys.content[to] || linker.before.ops[from].hasRegions())
           from = supplierLike(value, to, 2);
         if (from != none && isFree(from, to))
           pair(from, to);
@@ -210,12 +210,12 @@ private:
   /// may have been folded away.
   OpId supplierLike(ValueId value, OpId to, int depth) const {
     constexpr int mostFolded = 8;
-    const Snapshot &before = draft.before;
+    const Snapshot &before = linker.before;
     for (int folded = 0; folded < mostFolded; ++folded) {
       OpId from = before.definer(value);
       if (from == none || isAlike(from, to, depth))
         return from;
-      if (before.operands(from).empty() || draft.survivor[from] != none ||
+      if (before.operands(from).empty() || linker.survivor[from] != none ||
           (!isCast(before.ops[from]) && before.operands(from)[0].type != before.values[value].type))
         break;
       value = before.operands(from)[0].value;
@@ -224,9 +224,9 @@ private:
   }
 
   bool isAlike(OpId from, OpId to, int depth) const {
-    const Snapshot &before = draft.before, &after = draft.after;
-    if (draft.survivor[from] != none || draft.hasSource(to))
-      return draft.survivor[from] == to;
+    const Snapshot &before = linker.before, &after = linker.after;
+    if (linker.survivor[from] != none || linker.hasSource(to))
+      return linker.survivor[from] == to;
     if (beforeKeys.name[from] != afterKeys.name[to] || isConstant(after.ops[to]) || !keepsBody(from, to))
       return false;
     if (isAllocation(after.ops[to])) // Its sizes may have moved into its type.
@@ -245,8 +245,8 @@ private:
     auto body = [](const Snapshot &snapshot, const Keys &keys, OpId op) {
       return std::span(keys.name).subspan(op + 1, snapshot.ops[op].end - op - 1);
     };
-    std::span<const uint64_t> old = body(draft.before, beforeKeys, from),
-                              now = body(draft.after, afterKeys, to);
+    std::span<const uint64_t> old = body(linker.before, beforeKeys, from),
+                              now = body(linker.after, afterKeys, to);
     return old.size() > small || now.size() > small ||
            std::ranges::all_of(now, [&](uint64_t name) { return std::ranges::count(old, name) > 0; });
   }
@@ -259,14 +259,14 @@ private:
       std::string_view function = next == functions.begin() ? "" : snapshot.ops[*std::prev(next)].symbol;
       return hashText(function, keys.lineage[op]);
     };
-    std::vector<OpId> functions = functionsOf(draft.before), laterFunctions = functionsOf(draft.after);
-    for (OpId from = 0; from < draft.before.ops.size(); ++from)
-      if (!draft.hasTarget(from) && isConstant(draft.before.ops[from]))
-        waiting[keyOf(draft.before, functions, beforeKeys, from)].push_back(from);
-    for (OpId to = 0; to < draft.after.ops.size(); ++to) {
-      if (draft.hasSource(to) || !isConstant(draft.after.ops[to]))
+    std::vector<OpId> functions = functionsOf(linker.before), laterFunctions = functionsOf(linker.after);
+    for (OpId from = 0; from < linker.before.ops.size(); ++from)
+      if (!linker.hasTarget(from) && isConstant(linker.before.ops[from]))
+        waiting[keyOf(linker.before, functions, beforeKeys, from)].push_back(from);
+    for (OpId to = 0; to < linker.after.ops.size(); ++to) {
+      if (linker.hasSource(to) || !isConstant(linker.after.ops[to]))
         continue;
-      if (std::deque<OpId> &twins = waiting[keyOf(draft.after, laterFunctions, afterKeys, to)];
+      if (std::deque<OpId> &twins = waiting[keyOf(linker.after, laterFunctions, afterKeys, to)];
           !twins.empty()) {
         pair(twins.front(), to);
         twins.pop_front();
@@ -274,7 +274,7 @@ private:
     }
   }
 
-  LinkDraft &draft;
+  LinkBuilder &linker;
   Keys beforeKeys, afterKeys;
   std::deque<std::pair<OpId, OpId>> scopes; ///< Paired ops whose children are still to be matched.
   std::vector<OpId> earlier, later;         ///< The children of the current pair.
@@ -282,9 +282,9 @@ private:
 
 } // namespace
 
-void linkByStructure(LinkDraft &draft) {
-  if (std::ranges::any_of(draft.sources, &std::vector<Link>::empty))
-    Matcher(draft).run();
+void linkByStructure(LinkBuilder &linker) {
+  if (std::ranges::any_of(linker.sources, &std::vector<Link>::empty))
+    Matcher(linker).run();
 }
 
 } // namespace lowerscope

@@ -1,6 +1,6 @@
 #include "core/diff/Linking.h"
 
-#include "core/diff/LinkDraft.h"
+#include "core/diff/LinkBuilder.h"
 #include "core/support/Error.h"
 #include "core/support/Sequence.h"
 #include "core/support/Text.h"
@@ -11,11 +11,11 @@
 
 namespace lowerscope {
 
-LinkDraft::LinkDraft(const Snapshot &before, const Snapshot &after, std::stop_token stop)
+LinkBuilder::LinkBuilder(const Snapshot &before, const Snapshot &after, std::stop_token stop)
     : before(before), after(after), stop(std::move(stop)), sources(after.ops.size()),
       targets(before.ops.size()), survivor(before.ops.size(), none) {}
 
-void LinkDraft::link(OpId from, OpId to, LinkKind kind, Evidence evidence) {
+void LinkBuilder::link(OpId from, OpId to, LinkKind kind, Evidence evidence) {
   throwIfStopped(stop);
   // One op may have thousands of links, as a constant that stands for all its twins does.
   if (targets[from].size() < sources[to].size() ? std::ranges::count(targets[from], to) > 0
@@ -27,7 +27,7 @@ void LinkDraft::link(OpId from, OpId to, LinkKind kind, Evidence evidence) {
     survivor[from] = to;
 }
 
-void LinkDraft::unlink(OpId to) {
+void LinkBuilder::unlink(OpId to) {
   for (const Link &link : std::exchange(sources[to], {})) {
     std::erase(targets[link.before], to);
     if (survivor[link.before] == to)
@@ -35,7 +35,7 @@ void LinkDraft::unlink(OpId to) {
   }
 }
 
-std::vector<std::pair<OpId, OpId>> LinkDraft::inferredScopes() const {
+std::vector<std::pair<OpId, OpId>> LinkBuilder::inferredScopes() const {
   std::vector<std::pair<OpId, OpId>> scopes;
   for (OpId to = 0; to < after.ops.size(); ++to) {
     if (!hasSource(to) || !after.ops[to].hasRegions() || sources[to][0].evidence == Evidence::Exact)
@@ -46,7 +46,7 @@ std::vector<std::pair<OpId, OpId>> LinkDraft::inferredScopes() const {
   return scopes;
 }
 
-void LinkDraft::linkAlike(std::span<const OpId> earlier, std::span<const OpId> later, LinkKind kind) {
+void LinkBuilder::linkAlike(std::span<const OpId> earlier, std::span<const OpId> later, LinkKind kind) {
   // A step that failed is in generic form, and then only names can be compared.
   bool sameForm = before.ops[0].isGeneric == after.ops[0].isGeneric && !earlier.empty() && !later.empty() &&
                   before.ops[earlier[0]].isGeneric == after.ops[later[0]].isGeneric;
@@ -62,7 +62,7 @@ void LinkDraft::linkAlike(std::span<const OpId> earlier, std::span<const OpId> l
     link(earlier[i], later[j], kind, Evidence::Inferred);
 }
 
-Lineage LinkDraft::finish() const {
+Lineage LinkBuilder::finish() const {
   std::vector<Link> links;
   for (const std::vector<Link> &some : sources)
     links.insert(links.end(), some.begin(), some.end());
@@ -86,17 +86,17 @@ bool sameContent(const Snapshot &before, OpId a, const Snapshot &after, OpId b) 
 
 Lineage linkSteps(const Snapshot &before, const Snapshot &after, const IrText *replayed,
                   const std::stop_token &stop) {
-  LinkDraft draft(before, after, stop);
+  LinkBuilder linker(before, after, stop);
   if (replayed) {
-    linkByReplay(draft, *replayed);
-    returnBorrowedLocations(draft);
+    linkByReplay(linker, *replayed);
+    returnBorrowedLocations(linker);
   }
-  linkByStructure(draft);
-  linkBranches(draft);
-  linkByPlace(draft);
-  linkRewritesByDataflow(draft);
-  linkMerges(draft);
-  return draft.finish();
+  linkByStructure(linker);
+  linkBranches(linker);
+  linkByPlace(linker);
+  linkRewritesByDataflow(linker);
+  linkMerges(linker);
+  return linker.finish();
 }
 
 } // namespace lowerscope

@@ -1,3 +1,4 @@
+// Links the ops of two steps, by a replay where there is one and by structure for the rest.
 #pragma once
 
 #include "core/diff/Lineage.h"

@@ -77,8 +77,8 @@ ValueId packedArgument(const Snapshot &snapshot, OpId op) {
 
 class Segmenter::Search {
 public:
-  explicit Search(const LinkDraft &draft)
-      : draft(draft), before(draft.before), after(draft.after), lastUse(after.values.size(), none),
+  explicit Search(const LinkBuilder &linker)
+      : linker(linker), before(linker.before), after(linker.after), lastUse(after.values.size(), none),
         readIn(after.values.size()), images(before.values.size()), placeOf(before.ops.size(), none),
         isLive(before.ops.size()) {
     for (OpId user = int(after.ops.size()) - 1; user >= 0; --user)
@@ -88,7 +88,7 @@ public:
               std::max(lastUse[operand.value],
                        isMaterialization(after.ops[user]) ? lastUse[after.ops[user].results.begin] : user);
     for (OpId op = int(before.ops.size()) - 1; op >= 0; --op) {
-      isLive[op] = isLive[op] || before.results(op).empty() || draft.survivor[op] != none;
+      isLive[op] = isLive[op] || before.results(op).empty() || linker.survivor[op] != none;
       for (const Operand &operand : before.operands(op))
         if (OpId definer = before.definer(operand.value); definer != none && isLive[op])
           isLive[definer] = true;
@@ -146,7 +146,7 @@ private:
   };
 
   std::vector<const Path *> advance(const std::vector<const Path *> &beam, OpId op) {
-    throwIfStopped(draft.stop);
+    throwIfStopped(linker.stop);
     std::map<int, Path> byEnd;
     auto offer = [&](const Path *earlier, int end, int price, Values values) {
       if (auto known = byEnd.find(end); known == byEnd.end() || earlier->cost + price < known->second.cost)
@@ -221,7 +221,7 @@ private:
         bool known = !readers.empty();
         for (Expected *operand : readers | std::views::values)
           unread -= std::exchange(operand->costIfUnread, 0);
-        price += known || (after.values[value].type == "index" && owner != none && !draft.hasSource(owner))
+        price += known || (after.values[value].type == "index" && owner != none && !linker.hasSource(owner))
                      ? 0
                  : looksShaped(after.values[value].type) ? cost::foreignTensor
                                                          : cost::foreignScalar;
@@ -334,7 +334,7 @@ private:
       const Value &info = before.values[value];
       if (info.op == none)
         return imageOfArgument(info);
-      if (OpId twin = draft.survivor[info.op]; twin != none && info.index < after.ops[twin].results.size())
+      if (OpId twin = linker.survivor[info.op]; twin != none && info.index < after.ops[twin].results.size())
         return {uncast(after.ops[twin].results.begin + info.index)};
       if (int place = placeOf[info.op]; place != none && place < path.depth)
         return path.at(place + 1)->images;
@@ -349,7 +349,7 @@ private:
   Values imageOfArgument(const Value &argument) const {
     const Block &block = before.blocks[argument.block];
     OpId twin =
-        block.parent == none || !draft.hasTarget(block.parent) ? none : draft.targets[block.parent][0];
+        block.parent == none || !linker.hasTarget(block.parent) ? none : linker.targets[block.parent][0];
     if (twin == none)
       return {};
     auto [blocks, isNew] = blocksOf.try_emplace(twin);
@@ -362,7 +362,7 @@ private:
     return {later.ids().begin(), later.ids().end()};
   }
 
-  const LinkDraft &draft;
+  const LinkBuilder &linker;
   const Snapshot &before, &after;
   std::vector<OpId> lastUse;   ///< By later value, looking through materializations.
   std::vector<int64_t> readIn; ///< By later value: the last try of runs that read it.
@@ -377,7 +377,7 @@ private:
   size_t usualRun = 0;
 };
 
-Segmenter::Segmenter(const LinkDraft &draft) : search(std::make_unique<Search>(draft)) {}
+Segmenter::Segmenter(const LinkBuilder &linker) : search(std::make_unique<Search>(linker)) {}
 Segmenter::~Segmenter() = default;
 
 std::vector<OpId> Segmenter::assign(std::span<const OpId> vanished, std::span<const OpId> fresh) {

@@ -1,6 +1,8 @@
+// Cuts a run of new ops into one segment for each op that vanished there. The search is linear in the number
+// of ops.
 #pragma once
 
-#include "core/diff/LinkDraft.h"
+#include "core/diff/LinkBuilder.h"
 #include <memory>
 
 namespace lowerscope {
@@ -15,7 +17,7 @@ ValueId packedArgument(const Snapshot &snapshot, OpId op);
 /// operands, and all that later ops read of it is a value of that op's type.
 class Segmenter {
 public:
-  explicit Segmenter(const LinkDraft &draft);
+  explicit Segmenter(const LinkBuilder &linker);
   ~Segmenter();
 
   /// For each of `fresh`, the op of `vanished` that it was made from, or none. Both lists hold siblings

@@ -1,3 +1,4 @@
+// Says in one plain sentence what a step did.
 #pragma once
 
 #include "core/diff/StepDiff.h"

@@ -1,3 +1,5 @@
+// Describes what a step changed, op by op and type by type. It follows from the two snapshots and their links
+// alone.
 #pragma once
 
 #include "core/diff/Lineage.h"

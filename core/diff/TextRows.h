@@ -1,3 +1,4 @@
+// Lines up the texts of two steps for a side-by-side view, with every line shown exactly once.
 #pragma once
 
 #include "core/diff/StepDiff.h"

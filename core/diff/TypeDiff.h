@@ -1,3 +1,4 @@
+// Compares two types dimension by dimension. Types without a shape compare as text.
 #pragma once
 
 #include "core/ir/Type.h"

@@ -1,3 +1,4 @@
+// Decides which value of a step stands for which value of the step before.
 #pragma once
 
 #include "core/diff/StepDiff.h"

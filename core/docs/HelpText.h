@@ -1,3 +1,4 @@
+// Reads a tool's `--help-hidden`, which is how Lowerscope learns what that very binary can do.
 #pragma once
 
 #include "core/docs/Reference.h"

@@ -4,7 +4,7 @@
 
 namespace lowerscope {
 
-static const Doc *lookUp(const Handbook &book, Docs Reference::*kind, std::string_view name) {
+static const Doc *lookUp(const DocIndex &book, Docs Reference::*kind, std::string_view name) {
   for (const Reference *reference : {book.sources.get(), book.upstream.get()})
     if (reference)
       if (auto found = (reference->*kind).find(name); found != (reference->*kind).end())
@@ -19,12 +19,12 @@ std::vector<std::pair<std::string_view, std::span<const DocField>>> Doc::section
   return all;
 }
 
-std::optional<Doc> Handbook::op(std::string_view name) const {
+std::optional<Doc> DocIndex::op(std::string_view name) const {
   const Doc *doc = lookUp(*this, &Reference::ops, name);
   return doc ? std::optional(*doc) : std::nullopt;
 }
 
-std::optional<Doc> Handbook::pass(std::string_view name) const {
+std::optional<Doc> DocIndex::pass(std::string_view name) const {
   const Doc *written = lookUp(*this, &Reference::passes, name);
   auto told = toolPasses.find(name);
   if (told == toolPasses.end())

@@ -1,3 +1,4 @@
+// Holds the docs of ops and passes. The user's own compiler counts before upstream MLIR.
 #pragma once
 
 #include <map>
@@ -37,7 +38,7 @@ struct Reference {
 using ReferencePtr = std::shared_ptr<const Reference>;
 
 /// All docs that are at hand for a run. The user's own compiler counts before upstream MLIR.
-struct Handbook {
+struct DocIndex {
   ReferencePtr sources;              ///< From `.td` files under the source roots. May be null.
   ReferencePtr upstream;             ///< May be null.
   Docs toolPasses;                   ///< From the tools' `--help`.

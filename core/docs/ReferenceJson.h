@@ -1,3 +1,4 @@
+// Takes docs from TableGen's records, and reads and writes the form in which they are installed.
 #pragma once
 
 #include "core/docs/Reference.h"

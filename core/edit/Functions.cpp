@@ -7,7 +7,7 @@ namespace lowerscope {
 namespace {
 
 /// Edits `arg_attrs` or `res_attrs`, which have an entry for each argument or result.
-void editList(DraftOp &function, std::string_view name, const auto &edit) {
+void editList(MutableOp &function, std::string_view name, const auto &edit) {
   std::string *list = function.find(name);
   if (!list)
     return;
@@ -18,21 +18,21 @@ void editList(DraftOp &function, std::string_view name, const auto &edit) {
   *list = concat('[', join(entries, ", "), ']');
 }
 
-void dropEntry(DraftOp &function, std::string_view name, int index) {
+void dropEntry(MutableOp &function, std::string_view name, int index) {
   editList(function, name, [&](auto &entries) {
     if (index < entries.size())
       entries.erase(entries.begin() + index);
   });
 }
 
-void dropUnreachedBlocks(DraftRegion &region) {
-  std::map<std::string_view, const DraftBlock *> unreached;
-  for (const DraftBlock &block : region | std::views::drop(1))
+void dropUnreachedBlocks(MutableRegion &region) {
+  std::map<std::string_view, const MutableBlock *> unreached;
+  for (const MutableBlock &block : region | std::views::drop(1))
     unreached[block.label] = &block;
-  for (std::vector<const DraftBlock *> pending{region.data()}; !pending.empty();) {
-    const DraftBlock *block = pending.back();
+  for (std::vector<const MutableBlock *> pending{region.data()}; !pending.empty();) {
+    const MutableBlock *block = pending.back();
     pending.pop_back();
-    for (const DraftOp &op : block->ops)
+    for (const MutableOp &op : block->ops)
       for (const std::string &label : op.successors)
         if (auto next = unreached.extract(label))
           pending.push_back(next.mapped());
@@ -40,28 +40,28 @@ void dropUnreachedBlocks(DraftRegion &region) {
   std::set<std::string> labels;
   for (std::string_view label : unreached | std::views::keys)
     labels.emplace(label);
-  std::erase_if(region, [&](const DraftBlock &block) { return labels.contains(block.label); });
+  std::erase_if(region, [&](const MutableBlock &block) { return labels.contains(block.label); });
 }
 
-void adoptUndefinedValues(DraftOp &function) {
+void adoptUndefinedValues(MutableOp &function) {
   std::set<ValueId> defined;
-  walkBlocks(function, [&](const DraftBlock &block) {
+  walkBlocks(function, [&](const MutableBlock &block) {
     defined.insert(block.arguments.begin(), block.arguments.end());
-    for (const DraftOp &op : block.ops)
+    for (const MutableOp &op : block.ops)
       defined.insert(op.results.begin(), op.results.end());
   });
-  walk(function, [&](const DraftOp &op) {
+  walk(function, [&](const MutableOp &op) {
     for (ValueId operand : op.operands)
       if (defined.insert(operand).second)
         argumentsOf(function).push_back(operand);
   });
 }
 
-void writeType(const Draft &draft, DraftOp &function) {
+void writeType(const MutableModule &module, MutableOp &function) {
   auto typesOf = [&](const std::vector<ValueId> &values) {
-    return join(values | std::views::transform([&](ValueId value) { return draft.types[value]; }), ", ");
+    return join(values | std::views::transform([&](ValueId value) { return module.types[value]; }), ", ");
   };
-  std::vector<DraftOp *> returns = returnsOf(function);
+  std::vector<MutableOp *> returns = returnsOf(function);
   std::string &type = *function.find("function_type");
   std::string inputs = typesOf(argumentsOf(function)),
               results = returns.empty() ? "" : typesOf(returns[0]->operands);
@@ -80,54 +80,54 @@ void writeType(const Draft &draft, DraftOp &function) {
 
 } // namespace
 
-std::vector<DraftOp *> functionsOf(Draft &draft) {
-  std::vector<DraftOp *> functions;
-  walk(draft.root, [&](DraftOp &op) {
+std::vector<MutableOp *> functionsOf(MutableModule &module) {
+  std::vector<MutableOp *> functions;
+  walk(module.root, [&](MutableOp &op) {
     if (op.isFunction())
       functions.push_back(&op);
   });
   return functions;
 }
 
-std::vector<DraftOp *> returnsOf(DraftOp &function) {
-  std::vector<DraftOp *> returns;
-  for (DraftBlock &block : function.regions[0])
+std::vector<MutableOp *> returnsOf(MutableOp &function) {
+  std::vector<MutableOp *> returns;
+  for (MutableBlock &block : function.regions[0])
     if (!block.ops.empty() && block.ops.back().isReturn())
       returns.push_back(&block.ops.back());
   return returns;
 }
 
-void dropArgument(DraftOp &function, int index) {
+void dropArgument(MutableOp &function, int index) {
   argumentsOf(function).erase(argumentsOf(function).begin() + index);
   dropEntry(function, "arg_attrs", index);
 }
 
-void dropResult(DraftOp &function, int index) {
-  for (DraftOp *end : returnsOf(function))
+void dropResult(MutableOp &function, int index) {
+  for (MutableOp *end : returnsOf(function))
     if (index < end->operands.size())
       end->operands.erase(end->operands.begin() + index);
   dropEntry(function, "res_attrs", index);
 }
 
-void replaceUses(DraftOp &within, const std::map<ValueId, ValueId> &replacements) {
-  walk(within, [&](DraftOp &op) {
+void replaceUses(MutableOp &within, const std::map<ValueId, ValueId> &replacements) {
+  walk(within, [&](MutableOp &op) {
     for (ValueId &operand : op.operands) // Counted, since the values of a graph region may go in circles.
       for (size_t hops = 0; hops < replacements.size() && replacements.contains(operand); ++hops)
         operand = replacements.at(operand);
   });
 }
 
-std::set<ValueId> usedValues(const DraftOp &within) {
+std::set<ValueId> usedValues(const MutableOp &within) {
   std::set<ValueId> used;
-  walk(within, [&](const DraftOp &op) { used.insert(op.operands.begin(), op.operands.end()); });
+  walk(within, [&](const MutableOp &op) { used.insert(op.operands.begin(), op.operands.end()); });
   return used;
 }
 
-void mend(Draft &draft) {
-  for (DraftOp *function : functionsOf(draft) | std::views::reverse) {
+void mend(MutableModule &module) {
+  for (MutableOp *function : functionsOf(module) | std::views::reverse) {
     dropUnreachedBlocks(function->regions[0]);
     adoptUndefinedValues(*function);
-    writeType(draft, *function);
+    writeType(module, *function);
   }
 }
 

@@ -1,3 +1,5 @@
+// Finds the data in some text that may be a model's weights, and replaces it. It errs towards finding too
+// much.
 #pragma once
 
 #include <functional>

@@ -1,3 +1,4 @@
+// Words what a search did not exercise, so that a verdict of `ok` says what it rests on.
 #pragma once
 
 #include "core/analysis/Analysis.h"

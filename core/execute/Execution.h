@@ -1,3 +1,4 @@
+// Holds the result of running a trace's steps. It is plain data, so a saved trace can keep it.
 #pragma once
 
 #include "core/execute/ProgramRun.h"
@@ -14,7 +15,7 @@ struct StepResult {
   /// Without and with run-time checks, on the last trial. Their outputs are not kept.
   ProgramRun plain, checked;
   std::shared_ptr<const Mismatch> mismatch;
-  bool isConfirmed = false;        ///< A second opinion found it wrong too.
+  bool isConfirmed = false;        ///< A cross-check found it wrong too.
   bool dependsOnUnwritten = false; ///< Its result changes with what fresh memory holds.
   int trials = 0;                  ///< It was run on the first so many, and only the last may have failed.
   double error = 0;                ///< The largest relative one.

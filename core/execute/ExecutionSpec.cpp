@@ -146,7 +146,7 @@ void loadExpected(const Signature &signature, Trial &trial, const std::vector<st
 } // namespace
 
 std::string_view routeName(Route route) {
-  constexpr std::array<std::string_view, 4> names{"the plain route", "torch-mlir's TOSA backend", "IREE",
+  constexpr std::array<std::string_view, 4> names{"the reference lowering", "torch-mlir's TOSA backend", "IREE",
                                                   "its copy with static shapes"};
   return names.at(size_t(route));
 }

@@ -1,3 +1,5 @@
+// Says what to run, on which inputs and within which limits. It checks the user's request against the
+// function's signature.
 #pragma once
 
 #include "core/execute/Signature.h"
@@ -26,7 +28,7 @@ struct ExecutionRequest {
   std::string printed; ///< The numbers that it should print, as an array; or empty.
 };
 
-/// The ways to run a step. Those after the first are second opinions.
+/// The ways to run a step. Those after the first are cross-checks.
 enum class Route { Plain, OtherBackend, Iree, StaticCopy };
 std::string_view routeName(Route route);
 /// By route, as the JSON and saved traces have them.

@@ -1,3 +1,4 @@
+// Draws inputs that are likely to show a bug. The same seed gives the same inputs.
 #pragma once
 
 #include "core/execute/ExecutionSpec.h"

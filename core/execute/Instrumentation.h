@@ -1,3 +1,5 @@
+// Names what can be compiled into a step for a run. `lowerscope-run` shares this file, so it depends on
+// nothing else.
 #pragma once
 
 #include <string_view>

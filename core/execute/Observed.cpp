@@ -9,29 +9,29 @@ namespace lowerscope {
 namespace {
 
 /// Returns the callee's ops, with values of their own, or nothing if the op is no call that can be inlined.
-std::optional<std::vector<DraftOp>> inlined(Draft &draft, const DraftOp &call,
+std::optional<std::vector<MutableOp>> inlined(MutableModule &module, const MutableOp &call,
                                             std::map<ValueId, ValueId> &results) {
   const std::string *symbol = call.find("callee");
-  DraftOp *callee = symbol && call.info().is(Trait::DirectCall)
-                        ? functionNamed(draft, unquote(std::string_view(*symbol).substr(1)))
+  MutableOp *callee = symbol && call.info().is(Trait::DirectCall)
+                        ? functionNamed(module, unquote(std::string_view(*symbol).substr(1)))
                         : nullptr;
   if (!callee || callee->regions[0].size() != 1 || returnsOf(*callee).empty())
     return std::nullopt;
-  DraftOp copy = *callee;
+  MutableOp copy = *callee;
   std::map<ValueId, ValueId> fresh;
   auto renew = [&](std::vector<ValueId> &values) {
     for (ValueId &value : values)
-      value = fresh[value] = draft.addValue(draft.types[value]);
+      value = fresh[value] = module.addValue(module.types[value]);
   };
-  walkBlocks(copy, [&](DraftBlock &block) {
+  walkBlocks(copy, [&](MutableBlock &block) {
     renew(block.arguments);
-    for (DraftOp &op : block.ops)
+    for (MutableOp &op : block.ops)
       renew(op.results);
   });
   for (size_t i = 0; i < call.operands.size(); ++i)
     fresh[argumentsOf(copy)[i]] = call.operands[i];
   replaceUses(copy, fresh);
-  std::vector<DraftOp> ops = std::move(copy.regions[0][0].ops);
+  std::vector<MutableOp> ops = std::move(copy.regions[0][0].ops);
   for (size_t i = 0; i < call.results.size(); ++i)
     results[call.results[i]] = ops.back().operands[i];
   ops.pop_back();
@@ -40,34 +40,34 @@ std::optional<std::vector<DraftOp>> inlined(Draft &draft, const DraftOp &call,
 
 } // namespace
 
-DraftOp *functionNamed(Draft &draft, std::string_view name) {
-  for (DraftOp *function : functionsOf(draft))
+MutableOp *functionNamed(MutableModule &module, std::string_view name) {
+  for (MutableOp *function : functionsOf(module))
     if (const std::string *symbol = function->find("sym_name"); symbol && unquote(*symbol) == name)
       return function;
   return nullptr;
 }
 
-Observed::Observed(Draft program, std::string name) : draft(std::move(program)), entry(std::move(name)) {
+Observed::Observed(MutableModule program, std::string name) : module(std::move(program)), entry(std::move(name)) {
   constexpr int mostCalls = 1000; // A function may call itself.
-  DraftOp *function = functionNamed(draft, entry);
+  MutableOp *function = functionNamed(module, entry);
   if (!function || function->name != func::functionOp || returnsOf(*function).size() != 1)
     return;
-  std::vector<DraftOp> &ops = function->regions[0][0].ops;
+  std::vector<MutableOp> &ops = function->regions[0][0].ops;
   std::map<ValueId, ValueId> results;
   for (int at = 0, calls = 0; at < ops.size(); ++at)
-    if (auto body = calls < mostCalls ? inlined(draft, ops[at], results) : std::nullopt) {
+    if (auto body = calls < mostCalls ? inlined(module, ops[at], results) : std::nullopt) {
       ++calls;
       ops.insert(ops.erase(ops.begin() + at--), body->begin(), body->end());
     }
   replaceUses(*function, results);
-  walkBlocks(*function, [](DraftBlock &block) {
+  walkBlocks(*function, [](MutableBlock &block) {
     std::erase_if(block.ops,
-                  [](const DraftOp &op) { return op.info().is(Trait::Deallocation) && op.results.empty(); });
+                  [](const MutableOp &op) { return op.info().is(Trait::Deallocation) && op.results.empty(); });
   });
-  for (const DraftOp &op : ops)
+  for (const MutableOp &op : ops)
     for (int i = 0; i < op.results.size(); ++i)
       // The first has no values yet, and the second none once the function has returned.
-      if (std::optional<Port> port = Port::of(draft.types[op.results[i]]);
+      if (std::optional<Port> port = Port::of(module.types[op.results[i]]);
           port && port->kind != Port::Vector && !op.isHelper() &&
           !(op.info().is(Trait::Allocation) && port->kind == Port::Tensor) && !op.info().is(Trait::Stack))
         all.push_back({op.results[i], op.source, i, std::move(*port)});
@@ -75,8 +75,8 @@ Observed::Observed(Draft program, std::string name) : draft(std::move(program)),
 
 std::pair<std::string, ExecutionSpec> Observed::returning(const std::vector<Value> &wanted,
                                                           ExecutionSpec asking) const {
-  Draft edited = draft;
-  DraftOp &function = *functionNamed(edited, entry);
+  MutableModule edited = module;
+  MutableOp &function = *functionNamed(edited, entry);
 
   function.drop("res_attrs");
   std::vector<ValueId> &returned = returnsOf(function)[0]->operands;

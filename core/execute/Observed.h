@@ -1,6 +1,7 @@
+// Makes a program return its intermediate values, for the routes that cannot watch them.
 #pragma once
 
-#include "core/edit/Draft.h"
+#include "core/edit/MutableModule.h"
 #include "core/execute/ExecutionSpec.h"
 
 namespace lowerscope {
@@ -9,14 +10,14 @@ namespace lowerscope {
 class Observed {
 public:
   struct Value {
-    ValueId id = none; ///< In the draft.
+    ValueId id = none; ///< In the module.
     OpId source = none;
     int result = 0;
     Port port;
   };
 
   /// Calls are inlined first, so that the values of their functions can be seen too.
-  Observed(Draft draft, std::string entry);
+  Observed(MutableModule module, std::string entry);
 
   /// In the order in which they are computed. Those in loops and branches are not among them.
   const std::vector<Value> &values() const { return all; }
@@ -27,12 +28,12 @@ public:
                                                   ExecutionSpec asking) const;
 
 private:
-  Draft draft;
+  MutableModule module;
   std::string entry;
   std::vector<Value> all;
 };
 
-/// Null if the draft has no such function.
-DraftOp *functionNamed(Draft &draft, std::string_view name);
+/// Null if the module has no such function.
+MutableOp *functionNamed(MutableModule &module, std::string_view name);
 
 } // namespace lowerscope

@@ -1,3 +1,4 @@
+// Holds what one run of a program did: its outputs, or where and why it stopped.
 #pragma once
 
 #include "core/execute/ExecutionSpec.h"

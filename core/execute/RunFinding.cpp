@@ -1,6 +1,6 @@
 #include "core/execute/RunFinding.h"
 
-#include "core/analysis/History.h"
+#include "core/analysis/Ancestry.h"
 #include "core/execute/InputChoice.h"
 #include "core/support/Shell.h"
 #include "core/support/Text.h"

@@ -1,3 +1,4 @@
+// Turns an execution into findings, in the same form as those of the compiler's failures.
 #pragma once
 
 #include "core/execute/Execution.h"

@@ -1,3 +1,4 @@
+// Makes the inputs that show a bug as small and plain as they can be while they still show it.
 #pragma once
 
 #include "core/execute/InputChoice.h"

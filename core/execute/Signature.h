@@ -1,3 +1,4 @@
+// Describes the function that is run, as its author wrote it. One signature serves every step.
 #pragma once
 
 #include "core/ir/Snapshot.h"

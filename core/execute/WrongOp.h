@@ -1,7 +1,8 @@
+// Names the op that a pass got wrong, by comparing the values that both sides of the pass computed.
 #pragma once
 
 #include "core/diff/StepDiff.h"
-#include "core/execute/Edits.h"
+#include "core/execute/Instrument.h"
 #include "core/execute/Execution.h"
 
 namespace lowerscope {

@@ -11,9 +11,9 @@ namespace lowerscope {
 namespace {
 
 /// Looks around an op that a pass broke for the op of the step before that the pass was working on.
-class Scene {
+class RewriteSite {
 public:
-  explicit Scene(StepDiffPtr step)
+  explicit RewriteSite(StepDiffPtr step)
       : diff(std::move(step)), before(*diff->before), after(*diff->after), lineage(*diff->lineage) {}
 
   OpId findMishandled(OpId broken) const {
@@ -41,7 +41,7 @@ public:
     }
     if (diff->changeOfAfter[broken] != none)
       return former;
-    // Or its surroundings changed: a yield's holder, a holder's yields.
+    // Or its surroundings changed: a yield's parent op, or a parent op's yields.
     definers.push_back(after.ops[broken].parent);
     for (OpId child : after.children(broken))
       for (const Operand &operand :
@@ -119,7 +119,7 @@ Cause blameInvalidOp(const Analysis &analysis, const Finding &finding, const std
   int before = trace.steps[finding.step].before;
   if (finding.op == none || trace.steps[before].isMissing)
     return {finding.step};
-  OpRef op{before, Scene(analysis.diff(finding.step, stop)).findMishandled(finding.op)};
+  OpRef op{before, RewriteSite(analysis.diff(finding.step, stop)).findMishandled(finding.op)};
   if (!op)
     return {finding.step};
   Cause cause{finding.step, originOf(analysis, op, stop), op};
@@ -148,7 +148,7 @@ bool leadsTo(const Analysis &analysis, const Finding &fault, const Finding &fail
   return false;
 }
 
-Cause blameMaker(const Analysis &analysis, OpRef op, const std::stop_token &stop) {
+Cause blameCreator(const Analysis &analysis, OpRef op, const std::stop_token &stop) {
   OpRef birth = birthOf(analysis, op, stop);
   const std::vector<Step> &steps = analysis.trace().steps;
   // All ops look new in the first dump of a log that lacks its input.
@@ -163,7 +163,7 @@ std::optional<Cause> blameSurvivor(const Analysis &analysis, OpRef op, const std
   std::vector<Converter> converters = convertersOfOp(analysis, snapshot->ops[op.op], op.step, stop);
   if (converters.empty())
     return std::nullopt;
-  Cause cause = blameMaker(analysis, op, stop);
+  Cause cause = blameCreator(analysis, op, stop);
   if (int last = converters.back().step; last < cause.step) {
     cause.reason = concat(trace.steps[cause.step].pass, " made the ", name, " in step ", cause.step,
                           ", after ", trace.steps[last].pass, " had run in step ", last, '.');

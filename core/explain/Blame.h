@@ -1,3 +1,4 @@
+// Finds the pass and the op that are to blame for a symptom, which may lie several steps earlier.
 #pragma once
 
 #include "core/explain/Findings.h"
@@ -17,6 +18,6 @@ bool leadsTo(const Analysis &analysis, const Finding &fault, const Finding &fail
              const std::stop_token &stop);
 
 /// The pass that made the op, or the input.
-Cause blameMaker(const Analysis &analysis, OpRef op, const std::stop_token &stop);
+Cause blameCreator(const Analysis &analysis, OpRef op, const std::stop_token &stop);
 
 } // namespace lowerscope

@@ -1,3 +1,4 @@
+// Holds what is wrong with an op as plain text and tables, which every front end can show.
 #pragma once
 
 #include "core/ir/Snapshot.h"

@@ -1,3 +1,4 @@
+// Finds the op that a diagnostic speaks of. It gives none sooner than one of several that fit.
 #pragma once
 
 #include "core/ir/Snapshot.h"

@@ -1,6 +1,7 @@
+// Defines a finding: where a failure or a warning shows, who is to blame, and why.
 #pragma once
 
-#include "core/analysis/History.h"
+#include "core/analysis/Ancestry.h"
 #include "core/explain/Explanation.h"
 
 namespace lowerscope {
@@ -83,10 +84,6 @@ struct Report {
   std::vector<Finding> findings;              ///< The failure comes first.
   std::shared_ptr<const Execution> execution; ///< Null unless the steps were run.
 };
-
-/// Judges a trace that has ended, and adds the results that were saved with it.
-Report examine(const Analysis &analysis, const std::stop_token &stop);
-Report examineWithoutResults(const Analysis &analysis, const std::stop_token &stop);
 
 /// A warning at an op, or at no op of a step, with all that follows from its place.
 Finding findingAt(const Analysis &analysis, OpRef op, Explanation explanation, const std::stop_token &stop);

@@ -3,7 +3,7 @@
 #include "core/explain/Blame.h"
 #include "core/explain/Converters.h"
 #include "core/explain/Explainers.h"
-#include "core/explain/Parts.h"
+#include "core/explain/ShapeTables.h"
 #include "core/ir/FunctionType.h"
 #include "core/ir/OpTraits.h"
 #include "core/ir/Reader.h"
@@ -63,7 +63,7 @@ Table operandTable(const Snapshot &snapshot, OpId op) {
   for (int i = 0; i < snapshot.operands(op).size(); ++i) {
     const Operand &operand = snapshot.operands(op)[i];
     OpId definer = snapshot.definer(behindCasts(snapshot, operand.value));
-    auto isFixed = [&](OpId maker) { return maker != none && isConstant(snapshot.ops[maker]); };
+    auto isFixed = [&](OpId definingOp) { return definingOp != none && isConstant(snapshot.ops[definingOp]); };
     bool fixed =
         isFixed(definer) || (definer != none && isAggregate(snapshot, definer) &&
                              std::ranges::all_of(snapshot.operands(definer), [&](const Operand &entry) {
@@ -76,9 +76,9 @@ Table operandTable(const Snapshot &snapshot, OpId op) {
   return table;
 }
 
-class Inquiry {
+class IllegalOpExplainer {
 public:
-  Inquiry(const Analysis &analysis, Finding &finding, std::stop_token stop)
+  IllegalOpExplainer(const Analysis &analysis, Finding &finding, std::stop_token stop)
       : analysis(analysis), trace(analysis.trace()), finding(finding), stop(std::move(stop)),
         snapshot(analysis.snapshot(finding.step, this->stop)), pass(trace.steps[finding.step].pass),
         culprit{finding.step, opServedBy(analysis, {finding.step, finding.op}, this->stop)},
@@ -87,7 +87,7 @@ public:
   void run(const Diagnostic &diagnostic) {
     Cause cause = blameSurvivor(analysis, culprit, stop)
                       .value_or(Cause{finding.step, originOf(analysis, culprit, stop), culprit});
-    if (int birth = blameMaker(analysis, culprit, stop).step;
+    if (int birth = blameCreator(analysis, culprit, stop).step;
         cause.reason.empty() && birth > 0 && birth < finding.step)
       cause.reason =
           concat("The ", name, " was introduced by ", trace.steps[birth].pass, " in step ", birth, '.');
@@ -108,8 +108,8 @@ public:
   }
 
 private:
-  Explanation materialization(const Snapshot &holder, OpId cast) const {
-    std::string from = spellType(holder.operands(cast)[0].type), to = spellType(holder.results(cast)[0].type);
+  Explanation materialization(const Snapshot &printed, OpId cast) const {
+    std::string from = spellType(printed.operands(cast)[0].type), to = spellType(printed.results(cast)[0].type);
     bool knowsOp = !isAuxiliary(*snapshot, culprit.op);
     return {.kind = FindingKind::Materialization,
             .headline = concat("A cast from ", from, " to ", to, " cannot be removed",
@@ -251,11 +251,11 @@ OpId opServedBy(const Analysis &analysis, OpRef op, const std::stop_token &stop)
   if (oldest != around.end() && (!isCast(start) || birth(*oldest) < birth(op.op)))
     return isOpenReturn(*oldest) ? snapshot->ops[*oldest].parent : *oldest;
   ValueId source = start.results.size() == 1 ? behindCasts(*snapshot, start.results.begin) : none;
-  if (OpId holder = source == none || snapshot->definer(source) != none
+  if (OpId parentOp = source == none || snapshot->definer(source) != none
                         ? none
                         : snapshot->blocks[snapshot->values[source].block].parent;
-      holder != none && hasOpenSignature(snapshot->ops[holder]))
-    return holder;
+      parentOp != none && hasOpenSignature(snapshot->ops[parentOp]))
+    return parentOp;
   return oldest == around.end() ? op.op : *oldest;
 }
 
@@ -266,7 +266,7 @@ std::string nameInProse(const Op &op) {
 void explainIllegalOp(const Analysis &analysis, const Diagnostic &diagnostic, Finding &finding,
                       const std::stop_token &stop) {
   if (finding.op != none)
-    Inquiry(analysis, finding, stop).run(diagnostic);
+    IllegalOpExplainer(analysis, finding, stop).run(diagnostic);
 }
 
 } // namespace lowerscope

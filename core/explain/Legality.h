@@ -1,10 +1,9 @@
+// Explains an op that a conversion, a bufferization or the next tool refuses.
 #pragma once
 
 #include "core/explain/Findings.h"
 
 namespace lowerscope {
-
-/// Each replaces the explanation and fills in the cause, where the finding has an op.
 
 /// A conversion, bufferization or final check that failed.
 void explainIllegalOp(const Analysis &analysis, const Diagnostic &diagnostic, Finding &finding,

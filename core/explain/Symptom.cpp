@@ -71,7 +71,7 @@ private:
   /// A pass that another pass runs may be given IR that no step shows, such as what the inliner has
   /// just inlined. If only the outer pass fails again by itself, the failure is that one's.
   int stepOf(const Diagnostic &diagnostic) const {
-    int innermost = diagnostic.step == none ? troubledStep(trace) : diagnostic.step;
+    int innermost = diagnostic.step == none ? failedOrLastStep(trace) : diagnostic.step;
     for (int step = innermost; step > 0 && trace.steps[step].status == StepStatus::Failed;
          step = trace.steps[step].parent)
       if (trace.steps[innermost].parent != none && analysis.replayedFailure(step, stop)->located)
@@ -126,7 +126,7 @@ void explainSymptom(const Analysis &analysis, const Diagnostic &diagnostic, Find
                                    finding.explanation.markedEntry);
 }
 
-int troubledStep(const Trace &trace) {
+int failedOrLastStep(const Trace &trace) {
   return trace.failedStep() == none ? int(trace.steps.size()) - 1 : trace.failedStep();
 }
 

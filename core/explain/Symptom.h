@@ -1,3 +1,4 @@
+// Places a compiler's diagnostic at its step, op and line, and asks the explainers about that op.
 #pragma once
 
 #include "core/explain/Findings.h"
@@ -12,6 +13,6 @@ void explainSymptom(const Analysis &analysis, const Diagnostic &diagnostic, Find
                     const std::stop_token &stop);
 
 /// The first step that did not end well, or else the last.
-int troubledStep(const Trace &trace);
+int failedOrLastStep(const Trace &trace);
 
 } // namespace lowerscope

@@ -18,7 +18,7 @@ void explainRefusedHandover(const Analysis &analysis, Finding &finding, const st
   OpRef culprit{finding.step, opServedBy(analysis, refused, stop)};
   finding.cause = blameSurvivor(analysis, culprit, stop);
   if (!finding.cause)
-    finding.cause = blameMaker(analysis, culprit, stop);
+    finding.cause = blameCreator(analysis, culprit, stop);
   // Otherwise the tools know the same op in different versions, and only the message says how they differ.
   if (!wording::speaksOfUnknownName(finding.message))
     return;
@@ -41,7 +41,7 @@ void explainRefusedHandover(const Analysis &analysis, Finding &finding, const st
     if (other.dialect() == dialect)
       ++counts[other.name];
   int stage = trace.steps[finding.step].stage;
-  const std::string &tool = trace.recipe.stages[stage].tool, &maker = trace.steps[finding.cause->step].pass;
+  const std::string &tool = trace.recipe.stages[stage].tool, &creator = trace.steps[finding.cause->step].pass;
   Explanation &out = finding.explanation;
   out.kind = FindingKind::UnknownDialect;
   out.headline = concat(tool, " does not know ", unknown, ", which the stage before hands it.");
@@ -51,7 +51,7 @@ void explainRefusedHandover(const Analysis &analysis, Finding &finding, const st
   out.advice = concat("Lower ", dialect, " in ", trace.recipe.stages[stage - 1].tool,
                       " before the handover, or go on with a tool that has this dialect.");
   if (finding.cause->reason.empty())
-    finding.cause->reason = concat(finding.cause->step == 0 ? "It is in the input" : maker + " made it",
+    finding.cause->reason = concat(finding.cause->step == 0 ? "It is in the input" : creator + " made it",
                                    ", and no pass of the pipeline converted it.");
 }
 

@@ -1,7 +1,8 @@
+// Writes a run as one web page that needs no other file. All of the user's text in it stays text.
 #pragma once
 
 #include "core/explain/Findings.h"
-#include "core/export/Reproducer.h"
+#include "core/reproducer/Reproducer.h"
 
 namespace lowerscope {
 

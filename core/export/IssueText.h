@@ -1,7 +1,8 @@
+// Writes a finding and its reproducer as Markdown for a bug tracker, without weights or paths.
 #pragma once
 
 #include "core/explain/Findings.h"
-#include "core/export/Reproducer.h"
+#include "core/reproducer/Reproducer.h"
 
 namespace lowerscope {
 

@@ -1,7 +1,7 @@
 #include "core/export/LitTest.h"
 
 #include "core/explain/Converters.h"
-#include "core/export/Paths.h"
+#include "core/support/Paths.h"
 #include "core/ir/OpTraits.h"
 #include "core/ir/Reader.h"
 #include "core/ir/Scan.h"

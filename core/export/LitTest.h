@@ -1,7 +1,8 @@
+// Writes a reproducer as a lit test, with checks that fail until the fault is mended.
 #pragma once
 
 #include "core/explain/Findings.h"
-#include "core/export/Reproducer.h"
+#include "core/reproducer/Reproducer.h"
 
 namespace lowerscope {
 

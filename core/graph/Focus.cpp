@@ -1,6 +1,6 @@
 #include "core/graph/Focus.h"
 
-#include "core/analysis/History.h"
+#include "core/analysis/Ancestry.h"
 #include "core/support/Text.h"
 
 #include <utility>

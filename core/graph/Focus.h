@@ -1,3 +1,4 @@
+// Narrows a graph to what is connected with some ops.
 #pragma once
 
 #include "core/analysis/Analysis.h"

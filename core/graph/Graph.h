@@ -1,3 +1,5 @@
+// Builds the picture of one function in a diff, as nodes, edges and frames. It has no geometry yet, and needs
+// no font.
 #pragma once
 
 #include "core/diff/StepDiff.h"

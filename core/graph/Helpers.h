@@ -1,3 +1,4 @@
+// Decides which ops are drawn inside their users, and not as nodes of their own.
 #pragma once
 
 #include "core/ir/Snapshot.h"

@@ -1,7 +1,7 @@
 #include "core/graph/Labels.h"
 
 #include "core/edit/Weights.h"
-#include "core/export/Paths.h"
+#include "core/support/Paths.h"
 #include "core/ir/OpTraits.h"
 #include "core/ir/Scan.h"
 #include "core/support/DataFile.h"

@@ -1,3 +1,4 @@
+// Words the lines of a node, and sizes the node to fit them.
 #pragma once
 
 #include "core/graph/Graph.h"

@@ -1,3 +1,4 @@
+// Arranges the boxes of one frame in rows. The order of the text breaks all ties, so a change stays local.
 #pragma once
 
 #include "core/graph/Graph.h"

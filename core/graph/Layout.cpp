@@ -63,21 +63,21 @@ private:
         orders[edge.to] = (4 * edge.from) + 1;
     std::vector<int> latest(slice.clusters.size());
     for (int node = 0; node < slice.nodes.size(); ++node) {
-      Level &holder = level(slice.nodes[node].cluster);
-      itemOfNode[node] = holder.nodes.size();
-      holder.nodes.push_back(node);
-      holder.layers.items.push_back(
+      Level &parentOp = level(slice.nodes[node].cluster);
+      itemOfNode[node] = parentOp.nodes.size();
+      parentOp.nodes.push_back(node);
+      parentOp.layers.items.push_back(
           {slice.nodes[node].box.width, slice.nodes[node].box.height, orders[node]});
       for (int cluster = slice.nodes[node].cluster; cluster != none; cluster = parentOf(cluster))
         latest[cluster] = std::max(latest[cluster], orders[node]);
     }
     // A slice lists a frame after the one around it.
     for (int cluster = 0; cluster < slice.clusters.size(); ++cluster) {
-      Level &holder = level(parentOf(cluster));
-      level(cluster).item = holder.layers.items.size();
-      level(cluster).depth = holder.depth + 1;
-      holder.clusters.push_back(cluster);
-      holder.layers.items.push_back({.order = latest[cluster]});
+      Level &parentOp = level(parentOf(cluster));
+      level(cluster).item = parentOp.layers.items.size();
+      level(cluster).depth = parentOp.depth + 1;
+      parentOp.clusters.push_back(cluster);
+      parentOp.layers.items.push_back({.order = latest[cluster]});
     }
   }
 

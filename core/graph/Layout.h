@@ -1,3 +1,4 @@
+// Gives a graph its geometry, in time that is near linear in its size.
 #pragma once
 
 #include "core/graph/Slice.h"

@@ -1,3 +1,4 @@
+// Breaks a tall picture into columns, and turns each edge into a spline that passes no box.
 #pragma once
 
 #include "core/graph/Graph.h"

@@ -1,3 +1,4 @@
+// Builds the graph of one side of a diff, with edges through values, buffers and branches.
 #pragma once
 
 #include "core/graph/Graph.h"

@@ -1,3 +1,4 @@
+// Cuts a graph into pieces that can be laid out, and ends the edges that are too long to follow in stubs.
 #pragma once
 
 #include "core/graph/Graph.h"

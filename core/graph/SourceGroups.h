@@ -1,3 +1,4 @@
+// Frames the nodes that come from one part of the model. Every step gets the same parts.
 #pragma once
 
 #include "core/graph/Graph.h"

@@ -1,3 +1,4 @@
+// Reads and evaluates affine maps. It gives no answer where a value would overflow.
 #pragma once
 
 #include <cstdint>

@@ -1,3 +1,4 @@
+// Writes out the aliases of attributes, types and locations, within a bound on the result's size.
 #pragma once
 
 #include <string>

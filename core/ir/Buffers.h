@@ -1,3 +1,5 @@
+// Follows data through memory, where it no longer flows along SSA edges. OpInfo says which types are buffers
+// and what each op writes.
 #pragma once
 
 #include "core/ir/Snapshot.h"

@@ -1,3 +1,5 @@
+// Reads the integers that attributes and constant operands hold. Each answer is empty where the IR does not
+// say.
 #pragma once
 
 #include "core/ir/Snapshot.h"

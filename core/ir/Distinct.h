@@ -1,3 +1,5 @@
+// Renumbers distinct attributes. The printer numbers them from 0 in each print, so only which numbers are
+// equal belongs to the IR.
 #pragma once
 
 #include <cstdint>

@@ -1,3 +1,4 @@
+// Reads a function's signature, from custom or generic form.
 #pragma once
 
 #include "core/ir/Snapshot.h"

@@ -1,3 +1,5 @@
+// Replaces what the reader guessed by what the tool's generic print says. The ids of ops and values do not
+// change.
 #pragma once
 
 #include "core/ir/Snapshot.h"

@@ -1,3 +1,4 @@
+// Brings printed IR into one form, so that two prints of the same IR have the same text.
 #pragma once
 
 #include <cstdint>

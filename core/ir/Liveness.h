@@ -1,3 +1,4 @@
+// Says which ops matter to a program's behaviour, and which of them are sure to run.
 #pragma once
 
 #include "core/ir/Snapshot.h"

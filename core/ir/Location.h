@@ -1,3 +1,4 @@
+// Reads the places in files that an MLIR location names.
 #pragma once
 
 #include <string>

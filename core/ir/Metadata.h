@@ -1,3 +1,4 @@
+// Finds the blocks in which a file keeps its resources.
 #pragma once
 
 #include <string_view>

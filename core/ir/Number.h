@@ -1,3 +1,4 @@
+// Classifies the builtin scalar types by kind, width and sign.
 #pragma once
 
 #include <string>

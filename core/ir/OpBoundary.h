@@ -1,3 +1,4 @@
+// Decides where ops and regions begin, without knowing any op's syntax.
 #pragma once
 
 #include <string_view>

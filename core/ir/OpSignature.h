@@ -1,3 +1,5 @@
+// Reads types and attributes from an op's own text, which is what follows its name without regions and
+// location. It says where it only guesses.
 #pragma once
 
 #include "core/opinfo/OpInfo.h"

@@ -25,9 +25,9 @@ ValueId behindCasts(const Snapshot &snapshot, ValueId value) {
   return value;
 }
 
-bool consumes(const Snapshot &snapshot, OpId op, OpId maker) {
+bool consumes(const Snapshot &snapshot, OpId op, OpId definingOp) {
   return std::ranges::any_of(snapshot.operands(op), [&](const Operand &operand) {
-    return snapshot.definer(operand.value) == maker;
+    return snapshot.definer(operand.value) == definingOp;
   });
 }
 

@@ -1,3 +1,5 @@
+// Reads the IR of any dialect into a snapshot. MLIR's own parser refuses dialects that it does not link, and
+// IR that does not verify.
 #pragma once
 
 #include "core/ir/Snapshot.h"

@@ -1,3 +1,5 @@
+// Tells whether two prints show the same IR. Values are named by what is printed around them, and an
+// attribute may keep or lose its prefix.
 #pragma once
 
 #include "core/ir/IrText.h"

@@ -1,3 +1,5 @@
+// Has the lexical rules that all printed MLIR shares, whatever the dialect. None of them reads past the end
+// of its text.
 #pragma once
 
 #include "core/support/Text.h"

@@ -1,3 +1,4 @@
+// Resolves the names of values while regions are read.
 #pragma once
 
 #include "core/ir/Snapshot.h"

@@ -1,3 +1,4 @@
+// Reads the offsets, sizes and strides of an op that OpInfo calls a slice.
 #pragma once
 
 #include "core/ir/Constants.h"

@@ -1,3 +1,5 @@
+// Holds one step's IR as flat arrays of ops, values and blocks. Once it is read it never changes, so any
+// thread may use it.
 #pragma once
 
 #include "core/dialects/builtin/Names.h"

@@ -1,3 +1,4 @@
+// Works out where a memref's elements lie. What is known only at run time stays unknown.
 #pragma once
 
 #include "core/ir/Constants.h"

@@ -1,3 +1,5 @@
+// Reads a type's shape, and spells its short form. A type that is not understood is simply one without a
+// shape.
 #pragma once
 
 #include "core/opinfo/OpInfo.h"

@@ -1,6 +1,7 @@
 #include "core/opinfo/DialectFile.h"
 
 #include "core/support/Text.h"
+#include "core/opinfo/Registry.h"
 
 #include <charconv>
 
@@ -137,7 +138,7 @@ const std::vector<DataNode> &entriesOf(const DataNode &root, std::string_view ke
 } // namespace
 
 DialectFile::DialectFile(DataFile file) : source(std::move(file)), root(DataNode::parse(source)) {
-  if (dialect().empty() || !std::ranges::all_of(dialect(), [](char c) { return isLetter(c) || isDigit(c); }))
+  if (!isDialectName(dialect()))
     root.at("dialect").fail("needs the word before the first dot of the dialect's ops");
   DialectInfo checkedDialect;
   TypeInfos checkedTypes;

@@ -4,7 +4,7 @@
 #include "core/opinfo/GuessFromName.h"
 #include "core/support/Error.h"
 #include "core/support/Files.h"
-#include "core/support/Resources.h"
+#include "core/support/BundledFile.h"
 #include "core/support/Text.h"
 
 #include <atomic>
@@ -20,7 +20,7 @@ using FilePtr = std::shared_ptr<const DialectFile>;
 FilePtr readUpstream(std::string_view dialect) {
   std::filesystem::path path = bundledFile(concat("upstream/", dialect, ".json"));
   std::error_code missing;
-  return !contains(dialect, "/") && std::filesystem::is_regular_file(path, missing)
+  return isDialectName(dialect) && std::filesystem::is_regular_file(path, missing)
              ? std::make_shared<const DialectFile>(DataFile{path, readFile(path)})
              : nullptr;
 }
@@ -110,6 +110,10 @@ bool DialectInfo::occursIn(std::string_view ir) const {
   if (marks.empty())
     return containsAny(ir, {concat(' ', name, '.'), concat('"', name, '.'), concat('!', name, '.')});
   return std::ranges::any_of(marks, [&](const std::string &mark) { return contains(ir, mark); });
+}
+
+bool isDialectName(std::string_view name) {
+  return !name.empty() && std::ranges::all_of(name, [](char c) { return isLetter(c) || isDigit(c) || c == '$'; });
 }
 
 const OpInfo &opInfo(std::string_view name) {

@@ -14,6 +14,8 @@ const OpInfo &opInfo(std::string_view name);
 const DialectInfo &dialectInfo(std::string_view name);
 /// Of a type with or without its parameters. Null where no file describes it.
 const TypeInfo *typeInfo(std::string_view type);
+/// Whether an op's name can start with it.
+bool isDialectName(std::string_view name);
 /// Every dialect that a file describes, by name.
 std::vector<const DialectInfo *> describedDialects();
 

@@ -1,3 +1,4 @@
+// Reads a tool's action log, which names each pattern that was tried and its op, but not whether it matched.
 #pragma once
 
 #include "core/ir/Location.h"

@@ -1,3 +1,4 @@
+// Finds where a pattern or a pass is defined in a compiler's sources.
 #pragma once
 
 #include "core/source/ModelSource.h"

@@ -1,3 +1,4 @@
+// Describes what happened within one pass: its rewrites, and what its conversion tried on each op.
 #pragma once
 
 #include "core/analysis/Analysis.h"

@@ -1,6 +1,7 @@
+// Defines what a reduction works on: some IR, and the passes to run on it.
 #pragma once
 
-#include "core/edit/Draft.h"
+#include "core/edit/MutableModule.h"
 #include "core/trace/Pipeline.h"
 #include "core/trace/Recipe.h"
 
@@ -16,7 +17,7 @@ std::vector<Stage> stagesOf(const std::vector<PlannedStage> &planned);
 
 /// An input and what to run on it.
 struct Candidate {
-  Draft draft;
+  MutableModule module;
   std::vector<PlannedStage> stages;
   /// A pattern that is given an argument for a constant declines in the same words, for another reason.
   /// And a program that is to mean something needs its constants to agree with its types.

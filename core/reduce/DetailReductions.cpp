@@ -7,8 +7,8 @@
 namespace lowerscope {
 namespace {
 
-void forEachAttribute(Draft &draft, const auto &visit) {
-  walk(draft.root, [&](DraftOp &op) {
+void forEachAttribute(MutableModule &module, const auto &visit) {
+  walk(module.root, [&](MutableOp &op) {
     for (std::vector<Attribute> *entries : {&op.properties, &op.attributes})
       std::ranges::for_each(*entries, visit);
   });
@@ -16,14 +16,14 @@ void forEachAttribute(Draft &draft, const auto &visit) {
 
 void shrinkConstants(Candidate &candidate, Batch &batch) {
   constexpr size_t readable = 48;
-  forEachAttribute(candidate.draft, [&](Attribute &attribute) {
+  forEachAttribute(candidate.module, [&](Attribute &attribute) {
     if (std::string splat = asSplat(attribute.value, readable); splat != attribute.value && batch.takes())
       attribute.value = std::move(splat);
   });
 }
 
 void dropAttributes(Candidate &candidate, Batch &batch) {
-  walk(candidate.draft.root, [&](DraftOp &op) {
+  walk(candidate.module.root, [&](MutableOp &op) {
     std::erase_if(op.attributes, [&](const Attribute &attribute) {
       return !isOneOf(attribute.name, {"sym_name", "function_type", "value"}) && batch.takes();
     });
@@ -35,8 +35,8 @@ void dropAttributes(Candidate &candidate, Batch &batch) {
 }
 
 void dropLocations(Candidate &candidate, Batch &batch) {
-  if (candidate.draft.keepsLocations)
-    walk(candidate.draft.root, [&](DraftOp &op) {
+  if (candidate.module.keepsLocations)
+    walk(candidate.module.root, [&](MutableOp &op) {
       if (!op.location.empty() && batch.takes())
         op.location.clear();
     });
@@ -49,17 +49,17 @@ struct Sizes {
   std::set<int64_t> tied;
 };
 
-Sizes sizesIn(const Draft &draft) {
+Sizes sizesIn(const MutableModule &module) {
   auto sizesOf = [&](const std::vector<ValueId> &values) {
     std::set<int64_t> sizes;
     for (ValueId value : values)
-      for (Dim dim : parseType(draft.types[value]).dims)
+      for (Dim dim : parseType(module.types[value]).dims)
         if (dim.size > 1)
           sizes.insert(dim.size);
     return sizes;
   };
   Sizes sizes;
-  walk(draft.root, [&](const DraftOp &op) {
+  walk(module.root, [&](const MutableOp &op) {
     std::set<int64_t> taken = sizesOf(op.operands), made = sizesOf(op.results);
     if (!op.operands.empty() && !std::ranges::includes(taken, made))
       std::ranges::set_symmetric_difference(taken, made, std::inserter(sizes.tied, sizes.tied.end()));
@@ -88,7 +88,7 @@ std::string withSizes(std::string_view text, const std::map<int64_t, int64_t> &s
 /// Sizes that were equal stay equal, and those that differed go on differing.
 void shrinkShapes(Candidate &candidate, Batch &batch) {
   constexpr int64_t smallEnough = 8;
-  Sizes sizes = sizesIn(candidate.draft);
+  Sizes sizes = sizesIn(candidate.module);
   std::map<int64_t, int64_t> smaller;
   int64_t free = 2;
   for (int64_t size : sizes.all) {
@@ -101,9 +101,9 @@ void shrinkShapes(Candidate &candidate, Batch &batch) {
   }
   if (smaller.empty())
     return;
-  for (std::string &type : candidate.draft.types)
+  for (std::string &type : candidate.module.types)
     type = withSizes(type, smaller);
-  forEachAttribute(candidate.draft,
+  forEachAttribute(candidate.module,
                    [&](Attribute &attribute) { attribute.value = withSizes(attribute.value, smaller); });
 }
 

@@ -1,3 +1,4 @@
+// Decides what is the same failure while the input and the pipeline shrink.
 #pragma once
 
 #include "core/explain/Findings.h"

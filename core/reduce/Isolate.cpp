@@ -7,10 +7,10 @@ namespace {
 /// The dataflow between the ops of one function, in which an op stands for all that is nested in it.
 class Flow {
 public:
-  explicit Flow(const DraftOp &function) {
+  explicit Flow(const MutableOp &function) {
     std::map<ValueId, int> definers;
-    for (const DraftBlock &block : function.regions[0])
-      for (const DraftOp &op : block.ops) {
+    for (const MutableBlock &block : function.regions[0])
+      for (const MutableOp &op : block.ops) {
         ops[op.id] = &op;
         for (ValueId result : op.results)
           definers[result] = op.id;
@@ -26,13 +26,13 @@ public:
   std::set<int> around(const std::set<OpId> &focus, int reach) {
     std::set<int> kept;
     for (auto [id, op] : ops)
-      walk(*op, [&, id](const DraftOp &inner) {
+      walk(*op, [&, id](const MutableOp &inner) {
         if (focus.contains(inner.source))
           kept.insert(id);
       });
     if (kept.empty())
       return kept;
-    auto any = [](const DraftOp &) { return true; };
+    auto any = [](const MutableOp &) { return true; };
     std::set<int> before = spread(kept, sources, any), after = spread(kept, users, any);
     std::ranges::set_intersection(before, after, std::inserter(kept, kept.end()));
     for (int step = 0; step < reach; ++step)
@@ -40,7 +40,7 @@ public:
         for (Edges *edges : {&sources, &users})
           if (!ops[id]->isHelper() || edges == &sources)
             kept.insert((*edges)[id].begin(), (*edges)[id].end());
-    return spread(kept, sources, [](const DraftOp &op) { return op.isHelper(); });
+    return spread(kept, sources, [](const MutableOp &op) { return op.isHelper(); });
   }
 
 private:
@@ -57,13 +57,13 @@ private:
     return reached;
   }
 
-  std::map<int, const DraftOp *> ops;
+  std::map<int, const MutableOp *> ops;
   Edges sources, users;
 };
 
 /// A function that returns in one place hands out what would otherwise be dead.
-void keepAlive(DraftOp &function, const std::set<ValueId> &wereUsed, const std::set<ValueId> &gone) {
-  std::vector<DraftOp *> returns = returnsOf(function);
+void keepAlive(MutableOp &function, const std::set<ValueId> &wereUsed, const std::set<ValueId> &gone) {
+  std::vector<MutableOp *> returns = returnsOf(function);
   if (returns.size() != 1)
     return;
   std::vector<ValueId> &returned = returns[0]->operands;
@@ -72,7 +72,7 @@ void keepAlive(DraftOp &function, const std::set<ValueId> &wereUsed, const std::
       dropResult(function, i);
   std::set<ValueId> used = usedValues(function);
   bool returnsOne = !function.find("function_type")->starts_with('(');
-  for (const DraftOp &op : function.regions[0][0].ops)
+  for (const MutableOp &op : function.regions[0][0].ops)
     for (ValueId result : op.results)
       if (wereUsed.contains(result) && !used.contains(result) && !op.isHelper() &&
           (!returnsOne || returned.empty()))
@@ -81,31 +81,31 @@ void keepAlive(DraftOp &function, const std::set<ValueId> &wereUsed, const std::
 
 } // namespace
 
-void removeOps(Draft &draft, const std::set<int> &ids) {
-  std::set<ValueId> wereUsed = usedValues(draft.root), gone;
-  walkBlocks(draft.root, [&](DraftBlock &block) {
-    std::erase_if(block.ops, [&](const DraftOp &op) {
+void removeOps(MutableModule &module, const std::set<int> &ids) {
+  std::set<ValueId> wereUsed = usedValues(module.root), gone;
+  walkBlocks(module.root, [&](MutableBlock &block) {
+    std::erase_if(block.ops, [&](const MutableOp &op) {
       if (ids.contains(op.id))
         gone.insert(op.results.begin(), op.results.end());
       return ids.contains(op.id);
     });
   });
-  for (DraftOp *function : functionsOf(draft))
+  for (MutableOp *function : functionsOf(module))
     keepAlive(*function, wereUsed, gone);
 }
 
-void isolate(Draft &draft, const std::set<OpId> &focus, int reach) {
+void isolate(MutableModule &module, const std::set<OpId> &focus, int reach) {
   std::set<int> others;
-  for (const DraftOp *function : functionsOf(draft)) {
+  for (const MutableOp *function : functionsOf(module)) {
     std::set<int> kept = Flow(*function).around(focus, reach);
     if (kept.empty() && !focus.contains(function->source))
       others.insert(function->id);
-    for (const DraftBlock &block : function->regions[0])
-      for (const DraftOp &op : block.ops)
+    for (const MutableBlock &block : function->regions[0])
+      for (const MutableOp &op : block.ops)
         if (!kept.contains(op.id) && &op != &block.ops.back())
           others.insert(op.id);
   }
-  removeOps(draft, others);
+  removeOps(module, others);
 }
 
 } // namespace lowerscope

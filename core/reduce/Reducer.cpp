@@ -15,15 +15,15 @@ class Search {
 public:
   Search(Candidate start, const ReducerSetup &setup, std::stop_token stop)
       : setup(setup), stop(std::move(stop)), result{std::move(start)} {
-    mend(result.best.draft);
-    tried.insert(keyOf(result.best, result.best.draft.text()));
+    mend(result.best.module);
+    tried.insert(keyOf(result.best, result.best.module.text()));
   }
 
   Reduced run() try {
     if (!setup.focus.empty())
       for (int reach : {0, 1, 3})
         if (tryEach("the guilty op", 1,
-                    [&](Candidate &candidate, int) { isolate(candidate.draft, setup.focus, reach); }) != none)
+                    [&](Candidate &candidate, int) { isolate(candidate.module, setup.focus, reach); }) != none)
           break;
     std::vector<Reduction> reductions = structureReductions();
     if (!setup.keepsPipeline) // First, since every later attempt is quicker for it.
@@ -53,14 +53,14 @@ private:
     std::mutex mutex;
     auto announce = [&] {
       if (setup.onProgress)
-        setup.onProgress({result.best.draft.countOps(), result.best.countPasses(), result.attempts, name});
+        setup.onProgress({result.best.module.countOps(), result.best.countPasses(), result.attempts, name});
     };
     forEachInParallel(count, [&](size_t number) {
       throwIfStopped(stop);
       Candidate candidate = result.best;
       edit(candidate, number);
-      mend(candidate.draft);
-      std::string text = candidate.draft.text();
+      mend(candidate.module);
+      std::string text = candidate.module.text();
       uint64_t key = keyOf(candidate, text);
       std::unique_lock lock(mutex);
       if (tried.contains(key))
@@ -78,7 +78,7 @@ private:
     });
     if (winner) {
       result.best = std::move(*winner);
-      tried.insert(keyOf(result.best, result.best.draft.text()));
+      tried.insert(keyOf(result.best, result.best.module.text()));
       announce();
     }
     return first;

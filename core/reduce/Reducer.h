@@ -1,3 +1,5 @@
+// Searches for the smallest candidate that passes a test. The result does not depend on how the threads are
+// timed.
 #pragma once
 
 #include "core/reduce/Reductions.h"
@@ -15,7 +17,7 @@ struct ReducerSetup {
   /// Whether a candidate still fails in the same way. Called from several threads at once.
   std::function<bool(const Candidate &, const std::string &text)> test;
   std::function<void(const ReductionProgress &)> onProgress;
-  std::set<OpId> focus; ///< The ops under suspicion, as `DraftOp::source` names them.
+  std::set<OpId> focus; ///< The ops under suspicion, as `MutableOp::source` names them.
   bool keepsPipeline = false;
 };
 

@@ -1,3 +1,5 @@
+// Declares the ways to make a candidate smaller. Each only removes or replaces, and the tool judges the
+// result.
 #pragma once
 
 #include "core/reduce/Candidate.h"
@@ -36,9 +38,9 @@ std::vector<Reduction> detailReductions();
 
 /// Leaves the `focus` ops, what lies between them and what is within `reach` steps of dataflow, with their
 /// constants and lists. Their other operands become arguments.
-void isolate(Draft &draft, const std::set<OpId> &focus, int reach);
+void isolate(MutableModule &module, const std::set<OpId> &focus, int reach);
 
 /// Takes out the ops of these ids. What only they used is returned instead, so that no pass folds it away.
-void removeOps(Draft &draft, const std::set<int> &ids);
+void removeOps(MutableModule &module, const std::set<int> &ids);
 
 } // namespace lowerscope

@@ -10,107 +10,107 @@ namespace lowerscope {
 namespace {
 
 void dropFunctions(Candidate &candidate, Batch &batch) {
-  walkBlocks(candidate.draft.root, [&](DraftBlock &block) {
-    std::erase_if(block.ops, [&](const DraftOp &op) { return op.find("sym_name") && batch.takes(); });
+  walkBlocks(candidate.module.root, [&](MutableBlock &block) {
+    std::erase_if(block.ops, [&](const MutableOp &op) { return op.find("sym_name") && batch.takes(); });
   });
 }
 
-std::set<int> takeOps(const Draft &draft, Batch &batch, const auto &qualifies) {
+std::set<int> takeOps(const MutableModule &module, Batch &batch, const auto &qualifies) {
   std::set<int> ids;
-  walk(draft.root, [&](const DraftOp &op) {
-    if (&op != &draft.root && !op.find("sym_name") && !op.endsBlock() && qualifies(op) && batch.takes())
+  walk(module.root, [&](const MutableOp &op) {
+    if (&op != &module.root && !op.find("sym_name") && !op.endsBlock() && qualifies(op) && batch.takes())
       ids.insert(op.id);
   });
   return ids;
 }
 
-void eraseOps(Draft &draft, const std::set<int> &ids) {
-  walkBlocks(draft.root, [&](DraftBlock &block) {
-    std::erase_if(block.ops, [&](const DraftOp &op) { return ids.contains(op.id); });
+void eraseOps(MutableModule &module, const std::set<int> &ids) {
+  walkBlocks(module.root, [&](MutableBlock &block) {
+    std::erase_if(block.ops, [&](const MutableOp &op) { return ids.contains(op.id); });
   });
 }
 
 void dropUnusedOps(Candidate &candidate, Batch &batch) {
-  std::set<ValueId> used = usedValues(candidate.draft.root);
-  eraseOps(candidate.draft, takeOps(candidate.draft, batch, [&](const DraftOp &op) {
+  std::set<ValueId> used = usedValues(candidate.module.root);
+  eraseOps(candidate.module, takeOps(candidate.module, batch, [&](const MutableOp &op) {
              return std::ranges::none_of(op.results, [&](ValueId result) { return used.contains(result); });
            }));
 }
 
 /// Constants and lists are left for later: most ops mean nothing without them.
 void dropWorkingOps(Candidate &candidate, Batch &batch) {
-  removeOps(candidate.draft,
-            takeOps(candidate.draft, batch, [](const DraftOp &op) { return !op.isHelper(); }));
+  removeOps(candidate.module,
+            takeOps(candidate.module, batch, [](const MutableOp &op) { return !op.isHelper(); }));
 }
 
 /// A small constant or a list, where the candidate keeps those. Weights are never such settings.
-bool isKeptSetting(const Candidate &candidate, const DraftOp &op) {
+bool isKeptSetting(const Candidate &candidate, const MutableOp &op) {
   constexpr int64_t mostElements = 8;
   return candidate.keepsConstants && op.isHelper() &&
-         elementCount(parseType(candidate.draft.types[op.results[0]]).dims).value_or(0) <= mostElements;
+         elementCount(parseType(candidate.module.types[op.results[0]]).dims).value_or(0) <= mostElements;
 }
 
 void makeArguments(Candidate &candidate, Batch &batch) {
-  eraseOps(candidate.draft,
-           takeOps(candidate.draft, batch, [&](const DraftOp &op) { return !isKeptSetting(candidate, op); }));
+  eraseOps(candidate.module,
+           takeOps(candidate.module, batch, [&](const MutableOp &op) { return !isKeptSetting(candidate, op); }));
 }
 
 /// Replaces an op's results by values of their types: its operands, or else the nearest before it. No
 /// signature changes, so this works in a function that is called.
 void bypassOps(Candidate &candidate, Batch &batch) {
-  Draft &draft = candidate.draft;
+  MutableModule &module = candidate.module;
   std::map<ValueId, ValueId> replacements;
-  walkBlocks(draft.root, [&](DraftBlock &block) {
+  walkBlocks(module.root, [&](MutableBlock &block) {
     std::map<std::string_view, ValueId> nearest;
     auto offer = [&](const std::vector<ValueId> &values) {
       for (ValueId value : values | std::views::reverse)
-        nearest[draft.types[value]] = value;
+        nearest[module.types[value]] = value;
     };
     offer(block.arguments);
-    std::erase_if(block.ops, [&](const DraftOp &op) {
+    std::erase_if(block.ops, [&](const MutableOp &op) {
       offer(op.operands);
       bool goes = !op.results.empty() && !op.isHelper() &&
                   std::ranges::all_of(op.results,
-                                      [&](ValueId value) { return nearest.contains(draft.types[value]); }) &&
+                                      [&](ValueId value) { return nearest.contains(module.types[value]); }) &&
                   batch.takes();
       if (goes)
         for (ValueId result : op.results)
-          replacements[result] = nearest[draft.types[result]];
+          replacements[result] = nearest[module.types[result]];
       else
         offer(op.results);
       return goes;
     });
   });
-  replaceUses(draft.root, replacements);
+  replaceUses(module.root, replacements);
 }
 
 void mergeEqualHelpers(Candidate &candidate, Batch &batch) {
   std::map<ValueId, ValueId> replacements;
-  walkBlocks(candidate.draft.root, [&](DraftBlock &block) {
+  walkBlocks(candidate.module.root, [&](MutableBlock &block) {
     std::map<std::string, ValueId> earlier;
-    std::erase_if(block.ops, [&](const DraftOp &op) {
+    std::erase_if(block.ops, [&](const MutableOp &op) {
       if (!op.isHelper())
         return false;
       std::string key =
-          concat(op.name, ' ', join(op.operands, " "), ' ', candidate.draft.types[op.results[0]]);
+          concat(op.name, ' ', join(op.operands, " "), ' ', candidate.module.types[op.results[0]]);
       for (const std::vector<Attribute> *entries : {&op.properties, &op.attributes})
         key += join(*entries | std::views::transform(&Attribute::value), "\n");
       auto [first, isNew] = earlier.try_emplace(key, op.results[0]);
       return !isNew && batch.takes() && replacements.emplace(op.results[0], first->second).second;
     });
   });
-  replaceUses(candidate.draft.root, replacements);
+  replaceUses(candidate.module.root, replacements);
 }
 
 /// Puts the ops of one region in the place of the op that holds it.
 void unwrapRegions(Candidate &candidate, Batch &batch) {
-  Draft &draft = candidate.draft;
+  MutableModule &module = candidate.module;
   std::map<ValueId, ValueId> replacements;
-  walkBlocks(draft.root, [&](DraftBlock &block) {
-    std::vector<DraftOp> ops;
-    for (DraftOp &op : block.ops) {
-      DraftBlock *body = nullptr;
-      for (DraftRegion &region : op.regions)
+  walkBlocks(module.root, [&](MutableBlock &block) {
+    std::vector<MutableOp> ops;
+    for (MutableOp &op : block.ops) {
+      MutableBlock *body = nullptr;
+      for (MutableRegion &region : op.regions)
         if (region.size() == 1 && !op.isFunction() && batch.takes())
           body = region.data();
       if (!body) {
@@ -120,7 +120,7 @@ void unwrapRegions(Candidate &candidate, Batch &batch) {
       if (!body->ops.empty() && body->ops.back().endsBlock()) {
         const std::vector<ValueId> &yielded = body->ops.back().operands;
         for (size_t back = 1; back <= std::min(yielded.size(), op.results.size()); ++back)
-          if (draft.types[yielded.end()[-back]] == draft.types[op.results.end()[-back]])
+          if (module.types[yielded.end()[-back]] == module.types[op.results.end()[-back]])
             replacements[op.results.end()[-back]] = yielded.end()[-back];
         body->ops.pop_back();
       }
@@ -128,14 +128,14 @@ void unwrapRegions(Candidate &candidate, Batch &batch) {
     }
     block.ops = std::move(ops);
   });
-  replaceUses(draft.root, replacements);
+  replaceUses(module.root, replacements);
 }
 
 /// Loops and conditionals list what they carry last: in their operands, their block arguments and their
 /// yields.
 void dropCarriedValues(Candidate &candidate, Batch &batch) {
-  const std::vector<std::string> &types = candidate.draft.types;
-  walk(candidate.draft.root, [&](DraftOp &op) {
+  const std::vector<std::string> &types = candidate.module.types;
+  walk(candidate.module.root, [&](MutableOp &op) {
     for (int back = op.regions.empty() ? 0 : op.results.size(); back > 0; --back) {
       if (!batch.takes())
         continue;
@@ -146,7 +146,7 @@ void dropCarriedValues(Candidate &candidate, Batch &batch) {
       };
       dropFrom(op.results);
       dropFrom(op.operands);
-      for (DraftRegion &region : op.regions)
+      for (MutableRegion &region : op.regions)
         if (region.size() == 1 && !region[0].ops.empty()) {
           dropFrom(region[0].arguments);
           dropFrom(region[0].ops.back().operands);
@@ -156,11 +156,11 @@ void dropCarriedValues(Candidate &candidate, Batch &batch) {
 }
 
 void returnInsteadOfBranching(Candidate &candidate, Batch &batch) {
-  for (DraftOp *function : functionsOf(candidate.draft)) {
-    std::vector<DraftOp *> returns = returnsOf(*function);
-    DraftOp bare{.name = returns.empty() ? function->name.substr(0, function->name.find('.')) + ".return"
+  for (MutableOp *function : functionsOf(candidate.module)) {
+    std::vector<MutableOp *> returns = returnsOf(*function);
+    MutableOp bare{.name = returns.empty() ? function->name.substr(0, function->name.find('.')) + ".return"
                                          : returns[0]->name};
-    for (DraftBlock &block : function->regions[0]) {
+    for (MutableBlock &block : function->regions[0]) {
       if (block.ops.empty() || block.ops.back().successors.empty() || !batch.takes())
         continue;
       while (!returns.empty() && !returns[0]->operands.empty())
@@ -173,14 +173,14 @@ void returnInsteadOfBranching(Candidate &candidate, Batch &batch) {
 
 /// Joins a block to one of its successors, whose arguments become the function's.
 void joinBlocks(Candidate &candidate, Batch &batch) {
-  for (DraftOp *function : functionsOf(candidate.draft)) {
-    DraftRegion &blocks = function->regions[0];
-    for (DraftBlock &block : blocks) {
+  for (MutableOp *function : functionsOf(candidate.module)) {
+    MutableRegion &blocks = function->regions[0];
+    for (MutableBlock &block : blocks) {
       auto next = blocks.end();
       for (const std::string &label :
            block.ops.empty() ? std::vector<std::string>() : block.ops.back().successors)
         if (label != block.label && batch.takes())
-          next = std::ranges::find(blocks, label, &DraftBlock::label);
+          next = std::ranges::find(blocks, label, &MutableBlock::label);
       if (next == blocks.end())
         continue;
       block.ops.pop_back();
@@ -191,16 +191,16 @@ void joinBlocks(Candidate &candidate, Batch &batch) {
 
 /// An op keeps its last use: a pass may erase a dead op before it gets to its bug, or once that is mended.
 void dropResults(Candidate &candidate, Batch &batch) {
-  for (DraftOp *function : functionsOf(candidate.draft)) {
-    std::vector<DraftOp *> returns = returnsOf(*function);
+  for (MutableOp *function : functionsOf(candidate.module)) {
+    std::vector<MutableOp *> returns = returnsOf(*function);
     std::map<ValueId, int> definers;
     std::map<int, int> uses;
-    walk(*function, [&](const DraftOp &op) {
+    walk(*function, [&](const MutableOp &op) {
       for (ValueId result : op.results)
         definers[result] = op.isHelper() ? none : op.id;
     });
     auto definerOf = [&](ValueId value) { return definers.contains(value) ? definers[value] : none; };
-    walk(*function, [&](const DraftOp &op) {
+    walk(*function, [&](const MutableOp &op) {
       for (ValueId operand : op.operands)
         ++uses[definerOf(operand)];
     });
@@ -212,7 +212,7 @@ void dropResults(Candidate &candidate, Batch &batch) {
 }
 
 void dropArguments(Candidate &candidate, Batch &batch) {
-  for (DraftOp *function : functionsOf(candidate.draft)) {
+  for (MutableOp *function : functionsOf(candidate.module)) {
     std::set<ValueId> used = usedValues(*function);
     for (int i = int(argumentsOf(*function).size()) - 1; i >= 0; --i)
       if (!used.contains(argumentsOf(*function)[i]) && batch.takes())

@@ -1,3 +1,4 @@
+// Words a comparison of two runs, as text and as JSON.
 #pragma once
 
 #include "core/compare/Comparison.h"

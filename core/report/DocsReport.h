@@ -1,3 +1,4 @@
+// Words docs, lists of passes and the summary of a run, as text and as JSON.
 #pragma once
 
 #include "core/analysis/Analysis.h"

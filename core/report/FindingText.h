@@ -1,3 +1,4 @@
+// Words a finding for people. The terminal, the window and the exports all use these words.
 #pragma once
 
 #include "core/explain/Findings.h"

@@ -1,7 +1,9 @@
+// Writes the documents that `--json` prints. Scripts depend on every key, so add keys but never rename or
+// remove one.
 #pragma once
 
 #include "core/explain/Findings.h"
-#include "core/export/Reproducer.h"
+#include "core/reproducer/Reproducer.h"
 
 /// The documents that `--json` prints. Scripts depend on every key: add, but never rename or remove.
 namespace lowerscope {

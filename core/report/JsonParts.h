@@ -1,14 +1,14 @@
+// Has the pieces that the JSON documents share. It is slow to compile, so only the files that write JSON
+// include it.
 #pragma once
 
-#include "core/analysis/History.h"
+#include "core/analysis/Ancestry.h"
 #include "core/explain/Findings.h"
-#include "core/export/Redaction.h"
+#include "core/reproducer/Redaction.h"
 
 #include <nlohmann/json.hpp>
 
 namespace lowerscope {
-
-/// Pieces that the JSON documents share. Slow to compile, so only for the files that write those.
 
 using Json = nlohmann::ordered_json;
 

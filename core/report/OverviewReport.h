@@ -1,3 +1,4 @@
+// Words the results of a search and the chart of a run, as text and as JSON.
 #pragma once
 
 #include "core/analysis/Search.h"

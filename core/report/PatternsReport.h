@@ -1,3 +1,4 @@
+// Words what `lowerscope patterns` found, as text and as JSON.
 #pragma once
 
 #include "core/patterns/Definitions.h"

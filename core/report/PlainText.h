@@ -1,3 +1,4 @@
+// Words a report and a diff for a terminal.
 #pragma once
 
 #include "core/explain/Findings.h"

@@ -1,7 +1,8 @@
+// Holds the result of a reduction, and words it as text and as JSON.
 #pragma once
 
 #include "core/explain/Findings.h"
-#include "core/export/Reproducer.h"
+#include "core/reproducer/Reproducer.h"
 
 namespace lowerscope {
 

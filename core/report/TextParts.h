@@ -1,10 +1,9 @@
+// Has the pieces that the reports for people share.
 #pragma once
 
 #include "core/analysis/Analysis.h"
 
 namespace lowerscope {
-
-/// Pieces that the reports for people share.
 
 using Rows = std::vector<std::vector<std::string>>;
 std::string columns(const Rows &rows, std::string_view indent);

@@ -1,3 +1,4 @@
+// Words the list of tours and a walked tour, as text and as JSON.
 #pragma once
 
 #include "core/tour/Tour.h"

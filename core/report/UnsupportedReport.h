@@ -1,6 +1,7 @@
+// Words the list of unsupported ops, as text and as JSON.
 #pragma once
 
-#include "core/probe/Unsupported.h"
+#include "core/unsupported/Unsupported.h"
 
 namespace lowerscope {
 

@@ -1,3 +1,4 @@
+// Turns a pasted command into a recipe, and back. It runs nothing, and refuses by name what it cannot honour.
 #pragma once
 
 #include "core/source/ToolFlags.h"

@@ -1,3 +1,4 @@
+// Reads what an .mlir file says about how to run it: its chunks, and the pipeline of a reproducer.
 #pragma once
 
 #include "core/trace/Recipe.h"

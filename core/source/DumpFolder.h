@@ -1,3 +1,4 @@
+// Puts the files of a dump folder into the order in which they were printed.
 #pragma once
 
 #include <filesystem>

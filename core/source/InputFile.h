@@ -1,3 +1,4 @@
+// Reads an input file without its weights, so that a model of gigabytes costs little memory.
 #pragma once
 
 #include "core/source/Directives.h"

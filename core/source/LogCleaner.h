@@ -1,3 +1,4 @@
+// Recovers what a compiler printed from a log that other programs have decorated.
 #pragma once
 
 #include <functional>

@@ -3,7 +3,7 @@
 #include "core/opinfo/Registry.h"
 #include "core/source/DumpFolder.h"
 #include "core/source/LogCleaner.h"
-#include "core/source/PrintFlags.h"
+#include "core/source/PrettyDumps.h"
 #include "core/support/Error.h"
 #include "core/support/Files.h"
 #include "core/support/Text.h"

@@ -1,3 +1,4 @@
+// Makes a trace from a dump log or a dump folder, without any tool.
 #pragma once
 
 #include "core/trace/Trace.h"

@@ -1,3 +1,4 @@
+// Finds the model's own files from the frames in an op's location. It never looks outside the source roots.
 #pragma once
 
 #include "core/ir/Location.h"
@@ -8,8 +9,6 @@
 #include <stop_token>
 
 namespace lowerscope {
-
-/// The frames in an op's location, and the files that they name.
 
 using SourceRoots = std::vector<std::filesystem::path>;
 

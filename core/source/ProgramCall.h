@@ -1,3 +1,4 @@
+// Sorts the words of one program in a command by what they mean to an MLIR tool.
 #pragma once
 
 #include "core/source/ShellWords.h"

@@ -1,9 +1,11 @@
+// Lists what a pipeline or a command reaches beyond the IR: paths, plugins and programs. One that comes from
+// a file may do that only where the user has allowed it. No tool is asked, since asking is running.
 #pragma once
 
 #include "core/trace/Trace.h"
 
 /// What a pipeline or a command reaches beyond the IR: paths, plugins and programs. One that comes from a
-/// file may do that only with the user's leave. No tool is asked, since asking is running.
+/// file may do that only where the user has allowed it. No tool is asked, since asking is running.
 namespace lowerscope {
 
 using Reach = std::vector<std::string>;

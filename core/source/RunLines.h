@@ -1,3 +1,4 @@
+// Reads the RUN lines of a lit test, with lit's substitutions filled in. It runs nothing.
 #pragma once
 
 #include "core/trace/Recipe.h"

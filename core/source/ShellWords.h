@@ -1,3 +1,4 @@
+// Splits a command as a POSIX shell would. No shell is ever started.
 #pragma once
 
 #include <string>

@@ -1,3 +1,4 @@
+// Reads a large file in blocks, and keeps only a hash of each huge constant.
 #pragma once
 
 #include "core/support/Text.h"

@@ -1,3 +1,4 @@
+// Tells IR from a log and from a saved trace.
 #pragma once
 
 #include "core/trace/Recipe.h"

@@ -1,3 +1,4 @@
+// Says what is known of a tool's flags without asking the tool.
 #pragma once
 
 #include "core/trace/Pipeline.h"

@@ -1,3 +1,5 @@
+// Stores the parts of a saved trace in one file. A write either replaces the file whole, or leaves it as it
+// was.
 #pragma once
 
 #include <map>

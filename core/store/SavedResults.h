@@ -1,3 +1,4 @@
+// Reads and writes the part of a saved trace that holds the results of running its steps.
 #pragma once
 
 #include "core/execute/Execution.h"

@@ -1,3 +1,5 @@
+// Reads and writes `.lscope` files, which docs/trace-format.md describes. Every released format must go on
+// opening.
 #pragma once
 
 #include "core/analysis/Analysis.h"

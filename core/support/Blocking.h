@@ -1,3 +1,4 @@
+// Enforces that the GUI thread never parses IR, runs a tool or waits on a cache.
 #pragma once
 
 #include <cstdio>

@@ -1,3 +1,4 @@
+// Declares the three ways in which a job ends early. Any other exception is a fault of Lowerscope.
 #pragma once
 
 #include <stdexcept>

@@ -112,14 +112,14 @@ void writeFile(const fs::path &path, std::string_view content) {
     return;
   }
   fs::path target = fs::is_symlink(path, error) ? fs::weakly_canonical(path, error) : path;
-  fs::path draft = target.parent_path() / concat(".lowerscope-", gettid(), ".part");
-  int code = writeTo(draft, content, true);
+  fs::path module = target.parent_path() / concat(".lowerscope-", gettid(), ".part");
+  int code = writeTo(module, content, true);
   if (fs::file_status old = fs::status(target, error); code == 0 && fs::exists(old))
-    fs::permissions(draft, old.permissions(), error);
-  if (code == 0 && std::rename(draft.c_str(), target.c_str()) != 0)
+    fs::permissions(module, old.permissions(), error);
+  if (code == 0 && std::rename(module.c_str(), target.c_str()) != 0)
     code = errno;
   if (code != 0) {
-    fs::remove(draft, error);
+    fs::remove(module, error);
     throw cannotWrite(path, code);
   }
 }

@@ -1,3 +1,5 @@
+// Reads and writes files, and makes temporary folders. A failure throws an error that names the file and the
+// cause.
 #pragma once
 
 #include <filesystem>

@@ -1,8 +1,8 @@
+// Sets the sizes beyond which Lowerscope refuses an input. docs/commands.md states these figures to users.
 #pragma once
 
 #include <cstddef>
 
-/// What Lowerscope refuses. docs/commands.md states these figures to users.
 namespace lowerscope::limits {
 
 /// Regions within regions, pass managers within pass managers, passes run by passes.

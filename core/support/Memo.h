@@ -1,3 +1,4 @@
+// Caches costly values for any number of threads, within a bound on their total cost.
 #pragma once
 
 #include "core/support/Blocking.h"

@@ -1,3 +1,4 @@
+// Spreads independent work over the cores, and waits for it.
 #pragma once
 
 #include <functional>

@@ -1,3 +1,4 @@
+// Aligns two sequences in time that is near linear, which may miss the very best alignment.
 #pragma once
 
 #include <cstdint>

@@ -1,3 +1,4 @@
+// Quotes the commands that Lowerscope prints, so that a shell reads each word back as it was.
 #pragma once
 
 #include <string>

@@ -1,3 +1,4 @@
+// Has the small operations on UTF-8 text that the standard library lacks.
 #pragma once
 
 #include <algorithm>

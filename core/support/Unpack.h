@@ -1,3 +1,4 @@
+// Reads compressed logs block by block, without unpacking them to disk.
 #pragma once
 
 #include <filesystem>

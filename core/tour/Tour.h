@@ -1,3 +1,4 @@
+// Reads a tour, and finds what each of its stops points at. The tour's file is a released format.
 #pragma once
 
 #include "core/compare/Rerun.h"

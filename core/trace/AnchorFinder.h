@@ -1,3 +1,4 @@
+// Tells which op of the module each dump shows.
 #pragma once
 
 #include "core/trace/DumpLog.h"

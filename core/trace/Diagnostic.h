@@ -1,3 +1,4 @@
+// Reads a compiler's diagnostics, with their places and notes.
 #pragma once
 
 #include "core/ir/Location.h"

@@ -1,3 +1,4 @@
+// Splits a tool's stderr into dumps, diagnostics and all else, as it arrives.
 #pragma once
 
 #include "core/trace/Diagnostic.h"

@@ -1,3 +1,4 @@
+// Renames the values of one dumped op, so that it can stand inside its module.
 #pragma once
 
 #include <cstdint>

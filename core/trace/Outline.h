@@ -1,3 +1,4 @@
+// Splices the dump of one op into its module, at a cost that does not depend on the rest of the module.
 #pragma once
 
 #include "core/ir/IrText.h"

@@ -1,3 +1,4 @@
+// Reads and prints textual pass pipelines. Options are kept exactly as they were written.
 #pragma once
 
 #include "core/dialects/builtin/Names.h"

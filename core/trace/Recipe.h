@@ -1,3 +1,4 @@
+// Defines what is run: an input, and the tools with their pipelines and flags.
 #pragma once
 
 #include "core/support/Files.h"

@@ -1,3 +1,4 @@
+// Assembles the dumps of single ops into steps of the whole module.
 #pragma once
 
 #include "core/trace/AnchorFinder.h"

@@ -1,3 +1,4 @@
+// Defines a recorded run: the whole module after each pass, with the diagnostics and how the run ended.
 #pragma once
 
 #include "core/ir/Snapshot.h"

@@ -1,3 +1,4 @@
+// Holds a program's input or output as bytes, so that no value is rounded on the way.
 #pragma once
 
 #include <complex>

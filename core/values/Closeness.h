@@ -1,3 +1,4 @@
+// Decides whether two arrays agree, and describes where they do not.
 #pragma once
 
 #include "core/values/Array.h"

@@ -1,3 +1,4 @@
+// Reduces the errors of an array to a small picture.
 #pragma once
 
 #include "core/values/Closeness.h"

@@ -1,3 +1,4 @@
+// Takes dumps from the folder that a running tool writes. It says so when the folder has lost one.
 #pragma once
 
 #include "core/trace/Outline.h"

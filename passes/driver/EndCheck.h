@@ -1,3 +1,5 @@
+// Holds a recording against what the tool itself gave, so that `ok` is never said of steps that differ from
+// it.
 #pragma once
 
 #include "core/trace/Trace.h"

@@ -1,3 +1,4 @@
+// Runs one pipeline, and delivers its dumps and diagnostics in the order in which they happened.
 #pragma once
 
 #include "core/source/PrintOptions.h"

@@ -1,3 +1,4 @@
+// Runs tools as the user's shell would, without dumps.
 #pragma once
 
 #include "core/trace/Recipe.h"

@@ -1,3 +1,4 @@
+// Starts child processes, never through a shell. No child outlives the object that started it.
 #pragma once
 
 #include <chrono>

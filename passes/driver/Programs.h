@@ -1,3 +1,4 @@
+// Finds tools on PATH and in the active Python environment.
 #pragma once
 
 #include <string>

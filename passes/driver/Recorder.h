@@ -1,3 +1,4 @@
+// Records a whole recipe, stage by stage, into a trace.
 #pragma once
 
 #include "passes/driver/StageRecorder.h"

@@ -1,3 +1,4 @@
+// Explains why a tool would not start a pipeline.
 #pragma once
 
 #include "passes/driver/Tool.h"

@@ -1,3 +1,4 @@
+// Records one stage. Where a dump is lost, it starts again in a slower and surer way.
 #pragma once
 
 #include "core/trace/Trace.h"

@@ -1,3 +1,4 @@
+// Learns what an opt tool can do from its own `--help`, and builds the commands that it is run with.
 #pragma once
 
 #include "core/docs/HelpText.h"

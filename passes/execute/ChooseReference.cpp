@@ -57,7 +57,7 @@ void Investigation::findReference() {
     execution.reference += concat(" by ", routeName(execution.soundRoute));
 }
 
-/// Where the plain route cannot run the input, another may. It has no checks, so it gets one tame input.
+/// Where the reference lowering cannot run the input, another may. It has no checks, so it gets one tame input.
 bool Investigation::standIn() {
   for (Route route : routes.opinionsOn(trace.steps[first].ir->text)) {
     trials = {execution.spec.given.value_or(Trial{sample.probed})};
@@ -105,7 +105,7 @@ void Investigation::takeSample() {
   }
 }
 
-/// A shape that the plain route refuses may be one that the program is right to take.
+/// A shape that the reference lowering refuses may be one that the program is right to take.
 void Investigation::tryStaticCopies() {
   constexpr size_t mostRefused = 10, mostTaken = 3;
   InputChoice choice(execution.spec, {});

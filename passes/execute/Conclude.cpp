@@ -87,7 +87,7 @@ void Investigation::diagnose(int step) {
   } else if (routeHasTheFault && (isGiven || trials[0].route != Route::Plain) && !result.isConfirmed &&
              !stopsByItself(step, result) && later != chain.end()) {
     diagnosis.reason =
-        concat("The plain route has the fault too, and needs later passes such as ", trace.steps[*later].pass,
+        concat("The reference lowering has the fault too, and needs later passes such as ", trace.steps[*later].pass,
                ", while ", routeName(execution.soundRoute), " cannot run this step.");
   } else {
     diagnosis.guilty = step;
@@ -138,7 +138,7 @@ void Investigation::conclude() {
     if (endsRightAfter(step) && !stopsByItself(step, result))
       execution.doubts.push_back(
           {step, 0, FindingKind::RouteDiffers,
-           concat("Step ", step, " does not agree by the plain route, but the last step that ran does."),
+           concat("Step ", step, " does not agree by the reference lowering, but the last step that ran does."),
            concat("The route may have a fault that your pipeline has not: ", result.note(), '.')});
     else if (const std::optional<ProgramRun> &why = sample.firstStop; why && isPoisoned)
       execution.doubts.push_back(

@@ -103,7 +103,7 @@ public:
           std::string_view(errors).substr(std::min(errors.find("Symbols not found: "), errors.size()));
       refused = !missing.empty() ? "it calls what is nowhere defined: " + shorten(takeLine(missing), 200)
                 : reply ? read(*reply, {}).message
-                        : "the plain route ends with " +
+                        : "the reference lowering ends with " +
                               firstComplaint({hasEnded() && process ? process->status() : ExitStatus(),
                                               !hasEnded(), "", errors});
     }

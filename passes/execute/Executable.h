@@ -1,3 +1,4 @@
+// Compiles one step for running, no sooner and no more often than it is needed.
 #pragma once
 
 #include "passes/execute/Routes.h"

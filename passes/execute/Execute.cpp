@@ -4,6 +4,7 @@
 #include "core/support/Parallel.h"
 #include "core/support/Text.h"
 #include "passes/execute/Investigation.h"
+#include "core/examine/Examine.h"
 
 #include <numeric>
 #include <thread>

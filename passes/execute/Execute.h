@@ -1,3 +1,4 @@
+// Runs the steps of a trace, to find the pass that changes the program's result.
 #pragma once
 
 #include "core/execute/Execution.h"

@@ -13,14 +13,14 @@ public:
   Side(const Routes &routes, ExecutionSpec given, StepText text, const Snapshot &snapshot,
        const std::function<bool(OpId)> &isWanted, int inAll, Route route, const std::stop_token &stop)
       : spec(std::move(given)) {
-    std::optional<Draft> draft = routes.draftOf(text, &snapshot, stop);
-    if (!draft)
+    std::optional<MutableModule> module = routes.mutableModuleOf(text, &snapshot, stop);
+    if (!module)
       return;
     if (route == Route::Iree) {
-      text.ir = returningTensors(std::move(*draft), isWanted);
+      text.ir = returningTensors(std::move(*module), isWanted);
     } else {
-      watches = addWatches(*draft, snapshot, isWanted, inAll);
-      text.ir = draft->text();
+      watches = addWatches(*module, snapshot, isWanted, inAll);
+      text.ir = module->text();
     }
     program.emplace(routes, spec, std::move(text), route, stop);
     if (route != Route::StaticCopy)
@@ -52,8 +52,8 @@ public:
 
 private:
   /// IREE knows no watch, and shows only what is returned.
-  std::string returningTensors(Draft draft, const std::function<bool(OpId)> &isWanted) {
-    Observed observed(std::move(draft), spec.signature.entry);
+  std::string returningTensors(MutableModule module, const std::function<bool(OpId)> &isWanted) {
+    Observed observed(std::move(module), spec.signature.entry);
     std::vector<Observed::Value> wanted;
     for (const Observed::Value &value : observed.values())
       if (value.source != none && isWanted(value.source) && value.port.kind == Port::Tensor) {

@@ -1,3 +1,4 @@
+// Runs both sides of a guilty step with their values watched, to find the op that went wrong.
 #pragma once
 
 #include "core/analysis/Analysis.h"

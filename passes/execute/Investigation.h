@@ -1,3 +1,4 @@
+// Holds the state of one `execute`. Only the files of this folder use it.
 #pragma once
 
 #include "passes/execute/Execute.h"

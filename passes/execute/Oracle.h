@@ -1,3 +1,5 @@
+// Says what an input should give, and judges a step by that. An input on which the program is undefined
+// proves nothing, and is dropped.
 #pragma once
 
 #include "core/execute/Execution.h"

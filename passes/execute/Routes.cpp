@@ -1,7 +1,7 @@
 #include "passes/execute/Routes.h"
 
 #include "core/compilers/Compilers.h"
-#include "core/execute/Edits.h"
+#include "core/execute/Instrument.h"
 #include "core/opinfo/Registry.h"
 #include "core/source/PrintOptions.h"
 #include "core/source/Reach.h"
@@ -11,7 +11,7 @@
 #include "passes/driver/PlainRun.h"
 #include "passes/driver/Tool.h"
 #include "passes/execute/Runner.h"
-#include "passes/reduce/Starts.h"
+#include "passes/replay/ReplayPoint.h"
 
 namespace lowerscope {
 namespace {
@@ -60,7 +60,7 @@ StepText Routes::textOf(int step, const std::stop_token &stop) const {
     return text;
   // Large constants were elided from the dumps, so the passes up to here run again on all of the input.
   std::optional<std::string> input = textWithWeights(trace, {.isWholeInput = true});
-  std::vector<Start> starts = startsFor(trace, 0, step, stop);
+  std::vector<ReplayPoint> starts = replayPointsFor(trace, 0, step, stop);
   if (!input || starts.empty() || starts[0].isWholeInput)
     return text;
   std::vector<Stage> stages = spelled(stagesOf(starts[0].stages), stop);
@@ -115,14 +115,14 @@ std::optional<std::string> Routes::inGenericForm(const StepText &text, const std
   return result.status.succeeded() ? std::optional(std::move(result.output)) : std::nullopt;
 }
 
-std::optional<Draft> Routes::draftOf(const StepText &text, const Snapshot *source,
+std::optional<MutableModule> Routes::mutableModuleOf(const StepText &text, const Snapshot *source,
                                      const std::stop_token &stop) const try {
   std::optional<std::string> generic = inGenericForm(text, stop);
   if (!generic)
     return std::nullopt;
-  Draft draft = readDraft(*generic, source);
-  draft.keepsLocations = true;
-  return draft;
+  MutableModule module = readMutableModule(*generic, source);
+  module.keepsLocations = true;
+  return module;
 } catch (const UserError &) {
   return std::nullopt;
 }
@@ -145,8 +145,8 @@ Lowered Routes::leaveForeignDialect(const StepText &text, Route route, const std
     if (std::string refusal = refusalOf(*dialect, attempt.pipeline); !refusal.empty())
       return {"", refusal};
     if (attempt.hasBarriers && !withBarriers) {
-      std::optional<Draft> draft = draftOf(text, nullptr, stop);
-      withBarriers = draft && addBarriers(*draft) ? draft->text() : "";
+      std::optional<MutableModule> module = mutableModuleOf(text, nullptr, stop);
+      withBarriers = module && addBarriers(*module) ? module->text() : "";
     }
     std::string ir = attempt.hasBarriers   ? withBarriers.value_or("")
                      : !attempt.hasWeights ? text.ir
@@ -166,13 +166,13 @@ Lowered Routes::leaveForeignDialect(const StepText &text, Route route, const std
 Lowered Routes::staticCopy(const StepText &text, std::string_view entry, const Shapes &shapes,
                            const std::stop_token &stop) const {
   const DialectInfo *dialect = shapeSensitiveDialectOf(text.ir);
-  std::optional<Draft> draft = dialect && refusalOf(*dialect, routeOf(*dialect).staticShapes).empty()
-                                   ? draftOf(text, nullptr, stop)
+  std::optional<MutableModule> module = dialect && refusalOf(*dialect, routeOf(*dialect).staticShapes).empty()
+                                   ? mutableModuleOf(text, nullptr, stop)
                                    : std::nullopt;
-  if (!draft || !writeShapes(*draft, entry, shapes))
+  if (!module || !writeShapes(*module, entry, shapes))
     return {"", "no copy of it with static shapes can be made"};
   ProcessResult refined =
-      runPasses(draft->text(), readerOf(text, stop), routeOf(*dialect).staticShapes, stop);
+      runPasses(module->text(), readerOf(text, stop), routeOf(*dialect).staticShapes, stop);
   if (!refined.status.succeeded())
     return {"", "these shapes cannot be written into it: " + firstComplaint(refined)};
   return leaveForeignDialect({std::move(refined.output), text.stage}, Route::StaticCopy, stop);
@@ -204,9 +204,9 @@ std::optional<std::string> Routes::translate(const StepText &text, int attempt,
            [&] {
              if (attempt == 0)
                return std::make_shared<const Lowered>(Lowered{inGenericForm(text, stop).value_or("")});
-             std::optional<Draft> draft =
-                 attempt <= withLowering / 2 ? draftOf(text, nullptr, stop) : std::nullopt;
-             ProcessResult result = runPasses(draft && addBarriers(*draft) ? draft->text() : text.ir,
+             std::optional<MutableModule> module =
+                 attempt <= withLowering / 2 ? mutableModuleOf(text, nullptr, stop) : std::nullopt;
+             ProcessResult result = runPasses(module && addBarriers(*module) ? module->text() : text.ir,
                                               readerOf(text, stop), passes, stop, attempt % 2 == 0);
              return std::make_shared<const Lowered>(
                  Lowered{result.status.succeeded() ? std::move(result.output) : ""});

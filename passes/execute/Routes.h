@@ -1,6 +1,7 @@
+// Takes a step's IR through the tools that must lower it before it can be run.
 #pragma once
 
-#include "core/edit/Draft.h"
+#include "core/edit/MutableModule.h"
 #include "core/execute/InputChoice.h"
 #include "core/execute/RoutePlan.h"
 #include "core/support/Memo.h"
@@ -26,7 +27,7 @@ public:
 
   /// With the constants that dumps elide, but without resources. The lines stay as they are.
   StepText textOf(int step, const std::stop_token &stop) const;
-  /// The second opinions that are installed and make sense for this IR, the quickest first.
+  /// The cross-checks that are installed and make sense for this IR, the quickest first.
   std::vector<Route> opinionsOn(std::string_view ir) const;
   /// Whether dynamic sizes take this IR down other paths of its lowering than static ones.
   static bool hasStaticCopy(std::string_view ir);
@@ -39,7 +40,7 @@ public:
   /// Ways to put IR of another version to MLIR 22, to be tried in turn from 0. Nothing past the last.
   std::optional<std::string> translate(const StepText &text, int attempt, const std::stop_token &stop) const;
   /// With locations in the text. Nothing where no tool reads it.
-  std::optional<Draft> draftOf(const StepText &text, const Snapshot *source,
+  std::optional<MutableModule> mutableModuleOf(const StepText &text, const Snapshot *source,
                                const std::stop_token &stop) const;
   std::optional<std::string> inGenericForm(const StepText &text, const std::stop_token &stop) const;
 

@@ -1,3 +1,4 @@
+// Declares what runs a compiled step. The program always runs in a process of its own, since it may crash.
 #pragma once
 
 #include "core/execute/Instrumentation.h"

@@ -1,3 +1,4 @@
+// Collects inputs on which the reference is defined, within the time budget.
 #pragma once
 
 #include "passes/execute/Oracle.h"

@@ -3,7 +3,7 @@
 #include "core/execute/Signature.h"
 #include "core/ir/Metadata.h"
 #include "core/ir/Scan.h"
-#include "passes/reduce/Starts.h"
+#include "passes/replay/ReplayPoint.h"
 
 #include <QByteArray>
 #include <cmath>

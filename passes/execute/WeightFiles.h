@@ -1,3 +1,4 @@
+// Keeps a model's weights in files beside its steps, so that they never pass through the IR's text.
 #pragma once
 
 #include "core/support/Files.h"

@@ -11,7 +11,7 @@
 #include "passes/driver/PlainRun.h"
 #include "passes/driver/Tool.h"
 #include "passes/export/OutputGuard.h"
-#include "passes/export/Reproduce.h"
+#include "passes/reproducer/Reproduce.h"
 
 #include <cmath>
 

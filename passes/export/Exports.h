@@ -1,7 +1,8 @@
+// Makes each kind of export, and says truthfully whether it was run and verified.
 #pragma once
 
 #include "core/explain/Findings.h"
-#include "core/export/Reproducer.h"
+#include "core/reproducer/Reproducer.h"
 #include "passes/driver/Process.h"
 
 #include <array>

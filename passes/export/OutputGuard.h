@@ -1,3 +1,4 @@
+// Refuses an output file that the run itself reads.
 #pragma once
 
 #include "core/trace/Trace.h"

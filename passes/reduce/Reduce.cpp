@@ -1,19 +1,19 @@
 #include "passes/reduce/Reduce.h"
 
-#include "core/analysis/History.h"
+#include "core/analysis/Ancestry.h"
 #include "core/edit/Functions.h"
 
 #include "core/ir/Reader.h"
-#include "core/reduce/Remains.h"
+#include "core/reduce/CrashBlame.h"
 #include "core/source/PrintOptions.h"
 #include "core/support/Error.h"
 #include "core/support/Text.h"
-#include "passes/analysis/Recordings.h"
+#include "passes/source/Recordings.h"
 #include "passes/driver/PlainRun.h"
 #include "passes/driver/Tool.h"
-#include "passes/export/Reproduce.h"
-#include "passes/reduce/Judge.h"
-#include "passes/reduce/Starts.h"
+#include "passes/reproducer/Reproduce.h"
+#include "passes/reproducer/Judge.h"
+#include "passes/replay/ReplayPoint.h"
 
 namespace lowerscope {
 namespace {
@@ -42,7 +42,7 @@ public:
     } while (!result.reproducer.verified && !stop.stop_requested() && judge->slowDown());
     result.passesAfter = reduced.best.countPasses();
     if (finding)
-      result.finding = withRemains(reduced.best.draft);
+      result.finding = withCrashBlame(reduced.best.module);
     return result;
   }
 
@@ -55,19 +55,19 @@ private:
 
   /// The latest start that shows the finding, with as little beside its ops as that takes.
   Candidate begin() {
-    std::vector<Start> starts = finding ? startsOf(trace, *finding, stop) : std::vector<Start>();
+    std::vector<ReplayPoint> starts = finding ? replayPointsOf(trace, *finding, stop) : std::vector<ReplayPoint>();
     if (!finding)
-      starts.push_back(wholeRun(trace, stop).value_or(Start{.stages = {{trace.recipe.stages[0]}}}));
+      starts.push_back(wholeRun(trace, stop).value_or(ReplayPoint{.stages = {{trace.recipe.stages[0]}}}));
     for (bool isHeavy : {false, true})
-      for (const Start &place : starts) {
+      for (const ReplayPoint &place : starts) {
         start = place;
         std::optional<std::string> text = isHeavy ? textWithWeights(trace, start) : textOf(trace, start);
         std::optional<Candidate> candidate = text ? candidateOf(*text) : std::nullopt;
-        if (candidate && judge->learn(*candidate, candidate->draft.text(), stop))
+        if (candidate && judge->learn(*candidate, candidate->module.text(), stop))
           return std::move(*candidate);
         if (candidate && start.isWholeInput && contains(*text, "loc(")) {
-          candidate->draft.keepsLocations = true;
-          if (judge->learn(*candidate, candidate->draft.text(), stop))
+          candidate->module.keepsLocations = true;
+          if (judge->learn(*candidate, candidate->module.text(), stop))
             return std::move(*candidate);
         }
       }
@@ -84,7 +84,7 @@ private:
       return std::nullopt;
     // The user's own locations hide those that the parser would give.
     return Candidate{
-        readDraft(*generic, start.isWholeInput ? nullptr : analysis.plainSnapshot(start.step).get()),
+        readMutableModule(*generic, start.isWholeInput ? nullptr : analysis.plainSnapshot(start.step).get()),
         start.stages,
         finding && (finding->severity != Severity::Error || finding->isOfRun() ||
                     isOneOf(finding->explanation.kind, {FindingKind::Unconverted, FindingKind::Legalize,
@@ -105,8 +105,8 @@ private:
 
   /// Custom form reads better, but an op's parser may not take what its printer gives.
   void finish(const Candidate &best, ReducedCase &result) const {
-    std::string generic = best.draft.text();
-    std::vector<std::string> flags = printFlags({.locations = best.draft.keepsLocations});
+    std::string generic = best.module.text();
+    std::vector<std::string> flags = printFlags({.locations = best.module.keepsLocations});
     std::string custom = reprint(generic, best.stages[0].stage, flags, {}).value_or(generic);
     result.opsAfter = countOps(*readIr(verbatim(custom))).total;
     Reproducer &reproducer = result.reproducer =
@@ -143,15 +143,15 @@ private:
     }
   }
 
-  Finding withRemains(const Draft &draft) const {
+  Finding withCrashBlame(const MutableModule &module) const {
     Finding blamed = *finding;
     if (start.isWholeInput || !isOneOf(blamed.explanation.kind, {FindingKind::Crash, FindingKind::Hang}) ||
         stop.stop_requested())
       return blamed;
     std::vector<OpId> ops;
-    walk(draft.root, [&](const DraftOp &op) { ops.push_back(op.source); });
+    walk(module.root, [&](const MutableOp &op) { ops.push_back(op.source); });
     std::erase(ops, none);
-    blameRemains(blamed, analysis, start.step, ops, {});
+    blameCrashOnRemainingOps(blamed, analysis, start.step, ops, {});
     return blamed;
   }
 
@@ -161,7 +161,7 @@ private:
   const ReduceOptions &options;
   std::stop_token stop;
   std::unique_ptr<Judge> judge;
-  Start start;
+  ReplayPoint start;
 };
 
 } // namespace

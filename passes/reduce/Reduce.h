@@ -1,7 +1,8 @@
+// Reduces a finding's input and pipeline with the real compiler. A stop gives the best result so far.
 #pragma once
 
 #include "core/explain/Findings.h"
-#include "core/export/Reproducer.h"
+#include "core/reproducer/Reproducer.h"
 #include "core/reduce/Reducer.h"
 #include "core/report/ReductionReport.h"
 #include "passes/driver/Process.h"

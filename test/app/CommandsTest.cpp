@@ -1,4 +1,4 @@
-#include "passes/driver/Bundle.h"
+#include "passes/config/Resources.h"
 #include "test/support/Program.h"
 
 #include <QImage>

@@ -1,4 +1,4 @@
-#include "passes/driver/UserShelf.h"
+#include "passes/config/UserConfig.h"
 #include "test/support/Program.h"
 
 namespace lowerscope {

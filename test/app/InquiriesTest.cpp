@@ -16,31 +16,31 @@ Words locatedModel() {
 }
 
 TEST(HistoryCommand, ShowsTheCastChainAndTheDimensionThatItAssumes) {
-  Json story = programJson(Words{"history", "--source-line", "24"} + sourceOf("slice-as-insert"), 0);
-  const Json &chain = story["cast_chains"][0];
+  Json history = programJson(Words{"history", "--source-line", "24"} + sourceOf("slice-as-insert"), 0);
+  const Json &chain = history["cast_chains"][0];
   EXPECT_EQ(chain["chain"], "5x3x? -> 5x3x4 -> ?x3x4 -> ?x?x?");
   EXPECT_EQ(chain["casts"][0]["assumes"], Json::array({2}));
   EXPECT_EQ(chain["casts"][0]["note"], "assumes that dimension 2 is 4");
-  EXPECT_EQ(story["origins"][0]["line"], 24);
+  EXPECT_EQ(history["origins"][0]["line"], 24);
 }
 
 TEST(HistoryCommand, CrossesTheSeamBetweenTwoTools) {
   Recipe recipe = loadCase("where-scalar-ok").recipe();
-  Json story =
+  Json history =
       programJson({"history", "--command", spellCommand(recipe), "--op", "torch.aten.where.self"}, 0);
-  EXPECT_THAT(column(story["steps"].back()["ops"], "name"), Contains("arith.select"));
+  EXPECT_THAT(column(history["steps"].back()["ops"], "name"), Contains("arith.select"));
   Json back = programJson({"history", "--command", spellCommand(recipe), "--step", "last", "--line",
-                           story["steps"].back()["principal"]["line"].dump()},
+                           history["steps"].back()["principal"]["line"].dump()},
                           0);
   EXPECT_EQ(back["origins"][0]["name"], "torch.aten.where.self");
-  EXPECT_EQ(back["steps"].size(), story["steps"].size());
+  EXPECT_EQ(back["steps"].size(), history["steps"].size());
 }
 
 TEST(HistoryCommand, GoesFromALineOfTheModelToAllItsOpsAndQuotesIt) {
-  Json story = programJson(Words{"history", "--source-line", "net.py:8"} + locatedModel(), 0);
-  EXPECT_THAT(column(story["selected"], "name"), ElementsAre("tosa.abs", "tosa.exp"));
-  EXPECT_EQ(story["origins"][0]["stack"][0]["file"], "torch/nn/functional.py");
-  EXPECT_EQ(story["origins"][0]["model"], (Json{{"file", "project/net.py"}, {"line", 8}}));
+  Json history = programJson(Words{"history", "--source-line", "net.py:8"} + locatedModel(), 0);
+  EXPECT_THAT(column(history["selected"], "name"), ElementsAre("tosa.abs", "tosa.exp"));
+  EXPECT_EQ(history["origins"][0]["stack"][0]["file"], "torch/nn/functional.py");
+  EXPECT_EQ(history["origins"][0]["model"], (Json{{"file", "project/net.py"}, {"line", 8}}));
   EXPECT_THAT(program(Words{"history", "--op", "tosa.exp"} + locatedModel()).output,
               HasSubstr("at project/net.py:8\n    8 | y = x.abs().exp()"));
 }

@@ -1,5 +1,5 @@
 // Prints how well lineage is inferred without a tool, and the commonest mistakes.
-#include "passes/driver/Bundle.h"
+#include "passes/config/Resources.h"
 #include "test/support/Accuracy.h"
 #include "test/support/Compilers.h"
 

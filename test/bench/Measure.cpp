@@ -91,7 +91,7 @@ void browse(MainWindow &window, GraphPanel &graph) {
   printOwnCost();
 }
 
-int measure(const std::string &what, Options options) {
+int measure(const std::string &what, SourceOptions options) {
   if (what == "read") {
     IrTextPtr text = verbatim(readFile(options.sources[0]));
     std::cout << "read " << millisecondsOf([&] { readIr(text); }) << '\n';
@@ -127,8 +127,8 @@ int main(int argc, char **argv) try {
   }
   QApplication application(argc, argv);
   return measure(words[0], words.size() == 2
-                               ? Options{.sources = {words[1]}}
-                               : Options{.sources = {words[1]}, .tool = words[2], .pipeline = words[3]});
+                               ? SourceOptions{.sources = {words[1]}}
+                               : SourceOptions{.sources = {words[1]}, .tool = words[2], .pipeline = words[3]});
 } catch (const std::exception &error) {
   std::cerr << error.what() << '\n';
   return 2;

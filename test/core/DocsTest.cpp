@@ -1,7 +1,7 @@
 #include "core/diff/Sentence.h"
 
-#include "core/source/EditedFile.h"
-#include "core/trace/PassList.h"
+#include "core/editor/EditedFile.h"
+#include "core/pipeline/PassList.h"
 #include "test/support/Support.h"
 
 namespace lowerscope {

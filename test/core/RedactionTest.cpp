@@ -1,6 +1,6 @@
-#include "core/export/Redaction.h"
+#include "core/reproducer/Redaction.h"
 #include "core/edit/Weights.h"
-#include "core/export/Paths.h"
+#include "core/support/Paths.h"
 #include "test/support/Support.h"
 
 namespace lowerscope {

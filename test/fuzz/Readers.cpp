@@ -9,6 +9,7 @@
 #include "core/source/RunLines.h"
 #include "core/support/Error.h"
 #include "core/explain/Explainers.h"
+#include "core/examine/Examine.h"
 
 using namespace lowerscope;
 

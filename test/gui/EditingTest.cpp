@@ -1,5 +1,5 @@
 #include "core/support/Files.h"
-#include "passes/driver/Bundle.h"
+#include "passes/config/Resources.h"
 #include "passes/driver/Programs.h"
 #include "test/gui/WindowTest.h"
 #include "views/common/Theme.h"
@@ -182,7 +182,7 @@ TEST_F(Editing, WatchKeepsTheStepAndTheOpEvenThroughATypingMistake) {
 TEST_F(Editing, WatchNoticesAChangeThatWasMadeWhileTheReductionWasOpen) {
   std::string faulty = readFile(bundledFile("examples/mismatched-matmul.mlir"));
   input = fileWith(faulty);
-  open({.sources = {input}, .pipeline = "canonicalize", .watch = true});
+  open({.sources = {input}, .pipeline = "canonicalize"}, {.watch = true});
   settle();
   clickButton("Reduce");
   writeFile(input, twoOps);

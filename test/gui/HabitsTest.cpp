@@ -1,5 +1,5 @@
-#include "passes/driver/Bundle.h"
-#include "passes/guide/Tours.h"
+#include "passes/config/Resources.h"
+#include "passes/tour/Tours.h"
 #include "test/gui/WindowTest.h"
 #include "views/common/Theme.h"
 #include "views/text/CodeView.h"

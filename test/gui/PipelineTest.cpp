@@ -1,5 +1,5 @@
 #include "passes/driver/Programs.h"
-#include "passes/driver/UserShelf.h"
+#include "passes/config/UserConfig.h"
 #include "test/gui/WindowTest.h"
 
 namespace lowerscope {
@@ -133,7 +133,7 @@ TEST_F(PipelineEditor, SavedPresetsAndToolsAreThereNextTime) {
   EXPECT_EQ(text(), "cse,sccp");
   EXPECT_EQ(named<QComboBox>("Tool").currentText().toStdString(), tool);
   choose("forget mine");
-  EXPECT_THAT(userShelf().presets, IsEmpty());
+  EXPECT_THAT(userConfig().presets, IsEmpty());
 }
 
 } // namespace

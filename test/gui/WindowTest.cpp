@@ -9,13 +9,13 @@
 
 namespace lowerscope {
 
-void Window::open(const Options &options) {
+void Window::open(const SourceOptions &options, const WindowOptions &own) {
   MainWindow::chooseTheme("light");
   window = std::make_unique<MainWindow>();
   for (const char *name : {"Steps", "Types"})
     new QAbstractItemModelTester(named<QAbstractItemView>(name).model(),
                                  QAbstractItemModelTester::FailureReportingMode::Fatal, window.get());
-  window->start(options);
+  window->start(options, own);
   window->resize(1280, 720);
   ASSERT_TRUE(QTest::qWaitForWindowActive(window.get()));
 }

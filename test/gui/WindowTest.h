@@ -12,7 +12,7 @@ namespace lowerscope {
 /// The real window at the smallest size that it promises to work at, driven by mouse and keys.
 class Window : public testing::Test {
 protected:
-  void open(const Options &options);
+  void open(const SourceOptions &options, const WindowOptions &own = {});
   void openCase(const std::string &name);
 
   /// Until no job is running and no answer is on its way.

@@ -1,7 +1,8 @@
 #include "core/explain/Findings.h"
-#include "passes/export/Reproduce.h"
+#include "passes/reproducer/Reproduce.h"
 
 #include "test/support/Compilers.h"
+#include "core/examine/Examine.h"
 
 namespace lowerscope {
 namespace {

@@ -1,7 +1,8 @@
 #include "core/explain/Findings.h"
-#include "passes/analysis/Recordings.h"
-#include "passes/driver/Bundle.h"
+#include "passes/source/Recordings.h"
+#include "passes/config/Resources.h"
 #include "test/support/Program.h"
+#include "core/examine/Examine.h"
 
 namespace lowerscope {
 namespace {

@@ -1,8 +1,8 @@
 #include "core/analysis/Selector.h"
-#include "core/analysis/Story.h"
+#include "core/analysis/OpHistory.h"
 #include "core/ir/OpTraits.h"
 #include "core/source/ModelSource.h"
-#include "passes/driver/Bundle.h"
+#include "passes/config/Resources.h"
 #include "test/support/Accuracy.h"
 #include "test/support/Compilers.h"
 
@@ -17,7 +17,7 @@ int lastStep(const Analysis &analysis) {
   return analysis.trace().steps.size() - 1;
 }
 
-std::set<std::string> namesIn(const Analysis &analysis, const HistoryEntry &entry) {
+std::set<std::string> namesIn(const Analysis &analysis, const AncestryEntry &entry) {
   std::set<std::string> names;
   for (OpId op : entry.ops)
     names.emplace(analysis.plainSnapshot(entry.step)->ops[op].name);
@@ -48,17 +48,17 @@ TEST(History, EveryOpOfGpt2LeadsBackToTheInputAndTheModel) {
     if (!lowered->ops[op].name.ends_with("matmul"))
       continue;
     products.insert(origin->input.op);
-    EXPECT_EQ(historyOf(analysis, last, {op}, {}).origins.size(), 1);
+    EXPECT_EQ(ancestryOf(analysis, last, {op}, {}).origins.size(), 1);
     EXPECT_EQ(origin->evidence, Evidence::Exact);
     lines.insert(modelFrame(origin->input.stack)->file);
   }
   EXPECT_EQ(products.size(), 73);
   EXPECT_THAT(lines, testing::Each(StartsWith("transformers/")));
 
-  EXPECT_EQ(historyOf(analysis, 0, selectByIdOrName(analysis, 0, "vtensor.literal#5"), {}).steps.back().name,
+  EXPECT_EQ(ancestryOf(analysis, 0, selectByIdOrName(analysis, 0, "vtensor.literal#5"), {}).steps.back().name,
             "arith.constant");
 
-  History softmax = historyOf(analysis, 0, selectByIdOrName(analysis, 0, "torch.aten._softmax#3"), {});
+  Ancestry softmax = ancestryOf(analysis, 0, selectByIdOrName(analysis, 0, "torch.aten._softmax#3"), {});
   EXPECT_THAT(namesIn(analysis, softmax.steps[analysis.trace().findStep("torch-decompose-complex-ops")]),
               IsSupersetOf({"torch.aten.max.dim", "torch.aten.sub.Tensor", "torch.aten.exp",
                             "torch.aten.sum.dim_IntList", "torch.aten.div.Tensor"}));
@@ -121,10 +121,10 @@ TEST(History, FollowsAnOpOutOfAChildStepAndThroughLoopsTurnedIntoBranches) {
                "return %r : index\n}\n"),
       "mlir-opt-22", "inline{default-pipeline=cse},convert-scf-to-cf");
   ASSERT_NE(analysis.trace().steps[1].parent, none);
-  History inner = historyOf(analysis, 1, selectByIdOrName(analysis, 1, "muli#1"), {});
+  Ancestry inner = ancestryOf(analysis, 1, selectByIdOrName(analysis, 1, "muli#1"), {});
   EXPECT_EQ(inner.steps.back().step, lastStep(analysis));
   EXPECT_EQ(inner.steps.back().name, "arith.muli");
-  EXPECT_EQ(historyOf(analysis, lastStep(analysis),
+  EXPECT_EQ(ancestryOf(analysis, lastStep(analysis),
                       selectByIdOrName(analysis, lastStep(analysis), "cf.cond_br"), {})
                 .origins.at(0)
                 .input.name,

@@ -1,5 +1,5 @@
 #include "core/ir/Reader.h"
-#include "passes/driver/Bundle.h"
+#include "passes/config/Resources.h"
 #include "test/support/Compilers.h"
 
 #include <regex>

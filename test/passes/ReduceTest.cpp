@@ -1,9 +1,10 @@
 #include "passes/reduce/Reduce.h"
 #include "core/edit/Functions.h"
-#include "core/reduce/Remains.h"
+#include "core/reduce/CrashBlame.h"
 #include "passes/driver/PlainRun.h"
-#include "passes/reduce/Judge.h"
+#include "passes/reproducer/Judge.h"
 #include "test/support/Compilers.h"
+#include "core/examine/Examine.h"
 
 namespace lowerscope {
 namespace {
@@ -160,7 +161,7 @@ func.func @caller(%t: tensor<4x6xf32>, %n: index, %c: i1) -> f32 {
   EXPECT_EQ(reduced.reproducer.stages.at(0).pipeline, "builtin.module(one-shot-bufferize)");
 }
 
-TEST(Draft, PrintsWhatItReadOnEveryVersion) {
+TEST(MutableModule, PrintsWhatItReadOnEveryVersion) {
   for (const char *name : {"int-range-nested-while", "select-scalar-indexing-map", "dim-of-reshape-dominance",
                            "slice-ok", "fusion-skips-pad-copy", "cond-if-yield-type"}) {
     Recipe recipe = loadCase(name).recipe();
@@ -170,9 +171,9 @@ TEST(Draft, PrintsWhatItReadOnEveryVersion) {
         {recipe.input, {{stage.tool, name == std::string("fusion-skips-pad-copy") ? stage.pipeline : ""}}});
     std::string generic =
         reprint(run.trace().steps.back().ir->text, stage, {"--mlir-print-op-generic"}, {}).value_or("");
-    Draft draft = readDraft(generic, nullptr);
-    mend(draft);
-    EXPECT_EQ(reprint(draft.text(), stage, {"--mlir-print-op-generic"}, {}), generic) << name;
+    MutableModule module = readMutableModule(generic, nullptr);
+    mend(module);
+    EXPECT_EQ(reprint(module.text(), stage, {"--mlir-print-op-generic"}, {}), generic) << name;
   }
 }
 

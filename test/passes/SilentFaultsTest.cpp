@@ -1,6 +1,7 @@
 #include "core/explain/Findings.h"
-#include "passes/driver/Bundle.h"
+#include "passes/config/Resources.h"
 #include "test/support/Compilers.h"
+#include "core/examine/Examine.h"
 
 namespace lowerscope {
 namespace {

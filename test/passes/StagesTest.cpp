@@ -1,7 +1,8 @@
 #include "core/explain/Findings.h"
 #include "core/source/CommandLine.h"
-#include "passes/export/Reproduce.h"
+#include "passes/reproducer/Reproduce.h"
 #include "test/support/Program.h"
+#include "core/examine/Examine.h"
 
 #include <QTest>
 

@@ -1,5 +1,5 @@
 #include "core/opinfo/Registry.h"
-#include "passes/docs/Handbooks.h"
+#include "passes/docs/LoadDocs.h"
 #include "test/support/Support.h"
 
 namespace lowerscope {
@@ -25,7 +25,7 @@ class Toy_Binary<string mnemonic> : Op<Toy_Dialect, "v1." # mnemonic> {
   root.add("include/toy/Passes.td", R"(include "mlir/Pass/PassBase.td"
 def P : Pass<"toy-lower"> { let options = [Option<"n", "most", "int", "1", "How many">]; })");
   root.add("include/toy/Broken.td", "\ndef Broken : Missing_Op<\"cut\">;");
-  Handbook book = handbookFor({}, {root.path()}, {});
+  DocIndex book = loadDocIndex({}, {root.path()}, {});
   const Docs &ops = book.sources->ops;
   ASSERT_EQ(ops.size(), 2);
   EXPECT_EQ(ops.at("toy.v1.sub").summary, "subs");

@@ -1,7 +1,7 @@
 #include "test/support/Accuracy.h"
 
 #include "core/diff/Linking.h"
-#include "passes/driver/Bundle.h"
+#include "passes/config/Resources.h"
 #include "test/support/Compilers.h"
 
 namespace lowerscope {

@@ -1,6 +1,6 @@
 #include "test/support/Compilers.h"
 
-#include "passes/analysis/ToolReplayer.h"
+#include "passes/replay/ToolReplayer.h"
 
 namespace lowerscope {
 

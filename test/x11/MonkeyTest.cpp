@@ -1,5 +1,5 @@
 #include "core/support/Blocking.h"
-#include "passes/driver/Bundle.h"
+#include "passes/config/Resources.h"
 #include "test/gui/WindowTest.h"
 #include "test/support/Program.h"
 #include "test/x11/Desktop.h"

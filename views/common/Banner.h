@@ -1,3 +1,4 @@
+// Shows a problem without blocking the window.
 #pragma once
 
 #include <QFrame>

@@ -1,3 +1,4 @@
+// Gives a view a search field, with the same keys everywhere.
 #pragma once
 
 #include <QLabel>

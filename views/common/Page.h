@@ -1,3 +1,4 @@
+// Shows rich text. Every piece of the user's text must be escaped before it gets here.
 #pragma once
 
 #include "core/graph/Graph.h"

@@ -1,3 +1,4 @@
+// Has the frame and the labels that all views share. A label made here shows its text as plain text.
 #pragma once
 
 #include <QBoxLayout>

@@ -2,7 +2,7 @@
 
 #include "core/opinfo/Registry.h"
 #include "core/support/Text.h"
-#include "passes/driver/Bundle.h"
+#include "passes/config/Resources.h"
 
 #include <QApplication>
 #include <QPalette>

@@ -1,3 +1,4 @@
+// Defines the colours and fonts of the light and the dark theme.
 #pragma once
 
 #include <QColor>

@@ -98,7 +98,7 @@ QString docTip(const Doc &doc) {
          "</td></tr></table>";
 }
 
-void showOpTip(const Handbook &book, std::string_view op, QPoint globalPoint, QWidget &widget) {
+void showOpTip(const DocIndex &book, std::string_view op, QPoint globalPoint, QWidget &widget) {
   std::optional<Doc> doc = book.op(op);
   QToolTip::showText(globalPoint, doc ? docTip(*doc) : "", &widget);
 }

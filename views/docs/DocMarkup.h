@@ -1,3 +1,4 @@
+// Turns the docs of ops and passes into rich text and tooltips.
 #pragma once
 
 #include "core/docs/Reference.h"
@@ -13,7 +14,7 @@ QString docMarkup(const Doc &doc);
 QString docTip(const Doc &doc);
 
 /// Shows the op's docs at a point of the screen, or else hides the last tooltip.
-void showOpTip(const Handbook &book, std::string_view op, QPoint globalPoint, QWidget &widget);
+void showOpTip(const DocIndex &book, std::string_view op, QPoint globalPoint, QWidget &widget);
 
 /// Paragraphs, lists and code of Markdown. All else in it stays text.
 QString proseMarkup(std::string_view markdown);

@@ -1,3 +1,4 @@
+// Edits MLIR text, and marks the tool's errors in it.
 #pragma once
 
 #include "core/trace/Diagnostic.h"

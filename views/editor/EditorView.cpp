@@ -2,9 +2,9 @@
 
 #include "core/support/Error.h"
 #include "core/support/Text.h"
-#include "passes/analysis/Recordings.h"
-#include "passes/driver/Bundle.h"
-#include "passes/guide/Edits.h"
+#include "passes/source/Recordings.h"
+#include "passes/config/Resources.h"
+#include "passes/editor/EditedInput.h"
 #include "views/common/Page.h"
 #include "views/common/Panel.h"
 #include "views/common/Theme.h"
@@ -48,7 +48,7 @@ EditorView::EditorView(Session &session)
   });
   connect(code, &QPlainTextEdit::modificationChanged, this, &EditorView::refresh);
   connect(code, &CodeEditor::wordHovered, this, [this](const QString &word, QPoint point) {
-    showOpTip(this->session.handbook(), word.toStdString(), point, *code);
+    showOpTip(this->session.docIndex(), word.toStdString(), point, *code);
   });
   connect(verdict, &QLabel::linkActivated, code, &CodeEditor::goToNextError);
   new QShortcut(Qt::Key_F8, code, [this] { code->goToNextError(); }, Qt::WidgetShortcut);
@@ -115,9 +115,9 @@ bool EditorView::editInput() {
       return false;
     loadInput();
   }
-  if (const Story *story = session.navigation.story();
-      subject && story && !story->history.origins.empty() && !isModified())
-    code->goToPoint(story->history.origins[0].input.where);
+  if (const OpHistory *history = session.navigation.history();
+      subject && history && !history->ancestry.origins.empty() && !isModified())
+    code->goToPoint(history->ancestry.origins[0].input.where);
   return true;
 }
 

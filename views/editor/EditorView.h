@@ -1,6 +1,7 @@
+// Lets the user edit the input or a step, and run it. Unsaved changes are never dropped unasked.
 #pragma once
 
-#include "core/source/EditedFile.h"
+#include "core/editor/EditedFile.h"
 #include "views/common/FindBar.h"
 #include "views/session/Session.h"
 

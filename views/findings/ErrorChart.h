@@ -1,3 +1,4 @@
+// Charts how wrong each step's result is.
 #pragma once
 
 #include "views/session/Session.h"

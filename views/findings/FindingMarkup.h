@@ -1,3 +1,4 @@
+// Turns a finding into rich text, with links to its ops and its cause.
 #pragma once
 
 #include "core/explain/Findings.h"

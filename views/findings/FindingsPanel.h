@@ -1,3 +1,4 @@
+// Shows the findings of the open run, one at a time.
 #pragma once
 
 #include "core/report/FindingText.h"

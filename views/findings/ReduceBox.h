@@ -1,3 +1,4 @@
+// Lets the user reduce a finding, in the background.
 #pragma once
 
 #include "passes/reduce/Reduce.h"

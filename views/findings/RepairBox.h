@@ -1,6 +1,7 @@
+// Lets the user search for a repair, in the background.
 #pragma once
 
-#include "passes/analysis/Repair.h"
+#include "passes/repair/Repair.h"
 #include "views/session/JobLane.h"
 #include "views/session/Session.h"
 

@@ -1,3 +1,4 @@
+// Shows a graph that is laid out, and takes the mouse and the keys for it. It knows nothing of the session.
 #pragma once
 
 #include "views/graph/GraphPainter.h"

@@ -1,3 +1,4 @@
+// Writes a graph as SVG or PNG, with the same painter as the window.
 #pragma once
 
 #include "core/explain/Findings.h"

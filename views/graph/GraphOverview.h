@@ -1,3 +1,4 @@
+// Paints a graph that is zoomed out too far for its labels.
 #pragma once
 
 #include "views/graph/GraphPainter.h"

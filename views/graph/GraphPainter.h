@@ -1,3 +1,4 @@
+// Paints a graph for the window and for exports. It draws only what is in sight.
 #pragma once
 
 #include "core/graph/Slice.h"

@@ -57,7 +57,7 @@ GraphPanel::GraphPanel(Session &session)
   });
   connect(view, &GraphCanvas::nodeHovered, this, [this](int node, QPoint point) {
     OpRef op = node == none ? OpRef() : view->slice()->nodes[node].op;
-    showOpTip(this->session.handbook(), op ? picture->step->snapshotOf(op).ops[op.op].name : "", point,
+    showOpTip(this->session.docIndex(), op ? picture->step->snapshotOf(op).ops[op.op].name : "", point,
               *view);
   });
   connect(view, &GraphCanvas::clusterClicked, this,

@@ -1,3 +1,4 @@
+// Keeps the graph in step with the session. Graphs are built and laid out off the GUI thread.
 #pragma once
 
 #include "views/common/FindBar.h"

@@ -4,7 +4,7 @@
 #include "core/ir/Scan.h"
 #include "views/common/Theme.h"
 #include "views/docs/DocMarkup.h"
-#include "views/inspector/StoryMarkup.h"
+#include "views/inspector/HistoryMarkup.h"
 
 #include <filesystem>
 
@@ -48,7 +48,7 @@ InspectorPanel::InspectorPanel(Session &session)
   body->addWidget(page, 1);
   setFocusProxy(page);
   connect(page, &QTextBrowser::anchorClicked, this, &InspectorPanel::follow);
-  session.observe(this, &InspectorPanel::refresh, &NavigationModel::stepShown, &NavigationModel::selectionChanged, &NavigationModel::storyChanged, &Session::handbookChanged);
+  session.observe(this, &InspectorPanel::refresh, &NavigationModel::stepShown, &NavigationModel::selectionChanged, &NavigationModel::historyChanged, &Session::docIndexChanged);
   refresh();
 }
 
@@ -62,7 +62,7 @@ void InspectorPanel::showSubject(Subject chosen) {
 
 void InspectorPanel::refresh() {
   OpRef op = session.navigation.selection();
-  bool isOfPass = session.navigation.shown() && session.navigation.step() > 0 && (subject == PassDocs || (!op && !session.navigation.story()));
+  bool isOfPass = session.navigation.shown() && session.navigation.step() > 0 && (subject == PassDocs || (!op && !session.navigation.history()));
   name->setText(isOfPass ? qstr(session.run.trace()->steps[session.navigation.step()].pass)
                 : op     ? qstr(shorten(session.navigation.shown()->snapshotOf(op).ops[op.op].name, 80))
                          : "Op");
@@ -77,13 +77,13 @@ QString InspectorPanel::composeSummary() const {
                                                        evidenceName(diff.changes[change].evidence))
                        : diff.from != diff.to ? "unchanged"
                                               : "";
-  std::optional<Doc> doc = session.handbook().op(session.navigation.shown()->snapshotOf(op).ops[op.op].name);
+  std::optional<Doc> doc = session.docIndex().op(session.navigation.shown()->snapshotOf(op).ops[op.op].name);
   return (doc && !doc->summary.empty() ? html::text(shorten(doc->summary, 140)) + "&nbsp; " : "") +
          html::muted(status);
 }
 
 QString InspectorPanel::composeOpDocs(std::string_view op) const {
-  std::optional<Doc> doc = session.handbook().op(op);
+  std::optional<Doc> doc = session.docIndex().op(op);
   return doc ? docMarkup(*doc)
              : html::muted(concat(
                    "There are no docs of ", op,
@@ -96,7 +96,7 @@ QString InspectorPanel::composePassDocs() const {
     return html::muted("Select an op in the graph or the text to see where it came from, and what it "
                        "becomes. Select a step to read about its pass.");
   const Step &step = session.run.trace()->steps[session.navigation.step()];
-  std::optional<Doc> doc = session.handbook().pass(step.pass);
+  std::optional<Doc> doc = session.docIndex().pass(step.pass);
   return (session.navigation.shown()->sentence.empty()
               ? ""
               : html::heading("In this step") + html::paragraph(html::text(session.navigation.shown()->sentence))) +
@@ -109,8 +109,8 @@ QString InspectorPanel::composePassDocs() const {
 
 void InspectorPanel::follow(const QUrl &link) {
   QStringList parts = link.path().split('/');
-  if (parts[0] == "frame" && session.navigation.story())
-    return emit frameRequested(session.navigation.story()->history.origins[0].input.stack[parts[1].toInt()]);
+  if (parts[0] == "frame" && session.navigation.history())
+    return emit frameRequested(session.navigation.history()->ancestry.origins[0].input.stack[parts[1].toInt()]);
   if (parts[0] == "root")
     return emit sourceRootRequested();
   if (parts.size() != 3)
@@ -160,16 +160,16 @@ QString InspectorPanel::composeValues(const ShownStep &shown, OpRef op) const {
 
 QString InspectorPanel::compose() const {
   OpRef op = session.navigation.selection();
-  if (subject == PassDocs || (!op && !session.navigation.story()))
+  if (subject == PassDocs || (!op && !session.navigation.history()))
     return composePassDocs();
   if (!op)
     return html::muted("The op that you picked has no counterpart in this step.") +
-           composeStory(*session.run.trace(), session.navigation.story());
+           composeHistory(*session.run.trace(), session.navigation.history());
   const ShownStep &shown = *session.navigation.shown();
   if (subject == OpDocs)
     return composeOpDocs(shown.snapshotOf(op).ops[op.op].name);
-  return composeSummary() + composeStory(*session.run.trace(), session.navigation.story()) + composeValues(shown, op) +
-         composeAttributes(shown.snapshotOf(op), op.op) + composeCallStack(session.navigation.story());
+  return composeSummary() + composeHistory(*session.run.trace(), session.navigation.history()) + composeValues(shown, op) +
+         composeAttributes(shown.snapshotOf(op), op.op) + composeCallStack(session.navigation.history());
 }
 
 } // namespace lowerscope

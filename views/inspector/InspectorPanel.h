@@ -1,3 +1,4 @@
+// Shows all that is known of the selected op.
 #pragma once
 
 #include "views/common/Page.h"

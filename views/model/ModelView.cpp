@@ -19,7 +19,7 @@ ModelView::ModelView(Session &session)
   connect(lane, &JobLane::failed, &session, &Session::problem);
   connect(code, &CodeView::lineClicked, this, [this](CodeView::Side, int number) { showLine(number); });
   connect(page, &QTextBrowser::anchorClicked, this, &ModelView::follow);
-  connect(&session.navigation, &NavigationModel::storyChanged, this, &ModelView::followStory);
+  connect(&session.navigation, &NavigationModel::historyChanged, this, &ModelView::followHistory);
   connect(&session, &Session::sourceRootsChanged, this, [this] {
     if (!file.name.empty())
       showFrame({std::exchange(file.name, {}), line});
@@ -36,14 +36,14 @@ ModelView::ModelView(Session &session)
 }
 
 void ModelView::showEvent(QShowEvent *) {
-  followStory();
+  followHistory();
 }
 
-void ModelView::followStory() {
-  const Story *story = session.navigation.story();
-  if (!isVisible() || !story || story->history.origins.empty())
+void ModelView::followHistory() {
+  const OpHistory *history = session.navigation.history();
+  if (!isVisible() || !history || history->ancestry.origins.empty())
     return;
-  const InputOp &input = story->history.origins[0].input;
+  const InputOp &input = history->ancestry.origins[0].input;
   if (std::exchange(followed, input.op) == input.op)
     return;
   // An op that was chosen from the shown line leaves that line where it is.

@@ -1,3 +1,4 @@
+// Shows the line of the model that the selected op came from.
 #pragma once
 
 #include "views/session/Session.h"
@@ -31,7 +32,7 @@ private:
     std::map<int, std::vector<InputOp>> ops;
   };
 
-  void followStory();
+  void followHistory();
   void showLine(int number);
   void follow(const QUrl &link);
   QString compose() const;

@@ -1,7 +1,7 @@
 #include "views/overview/ChartView.h"
 
 #include "core/support/Text.h"
-#include "passes/analysis/PassTimer.h"
+#include "passes/overview/PassTimer.h"
 #include "views/common/Theme.h"
 
 #include <QKeyEvent>

@@ -1,3 +1,4 @@
+// Charts the ops and the time of every step.
 #pragma once
 
 #include "core/report/OverviewReport.h"

@@ -1,3 +1,4 @@
+// Lets the user search all steps at once, in the background.
 #pragma once
 
 #include "core/analysis/Search.h"

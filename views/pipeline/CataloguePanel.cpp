@@ -1,7 +1,7 @@
 #include "views/pipeline/CataloguePanel.h"
 
 #include "core/support/Text.h"
-#include "passes/guide/Pipelines.h"
+#include "passes/pipeline/PassQueries.h"
 #include "views/common/Theme.h"
 
 #include <QPushButton>

@@ -1,3 +1,4 @@
+// Lists the passes that a tool offers.
 #pragma once
 
 #include "passes/driver/Tool.h"

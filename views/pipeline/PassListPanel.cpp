@@ -2,7 +2,7 @@
 
 #include "core/support/Error.h"
 #include "core/support/Text.h"
-#include "passes/guide/Pipelines.h"
+#include "passes/pipeline/PassQueries.h"
 #include "views/common/Theme.h"
 #include "views/pipeline/PipelineCompleter.h"
 

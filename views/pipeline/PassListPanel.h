@@ -1,7 +1,8 @@
+// Edits the passes of one stage as a list.
 #pragma once
 
 #include "core/docs/Reference.h"
-#include "core/trace/PassList.h"
+#include "core/pipeline/PassList.h"
 #include "core/trace/Recipe.h"
 #include "views/common/Panel.h"
 #include "views/session/JobLane.h"

@@ -2,7 +2,7 @@
 
 #include "core/dialects/func/Names.h"
 #include "core/support/Text.h"
-#include "core/trace/PassList.h"
+#include "core/pipeline/PassList.h"
 #include "passes/driver/Tool.h"
 #include "views/common/Panel.h"
 #include "views/common/Theme.h"

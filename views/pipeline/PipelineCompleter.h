@@ -1,3 +1,4 @@
+// Completes a pipeline as it is typed, from the tool's own help.
 #pragma once
 
 #include "core/docs/Reference.h"

@@ -2,7 +2,7 @@
 
 #include "core/support/Error.h"
 #include "core/support/Text.h"
-#include "passes/guide/Pipelines.h"
+#include "passes/pipeline/PassQueries.h"
 #include "views/common/Page.h"
 #include "views/common/Theme.h"
 #include "views/docs/DocMarkup.h"
@@ -28,7 +28,7 @@ PipelinePage::PipelinePage(Session &session)
       catalogue(new CataloguePanel(session)),
       page(new Page("Docs of the pass",
                     [this] {
-                      Handbook book{this->session.handbook().sources, this->session.handbook().upstream};
+                      DocIndex book{this->session.docIndex().sources, this->session.docIndex().upstream};
                       if (tool && tool->docs.contains(shownPass))
                         book.toolPasses.emplace(shownPass, tool->docs.at(shownPass));
                       return shownPass.empty() || !tool ? html::muted("Choose a pass to read about it.")

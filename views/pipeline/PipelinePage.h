@@ -1,3 +1,4 @@
+// Puts the list of passes, the catalogue and the docs together as the pipeline editor.
 #pragma once
 
 #include "passes/driver/Tool.h"

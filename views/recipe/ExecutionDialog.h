@@ -1,3 +1,4 @@
+// Asks for the inputs and limits with which results are checked.
 #pragma once
 
 #include "core/execute/ExecutionSpec.h"

@@ -1,3 +1,4 @@
+// Asks for a second run to compare the open one with.
 #pragma once
 
 #include "core/trace/Recipe.h"

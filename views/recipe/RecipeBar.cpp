@@ -3,13 +3,13 @@
 #include "core/source/CommandLine.h"
 #include "core/support/Error.h"
 #include "core/support/Text.h"
-#include "passes/docs/Handbooks.h"
+#include "passes/docs/LoadDocs.h"
 #include "passes/driver/Tool.h"
-#include "passes/driver/UserShelf.h"
+#include "passes/config/UserConfig.h"
 #include "views/common/Panel.h"
 #include "views/common/Theme.h"
 #include "views/pipeline/PipelineCompleter.h"
-#include "views/recipe/ShelfMenu.h"
+#include "views/recipe/PresetMenu.h"
 
 #include <QAbstractItemView>
 #include <QFileDialog>
@@ -21,7 +21,7 @@ namespace lowerscope {
 RecipeBar::RecipeBar(Session &session, QMenu *fileMenu, QMenu *exportMenu)
     : session(session), file(new QPushButton), runButton(new QPushButton),
       runLines(new QPushButton("RUN lines ▾")), tool(new QComboBox), chunks(new QComboBox),
-      pipeline(new QLineEdit), presets(new ShelfMenu(this, [this] { return typedStages().stages; })),
+      pipeline(new QLineEdit), presets(new PresetMenu(this, [this] { return typedStages().stages; })),
       watch(new QAction("&Watch the Input and the Tool", this)),
       passes(new QAction("Edit the Passes as a &List", this)) {
   file->setAccessibleName("File");
@@ -42,9 +42,9 @@ RecipeBar::RecipeBar(Session &session, QMenu *fileMenu, QMenu *exportMenu)
       whenTrusted([] {});
   });
   connect(tool->lineEdit(), &QLineEdit::editingFinished, this, &RecipeBar::typed);
-  connect(presets, &ShelfMenu::toolsChanged, this, &RecipeBar::listTools);
-  connect(presets, &ShelfMenu::problem, &session, &Session::problem);
-  connect(presets, &ShelfMenu::chosen, this, [this](const Stage &stage) { showStages({.stages = {stage}}); });
+  connect(presets, &PresetMenu::toolsChanged, this, &RecipeBar::listTools);
+  connect(presets, &PresetMenu::problem, &session, &Session::problem);
+  connect(presets, &PresetMenu::chosen, this, [this](const Stage &stage) { showStages({.stages = {stage}}); });
   new PipelineCompleter(*pipeline, [this] {
     std::string name = tool->currentText().trimmed().toStdString();
     return PipelineCompleter::Context{tool->isVisible() && mayAsk(name) ? name : ""};
@@ -76,7 +76,7 @@ RecipeBar::RecipeBar(Session &session, QMenu *fileMenu, QMenu *exportMenu)
   connect(pipeline, &QLineEdit::returnPressed, this, &RecipeBar::runRequested);
   connect(tool->lineEdit(), &QLineEdit::returnPressed, this,
           [this] { isLogOpen() ? whenTrusted([] {}) : emit runRequested(); });
-  connect(&session.run, &RunModel::offersChanged, this, &RecipeBar::showOffers);
+  connect(&session.run, &RunModel::hintsChanged, this, &RecipeBar::showHints);
   connect(&session.run, &RunModel::recipeChanged, this, &RecipeBar::showRecipe);
   connect(&session.run, &RunModel::runStateChanged, this, &RecipeBar::showRunState);
   showRecipe();
@@ -114,7 +114,7 @@ QMenu *RecipeBar::presetMenu() const {
 void RecipeBar::listTools() {
   std::vector<std::string> names = installedTools();
   try {
-    std::ranges::move(userShelf().tools, std::back_inserter(names));
+    std::ranges::move(userConfig().tools, std::back_inserter(names));
   } catch (const UserError &error) {
     emit session.problem(error.what());
   }
@@ -207,9 +207,9 @@ Reach RecipeBar::reachOfTyped() const try {
   Recipe typed = typedStages();
   Reach reach = reachOfRunLine(typed, session.run.trace()->source, "");
   std::erase_if(reach,
-                [&](const std::string &one) { return std::ranges::count(session.run.offers().reach, one) == 0; });
+                [&](const std::string &one) { return std::ranges::count(session.run.hints().reach, one) == 0; });
   if (hasFlag(typed.stages[0], "run-reproducer"))
-    std::ranges::copy(session.run.offers().pipelineReach, std::back_inserter(reach));
+    std::ranges::copy(session.run.hints().pipelineReach, std::back_inserter(reach));
   return reach;
 } catch (const UserError &) {
   return {};
@@ -225,7 +225,7 @@ bool RecipeBar::obtainTrust() {
         session.run.trace() != trace.get())
       return false;
     session.run.trustRecording();
-  } else if (Reach reach = session.run.trustsInput() || session.run.offers().reach.empty() ? Reach() : reachOfTyped();
+  } else if (Reach reach = session.run.trustsInput() || session.run.hints().reach.empty() ? Reach() : reachOfTyped();
              !reach.empty()) {
     if (!ask("The file names a path, a plugin or a program. That", join(reach, "\n")))
       return false;
@@ -281,7 +281,7 @@ void RecipeBar::showRecipe() {
   if (std::exchange(shownStages, recipe.stages) != recipe.stages || !session.run.isRunning() ||
       !watch->isChecked())
     showStages(recipe);
-  showOffers();
+  showHints();
   showRunState();
 }
 
@@ -296,10 +296,10 @@ void RecipeBar::showStages(const Recipe &recipe) {
   }
 }
 
-void RecipeBar::showOffers() {
-  const Offers &offers = session.run.offers();
+void RecipeBar::showHints() {
+  const InputHints &hints = session.run.hints();
   runLines->menu()->clear();
-  for (const RunLine &line : offers.runLines)
+  for (const RunLine &line : hints.runLines)
     runLines->menu()->addAction(menuText(qstr(shorten(line.command, 160))), this, [this, line] {
       emit session.problem(qstr(line.refusal));
       if (!line.refusal.empty())
@@ -307,9 +307,9 @@ void RecipeBar::showOffers() {
       showText(line.command);
       pipeline->setFocus();
     });
-  runLines->setVisible(!offers.runLines.empty());
+  runLines->setVisible(!hints.runLines.empty());
   chunks->clear();
-  for (const std::string &title : offers.chunkTitles)
+  for (const std::string &title : hints.chunkTitles)
     chunks->addItem(qstr(concat("Chunk ", chunks->count() + 1, ' ', shorten(title, 40))));
   chunks->setCurrentIndex(session.run.recipe().chunk - 1);
   chunks->setVisible(session.run.recipe().chunk > 0 && chunks->count() > 0);

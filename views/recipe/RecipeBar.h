@@ -1,3 +1,4 @@
+// Lets the user say what to run. Nothing is run until they ask for it.
 #pragma once
 
 #include "views/session/Session.h"
@@ -8,7 +9,7 @@
 
 namespace lowerscope {
 
-class ShelfMenu;
+class PresetMenu;
 
 /// The file, tool and pipeline, with Run and Stop.
 class RecipeBar : public QWidget {
@@ -53,7 +54,7 @@ private:
   bool ask(const QString &why, const std::string &what);
   bool isLogOpen() const;
   Reach reachOfTyped() const;
-  void showOffers();
+  void showHints();
   void showText(const std::string &text);
 
   void showRunState();
@@ -63,7 +64,7 @@ private:
   QPushButton *file, *runButton, *runLines;
   QComboBox *tool, *chunks;
   QLineEdit *pipeline;
-  ShelfMenu *presets;
+  PresetMenu *presets;
   QAction *watch, *passes;
   std::vector<Stage> shownStages;
 };

@@ -1,3 +1,4 @@
+// Tells the user what running again has changed.
 #pragma once
 
 #include "views/session/Session.h"

@@ -1,8 +1,8 @@
 #include "views/recipe/WelcomePage.h"
 
 #include "core/source/CommandLine.h"
-#include "passes/driver/Bundle.h"
-#include "passes/guide/Tours.h"
+#include "passes/config/Resources.h"
+#include "passes/tour/Tours.h"
 #include "views/common/Panel.h"
 #include "views/common/Theme.h"
 

@@ -1,3 +1,4 @@
+// Gives an empty window somewhere to start.
 #pragma once
 
 #include "core/trace/Recipe.h"

@@ -1,6 +1,7 @@
 #include "views/session/FindingsModel.h"
 
 #include "passes/execute/Execute.h"
+#include "core/examine/Examine.h"
 
 namespace lowerscope {
 
@@ -39,7 +40,7 @@ void FindingsModel::examineTrace() {
                 else if (!navigation.hasMoved() && changed != steps.end())
                   navigation.goToStep(changed->number);
                 else
-                  navigation.loadStory(); // It ended where the recording then stood.
+                  navigation.loadHistory(); // It ended where the recording then stood.
                 if (std::exchange(checksNextRun, false))
                   checkResults({.limits = lastRequest.limits});
               });

@@ -52,7 +52,7 @@ NavigationModel::NavigationModel(RunModel &run, QObject *parent) : QObject(paren
     connect(lane, &JobLane::failed, &run, &RunModel::problem);
   connect(&run, &RunModel::traceDropped, this, &NavigationModel::forget);
   connect(&run, &RunModel::traceAnnounced, this, [this] {
-    emit storyChanged();
+    emit historyChanged();
     emit stepShown();
     loadStep();
   });
@@ -62,7 +62,7 @@ void NavigationModel::forget() {
   for (JobLane *lane : {loading, tracing, seeking, counting, prefetching})
     lane->cancel();
   shownSteps = std::make_shared<ShownSteps>(5, [](const ShownStep &) { return 1; });
-  currentStory.reset();
+  currentHistory.reset();
   shownStep.reset();
   changeCounts.clear();
   picked = selected = {};
@@ -105,7 +105,7 @@ void NavigationModel::loadStep(int selectChange) {
         std::tie(shownStep, selected) = std::move(result);
         if (selectChange != 0) {
           picked = selected;
-          loadStory();
+          loadHistory();
         }
         emit stepShown();
         prefetchNeighbours();
@@ -137,7 +137,7 @@ void NavigationModel::select(OpRef op) {
   if (op == selected && op == picked)
     return;
   picked = selected = op;
-  loadStory();
+  loadHistory();
   emit selectionChanged();
   if (loading->isBusy())
     loadStep();
@@ -153,28 +153,28 @@ void NavigationModel::goTo(Place place) {
   picked = place.op;
   currentStep = place.step;
   userHasStepped = true;
-  loadStory();
+  loadHistory();
   loadStep();
 }
 
-void NavigationModel::loadStory() {
+void NavigationModel::loadHistory() {
   tracing->cancel();
-  currentStory.reset();
-  emit storyChanged();
+  currentHistory.reset();
+  emit historyChanged();
   if (!picked)
     return;
   tracing->start([this, analysis = run.analysis(), op = picked](const std::stop_token &stop,
                                                                  const JobLane::Post &post) {
-    auto publish = [&](const Story &story) {
-      post([this, story] {
-        currentStory = std::make_unique<Story>(story);
-        emit storyChanged();
+    auto publish = [&](const OpHistory &history) {
+      post([this, history] {
+        currentHistory = std::make_unique<OpHistory>(history);
+        emit historyChanged();
       });
     };
-    Story story = beginStory(*analysis, op.step, {op.op}, stop);
-    publish(story);
-    addTypes(story, *analysis, 0, stop);
-    publish(story);
+    OpHistory history = beginHistory(*analysis, op.step, {op.op}, stop);
+    publish(history);
+    addTypes(history, *analysis, 0, stop);
+    publish(history);
   });
 }
 
@@ -188,15 +188,15 @@ void NavigationModel::selectFromInput(OpId op) {
 }
 
 void NavigationModel::goToOrigin() {
-  if (currentStory)
-    goToOp({currentStory->history.steps[0].step, currentStory->history.steps[0].principal});
+  if (currentHistory)
+    goToOp({currentHistory->ancestry.steps[0].step, currentHistory->ancestry.steps[0].principal});
 }
 
 void NavigationModel::goToTouch(int direction) {
-  if (!currentStory)
+  if (!currentHistory)
     return;
   std::vector<int> touching;
-  for (const HistoryEntry &entry : currentStory->history.steps)
+  for (const AncestryEntry &entry : currentHistory->ancestry.steps)
     if (entry.touched && (entry.step - currentStep) * direction > 0)
       touching.push_back(entry.step);
   if (!touching.empty())

@@ -2,7 +2,7 @@
 // widgets, and nothing in it blocks: a move is asked for at once, and shown when it is ready.
 #pragma once
 
-#include "core/analysis/Story.h"
+#include "core/analysis/OpHistory.h"
 #include "core/compare/Rerun.h"
 #include "core/diff/TextRows.h"
 #include "core/support/Memo.h"
@@ -62,8 +62,8 @@ public:
   void goToTouch(int direction);
   void goToOrigin();
   /// Null while it is being worked out, and without a picked op. Its types and casts follow a little later.
-  const Story *story() const { return currentStory.get(); }
-  void loadStory();
+  const OpHistory *history() const { return currentHistory.get(); }
+  void loadHistory();
 
   /// Compares every step with the one before, in the background.
   void countChanges();
@@ -75,7 +75,7 @@ signals:
   /// The selection has followed by then, and is not signalled apart.
   void stepShown();
   void selectionChanged();
-  void storyChanged();
+  void historyChanged();
   void changeCountsChanged();
 
 private:
@@ -92,7 +92,7 @@ private:
   std::shared_ptr<const ShownStep> shownStep;
   /// What the user picked, in whatever step. The selection is what stands for it in the shown one.
   OpRef picked, selected;
-  std::unique_ptr<Story> currentStory;
+  std::unique_ptr<OpHistory> currentHistory;
   std::map<int, ChangeCount> changeCounts;
 };
 

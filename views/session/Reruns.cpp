@@ -1,6 +1,7 @@
 #include "core/support/Error.h"
 #include "passes/execute/Execute.h"
 #include "views/session/Session.h"
+#include "core/examine/Examine.h"
 
 namespace lowerscope {
 

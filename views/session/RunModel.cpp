@@ -3,10 +3,10 @@
 #include "core/opinfo/Registry.h"
 #include "core/source/InputFile.h"
 #include "core/source/SourceKind.h"
-#include "passes/analysis/ToolReplayer.h"
-#include "passes/driver/Bundle.h"
+#include "passes/replay/ToolReplayer.h"
+#include "passes/config/Resources.h"
 #include "passes/driver/Recorder.h"
-#include "passes/driver/UserShelf.h"
+#include "passes/config/UserConfig.h"
 
 using namespace std::chrono_literals;
 
@@ -42,7 +42,7 @@ void RunModel::replaceTrace(const Analysis &analysis) {
 
 void RunModel::show(const Kept &kept, const Recipe &recipe) {
   currentRecipe = recipe;
-  currentOffers = kept.offers;
+  currentHints = kept.hints;
   wasRun = kept.wasRun;
   replaceTrace(kept.analysis);
   emit recipeChanged();
@@ -80,12 +80,12 @@ void RunModel::showInput(const Recipe &source, const Trust &trust, const JobLane
   Stage suggested = presetFor(countInputOps(recipe, file)).stage;
   recipe.stages = {file.embeddedPipeline.value_or(suggested)};
   recipe.stages[0].tool = trust.tool.empty() ? suggested.tool : trust.tool;
-  Offers offers = offersOf(recipe);
-  recipe.chunk = source.chunk != 0 || offers.chunkTitles.empty() ? source.chunk : 1;
+  InputHints hints = inputHintsOf(recipe);
+  recipe.chunk = source.chunk != 0 || hints.chunkTitles.empty() ? source.chunk : 1;
   // Bytecode has no text until the tool has printed it.
   Trace trace = file.source ? traceOfFile(recipe)
                             : lowerscope::record({.input = recipe.input, .stages = {{recipe.stages[0].tool}}, .spool = recipe.spool}, {}, {});
-  post([this, recipe, offers, shown = std::make_shared<const Trace>(std::move(trace))] { show({{shown, nullptr}, offers}, recipe); });
+  post([this, recipe, hints, shown = std::make_shared<const Trace>(std::move(trace))] { show({{shown, nullptr}, hints}, recipe); });
 }
 
 void RunModel::openBeside(const std::string &path, std::function<void()> then) {
@@ -108,9 +108,9 @@ void RunModel::startRecording(const Recipe &recipe, RecordingJob job) {
   emit recipeChanged();
   work({}, [this, recipe, job = std::move(job), limit = passTimeout, isTrusted = trustsInput()](const std::stop_token &stop, const JobLane::Post &post) {
     readUserFiles({recipe.input});
-    post([this, offers = offersOf(recipe)] {
-      currentOffers = offers;
-      emit offersChanged();
+    post([this, hints = inputHintsOf(recipe)] {
+      currentHints = hints;
+      emit hintsChanged();
     });
     job([&](const OnProgress &onSteps) {
           auto onProgress = [&](const Trace &trace, std::string_view pass) {

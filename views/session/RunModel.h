@@ -3,10 +3,10 @@
 #pragma once
 
 #include "core/analysis/Analysis.h"
-#include "passes/analysis/Recordings.h"
+#include "passes/source/Recordings.h"
 #include "passes/driver/StageRecorder.h"
 #include "views/session/JobLane.h"
-#include "views/session/Offers.h"
+#include "views/session/InputHints.h"
 
 namespace lowerscope {
 
@@ -17,7 +17,7 @@ public:
   /// All that is needed to show a run again.
   struct Kept {
     Analysis analysis;
-    Offers offers;
+    InputHints hints;
     bool wasRun = false;
   };
 
@@ -38,7 +38,7 @@ public:
 
   /// Puts another trace in place, and leaves the recipe and a running job alone.
   void replaceTrace(const Analysis &analysis);
-  Kept keep() const { return {*currentAnalysis, currentOffers, wasRun}; }
+  Kept keep() const { return {*currentAnalysis, currentHints, wasRun}; }
   /// Ends any job, and shows this with its own recipe.
   void restore(const Kept &kept);
 
@@ -53,7 +53,7 @@ public:
 
   /// What was last opened, suggested or run.
   const Recipe &recipe() const { return currentRecipe; }
-  const Offers &offers() const { return currentOffers; }
+  const InputHints &hints() const { return currentHints; }
   /// By the user's word, and not only suggested or recorded elsewhere.
   bool recipeWasRun() const { return wasRun; }
   bool isRunning() const { return activity.has_value(); }
@@ -65,7 +65,7 @@ public:
 signals:
   void recipeChanged();
   /// Apart from a change of the recipe.
-  void offersChanged();
+  void hintsChanged();
   void runStateChanged();
   void runStarted();
   /// Another trace brings four signals, in this order. At the first, the other models forget what they had of the
@@ -92,7 +92,7 @@ private:
   std::optional<QString> activity; ///< Set while a job runs, to the pass that it is at.
   Recipe currentRecipe;
   bool wasRun = false;
-  Offers currentOffers;
+  InputHints currentHints;
   std::string trustedInput;
   std::optional<Recipe> inputOfRecording;
   std::shared_ptr<const Analysis> currentAnalysis;

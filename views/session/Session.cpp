@@ -3,10 +3,11 @@
 #include "core/report/PlainText.h"
 #include "core/source/SourceKind.h"
 #include "core/support/Text.h"
-#include "passes/analysis/ToolReplayer.h"
-#include "passes/docs/Handbooks.h"
+#include "passes/replay/ToolReplayer.h"
+#include "passes/docs/LoadDocs.h"
 #include "passes/driver/Recorder.h"
-#include "passes/guide/Edits.h"
+#include "passes/editor/EditedInput.h"
+#include "core/examine/Examine.h"
 
 namespace lowerscope {
 
@@ -40,7 +41,7 @@ Session::Session(QObject *parent) : QObject(parent) {
     lastRerun.reset();
     emit rerunCompared();
   });
-  observe(this, &Session::loadHandbook, &RunModel::traceAnnounced, &RunModel::trustChanged);
+  observe(this, &Session::loadDocs, &RunModel::traceAnnounced, &RunModel::trustChanged);
   connect(&run, &RunModel::recipeChanged, this, [this] {
     if (!run.recipeWasRun() && !run.trace()->isComparison)
       earlierRun.reset();
@@ -157,23 +158,23 @@ void Session::returnToEarlierRun() {
 void Session::setSourceRoots(SourceRoots folders) {
   roots = std::move(folders);
   emit sourceRootsChanged();
-  loadHandbook();
+  loadDocs();
 }
 
-void Session::loadHandbook() {
+void Session::loadDocs() {
   reading->start(
       [trace = run.trace() ? run.analysis()->tracePtr() : nullptr, folders = roots](const std::stop_token &stop) {
         try {
-          return std::make_shared<const Handbook>(handbookFor(trace ? toolsToAsk(*trace) : std::vector<std::string>(), folders, stop));
+          return std::make_shared<const DocIndex>(loadDocIndex(trace ? toolsToAsk(*trace) : std::vector<std::string>(), folders, stop));
         } catch (const UserError &error) { // Docs are a help, and their absence stops nothing.
-          Handbook book = handbookFor({}, {}, stop);
+          DocIndex book = loadDocIndex({}, {}, stop);
           book.problems = {error.what()};
-          return std::make_shared<const Handbook>(std::move(book));
+          return std::make_shared<const DocIndex>(std::move(book));
         }
       },
-      [this](std::shared_ptr<const Handbook> book) {
-        currentHandbook = std::move(book);
-        emit handbookChanged();
+      [this](std::shared_ptr<const DocIndex> book) {
+        currentDocs = std::move(book);
+        emit docIndexChanged();
       });
 }
 

@@ -59,11 +59,11 @@ public:
   const SourceRoots &sourceRoots() const { return roots; }
   void setSourceRoots(SourceRoots folders);
   /// Empty until it has been read in the background.
-  const Handbook &handbook() const { return *currentHandbook; }
+  const DocIndex &docIndex() const { return *currentDocs; }
 
 signals:
   void rerunCompared();
-  void handbookChanged();
+  void docIndexChanged();
   void sourceRootsChanged();
   /// Something could not be done. An empty text withdraws the last one.
   void problem(const QString &message);
@@ -82,7 +82,7 @@ private:
 
   void rememberRun();
   void showComparison(const Comparison &runs);
-  void loadHandbook();
+  void loadDocs();
   // In Reruns.cpp.
   bool isRunAgain(const Recipe &recipe) const;
   void startRerun(const Recipe &recipe, bool opensNewFailure);
@@ -95,7 +95,7 @@ private:
   std::shared_ptr<const Rerun> lastRerun;
   bool checksReruns = false; ///< Results were checked before a run that did not compile.
   SourceRoots roots;
-  std::shared_ptr<const Handbook> currentHandbook = std::make_shared<const Handbook>();
+  std::shared_ptr<const DocIndex> currentDocs = std::make_shared<const DocIndex>();
 };
 
 } // namespace lowerscope

@@ -1,3 +1,4 @@
+// Remembers where the user has been, for going back and forward.
 #pragma once
 
 #include "views/session/Session.h"

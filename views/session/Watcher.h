@@ -1,3 +1,5 @@
+// Notices that the input or a tool has changed. It polls, since editors and linkers replace a file, which
+// ends a watch by the kernel.
 #pragma once
 
 #include "views/session/Session.h"

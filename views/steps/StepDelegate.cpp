@@ -144,8 +144,8 @@ void StepDelegate::paint(QPainter *painter, const QStyleOptionViewItem &option,
   } else if (option.state & (QStyle::State_MouseOver | QStyle::State_HasFocus)) {
     painter->fillRect(box, colours.sunken);
   }
-  if (const Story *story = session.navigation.story(); story && row.kind == StepRow::Step)
-    if (std::ranges::any_of(story->history.steps, [&](const HistoryEntry &entry) {
+  if (const OpHistory *history = session.navigation.history(); history && row.kind == StepRow::Step)
+    if (std::ranges::any_of(history->ancestry.steps, [&](const AncestryEntry &entry) {
           return entry.touched && entry.step == row.index;
         }))
       painter->fillRect(box.right() - 4, box.y() + 3, 4, box.height() - 6, colours.accent.ink);
@@ -190,8 +190,8 @@ bool StepDelegate::helpEvent(QHelpEvent *event, QAbstractItemView *view, const Q
   for (int step : row.steps | std::views::take(30))
     tip += concat("\n  ", step, ' ', session.run.trace()->steps[step].pass);
   std::optional<Doc> doc =
-      row.kind == StepRow::Step     ? session.handbook().pass(session.run.trace()->steps[row.index].pass)
-      : row.kind == StepRow::NotRun ? session.handbook().pass(session.run.trace()->notRun[row.index].name)
+      row.kind == StepRow::Step     ? session.docIndex().pass(session.run.trace()->steps[row.index].pass)
+      : row.kind == StepRow::NotRun ? session.docIndex().pass(session.run.trace()->notRun[row.index].name)
                                     : std::nullopt;
   QToolTip::showText(event->globalPos(), plainTip(qstr(tip)) + (doc ? "<hr>" + docTip(*doc) : ""), view);
   return true;

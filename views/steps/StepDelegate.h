@@ -1,3 +1,4 @@
+// Paints the rows of the list of steps.
 #pragma once
 
 #include "views/session/Session.h"

@@ -1,3 +1,4 @@
+// Decides which rows the list of steps has. Passes that changed nothing are folded together.
 #pragma once
 
 #include "core/trace/Trace.h"

@@ -51,7 +51,7 @@ StepsPanel::StepsPanel(Session &session)
   connect(&session.run, &RunModel::traceChanged, this, &StepsPanel::refresh);
   // Later, since the request may come from within a signal of the list, whose rows it may replace.
   connect(&session.navigation, &NavigationModel::stepRequested, this, &StepsPanel::refresh, Qt::QueuedConnection);
-  for (auto signal : {&NavigationModel::changeCountsChanged, &NavigationModel::storyChanged, &RunModel::runStateChanged,
+  for (auto signal : {&NavigationModel::changeCountsChanged, &NavigationModel::historyChanged, &RunModel::runStateChanged,
                       &FindingsModel::reportChanged})
     connect(&session, signal, list->viewport(), qOverload<>(&QWidget::update));
 }

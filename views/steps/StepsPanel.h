@@ -1,3 +1,4 @@
+// Lists the steps of the open run, and goes to the one that is chosen.
 #pragma once
 
 #include "views/common/Panel.h"

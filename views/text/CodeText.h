@@ -1,3 +1,4 @@
+// Indexes the lines of some IR, and finds the tokens of a line for colouring.
 #pragma once
 
 #include "views/common/Theme.h"

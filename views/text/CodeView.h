@@ -1,3 +1,4 @@
+// Shows IR of any length, alone or beside the step before.
 #pragma once
 
 #include "core/diff/TextRows.h"

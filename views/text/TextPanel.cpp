@@ -55,13 +55,13 @@ TextPanel::TextPanel(Session &session, const std::map<Tab, QWidget *> &views)
   connect(&session.run, &RunModel::traceChanged, this, &TextPanel::showTrace);
   connect(&session.navigation, &NavigationModel::stepShown, this, &TextPanel::showStep);
   connect(&session.navigation, &NavigationModel::selectionChanged, this, [this] { showSelection({}); });
-  connect(&session.navigation, &NavigationModel::storyChanged, this, &TextPanel::showOrigin);
+  connect(&session.navigation, &NavigationModel::historyChanged, this, &TextPanel::showOrigin);
   connect(source, &CodeView::lineClicked, this, [this](CodeView::Side, int line) { selectSourceLine(line); });
   connect(text, &CodeView::lineHovered, this, [this](CodeView::Side side, int line, QPoint point) {
     const StepDiff &diff = *this->session.navigation.shown()->diff;
     const Snapshot &snapshot = side == CodeView::Left ? *diff.before : *diff.after;
     OpId op = snapshot.opAtLine(line);
-    showOpTip(this->session.handbook(), op == none ? "" : snapshot.ops[op].name, point, *text);
+    showOpTip(this->session.docIndex(), op == none ? "" : snapshot.ops[op].name, point, *text);
   });
   connect(text, &CodeView::lineClicked, this, [this](CodeView::Side side, int line) {
     const StepDiff &diff = *this->session.navigation.shown()->diff;
@@ -157,8 +157,8 @@ void TextPanel::showSelection(std::optional<int> offset) {
 
 void TextPanel::showOrigin() {
   std::vector<CodeView::Lines> lines;
-  if (const Story *story = session.navigation.story())
-    for (const Origin &origin : story->history.origins)
+  if (const OpHistory *history = session.navigation.history())
+    for (const Origin &origin : history->ancestry.origins)
       lines.push_back({CodeView::Right, origin.input.where.line, origin.input.where.line});
   if (!lines.empty())
     source->reveal(lines[0]);

@@ -1,3 +1,4 @@
+// Holds the tabs under the graph.
 #pragma once
 
 #include "views/common/Panel.h"

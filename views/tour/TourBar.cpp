@@ -1,7 +1,7 @@
 #include "views/tour/TourBar.h"
 
 #include "core/support/Text.h"
-#include "passes/guide/Tours.h"
+#include "passes/tour/Tours.h"
 #include "views/common/Panel.h"
 #include "views/common/Theme.h"
 #include "views/docs/DocMarkup.h"

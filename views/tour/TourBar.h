@@ -1,3 +1,4 @@
+// Leads the user through a tour, stop by stop.
 #pragma once
 
 #include "core/tour/Tour.h"

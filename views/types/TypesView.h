@@ -1,3 +1,4 @@
+// Lists the types that the shown step changed.
 #pragma once
 
 #include "views/session/Session.h"

@@ -3,7 +3,7 @@
 #include "core/report/FindingText.h"
 #include "core/source/ModelSource.h"
 #include "core/support/Text.h"
-#include "passes/analysis/FindUnsupported.h"
+#include "passes/unsupported/FindUnsupported.h"
 #include "views/common/Page.h"
 #include "views/common/Panel.h"
 #include "views/common/Theme.h"

@@ -1,6 +1,7 @@
+// Lists the ops that the pipeline cannot lower.
 #pragma once
 
-#include "core/probe/Unsupported.h"
+#include "core/unsupported/Unsupported.h"
 #include "views/session/JobLane.h"
 #include "views/session/Session.h"
 

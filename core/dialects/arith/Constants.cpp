@@ -1,6 +1,6 @@
 // The constants that a probe needs for builtin numbers and tensors.
 #include "core/ir/Number.h"
-#include "core/probe/Probe.h"
+#include "core/unsupported/Probe.h"
 #include "core/support/Registered.h"
 #include "core/support/Text.h"
 

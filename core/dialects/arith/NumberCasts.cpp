@@ -1,6 +1,6 @@
 // Explains a conversion of numbers that uses the wrong op of arith, and names the right one.
 #include "core/explain/Explainers.h"
-#include "core/explain/Parts.h"
+#include "core/explain/ShapeTables.h"
 #include "core/ir/Number.h"
 #include "core/support/Text.h"
 

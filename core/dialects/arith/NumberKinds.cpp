@@ -1,6 +1,6 @@
 // Explains an op for floats that is given integers, such as arith.addf on i32, and the reverse.
 #include "core/explain/Explainers.h"
-#include "core/explain/Parts.h"
+#include "core/explain/ShapeTables.h"
 #include "core/ir/Number.h"
 #include "core/support/Text.h"
 

@@ -1,3 +1,4 @@
+// Reads a structured op as loops over its operands. It never throws, however inconsistent the op is.
 #pragma once
 
 #include "core/ir/AffineMap.h"

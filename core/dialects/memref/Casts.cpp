@@ -1,6 +1,6 @@
 // Explains a memref.cast that changes what a cast of a tensor does not have: the layout or the memory space.
 #include "core/explain/Explainers.h"
-#include "core/explain/Parts.h"
+#include "core/explain/ShapeTables.h"
 #include "core/ir/Strides.h"
 #include "core/support/Text.h"
 

@@ -1,6 +1,6 @@
 // Explains the groups of an expand_shape or a collapse_shape. The memref dialect has the same two ops.
 #include "core/explain/Explainers.h"
-#include "core/explain/Parts.h"
+#include "core/explain/ShapeTables.h"
 #include "core/ir/Accessors.h"
 #include "core/ir/Scan.h"
 #include "core/ir/Strides.h"

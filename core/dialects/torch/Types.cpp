@@ -2,7 +2,7 @@
 #include "core/ir/Number.h"
 #include "core/ir/Scan.h"
 #include "core/ir/Type.h"
-#include "core/probe/Probe.h"
+#include "core/unsupported/Probe.h"
 #include "core/support/Registered.h"
 #include "core/support/Text.h"
 

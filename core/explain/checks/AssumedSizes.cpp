@@ -1,6 +1,6 @@
 // Warns of a lowering that fixes a dynamic size which its op would have accepted any value of.
 #include "core/diff/CastChain.h"
-#include "core/explain/Parts.h"
+#include "core/explain/ShapeTables.h"
 #include "core/explain/Checks.h"
 #include "core/ir/Constants.h"
 #include "core/ir/FunctionType.h"
@@ -27,9 +27,9 @@ bool reshapesFreely(const Snapshot &snapshot, OpId op, const Type &from, const T
   OpId list = snapshot.operands(op).size() > 1 ? snapshot.definer(snapshot.operands(op)[1].value) : none;
   bool merges = list == none || !isAggregate(snapshot, list);
   for (const Operand &entry : merges ? std::span<const Operand>() : snapshot.operands(list)) {
-    OpId maker = snapshot.definer(entry.value);
+    OpId definingOp = snapshot.definer(entry.value);
     merges |= constantInteger(snapshot, entry.value) == -1 ||
-              (maker != none && snapshot.ops[maker].is(Trait::Multiplication));
+              (definingOp != none && snapshot.ops[definingOp].is(Trait::Multiplication));
   }
   return merges || free - open > 1;
 }
@@ -136,8 +136,8 @@ std::optional<Suspect> findDemanding(const Snapshot &before, OpId op, const Snap
     if (demand.sizes.empty())
       continue;
     // Casts of what the lowering computed itself only restate what it knows.
-    OpId maker = after.definer(behindCasts(after, demand.value));
-    if (std::ranges::count(targets, maker, &Link::after) > 0 ||
+    OpId definingOp = after.definer(behindCasts(after, demand.value));
+    if (std::ranges::count(targets, definingOp, &Link::after) > 0 ||
         parseType(after.values[demand.value].type).rank() != parseType(before.operands(op)[0].type).rank())
       continue;
     std::erase_if(demand.sizes,

@@ -1,6 +1,6 @@
 // Warns of a constant index or slice that is out of bounds.
 #include "core/explain/Accesses.h"
-#include "core/explain/Parts.h"
+#include "core/explain/ShapeTables.h"
 #include "core/explain/SliceBounds.h"
 #include "core/explain/Checks.h"
 #include "core/ir/OpSignature.h"

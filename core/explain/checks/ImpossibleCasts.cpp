@@ -1,6 +1,6 @@
 // Warns of a chain of casts that no value can satisfy.
 #include "core/diff/CastChain.h"
-#include "core/explain/Parts.h"
+#include "core/explain/ShapeTables.h"
 #include "core/explain/Checks.h"
 #include "core/ir/OpTraits.h"
 #include "core/ir/SliceOp.h"

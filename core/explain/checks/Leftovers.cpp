@@ -149,7 +149,7 @@ private:
 
     std::optional<Cause> cause = blameSurvivor(analysis, culprit, stop);
     if (guilty.is(Trait::UncheckedCast)) {
-      cause = blameMaker(analysis, culprit, stop);
+      cause = blameCreator(analysis, culprit, stop);
       out.advice = finalizer > cause->step
                        ? "These casts do not cancel: two conversions disagree about the type."
                        : concat("The ops on both sides are converted, so the casts can cancel. Run ",
@@ -157,7 +157,7 @@ private:
                                                   : trace.steps[finalizer].pass,
                                 " last.");
     } else if (!cause) {
-      cause = blameMaker(analysis, culprit, stop);
+      cause = blameCreator(analysis, culprit, stop);
       cause->step = cause->step == 0 ? std::max(finalizer, 0) : cause->step;
       out.advice = concat("No pass of the pipeline converts it. Add one that lowers ", guilty.dialect(), '.');
     } else if (int latest = convertersOfOp(analysis, guilty, last, stop).back().step; latest < cause->step) {

@@ -1,6 +1,6 @@
 // Explains a branch whose operands are not what its successor takes.
 #include "core/explain/Explainers.h"
-#include "core/explain/Parts.h"
+#include "core/explain/ShapeTables.h"
 #include "core/ir/Accessors.h"
 #include "core/ir/Constants.h"
 #include "core/support/Text.h"

@@ -1,6 +1,6 @@
 // Explains an elementwise op or a broadcast whose shapes do not fit together.
 #include "core/explain/Explainers.h"
-#include "core/explain/Parts.h"
+#include "core/explain/ShapeTables.h"
 #include "core/ir/OpTraits.h"
 #include "core/support/Text.h"
 

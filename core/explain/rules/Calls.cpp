@@ -1,6 +1,6 @@
 // Explains a call that does not fit its callee, or has none.
 #include "core/explain/Explainers.h"
-#include "core/explain/Parts.h"
+#include "core/explain/ShapeTables.h"
 #include "core/ir/FunctionType.h"
 #include "core/ir/OpTraits.h"
 #include "core/support/Text.h"

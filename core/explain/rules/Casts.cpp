@@ -1,6 +1,6 @@
 // Explains a cast that changes a size, the rank or the element type.
 #include "core/explain/Explainers.h"
-#include "core/explain/Parts.h"
+#include "core/explain/ShapeTables.h"
 #include "core/ir/Number.h"
 #include "core/ir/OpTraits.h"
 #include "core/ir/Strides.h"

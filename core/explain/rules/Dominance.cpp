@@ -36,7 +36,7 @@ std::vector<BlockId> wayAround(const Snapshot &snapshot, BlockId target, BlockId
 }
 
 /// The op of the same function that makes a value of this name, wherever it stands.
-OpId makerNamed(const Snapshot &snapshot, OpId user, std::string_view name) {
+OpId definingOpNamed(const Snapshot &snapshot, OpId user, std::string_view name) {
   OpId function = enclosingFunction(snapshot, user);
   auto found = std::ranges::find_if(snapshot.values, [&](const Value &value) {
     return value.name == name && function != none && snapshot.encloses(function, value.op);
@@ -45,14 +45,14 @@ OpId makerNamed(const Snapshot &snapshot, OpId user, std::string_view name) {
 }
 
 /// The headline and the advice, or nothing if the value is there in time.
-std::optional<Explanation> faultOf(const Snapshot &snapshot, OpId op, const Operand &operand, OpId maker) {
+std::optional<Explanation> faultOf(const Snapshot &snapshot, OpId op, const Operand &operand, OpId definingOp) {
   auto fault = [&](const std::string &what, std::string advice) {
     return Explanation{.headline = concat(operand.name, ' ', what), .advice = std::move(advice)};
   };
-  if (operand.value == none && maker == none)
+  if (operand.value == none && definingOp == none)
     return fault("is used, but nothing defines it.",
                  "Define the value first. A pass that erases an op must replace all uses of its results.");
-  BlockId home = maker == none ? snapshot.values[operand.value].block : snapshot.ops[maker].block;
+  BlockId home = definingOp == none ? snapshot.values[operand.value].block : snapshot.ops[definingOp].block;
   const Block &block = snapshot.blocks[home];
   OpId user = op;
   while (user != none && (snapshot.ops[user].parent != block.parent ||
@@ -65,16 +65,16 @@ std::optional<Explanation> faultOf(const Snapshot &snapshot, OpId op, const Oper
   if (block.parent == none || snapshot.ops[block.parent].is(Trait::Module))
     return std::nullopt; // The order of a module's ops means nothing.
   if (snapshot.ops[user].block == home) {
-    if (maker < user)
+    if (definingOp < user)
       return std::nullopt;
-    if (maker == user)
+    if (definingOp == user)
       return fault("is used by the op that makes it.",
                    "When an op is put after a value to replace it, its own use must keep the old value: "
                    "replaceAllUsesExcept does that.");
     return fault(concat("is used on line ", snapshot.ops[op].line, ", but made only on line ",
-                        snapshot.ops[maker].line, '.'),
+                        snapshot.ops[definingOp].line, '.'),
                  concat("A value must be made before its use. Put this ", snapshot.ops[op].name,
-                        " after the ", snapshot.ops[maker].name,
+                        " after the ", snapshot.ops[definingOp].name,
                         "; in a pattern, that is a matter of the insertion point."));
   }
   std::vector<std::string_view> labels;
@@ -92,16 +92,16 @@ std::optional<Explanation> faultOf(const Snapshot &snapshot, OpId op, const Oper
 std::optional<Explanation> explainDominance(const Snapshot &snapshot, OpId op) {
   for (int i = 0; snapshot.ops[op].parent != none && i < snapshot.operands(op).size(); ++i) {
     const Operand &operand = snapshot.operands(op)[i];
-    OpId maker =
-        operand.value == none ? makerNamed(snapshot, op, operand.name) : snapshot.definer(operand.value);
-    std::optional<Explanation> out = faultOf(snapshot, op, operand, maker);
+    OpId definingOp =
+        operand.value == none ? definingOpNamed(snapshot, op, operand.name) : snapshot.definer(operand.value);
+    std::optional<Explanation> out = faultOf(snapshot, op, operand, definingOp);
     if (!out)
       continue;
     out->kind = FindingKind::Dominance;
     out->operands = {i};
     out->table.header = {"line", "op", std::string(operand.name)};
-    for (OpId shown : {std::min(op, maker), std::max(op, maker)})
-      if (shown != none && (maker != op || out->table.rows.empty()))
+    for (OpId shown : {std::min(op, definingOp), std::max(op, definingOp)})
+      if (shown != none && (definingOp != op || out->table.rows.empty()))
         out->table.rows.push_back({{concat(snapshot.ops[shown].line), std::string(snapshot.ops[shown].name),
                                     shown == op ? "is used" : "is made"},
                                    shown == op});

@@ -1,6 +1,6 @@
 // Explains an op whose operands and result must have one element type, and do not.
 #include "core/explain/Explainers.h"
-#include "core/explain/Parts.h"
+#include "core/explain/ShapeTables.h"
 #include "core/ir/Number.h"
 #include "core/ir/OpTraits.h"
 #include "core/support/Text.h"

@@ -1,6 +1,6 @@
 // Explains a matrix product whose inner sizes differ.
 #include "core/explain/Explainers.h"
-#include "core/explain/Parts.h"
+#include "core/explain/ShapeTables.h"
 #include "core/support/Text.h"
 
 namespace lowerscope {

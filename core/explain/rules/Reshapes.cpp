@@ -1,6 +1,6 @@
 // Explains a reshape whose new shape does not fit its source or its result.
 #include "core/explain/Explainers.h"
-#include "core/explain/Parts.h"
+#include "core/explain/ShapeTables.h"
 #include "core/ir/OpTraits.h"
 #include "core/ir/Strides.h"
 #include "core/support/Text.h"

@@ -1,6 +1,6 @@
 // Explains a return or an entry block that does not fit its function's type.
 #include "core/explain/Explainers.h"
-#include "core/explain/Parts.h"
+#include "core/explain/ShapeTables.h"
 #include "core/ir/FunctionType.h"
 #include "core/ir/OpTraits.h"
 #include "core/support/Text.h"

@@ -1,6 +1,6 @@
 // Explains a slice whose offsets, sizes, strides or layout do not fit its types.
 #include "core/explain/Explainers.h"
-#include "core/explain/Parts.h"
+#include "core/explain/ShapeTables.h"
 #include "core/explain/SliceBounds.h"
 #include "core/ir/Strides.h"
 #include "core/support/Text.h"

@@ -1,6 +1,6 @@
 // Explains a region that is given or hands over other values than its parent op needs.
 #include "core/explain/Explainers.h"
-#include "core/explain/Parts.h"
+#include "core/explain/ShapeTables.h"
 #include "core/ir/OpTraits.h"
 #include "core/support/Text.h"
 
@@ -24,22 +24,22 @@ Types elementsOf(const Types &types) {
 }
 
 /// Every edge along which an op with regions hands values on.
-std::vector<Handover> edgesOf(const Snapshot &snapshot, OpId holder, OpId explained) {
-  std::string_view name = snapshot.ops[holder].name;
-  Yields yields = snapshot.ops[holder].info->yields;
+std::vector<Handover> edgesOf(const Snapshot &snapshot, OpId parentOp, OpId explained) {
+  std::string_view name = snapshot.ops[parentOp].name;
+  Yields yields = snapshot.ops[parentOp].info->yields;
   bool isWhile = yields == Yields::WhileLoop, isFor = yields == Yields::Carried;
   bool writesOutputs =
       yields == Yields::Outputs || yields == Yields::Reduced || yields == Yields::AllOperands;
   bool makesElements = writesOutputs || yields == Yields::Elements;
-  std::vector<BlockId> blocks = snapshot.blocksOf(holder);
+  std::vector<BlockId> blocks = snapshot.blocksOf(parentOp);
   if (blocks.empty() || yields == Yields::Unknown)
     return {};
-  Types results = typesOf(snapshot, snapshot.results(holder)),
-        operands = typesOf(snapshot, snapshot.operands(holder));
+  Types results = typesOf(snapshot, snapshot.results(parentOp)),
+        operands = typesOf(snapshot, snapshot.operands(parentOp));
   Types entry = argumentTypes(snapshot, blocks.front()), yielded = results;
   std::string itReturns = concat("its ", name, " returns"), taker = itReturns;
   if (makesElements) {
-    int outputs = yields == Yields::Reduced ? operands.size() / 2 : countOutputs(snapshot, holder);
+    int outputs = yields == Yields::Reduced ? operands.size() / 2 : countOutputs(snapshot, parentOp);
     yielded = elementsOf(writesOutputs ? lastOf(operands, std::max(outputs, 1)) : results);
     taker = concat("its ", name, " writes");
   } else if (isWhile) {
@@ -48,7 +48,7 @@ std::vector<Handover> edgesOf(const Snapshot &snapshot, OpId holder, OpId explai
   }
 
   std::vector<Handover> edges;
-  for (OpId child : snapshot.children(holder)) {
+  for (OpId child : snapshot.children(parentOp)) {
     if (!snapshot.ops[child].is(Trait::Terminator) || snapshot.ops[child].is(Trait::Unreachable) ||
         !snapshot.successors(child).empty())
       continue;
@@ -72,21 +72,21 @@ std::vector<Handover> edgesOf(const Snapshot &snapshot, OpId holder, OpId explai
     Types carried = isFor ? lastOf(entry, entry.size() - 1) : entry;
     Types initial = isFor ? lastOf(operands, carried.size()) : operands;
     edges.push_back({FindingKind::YieldType, "The loop starts with", "its body takes", initial, carried,
-                     holder == explained ? int(operands.size() - initial.size()) : none});
+                     parentOp == explained ? int(operands.size() - initial.size()) : none});
     if (isFor)
       edges.push_back({FindingKind::YieldType, "The loop carries", "it returns", carried, results});
   }
   if (yields == Yields::AllOperands)
     edges.push_back({FindingKind::ElementType, "The operands give", "the body takes", elementsOf(operands),
-                     entry, holder == explained ? 0 : none});
+                     entry, parentOp == explained ? 0 : none});
   return edges;
 }
 
 std::optional<Explanation> explainYields(const Snapshot &snapshot, OpId op) {
-  OpId holder = isTerminator(snapshot, op) ? snapshot.ops[op].parent : op;
-  if (holder == none)
+  OpId parentOp = isTerminator(snapshot, op) ? snapshot.ops[op].parent : op;
+  if (parentOp == none)
     return std::nullopt;
-  for (const Handover &edge : edgesOf(snapshot, holder, op))
+  for (const Handover &edge : edgesOf(snapshot, parentOp, op))
     if (std::optional<Explanation> fault = explainHandover(edge))
       return fault;
   return std::nullopt;

@@ -142,7 +142,7 @@ Hooks bindSymbols(ModuleOp module) {
 CompiledEntry compile(ModuleOp module, const RunRequest &request) {
   auto entry = module.lookupSymbol<LLVM::LLVMFuncOp>(request.entry);
   if (!entry || entry.isExternal())
-    conclude("refused it has no function @" + request.entry + " that the plain route can lower");
+    conclude("refused it has no function @" + request.entry + " that the reference lowering can lower");
   CompiledEntry compiled{.arguments = request.arguments,
                          .results = request.results,
                          .fillsArguments = fillsArguments(entry, request)};
@@ -168,7 +168,7 @@ CompiledEntry compile(ModuleOp module, const RunRequest &request) {
                                        .enableGDBNotificationListener = false,
                                        .enablePerfNotificationListener = false});
   if (!created)
-    conclude("refused the plain route leaves ops that cannot be compiled: " + toString(created.takeError()));
+    conclude("refused the reference lowering leaves ops that cannot be compiled: " + toString(created.takeError()));
   std::shared_ptr<ExecutionEngine> engine = std::move(*created);
   engine->registerSymbols([&](llvm::orc::MangleAndInterner intern) {
     llvm::orc::SymbolMap symbols;

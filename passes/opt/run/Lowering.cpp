@@ -112,7 +112,7 @@ bool leaveSpirv(ModuleOp module, const std::string &pipeline, bool hidesFromFold
 
 } // namespace
 
-bool lowerPlainly(ModuleOp module, const llvm::StringMap<std::string> &pipelines,
+bool lowerForReference(ModuleOp module, const llvm::StringMap<std::string> &pipelines,
                   Instrumentation instrumentation, bool hidesFromFolds) {
   module.getContext()
       ->loadDialect<arith::ArithDialect, cf::ControlFlowDialect, func::FuncDialect, math::MathDialect,

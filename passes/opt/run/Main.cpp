@@ -1,4 +1,4 @@
-// Lowers one step by the plain route, and runs it as often as it is asked. It is a program of its own, since
+// Lowers one step by the reference lowering, and runs it as often as it is asked. It is a program of its own, since
 // what it runs may crash.
 #include "passes/opt/run/Runner.h"
 
@@ -153,8 +153,8 @@ int main(int argc, char **argv) {
     sites().clear();
     if (!hidesFromFolds)
       removeBarriers(*module, /*onlyOfTensors=*/false);
-    if (lowerPlainly(*module, pipelines, request.instrumentation, hidesFromFolds))
+    if (lowerForReference(*module, pipelines, request.instrumentation, hidesFromFolds))
       serve(compile(*module, request), megabytes);
   }
-  conclude("refused the plain route cannot lower it: " + complaint);
+  conclude("refused the reference lowering cannot lower it: " + complaint);
 }

@@ -1,3 +1,4 @@
+// Declares the part of `lowerscope-run` that lowers and compiles a step.
 #pragma once
 
 #include "core/execute/Instrumentation.h"
@@ -17,10 +18,10 @@ struct RunRequest {
   bool mayCallAnything = false;
 };
 
-/// Takes the module to the LLVM dialect by the plain route. False after an error, which has gone to the
+/// Takes the module to the LLVM dialect by the reference lowering. False after an error, which has gone to the
 /// diagnostics.
 /// `pipelines` has one for each stage, and one for each dialect that needs its own.
-bool lowerPlainly(mlir::ModuleOp module, const llvm::StringMap<std::string> &pipelines,
+bool lowerForReference(mlir::ModuleOp module, const llvm::StringMap<std::string> &pipelines,
                   Instrumentation instrumentation, bool hidesFromFolds);
 /// The compiled code lasts as long as the process.
 CompiledEntry compile(mlir::ModuleOp module, const RunRequest &request);

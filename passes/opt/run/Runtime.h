@@ -1,3 +1,4 @@
+// Declares the part of `lowerscope-run` that is there while the program runs. It knows nothing of MLIR.
 #pragma once
 
 #include <cstdint>

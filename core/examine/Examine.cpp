@@ -1,0 +1,277 @@
+#include "core/examine/Examine.h"
+
+#include "core/dialects/func/Names.h"
+#include "core/execute/RunFinding.h"
+#include "core/explain/Blame.h"
+#include "core/explain/Legality.h"
+#include "core/explain/Symptom.h"
+#include "core/explain/Checks.h"
+#include "core/reduce/CrashBlame.h"
+#include "core/support/Text.h"
+#include "core/trace/Wording.h"
+
+#include <algorithm>
+#include <array>
+
+namespace lowerscope {
+namespace {
+
+/// Beyond this many, diagnostics are only counted, and can be read in the tool's output.
+constexpr int mostDescribed = 200;
+
+/// The same mistake of the same pass, whether it shows in many ops or was made on many.
+bool haveOneCause(const Finding &a, const Finding &b) {
+  if (a.severity != b.severity || a.explanation.kind != b.explanation.kind ||
+      a.cause.has_value() != b.cause.has_value())
+    return false;
+  if (!a.cause || !b.cause || !a.cause->origin || !b.cause->origin)
+    return a.step == b.step && a.explanation.headline == b.explanation.headline;
+  const InputOp &one = a.cause->origin->input, &other = b.cause->origin->input;
+  auto rule = [](std::string words) {
+    std::erase_if(words, isDigit);
+    return words;
+  };
+  return a.cause->step == b.cause->step &&
+         (one.op == other.op ||
+          (one.name == other.name && rule(a.explanation.headline) == rule(b.explanation.headline)));
+}
+
+void addOrGroup(std::vector<Finding> &findings, Finding finding) {
+  auto group =
+      std::ranges::find_if(findings, [&](const Finding &earlier) { return haveOneCause(earlier, finding); });
+  if (group == findings.end())
+    return findings.push_back(std::move(finding));
+  group->count += finding.count;
+  if (finding.op != none)
+    group->alike.push_back({{finding.step, finding.op}, std::move(finding.origin)});
+}
+
+/// The printer falls back to generic form for an op that does not verify.
+bool fellBackToGenericForm(const Analysis &analysis, const Step &step) {
+  auto genericFunctions = [&](int number) {
+    SnapshotPtr snapshot = analysis.plainSnapshot(number);
+    return std::ranges::count_if(snapshot->ops, [](const Op &op) {
+      return op.isGeneric && op.hasRegions() && (!op.symbol.empty() || op.is(Trait::Module));
+    });
+  };
+  return genericFunctions(step.number) > genericFunctions(step.before);
+}
+
+class Examiner {
+public:
+  Examiner(const Analysis &analysis, std::stop_token stop)
+      : analysis(analysis), trace(analysis.trace()), stop(std::move(stop)) {}
+
+  Report run() {
+    report.outcome = judge();
+    if (report.outcome == Outcome::Crash || report.outcome == Outcome::Hang)
+      addDeath();
+    if (trace.ending == Ending::Mismatch)
+      addMismatch();
+    addDiagnostics(Severity::Error);
+    addDiagnostics(Severity::Warning);
+    bool failed = report.outcome != Outcome::Ok && report.outcome != Outcome::Incomplete;
+    if (failed && (report.findings.empty() || report.findings[0].severity != Severity::Error))
+      addSilentFailure();
+    if (report.outcome == Outcome::Ok && trace.steps.size() == 1 && !trace.notRun.empty())
+      addIdlePipeline();
+    if (report.outcome == Outcome::Ok)
+      for (Finding &finding : findSilentFaults(analysis, stop))
+        addOrGroup(report.findings, std::move(finding));
+    else if (failed)
+      addEarlierFaults();
+    for (const Notice &notice : trace.notices)
+      report.findings.push_back(
+          {.severity = Severity::Warning,
+           .step = failedOrLastStep(trace),
+           .explanation = {.kind = notice.kind, .headline = notice.headline, .advice = notice.advice}});
+    return std::move(report);
+  }
+
+private:
+  Outcome judge() const {
+    switch (trace.ending) {
+    case Ending::Finished:
+      return Outcome::Ok;
+    case Ending::BadInput:
+      return Outcome::BadInput;
+    case Ending::Crashed:
+      return Outcome::Crash;
+    case Ending::TimedOut:
+      return Outcome::Hang;
+    case Ending::Running:
+    case Ending::Stopped:
+    case Ending::Mismatch:
+      return Outcome::Incomplete;
+    case Ending::Failed:
+      break;
+    }
+    auto error = std::ranges::find(trace.diagnostics, Severity::Error, &Diagnostic::severity);
+    return error == trace.diagnostics.end() ? Outcome::Error : classify(*error);
+  }
+
+  Outcome classify(const Diagnostic &error) const {
+    if (trace.ending == Ending::BadInput)
+      return Outcome::BadInput;
+    if (wording::speaksOfLegality(error.message))
+      return Outcome::Legalize;
+    bool invalid = error.step > 0 && fellBackToGenericForm(analysis, trace.steps[error.step]);
+    return invalid ? Outcome::Verifier : Outcome::Error;
+  }
+
+  void addDeath() {
+    auto interrupted = std::ranges::find(trace.steps, StepStatus::Interrupted, &Step::status);
+    bool inPass = interrupted != trace.steps.end(), crashed = report.outcome == Outcome::Crash;
+    Finding finding{.step = inPass ? interrupted->number : failedOrLastStep(trace),
+                    .message = trace.endingDetail,
+                    .fullMessage = trace.output};
+    std::string who = inPass ? interrupted->pass : "The tool";
+    finding.explanation = {
+        .kind = kindNamed(outcomeName(report.outcome)),
+        .headline = concat(who, crashed ? " crashed with " : " was stopped after ", trace.endingDetail, '.')};
+    finding.explanation.advice =
+        inPass ? "The step shows the IR that the pass was given."
+        : trace.provenance == Provenance::Dumps
+            ? "The log does not say in which pass: this is the last one that ended. "
+              "--mlir-print-ir-before-all would tell."
+            : "No pass was running: the tool was reading its input or writing its output.";
+    if (inPass)
+      finding.cause = Cause{finding.step};
+    if (inPass && !reductionNoteOf(trace).empty()) {
+      auto all = std::views::iota(0, int(analysis.plainSnapshot(0)->ops.size()));
+      blameCrashOnRemainingOps(finding, analysis, 0, {all.begin(), all.end()}, stop);
+    }
+    report.findings.push_back(std::move(finding));
+  }
+
+  /// A pass that trips over such a fault has only exposed it.
+  void addEarlierFaults() {
+    for (Finding &fault : findFaultyOps(analysis, stop)) {
+      Finding &failure = report.findings[0];
+      if (failure.cause && fault.step < failure.cause->step && leadsTo(analysis, fault, failure, stop))
+        failure.cause =
+            Cause{fault.step,
+                  fault.origin,
+                  {fault.step, fault.op},
+                  "It still verified there, but was wrong already. " + fault.explanation.headline};
+      addOrGroup(report.findings, std::move(fault));
+    }
+  }
+
+  void addMismatch() {
+    report.findings.push_back(
+        {.step = int(trace.steps.size()) - 1,
+         .message = trace.endingDetail,
+         .explanation = {
+             .kind = FindingKind::RecordingDiffers,
+             .headline = "The recording is not what the tool did: " + trace.endingDetail,
+             .advice =
+                 "Trust the tool's own output. The steps differ from it where a part of the command was left "
+                 "out, or where a pass changed IR outside the op that it ran on, which no dump of that op "
+                 "shows. "
+                 "If it is neither, this is a fault of Lowerscope: please report it."}});
+  }
+
+  void addIdlePipeline() {
+    const PlannedPass &first = trace.notRun[0];
+    report.findings.push_back(
+        {.severity = Severity::Warning,
+         .explanation = {.kind = FindingKind::NoPassRan,
+                         .headline = concat("No pass ran: the input has no ", join(first.anchor, " > "),
+                                            " for ", first.name, " to run on."),
+                         .advice = concat("Check the op that the passes are nested under, such as ",
+                                          func::functionOp, "(...).")}});
+  }
+
+  void addSilentFailure() {
+    Finding finding{.step = failedOrLastStep(trace), .message = trace.endingDetail, .fullMessage = trace.output};
+    std::string who = trace.failedStep() > 0 ? trace.steps[finding.step].pass : "The tool";
+    finding.explanation = {.kind = FindingKind::Error,
+                           .headline = concat(who, trace.provenance == Provenance::Dumps
+                                                       ? " failed. The dumps hold no message."
+                                                       : " failed without saying why.")};
+    report.findings.insert(report.findings.begin(), std::move(finding));
+  }
+
+  Finding describe(const Diagnostic &diagnostic) const {
+    Finding finding = locateSymptom(analysis, diagnostic, stop);
+    if (diagnostic.severity != Severity::Error) {
+      finding.explanation.kind = FindingKind::CompilerWarning;
+      return finding;
+    }
+    const Step &step = trace.steps[finding.step];
+    Outcome kind = classify(diagnostic);
+    finding.explanation.kind = kindNamed(outcomeName(kind));
+    finding.explanation.advice = generalAdvice(kind, step, diagnostic);
+    if (kind == Outcome::BadInput)
+      finding.cause = Cause{0, finding.origin};
+    if (kind == Outcome::Verifier)
+      finding.cause = blameInvalidOp(analysis, finding, stop);
+
+    if (step.isInput() && step.number > 0)
+      explainRefusedHandover(analysis, finding, stop);
+    else if (kind == Outcome::Legalize || wording::speaksOfLoopBuffers(diagnostic.message))
+      explainIllegalOp(analysis, diagnostic, finding, stop);
+    else if (kind != Outcome::BadInput || !diagnostic.currentOperation().empty() ||
+             wording::isAboutOp(diagnostic.message))
+      explainSymptom(analysis, diagnostic, finding, stop);
+    return finding;
+  }
+
+  void addDiagnostics(Severity severity) {
+    for (const Diagnostic &diagnostic : trace.diagnostics) {
+      if (diagnostic.severity != severity)
+        continue;
+      if (described++ < mostDescribed)
+        addOrGroup(report.findings, describe(diagnostic));
+      else if (auto same = std::ranges::find(report.findings, diagnostic.message, &Finding::message);
+               same != report.findings.end())
+        ++same->count;
+    }
+  }
+
+  std::string generalAdvice(Outcome kind, const Step &step, const Diagnostic &diagnostic) const {
+    const std::string &tool = trace.recipe.stages[step.stage].tool;
+    if (kind == Outcome::Verifier)
+      return concat("The IR verified before ", step.pass,
+                    " and does not after it. Invalid IR is printed in generic form.");
+    if (kind == Outcome::Legalize)
+      return concat(step.pass,
+                    " could not convert this op. It may need another pass first, or the tool may not support "
+                    "it with these types.");
+    if (kind != Outcome::BadInput && !step.isInput())
+      return {};
+    if (step.number > 0)
+      return concat("The stage before handed this op to ", tool,
+                    ", which cannot read it. It must be lowered before the handover, or the next tool must "
+                    "know its dialect.");
+    if (wording::speaksOfUnknownDialect(diagnostic.message))
+      return concat(
+          tool,
+          " does not know this dialect. Choose the tool that does, such as torch-mlir-opt or iree-opt.");
+    return concat(
+        tool, " refuses the input, so no pass ran. Correct the marked line, or choose the tool and version "
+              "that the file was written for.");
+  }
+
+  const Analysis &analysis;
+  const Trace &trace;
+  std::stop_token stop;
+  Report report;
+  int described = 0;
+};
+
+} // namespace
+
+Report examine(const Analysis &analysis, const std::stop_token &stop) {
+  Report report = examineWithoutResults(analysis, stop);
+  if (analysis.trace().savedResults)
+    addResults(report, analysis, analysis.trace().savedResults, stop);
+  return report;
+}
+
+Report examineWithoutResults(const Analysis &analysis, const std::stop_token &stop) {
+  return Examiner(analysis, stop).run();
+}
+
+} // namespace lowerscope

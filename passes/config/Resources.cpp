@@ -1,0 +1,80 @@
+#include "passes/config/Resources.h"
+
+#include "core/compilers/Compilers.h"
+#include "core/source/InputFile.h"
+#include "core/source/Reach.h"
+#include "core/support/Error.h"
+#include "core/support/Files.h"
+#include "core/support/Text.h"
+#include "passes/config/UserConfig.h"
+
+#include <algorithm>
+
+namespace lowerscope {
+
+template <typename Item>
+static const Item &named(const std::vector<Item> &items, std::string_view name, std::string_view kind) {
+  if (auto found = std::ranges::find(items, name, &Item::name); found != items.end())
+    return *found;
+  throw UserError(concat("There is no ", kind, " '", name,
+                         "'. Choose one of: ", join(items | std::views::transform(&Item::name), ", "), '.'));
+}
+
+static Reach reachOfPreset(const Preset &preset) {
+  return isUsersOwn(preset.origin) ? Reach() : reachOfRunLine({.stages = {preset.stage}}, nullptr, "");
+}
+
+std::vector<Preset> compilerPresets(bool isTrusted) {
+  std::vector<Preset> all, presets;
+  for (const CompilerInfo &compiler : compilers())
+    std::ranges::copy(compiler.presets, std::back_inserter(all));
+  std::ranges::copy_if(all, std::back_inserter(presets), [&](const Preset &preset) {
+    return (isTrusted || reachOfPreset(preset).empty()) &&
+           std::ranges::none_of(all, [&](const Preset &other) {
+             return other.name == preset.name && other.origin < preset.origin;
+           });
+  });
+  return presets;
+}
+
+const std::vector<Example> &bundledExamples() {
+  static const std::vector<Example> examples = parseExamples(readFile(bundledFile("examples.json")));
+  return examples;
+}
+
+Preset presetNamed(std::string_view name, bool isTrusted) {
+  std::vector<Preset> presets = compilerPresets(true);
+  // One that the user saved keeps its meaning when a later release or a project has one of that name.
+  std::vector<Preset> saved;
+  try {
+    saved = userConfig().presets;
+  } catch (const UserError &) {
+    if (std::ranges::count(presets, name, &Preset::name) == 0)
+      throw;
+  }
+  presets.insert(std::ranges::count(saved, name, &Preset::name) > 0 ? presets.begin() : presets.end(),
+                 saved.begin(), saved.end());
+  const Preset &found = named(presets, name, "preset");
+  if (!isTrusted)
+    requireTrust(concat("The project's preset '", name, '\''), reachOfPreset(found));
+  return found;
+}
+
+Preset presetFor(const OpCounts &input, bool asked, bool isTrusted) {
+  std::vector<Preset> presets = compilerPresets(isTrusted);
+  std::erase_if(presets, [&](const Preset &one) { return !asked && !isUsersOwn(one.origin); });
+  const Preset *preset = suggestPreset(presets, input);
+  if (!preset)
+    throw UserError("No preset suits this input. Give a pipeline.");
+  return *preset;
+}
+
+Recipe exampleRecipe(std::string_view name) {
+  const Example &example = named(bundledExamples(), name, "example");
+  std::string input = bundledFile(concat("examples/", name, ".mlir"));
+  return {input,
+          {example.pipeline.empty() ? presetFor(traceOfFile({input}).steps[0].counts).stage
+                                    : Stage{.pipeline = example.pipeline}}};
+}
+
+} // namespace lowerscope

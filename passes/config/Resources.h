@@ -1,0 +1,25 @@
+// Finds presets and examples by name. Each function throws UserError for a name that there is not, or where
+// the installed files are missing.
+#pragma once
+
+#include "core/compilers/Presets.h"
+#include "core/support/BundledFile.h"
+
+#include <filesystem>
+
+/// The files that are installed with the program. Each function throws UserError if they are missing.
+namespace lowerscope {
+
+const std::vector<Example> &bundledExamples();
+
+/// Those of the compiler files, highest level first. A project's are left out where they name a path, a
+/// plugin or a program, unless it `isTrusted`, and never take the name of another.
+std::vector<Preset> compilerPresets(bool isTrusted = false);
+/// One of those, or one that the user saved.
+Preset presetNamed(std::string_view name, bool isTrusted = false);
+/// What suits the ops, among the presets whose tools are installed or bundled. Only a user who `asked` for a
+/// preset gets a project's, since its tool will be started.
+Preset presetFor(const OpCounts &input, bool asked = false, bool isTrusted = false);
+Recipe exampleRecipe(std::string_view name);
+
+} // namespace lowerscope
