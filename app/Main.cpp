@@ -1,10 +1,10 @@
 
 #include "app/cli/Interrupt.h"
+#include "app/cli/Subcommand.h"
 #include "app/window/MainWindow.h"
 #include "core/report/Json.h"
 #include "core/support/Error.h"
 #include "passes/driver/Process.h"
-#include "app/cli/Subcommand.h"
 
 #include <QApplication>
 #include <iostream>
@@ -49,8 +49,9 @@ static int runWithoutWindow(int argc, char **argv, Subcommand &command, Invocati
   // A picture never needs a display.
   if (command.paints())
     qputenv("QT_QPA_PLATFORM", "offscreen");
-  std::unique_ptr<QCoreApplication> application =
-      command.paints() ? std::make_unique<QGuiApplication>(argc, argv) : std::make_unique<QCoreApplication>(argc, argv);
+  std::unique_ptr<QCoreApplication> application = command.paints()
+                                                      ? std::make_unique<QGuiApplication>(argc, argv)
+                                                      : std::make_unique<QCoreApplication>(argc, argv);
   Interrupt interrupt;
   call.stop = interrupt.token();
   int status = command.run(call);
@@ -61,17 +62,19 @@ static int runWithoutWindow(int argc, char **argv, Subcommand &command, Invocati
 
 /// `name` is set to the command as soon as that is known.
 static int runProgram(std::span<char *> words, Invocation &call, std::string &name) {
-  FlagSet flags("Lowerscope shows what each pass of an MLIR lowering did, and why it failed.\n"
-                "Without a command it opens the window.",
-                "'lowerscope COMMAND --help' describes a command.\n\n"
-                "Exit status: 0 done; 1 the program under study failed (run, execute, unsupported); 2 Lowerscope could "
-                "not do the job.");
+  FlagSet flags(
+      "Lowerscope shows what each pass of an MLIR lowering did, and why it failed.\n"
+      "Without a command it opens the window.",
+      "'lowerscope COMMAND --help' describes a command.\n\n"
+      "Exit status: 0 done; 1 the program under study failed (run, execute, unsupported); 2 Lowerscope could "
+      "not do the job.");
   std::vector<SubcommandEntry> entries = Registered<SubcommandEntry>::all();
   std::ranges::sort(entries, {}, &SubcommandEntry::place);
   std::map<std::string, std::unique_ptr<Subcommand>> commands;
   for (const SubcommandEntry &entry : entries) {
     Subcommand &command = *(commands[std::string(entry.name)] = entry.make());
-    FlagSet own = flags.addCommand(std::string(entry.name), std::string(entry.summary), std::string(entry.examples));
+    FlagSet own =
+        flags.addCommand(std::string(entry.name), std::string(entry.summary), std::string(entry.examples));
     command.addSharedFlags(own, call.source);
     own.addSwitch("--json", call.json, "Print one JSON document");
     command.addFlags(own);
@@ -81,8 +84,10 @@ static int runProgram(std::span<char *> words, Invocation &call, std::string &na
   addSourceFlags(flags, call.source);
   flags.add("--theme", &window.theme, "TEXT", "Of the window").oneOf({"light", "dark"});
   flags.addSwitch("--watch", window.watch, "In the window, run again when the input or the tool changes");
-  flags.add("--tour", &window.tour, "NAME", "In the window, walk a guided tour; 'lowerscope tour' lists them");
-  flags.add("--print", &shellFileKind, "TEXT", "Print the man page, or the completions for a shell").oneOf({"man", "bash", "zsh"});
+  flags.add("--tour", &window.tour, "NAME",
+            "In the window, walk a guided tour; 'lowerscope tour' lists them");
+  flags.add("--print", &shellFileKind, "TEXT", "Print the man page, or the completions for a shell")
+      .oneOf({"man", "bash", "zsh"});
 
   name = words.size() > 1 && commands.contains(words[1]) ? words[1] : "";
   std::optional<std::string> chosen = flags.parse(int(words.size()), words.data(), name);
@@ -92,7 +97,8 @@ static int runProgram(std::span<char *> words, Invocation &call, std::string &na
     return 0;
   name = *chosen;
   // Qt is given none of the flags, since it would take some of them for its own.
-  return name.empty() ? openWindow(1, words.data(), call.source, window) : runWithoutWindow(1, words.data(), *commands[name], call);
+  return name.empty() ? openWindow(1, words.data(), call.source, window)
+                      : runWithoutWindow(1, words.data(), *commands[name], call);
 }
 
 int main(int argc, char **argv) {

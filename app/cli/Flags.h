@@ -1,5 +1,5 @@
-// Declares flags and parses a command line. It is a thin cover over CLI11, which is too slow to compile in the file
-// of every command.
+// Declares flags and parses a command line. It is a thin cover over CLI11, which is too slow to compile in
+// the file of every command.
 #pragma once
 
 #include "app/cli/ShellFiles.h"
@@ -38,21 +38,23 @@ private:
 class FlagSet {
 public:
   /// A list takes one value each time that its flag is given.
-  using Target = std::variant<std::string *, std::optional<std::string> *, int *, std::optional<int> *, uint64_t *, double *,
-                              std::optional<double> *, std::vector<std::string> *>;
+  using Target = std::variant<std::string *, std::optional<std::string> *, int *, std::optional<int> *,
+                              uint64_t *, double *, std::optional<double> *, std::vector<std::string> *>;
 
   FlagSet(const std::string &summary, const std::string &footer);
   FlagSet addCommand(const std::string &name, const std::string &summary, const std::string &examples) const;
 
   /// A name without dashes is given by its place.
-  Flag add(const std::string &names, Target target, const std::string &valueName, const std::string &help) const;
+  Flag add(const std::string &names, Target target, const std::string &valueName,
+           const std::string &help) const;
   Flag addSwitch(const std::string &names, bool &target, const std::string &help) const;
-  Flag addFiles(const std::string &name, std::vector<std::string> &target, int most, const std::string &help) const;
+  Flag addFiles(const std::string &name, std::vector<std::string> &target, int most,
+                const std::string &help) const;
   /// The heading in the help for the flags that follow.
   void startGroup(const std::string &title) const;
 
-  /// Returns the command, which is empty if none was given. Nothing where help or the version was asked for, and
-  /// has been printed. Throws UserError, whose message points to the help of `command`.
+  /// Returns the command, which is empty if none was given. Nothing where help or the version was asked for,
+  /// and has been printed. Throws UserError, whose message points to the help of `command`.
   std::optional<std::string> parse(int argc, char **argv, const std::string &command) const;
   /// Of the program, and then of each command.
   std::vector<CommandHelp> help() const;

@@ -41,8 +41,9 @@ std::string Outputs::outputName() const {
   return isStandardOutput(output) ? "input.mlir" : std::filesystem::path(output).filename();
 }
 
-void Outputs::saveIfAsked(const Analysis &analysis, const std::stop_token &stop, const Execution *results) const {
-  if (!save.empty() &&saveTrace(analysis, save, stop, results).holdsWeights)
+void Outputs::saveIfAsked(const Analysis &analysis, const std::stop_token &stop,
+                          const Execution *results) const {
+  if (!save.empty() && saveTrace(analysis, save, stop, results).holdsWeights)
     std::cerr << "lowerscope: the trace '" << save << "' holds weights. An export leaves them out.\n";
 }
 

@@ -1,13 +1,13 @@
 #include "app/cli/ReportFlags.h"
 
 #include "app/cli/Progress.h"
+#include "core/examine/Examine.h"
 #include "core/report/Json.h"
 #include "core/report/PlainText.h"
-#include "passes/replay/ToolReplayer.h"
 #include "passes/driver/Recorder.h"
 #include "passes/execute/Execute.h"
 #include "passes/reduce/Reduce.h"
-#include "core/examine/Examine.h"
+#include "passes/replay/ToolReplayer.h"
 
 namespace lowerscope {
 
@@ -15,17 +15,25 @@ void ExecutionOptions::addFlags(const FlagSet &flags) {
   auto seconds = [](Flag flag) { flag.between(0.001, 1e6, "a number of seconds above 0"); };
   auto count = [](Flag flag) { flag.between(1, INT32_MAX, "a whole number from 1"); };
   flags.startGroup("Running the program");
-  flags.add("--entry", &request.entry, "NAME", "The function to call (default: main, or the one that nothing calls)");
-  flags.add("--input", &request.inputs, "X.npy", "A .npy file, or text such as 2xf32=1,2; once for each argument (default: a search)");
-  flags.add("--expect", &request.expected, "Y.npy", "The same, once for each result (default: what the earliest step gives)");
-  flags.add("--shape", &request.shapes, "SHAPE", "Such as 2x3x6; once for each argument with dynamic sizes (default: many shapes)");
+  flags.add("--entry", &request.entry, "NAME",
+            "The function to call (default: main, or the one that nothing calls)");
+  flags.add("--input", &request.inputs, "X.npy",
+            "A .npy file, or text such as 2xf32=1,2; once for each argument (default: a search)");
+  flags.add("--expect", &request.expected, "Y.npy",
+            "The same, once for each result (default: what the earliest step gives)");
+  flags.add("--shape", &request.shapes, "SHAPE",
+            "Such as 2x3x6; once for each argument with dynamic sizes (default: many shapes)");
   flags.add("--seed", &request.seed, "N", "Of the search for inputs (default: 0)");
   count(flags.add("--trials", &request.limits.trials, "N", "How many inputs to draw (default: 1000)"));
-  seconds(flags.add("--budget", &request.limits.budget, "SECONDS", "For more inputs, checks and steps than the least that gives a verdict (default: 30)"));
-  flags.add("--rtol", &request.tolerance.relative, "X", "As in numpy.allclose (default: by the reference's own rounding error)");
+  seconds(flags.add("--budget", &request.limits.budget, "SECONDS",
+                    "For more inputs, checks and steps than the least that gives a verdict (default: 30)"));
+  flags.add("--rtol", &request.tolerance.relative, "X",
+            "As in numpy.allclose (default: by the reference's own rounding error)");
   flags.add("--atol", &request.tolerance.absolute, "X", "As in numpy.allclose (default: likewise)");
-  seconds(flags.add("--time-limit", &request.limits.seconds, "SECONDS", "For one run of the program (default: 60)"));
-  count(flags.add("--memory-limit", &request.limits.megabytes, "MB", "For one run of the program (default: 8192)"));
+  seconds(flags.add("--time-limit", &request.limits.seconds, "SECONDS",
+                    "For one run of the program (default: 60)"));
+  count(flags.add("--memory-limit", &request.limits.megabytes, "MB",
+                  "For one run of the program (default: 8192)"));
 }
 
 void ExecutionOptions::addOptionalFlags(const FlagSet &flags) {
@@ -46,8 +54,12 @@ Report ExecutionOptions::reportFor(const Invocation &call, const Analysis &analy
   ExecutionRequest allowed = request;
   allowed.limits.mayCallAnything = call.source.trust;
   ProgressLine progress;
-  return execute(analysis, std::move(report), allowed,
-                 [&](int, const StepResult &, int done, int total) { progress.show(concat("ran ", done, " of ", counted(total, "step"))); }, call.stop);
+  return execute(
+      analysis, std::move(report), allowed,
+      [&](int, const StepResult &, int done, int total) {
+        progress.show(concat("ran ", done, " of ", counted(total, "step")));
+      },
+      call.stop);
 }
 
 void ReductionOptions::addFindingFlag(const FlagSet &flags) {
@@ -60,7 +72,8 @@ const Finding *ReductionOptions::chosenFinding(const Report &report) const {
   return report.findings.empty() ? nullptr : &report.findings[finding - 1];
 }
 
-ReducedCase ReductionOptions::reduce(const Invocation &call, const Analysis &analysis, const Report &report) const {
+ReducedCase ReductionOptions::reduce(const Invocation &call, const Analysis &analysis,
+                                     const Report &report) const {
   ProgressLine line;
   std::string last;
   auto onProgress = [&](const ReductionProgress &progress) {
@@ -70,19 +83,24 @@ ReducedCase ReductionOptions::reduce(const Invocation &call, const Analysis &ana
     else if (std::exchange(last, size) != size)
       std::cerr << size << '\n';
   };
-  return reduceFinding(analysis, report, chosenFinding(report), {passTimeoutFrom(call.source), test, onProgress}, call.stop);
+  return reduceFinding(analysis, report, chosenFinding(report),
+                       {passTimeoutFrom(call.source), test, onProgress}, call.stop);
 }
 
 Analysis recordReduced(const Invocation &call, const ReducedCase &reduced, const std::string &name) {
-  return {std::make_shared<const Trace>(record(recipeOf(reduced, name), {.passTimeout = passTimeoutFor(reduced, passTimeoutFrom(call.source))}, call.stop)),
+  return {std::make_shared<const Trace>(
+              record(recipeOf(reduced, name),
+                     {.passTimeout = passTimeoutFor(reduced, passTimeoutFrom(call.source))}, call.stop)),
           toolReplayer()};
 }
 
 void addFailOnFlag(const FlagSet &flags, std::string &failOn) {
-  flags.add("--fail-on", &failOn, "TEXT", "What makes the exit status 1 (default: error)").oneOf({"error", "warning"});
+  flags.add("--fail-on", &failOn, "TEXT", "What makes the exit status 1 (default: error)")
+      .oneOf({"error", "warning"});
 }
 
-int printReport(const Invocation &call, std::string_view command, const Analysis &analysis, const Report &report, const std::string &failOn) {
+int printReport(const Invocation &call, std::string_view command, const Analysis &analysis,
+                const Report &report, const std::string &failOn) {
   std::cout << (call.json ? reportJson(command, analysis, report) : reportText(analysis, report));
   return report.outcome != Outcome::Ok || (failOn == "warning" && !report.findings.empty()) ? 1 : 0;
 }

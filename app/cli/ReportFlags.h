@@ -1,5 +1,5 @@
-// The flags that say how far to look for findings, and which of them to reduce. `execute`, `reduce` and `export`
-// share them. Each function throws UserError.
+// The flags that say how far to look for findings, and which of them to reduce. `execute`, `reduce` and
+// `export` share them. Each function throws UserError.
 #pragma once
 
 #include "app/cli/Subcommand.h"
@@ -36,7 +36,7 @@ Analysis recordReduced(const Invocation &call, const ReducedCase &reduced, const
 
 void addFailOnFlag(const FlagSet &flags, std::string &failOn);
 /// Prints the report as `command`, and returns the exit status that `--fail-on` asks for.
-int printReport(const Invocation &call, std::string_view command, const Analysis &analysis, const Report &report,
-                const std::string &failOn = "error");
+int printReport(const Invocation &call, std::string_view command, const Analysis &analysis,
+                const Report &report, const std::string &failOn = "error");
 
 } // namespace lowerscope

@@ -10,11 +10,12 @@
 #include "core/source/SourceKind.h"
 #include "core/support/Error.h"
 #include "core/support/Text.h"
-#include "passes/source/Recordings.h"
-#include "passes/replay/ToolReplayer.h"
 #include "passes/config/Resources.h"
-#include "passes/driver/Recorder.h"
 #include "passes/config/UserConfig.h"
+#include "passes/driver/Recorder.h"
+#include "passes/replay/Rerunnable.h"
+#include "passes/replay/ToolReplayer.h"
+#include "passes/source/Recordings.h"
 
 #include <iostream>
 #include <unistd.h>
@@ -64,7 +65,7 @@ void takeFromFile(Recipe &recipe, const SourceOptions &options) {
                  reachOf(*file.embeddedPipeline, file.source));
   if (file.embeddedPipeline)
     stage = *file.embeddedPipeline;
-  else if (std::vector<RunLine> lines = runLinesOf(recipe); !lines.empty() )
+  else if (std::vector<RunLine> lines = runLinesOf(recipe); !lines.empty())
     std::cerr << "lowerscope: no pipeline was given. To run one of the file's RUN lines, add --run-line N:"
               << listRunLines(lines) << '\n';
   if (std::string suited = presetFor(countInputOps(recipe, file)).stage.tool; !findProgram(suited).empty())
@@ -75,22 +76,40 @@ void takeFromFile(Recipe &recipe, const SourceOptions &options) {
 
 void addToolFlags(const FlagSet &flags, SourceOptions &options) {
   flags.add("--tool", &options.tool, "TOOL", "The opt tool, by name or path (default: lowerscope-opt)");
-  flags.add("--source-root", &options.sourceRoots, "FOLDER", "A folder with the model's or the compiler's sources; may be repeated").existingFolder();
+  flags
+      .add("--source-root", &options.sourceRoots, "FOLDER",
+           "A folder with the model's or the compiler's sources; may be repeated")
+      .existingFolder();
 }
 
 void addSourceFlags(const FlagSet &flags, SourceOptions &options, int mostFiles) {
-  flags.addFiles("SOURCE", options.sources, mostFiles, "IR as text or bytecode, a dump log, a dump folder or a saved trace; - for standard input");
+  flags.addFiles("SOURCE", options.sources, mostFiles,
+                 "IR as text or bytecode, a dump log, a dump folder or a saved trace; - for standard input");
   addToolFlags(flags, options);
-  Flag pipeline = flags.add("--pipeline,--pass-pipeline", &options.pipeline, "PIPELINE", concat("The passes, with or without the ", usualTopOp, "(...) wrapper"));
-  Flag preset = flags.add("--preset", &options.preset, "NAME",
-                          concat("A ready-made tool and pipeline: ", join(compilerPresets() | std::views::transform(&Preset::name), ", "),
-                                 ", one of your own, or auto to choose by the input's dialects")).excludes(pipeline);
-  flags.add("--example", &options.example, "NAME", "A bundled example in place of SOURCE: mismatched-matmul, attention or blur");
-  flags.add("--command", &options.commandLine, "COMMAND", "A command as pasted, such as 'a-opt in.mlir --x | b-opt --y'. One stage may also follow --");
-  flags.add("--run-line", &options.runLine, "N", "Run this RUN line of a lit test, from 1").positive().excludes(pipeline).excludes(preset);
+  Flag pipeline = flags.add("--pipeline,--pass-pipeline", &options.pipeline, "PIPELINE",
+                            concat("The passes, with or without the ", usualTopOp, "(...) wrapper"));
+  Flag preset = flags
+                    .add("--preset", &options.preset, "NAME",
+                         concat("A ready-made tool and pipeline: ",
+                                join(compilerPresets() | std::views::transform(&Preset::name), ", "),
+                                ", one of your own, or auto to choose by the input's dialects"))
+                    .excludes(pipeline);
+  flags.add("--example", &options.example, "NAME",
+            "A bundled example in place of SOURCE: mismatched-matmul, attention or blur");
+  flags.add("--command", &options.commandLine, "COMMAND",
+            "A command as pasted, such as 'a-opt in.mlir --x | b-opt --y'. One stage may also follow --");
+  flags.add("--run-line", &options.runLine, "N", "Run this RUN line of a lit test, from 1")
+      .positive()
+      .excludes(pipeline)
+      .excludes(preset);
   flags.add("--chunk", &options.chunk, "N", "Take this chunk of a file split by // -----, from 1").positive();
-  flags.addSwitch("--trust", options.trust, "Let a trace's command run, a file's pipeline use paths, plugins and programs, and IR call any C function");
-  flags.add("--pass-timeout", &options.passTimeout, "SECONDS", "End the run if one pass takes longer (default: no limit)").positive();
+  flags.addSwitch("--trust", options.trust,
+                  "Let a trace's command run, a file's pipeline use paths, plugins and programs, and IR call "
+                  "any C function");
+  flags
+      .add("--pass-timeout", &options.passTimeout, "SECONDS",
+           "End the run if one pass takes longer (default: no limit)")
+      .positive();
 }
 
 Recipe sourceFrom(const SourceOptions &options) {
@@ -156,8 +175,7 @@ Analysis loadSource(const SourceOptions &options, const std::stop_token &stop, b
     recipe = recipeFrom(options, recipe);
   } else {
     Analysis opened = openRecording(recipe, {options.trust, options.tool}, stop);
-    if (!runsSavedAgain || !opened.trace().isTrusted ||
-        opened.trace().provenance != Provenance::Saved)
+    if (!runsSavedAgain || !opened.trace().isTrusted || opened.trace().provenance != Provenance::Saved)
       return opened;
     recipe = recipeToRerun(opened.trace());
   }

@@ -1,5 +1,5 @@
-// The flags that say what to open or to run, and the way from them to a recording. The window and the commands share
-// them. Each function throws UserError.
+// The flags that say what to open or to run, and the way from them to a recording. The window and the
+// commands share them. Each function throws UserError.
 #pragma once
 
 #include "app/cli/Flags.h"
@@ -26,16 +26,16 @@ void addSourceFlags(const FlagSet &flags, SourceOptions &options, int mostFiles 
 /// Only `--tool` and `--source-root`.
 void addToolFlags(const FlagSet &flags, SourceOptions &options);
 
-/// The input or recording, with the stages of a command if one was given. It reads standard input, and so is called
-/// once. It also reads the user's dialect and compiler files.
+/// The input or recording, with the stages of a command if one was given. It reads standard input, and so is
+/// called once. It also reads the user's dialect and compiler files.
 Recipe sourceFrom(const SourceOptions &options);
 /// Otherwise the flags only name something to open.
 bool saysWhatToRun(const SourceOptions &options);
 /// What to run on a source that is IR.
 Recipe recipeFrom(const SourceOptions &options, Recipe recipe);
 std::optional<Seconds> passTimeoutFrom(const SourceOptions &options);
-/// Opens a recording or makes one, with progress on stderr where that is a terminal. With `runsSavedAgain`, a saved
-/// trace that the user trusts is recorded anew.
+/// Opens a recording or makes one, with progress on stderr where that is a terminal. With `runsSavedAgain`, a
+/// saved trace that the user trusts is recorded anew.
 Analysis loadSource(const SourceOptions &options, const std::stop_token &stop, bool runsSavedAgain = false);
 
 } // namespace lowerscope

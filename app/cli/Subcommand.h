@@ -1,5 +1,5 @@
-// What a command such as `lowerscope run` is made of. Each has one file in `app/commands/`, with its own flags and
-// options, and registers itself.
+// What a command such as `lowerscope run` is made of. Each has one file in `app/commands/`, with its own
+// flags and options, and registers itself.
 #pragma once
 
 #include "app/cli/Source.h"
@@ -44,8 +44,11 @@ struct SubcommandEntry {
   std::unique_ptr<Subcommand> (*make)();
 };
 
-template <typename Made> std::unique_ptr<Subcommand> makeSubcommand() { return std::make_unique<Made>(); }
+template <typename Made> std::unique_ptr<Subcommand> makeSubcommand() {
+  return std::make_unique<Made>();
+}
 
-inline constexpr std::string_view stepHelp = "A number, 'failed', 'last', or a pass; 'canonicalize#2' is its second run";
+inline constexpr std::string_view stepHelp =
+    "A number, 'failed', 'last', or a pass; 'canonicalize#2' is its second run";
 
 } // namespace lowerscope

@@ -1,8 +1,8 @@
 // `lowerscope export` writes a failure or a step as a file that someone else can use.
 
-
 #include "app/cli/Outputs.h"
 
+#include "app/cli/ReportFlags.h"
 #include "app/cli/Source.h"
 #include "core/analysis/Selector.h"
 #include "core/graph/Focus.h"
@@ -14,7 +14,6 @@
 #include "passes/export/Exports.h"
 #include "passes/reproducer/Reproduce.h"
 #include "views/graph/GraphExport.h"
-#include "app/cli/ReportFlags.h"
 
 #include <iostream>
 
@@ -51,15 +50,16 @@ int exportText(const ExportOptions &options, const Invocation &call, const Analy
   Exported exported = makeExport(analysis, report, request, stop);
   writeExport(trace, options.outputs.output, exported.text);
   const Reproducer *reproducer = exported.reproducer ? &*exported.reproducer : nullptr;
-  std::cout << (call.json ? exportJson(options.format, reproducer, exported.step, options.outputs.output)
-                             : concat("Wrote ", options.outputs.output,
-                                      !reproducer || options.format == "html" ? ""
-                                      : reproducer->isWholeInput ? ": the whole input"
-                                                                 : ": the IR before " + reproducer->firstPass,
-                                      ".\n", exported.verdict, '\n',
-                                      reproducer && options.format == "reproducer"
-                                          ? concat("  ", reproducerCommand(*reproducer, options.outputs.output), '\n')
-                                          : ""));
+  std::cout << (call.json
+                    ? exportJson(options.format, reproducer, exported.step, options.outputs.output)
+                    : concat("Wrote ", options.outputs.output,
+                             !reproducer || options.format == "html" ? ""
+                             : reproducer->isWholeInput ? ": the whole input"
+                                                        : ": the IR before " + reproducer->firstPass,
+                             ".\n", exported.verdict, '\n',
+                             reproducer && options.format == "reproducer"
+                                 ? concat("  ", reproducerCommand(*reproducer, options.outputs.output), '\n')
+                                 : ""));
   return reproducer && !reproducer->verified ? 1 : 0;
 }
 
@@ -124,14 +124,22 @@ int exportGraph(const ExportOptions &options, const Invocation &call, const Anal
 
 class ExportCommand : public Subcommand {
   void addFlags(const FlagSet &flags) override {
-    flags.add("--format", &options.format, "TEXT", "What to write").required().oneOf({"reproducer", "lit", "shell", "issue", "html", "svg", "png"});
-    Flag step = flags.add("--step", &options.step, "STEP", concat(stepHelp, " (default: from the finding's cause on)"));
+    flags.add("--format", &options.format, "TEXT", "What to write")
+        .required()
+        .oneOf({"reproducer", "lit", "shell", "issue", "html", "svg", "png"});
+    Flag step = flags.add("--step", &options.step, "STEP",
+                          concat(stepHelp, " (default: from the finding's cause on)"));
     flags.addSwitch("--reduce", options.reduces, "Reduce first, and export the result").excludes(step);
     flags.add("-o,--output", &options.outputs.output, "FILE", "The file to write").required();
     options.reduction.addFindingFlag(flags);
-    flags.add("--mode", &options.mode, "TEXT", "Of a graph (default: both)").oneOf({"before", "after", "both", "changes"});
-    flags.add("--function", &options.function, "NAME", "Of a graph (default: the one that failed or changed)");
-    Flag focus = flags.add("--focus", &options.focus, "TEXT", "Of a graph: only what is connected so with the op of --op or --line").oneOf({"producers", "users", "around", "became"});
+    flags.add("--mode", &options.mode, "TEXT", "Of a graph (default: both)")
+        .oneOf({"before", "after", "both", "changes"});
+    flags.add("--function", &options.function, "NAME",
+              "Of a graph (default: the one that failed or changed)");
+    Flag focus = flags
+                     .add("--focus", &options.focus, "TEXT",
+                          "Of a graph: only what is connected so with the op of --op or --line")
+                     .oneOf({"producers", "users", "around", "became"});
     flags.add("--op", &options.op, "OP", "An op of the step: an id, a name, or 'name#2'").needs(focus);
     flags.add("--line", &options.line, "L", "The op on this line of the step").needs(focus);
     flags.add("--hops", &options.hops, "N", "How far around it (default: 2)").needs(focus).notNegative();
@@ -149,7 +157,8 @@ class ExportCommand : public Subcommand {
     auto write = isOneOf(options.format, {"svg", "png"}) ? exportGraph : exportText;
     if (!options.reduces)
       return write(options, call, analysis);
-    ReducedCase reduced = options.reduction.reduce(call, analysis, options.execution.reportFor(call, analysis));
+    ReducedCase reduced =
+        options.reduction.reduce(call, analysis, options.execution.reportFor(call, analysis));
     std::cerr << describeShrinking(reduced) << '\n';
     // A stop has ended the reduction, and the best so far is still wanted.
     Invocation rest{call.source, call.json, call.stopUnlessStopped()};
@@ -162,12 +171,14 @@ class ExportCommand : public Subcommand {
   ExportOptions options;
 };
 
-const Registered<SubcommandEntry> command({.name = "export", .place = 120,
-    .summary = "Write a reproducer, a test, a script, an issue, a web page or a graph",
-    .examples = "  lowerscope export in.mlir --pipeline 'canonicalize' --format reproducer -o bug.mlir\n"
-                "  lowerscope export model.mlir --preset auto --reduce --format issue -o issue.md\n"
-                "  lowerscope export in.mlir --preset auto --step 3 --format svg -o step3.svg",
-    .make = makeSubcommand<ExportCommand>});
+const Registered<SubcommandEntry> command(
+    {.name = "export",
+     .place = 120,
+     .summary = "Write a reproducer, a test, a script, an issue, a web page or a graph",
+     .examples = "  lowerscope export in.mlir --pipeline 'canonicalize' --format reproducer -o bug.mlir\n"
+                 "  lowerscope export model.mlir --preset auto --reduce --format issue -o issue.md\n"
+                 "  lowerscope export in.mlir --preset auto --step 3 --format svg -o step3.svg",
+     .make = makeSubcommand<ExportCommand>});
 
 } // namespace
 

@@ -8,38 +8,44 @@ namespace lowerscope {
 namespace {
 
 class ReduceCommand : public Subcommand {
-void addFlags(const FlagSet &flags) override {
-  flags.add("--test", &reduction.test, "SCRIPT", "Keep what this program exits with 0 for; it is given the file's path");
-  flags.add("--save", &outputs.save, "FILE.lscope", "Also save the trace of the result");
-  flags.add("-o,--output", &outputs.output, "FILE", "The file to write").required();
-  reduction.addFindingFlag(flags);
-  execution.addOptionalFlags(flags);
-}
+  void addFlags(const FlagSet &flags) override {
+    flags.add("--test", &reduction.test, "SCRIPT",
+              "Keep what this program exits with 0 for; it is given the file's path");
+    flags.add("--save", &outputs.save, "FILE.lscope", "Also save the trace of the result");
+    flags.add("-o,--output", &outputs.output, "FILE", "The file to write").required();
+    reduction.addFindingFlag(flags);
+    execution.addOptionalFlags(flags);
+  }
 
-int run(const Invocation &call) override {
-  std::vector<std::string> reads = execution.filesRead();
-  reads.insert(reads.end(), {reduction.test, findProgram(reduction.test)});
-  outputs.prepare(call, reads);
-  Analysis analysis = loadSource(call.source, call.stop);
-  outputs.check(analysis.trace());
-  throwIfStopped(call.stop);
-  ReducedCase reduced = reduction.reduce(call, analysis, execution.reportFor(call, analysis));
-  writeExport(analysis.trace(), outputs.output, reproducerText(reduced.reproducer, outputs.outputName()));
-  if (!outputs.save.empty() && !call.stop.stop_requested())
-    outputs.saveIfAsked(recordReduced(call, reduced, outputs.outputName()), call.stop);
-  std::cout << (call.json ? reductionJson(analysis, reduced, outputs.output) : reductionText(analysis, reduced, outputs.output));
-  return reduced.reproducer.verified ? 0 : 1;
-}
+  int run(const Invocation &call) override {
+    std::vector<std::string> reads = execution.filesRead();
+    reads.insert(reads.end(), {reduction.test, findProgram(reduction.test)});
+    outputs.prepare(call, reads);
+    Analysis analysis = loadSource(call.source, call.stop);
+    outputs.check(analysis.trace());
+    throwIfStopped(call.stop);
+    ReducedCase reduced = reduction.reduce(call, analysis, execution.reportFor(call, analysis));
+    writeExport(analysis.trace(), outputs.output, reproducerText(reduced.reproducer, outputs.outputName()));
+    if (!outputs.save.empty() && !call.stop.stop_requested())
+      outputs.saveIfAsked(recordReduced(call, reduced, outputs.outputName()), call.stop);
+    std::cout << (call.json ? reductionJson(analysis, reduced, outputs.output)
+                            : reductionText(analysis, reduced, outputs.output));
+    return reduced.reproducer.verified ? 0 : 1;
+  }
 
-Outputs outputs;
-ReductionOptions reduction;
-ExecutionOptions execution;
+  Outputs outputs;
+  ReductionOptions reduction;
+  ExecutionOptions execution;
 };
 
-const Registered<SubcommandEntry> command({.name = "reduce", .place = 110, .summary = "Shrink the input and the pipeline while they fail in the same way",
-.examples = "  lowerscope reduce model.mlir --preset torch-to-tosa -o bug.mlir\n"
-"  lowerscope reduce in.mlir --pipeline 'cse,sccp' --pass-timeout 20 -o hang.mlir\n"
-"  lowerscope reduce in.mlir --test ./still-wrong.sh -o small.mlir", .make = makeSubcommand<ReduceCommand>});
+const Registered<SubcommandEntry>
+    command({.name = "reduce",
+             .place = 110,
+             .summary = "Shrink the input and the pipeline while they fail in the same way",
+             .examples = "  lowerscope reduce model.mlir --preset torch-to-tosa -o bug.mlir\n"
+                         "  lowerscope reduce in.mlir --pipeline 'cse,sccp' --pass-timeout 20 -o hang.mlir\n"
+                         "  lowerscope reduce in.mlir --test ./still-wrong.sh -o small.mlir",
+             .make = makeSubcommand<ReduceCommand>});
 
 } // namespace
 } // namespace lowerscope

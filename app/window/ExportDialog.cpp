@@ -32,12 +32,14 @@ static QString previewOf(std::string_view text) {
 
 ExportDialog::ExportDialog(QWidget &parent, Session &session, bool ofShownStep, AskForFile askForFile)
     : QDialog(&parent), analysis(session.run.analysis()),
-      report(std::make_shared<const Report>(session.findings.report() ? *session.findings.report() : Report())),
+      report(
+          std::make_shared<const Report>(session.findings.report() ? *session.findings.report() : Report())),
       request{.hangLimit = session.run.passTimeout}, askForFile(std::move(askForFile)), formats(new QTabBar),
       preview(new QPlainTextEdit), verdict(plainLabel()), copy(new QPushButton("&Copy")),
       save(new QPushButton("&Save…")), browse(new QPushButton("Open in a &browser")),
       lane(new JobLane(this)) {
-  const Finding *front = session.findings.finding() ? &report->findings[session.findings.findingIndex()] : nullptr;
+  const Finding *front =
+      session.findings.finding() ? &report->findings[session.findings.findingIndex()] : nullptr;
   if (front && !ofShownStep && mayBeExported(analysis->trace(), *front)) {
     request.finding = front;
   } else {

@@ -85,8 +85,8 @@ void Exporter::saveTrace() {
     return;
   window.statusBar()->showMessage("Saving the trace, with its types and links…");
   saving->start(
-      [analysis, path,
-       results = session.findings.report() ? session.findings.report()->execution : nullptr](const std::stop_token &stop) {
+      [analysis, path, results = session.findings.report() ? session.findings.report()->execution : nullptr](
+          const std::stop_token &stop) {
         requireFreeToWrite(analysis->trace(), path);
         return concat("Saved ", path,
                       lowerscope::saveTrace(*analysis, path, stop, results.get()).holdsWeights

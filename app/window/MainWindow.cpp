@@ -13,13 +13,13 @@
 #include "views/model/ModelView.h"
 #include "views/overview/ChartView.h"
 #include "views/overview/SearchView.h"
+#include "views/patterns/RewritesView.h"
 #include "views/pipeline/PipelinePage.h"
 #include "views/recipe/ExecutionDialog.h"
 #include "views/recipe/OtherRunDialog.h"
 #include "views/recipe/RecipeBar.h"
 #include "views/recipe/RerunNotice.h"
 #include "views/recipe/WelcomePage.h"
-#include "views/patterns/RewritesView.h"
 #include "views/session/Trail.h"
 #include "views/session/Watcher.h"
 #include "views/steps/StepsPanel.h"
@@ -269,7 +269,8 @@ void MainWindow::checkResults() {
   preparing->start([analysis = current->run.analysis(), first = all[0].isMissing && all.size() > 1 ? 1 : 0](
                        const std::stop_token &) { return analysis->plainSnapshot(first); },
                    [this](const SnapshotPtr &input) {
-                     auto *dialog = new ExecutionDialog(*this, input, current->findings.lastExecutionRequest());
+                     auto *dialog =
+                         new ExecutionDialog(*this, input, current->findings.lastExecutionRequest());
                      connect(dialog, &QDialog::accepted, this,
                              [this, dialog] { current->findings.checkResults(dialog->request()); });
                      dialog->open();

@@ -74,23 +74,27 @@ void MainWindow::buildGoMenu(QMenu *menu) {
   addCommand(menu, "&Next Step", "Alt+Down; J", [this] { steps->move(1); });
   addCommand(menu, "&Previous Step", "Alt+Up; K", [this] { steps->move(-1); });
   addCommand(menu, "&First Step", "Alt+Home", [this] { current->navigation.goToStep(0); });
-  addCommand(menu, "&Last Step", "Alt+End",
-             [this] { current->navigation.goToStep(current->run.trace() ? int(current->run.trace()->steps.size()) - 1 : 0); });
+  addCommand(menu, "&Last Step", "Alt+End", [this] {
+    current->navigation.goToStep(current->run.trace() ? int(current->run.trace()->steps.size()) - 1 : 0);
+  });
   addCommand(menu, "Fil&ter Steps", "Ctrl+P", [this] { steps->focusFilter(); });
   new QShortcut(Qt::Key_Down, &graph->canvas(), [this] { steps->move(1); }, Qt::WidgetShortcut);
   new QShortcut(Qt::Key_Up, &graph->canvas(), [this] { steps->move(-1); }, Qt::WidgetShortcut);
   menu->addSeparator();
   addCommand(menu, "Next &Change", "N", [this] { current->navigation.goToChange(1); });
   addCommand(menu, "Previous C&hange", "Shift+N", [this] { current->navigation.goToChange(-1); });
-  addCommand(menu, "Next Findin&g", "E", [this] { current->findings.goToFinding(current->findings.findingIndex() + 1); });
+  addCommand(menu, "Next Findin&g", "E",
+             [this] { current->findings.goToFinding(current->findings.findingIndex() + 1); });
   addCommand(menu, "Previous F&inding", "Shift+E",
              [this] { current->findings.goToFinding(current->findings.findingIndex() - 1); });
   addCommand(menu, "C&ause of the Finding", "C", [this] { current->findings.goToCause(); });
   addCommand(menu, "&Origin of the Selected Op", "O", [this] { current->navigation.goToOrigin(); });
   addCommand(menu, "Next Step That To&uches It", "T", [this] { current->navigation.goToTouch(1); });
-  addCommand(menu, "Previous Step That Touche&s It", "Shift+T", [this] { current->navigation.goToTouch(-1); });
-  addCommand(menu, "Co&mpare Other Steps with This One, or Stop", "B",
-             [this] { current->navigation.setBase(current->navigation.base() == none ? current->navigation.step() : none); });
+  addCommand(menu, "Previous Step That Touche&s It", "Shift+T",
+             [this] { current->navigation.goToTouch(-1); });
+  addCommand(menu, "Co&mpare Other Steps with This One, or Stop", "B", [this] {
+    current->navigation.setBase(current->navigation.base() == none ? current->navigation.step() : none);
+  });
   menu->addSeparator();
   addCommand(menu, "Fin&d", "Ctrl+F; /",
              [this] { graph->isAncestorOf(focusWidget()) ? graph->findBar().open() : text->openFind(); });

@@ -5,6 +5,7 @@
 #include "app/window/SourceLinks.h"
 #include "core/support/Error.h"
 #include "passes/config/Resources.h"
+#include "passes/config/UserConfig.h"
 #include "passes/tour/Tours.h"
 #include "views/common/Banner.h"
 #include "views/common/Theme.h"
@@ -12,7 +13,6 @@
 #include "views/recipe/RecipeBar.h"
 #include "views/session/Watcher.h"
 #include "views/tour/TourBar.h"
-#include "passes/config/UserConfig.h"
 
 #include <QDragEnterEvent>
 #include <QFileDialog>
@@ -45,7 +45,8 @@ void MainWindow::start(const SourceOptions &options, const WindowOptions &own) {
                                  : current->open(recipe, {options.trust, options.tool});
         });
   else
-    preparing->start([](const std::stop_token &, const JobLane::Post &) { readUserFiles({}); }); // For their presets.
+    preparing->start(
+        [](const std::stop_token &, const JobLane::Post &) { readUserFiles({}); }); // For their presets.
   resize(QSize(1600, 960).boundedTo(screen()->availableSize()));
   settings::restoreLayout(*this);
   show();

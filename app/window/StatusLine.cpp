@@ -23,7 +23,8 @@ StatusLine::StatusLine(Session &session)
   keys->setText(
       "↑ ↓ step     N next change     E next finding     O origin     F1 all keys     Ctrl+K commands  ");
   addPermanentWidget(keys);
-  session.observe(this, &StatusLine::refresh, &RunModel::traceChanged, &RunModel::runStateChanged, &NavigationModel::stepRequested, &NavigationModel::stepShown);
+  session.observe(this, &StatusLine::refresh, &RunModel::traceChanged, &RunModel::runStateChanged,
+                  &NavigationModel::stepRequested, &NavigationModel::stepShown);
   refresh();
 }
 
@@ -42,16 +43,19 @@ void StatusLine::refresh() {
   if (recording)
     progress->setValue(int(trace->steps.size()) - 1);
   if (session.run.isRunning())
-    return status->setText(session.run.runningPass().isEmpty() ? "Running" : "Running " + session.run.runningPass());
+    return status->setText(session.run.runningPass().isEmpty() ? "Running"
+                                                               : "Running " + session.run.runningPass());
   if (!trace)
     return status->clear();
-  bool isShown = session.navigation.shown() && session.navigation.shown()->diff->to == session.navigation.step();
-  status->setText(qstr(concat(
-      describeOutcome(*trace), "   ·   ",
-      isShown ? counted(trace->steps[session.navigation.step()].counts.total, "op")
-              : concat("comparing step ", session.navigation.step(), "…"),
-      session.navigation.base() == none ? ""
-                             : concat("   ·   ⚑ compared with step ", session.navigation.base(), " (B ends this)"))));
+  bool isShown =
+      session.navigation.shown() && session.navigation.shown()->diff->to == session.navigation.step();
+  status->setText(qstr(
+      concat(describeOutcome(*trace), "   ·   ",
+             isShown ? counted(trace->steps[session.navigation.step()].counts.total, "op")
+                     : concat("comparing step ", session.navigation.step(), "…"),
+             session.navigation.base() == none
+                 ? ""
+                 : concat("   ·   ⚑ compared with step ", session.navigation.base(), " (B ends this)"))));
 }
 
 } // namespace lowerscope

@@ -79,7 +79,7 @@ private:
 };
 
 AncestryEntry describe(const Analysis &analysis, int step, const Party &party, bool touched,
-                      const std::stop_token &stop) {
+                       const std::stop_token &stop) {
   AncestryEntry entry{.step = step, .principal = party.principal, .touched = touched};
   for (auto [op, evidence] : party.members) {
     entry.ops.push_back(op);
@@ -146,7 +146,7 @@ std::vector<int> wayThrough(const Trace &trace, int step) {
 }
 
 Ancestry ancestryOf(const Analysis &analysis, int step, const std::vector<OpId> &ops,
-                  const std::stop_token &stop) {
+                    const std::stop_token &stop) {
   const Trace &trace = analysis.trace();
   std::vector<int> way = wayThrough(trace, step);
   int start = std::ranges::find(way, step) - way.begin();

@@ -34,7 +34,7 @@ struct Ancestry {
 
 /// Follows some ops of one step both ways, many to many. The first of them leads.
 Ancestry ancestryOf(const Analysis &analysis, int step, const std::vector<OpId> &ops,
-                  const std::stop_token &stop);
+                    const std::stop_token &stop);
 
 /// The op that stands for `op` in another step, or none.
 OpId followOp(const Analysis &analysis, OpRef op, int step, const std::stop_token &stop);

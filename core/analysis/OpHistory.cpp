@@ -5,7 +5,8 @@
 
 namespace lowerscope {
 
-OpHistory beginHistory(const Analysis &analysis, int step, std::vector<OpId> ops, const std::stop_token &stop) {
+OpHistory beginHistory(const Analysis &analysis, int step, std::vector<OpId> ops,
+                       const std::stop_token &stop) {
   Ancestry ancestry = ancestryOf(analysis, step, ops, stop);
   return {step, std::move(ops), std::move(ancestry)};
 }

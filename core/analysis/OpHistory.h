@@ -23,7 +23,8 @@ struct OpHistory {
 };
 
 /// The history alone, which is quick.
-OpHistory beginHistory(const Analysis &analysis, int step, std::vector<OpId> ops, const std::stop_token &stop);
+OpHistory beginHistory(const Analysis &analysis, int step, std::vector<OpId> ops,
+                       const std::stop_token &stop);
 /// Adds the types and casts, which need every step's generic form. See `typeHistoryOf` for `value`.
 void addTypes(OpHistory &history, const Analysis &analysis, int value, const std::stop_token &stop);
 

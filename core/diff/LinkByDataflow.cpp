@@ -97,7 +97,7 @@ private:
       return none;
     OpId last = before.ops[scope].end - 1;
     return before.ops[last].parent == scope && !linker.hasTarget(last) && isTerminator(before, last) ? last
-                                                                                                    : none;
+                                                                                                     : none;
   }
 
   OpId byUsers(OpId to) const {

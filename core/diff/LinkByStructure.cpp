@@ -58,8 +58,8 @@ uint64_t Op::*sharedHash(const LinkBuilder &linker) {
 class Matcher {
 public:
   explicit Matcher(LinkBuilder &linker)
-      : linker(linker), beforeKeys(linker.before, sharedHash(linker)), afterKeys(linker.after, sharedHash(linker)) {
-  }
+      : linker(linker), beforeKeys(linker.before, sharedHash(linker)),
+        afterKeys(linker.after, sharedHash(linker)) {}
 
   void run() {
     std::vector<OpId> tops = linker.before.children(none), laterTops = linker.after.children(none);

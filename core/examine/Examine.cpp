@@ -3,9 +3,9 @@
 #include "core/dialects/func/Names.h"
 #include "core/execute/RunFinding.h"
 #include "core/explain/Blame.h"
+#include "core/explain/Checks.h"
 #include "core/explain/Legality.h"
 #include "core/explain/Symptom.h"
-#include "core/explain/Checks.h"
 #include "core/reduce/CrashBlame.h"
 #include "core/support/Text.h"
 #include "core/trace/Wording.h"
@@ -184,7 +184,8 @@ private:
   }
 
   void addSilentFailure() {
-    Finding finding{.step = failedOrLastStep(trace), .message = trace.endingDetail, .fullMessage = trace.output};
+    Finding finding{
+        .step = failedOrLastStep(trace), .message = trace.endingDetail, .fullMessage = trace.output};
     std::string who = trace.failedStep() > 0 ? trace.steps[finding.step].pass : "The tool";
     finding.explanation = {.kind = FindingKind::Error,
                            .headline = concat(who, trace.provenance == Provenance::Dumps

@@ -10,5 +10,4 @@ namespace lowerscope {
 Report examine(const Analysis &analysis, const std::stop_token &stop);
 Report examineWithoutResults(const Analysis &analysis, const std::stop_token &stop);
 
-
 } // namespace lowerscope

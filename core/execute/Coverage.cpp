@@ -7,21 +7,23 @@
 namespace lowerscope {
 namespace {
 
-bool chooses(const Op &op) {
+bool chooses(const Snapshot &program, OpId id) {
+  const Op &op = program.ops[id];
+  // The terminator of a while loop takes its condition.
+  bool endsLoop = op.is(Trait::Terminator) && op.parent != none && program.ops[op.parent].is(Trait::Loop) &&
+                  program.ops[op.parent].is(Trait::Conditional);
   return op.is(Trait::Conditional) || op.is(Trait::Loop) || op.is(Trait::Select) ||
-         op.successors.size() > 1 ||
-         (op.is(Trait::Terminator) && op.operands.size() > 0 &&
-          op.info->dialect->level != DialectInfo::Common && !op.is(Trait::Structured));
+         op.successors.size() > 1 || endsLoop;
 }
 
 /// The conditions that a lowering made are not the user's to know of, and a comparison that an op chooses by
 /// is told of as that op.
 bool isWorthTelling(const Snapshot &program, OpId op, const Branch &branch) {
   if (branch.kind != "comparison")
-    return chooses(program.ops[op]);
+    return chooses(program, op);
   return program.ops[op].is(Trait::Comparison) && !program.ops[op].info->dialect->isHighLevel &&
          std::ranges::none_of(program.uses(program.ops[op].results.begin), [&](const Use &use) {
-           return chooses(program.ops[use.op]) || program.ops[use.op].is(Trait::Assert);
+           return chooses(program, use.op) || program.ops[use.op].is(Trait::Assert);
          });
 }
 

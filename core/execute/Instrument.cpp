@@ -94,8 +94,8 @@ bool writeShapes(MutableModule &module, std::string_view entry, const Shapes &sh
   return true;
 }
 
-std::vector<Watch> addWatches(MutableModule &module, const Snapshot &source, const std::function<bool(OpId)> &isWanted,
-                              int inAll) {
+std::vector<Watch> addWatches(MutableModule &module, const Snapshot &source,
+                              const std::function<bool(OpId)> &isWanted, int inAll) {
   // A watch on a cast's result would keep the cast, which nothing can lower.
   std::map<ValueId, ValueId> castFrom;
   std::set<const MutableBlock *> closed;

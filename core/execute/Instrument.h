@@ -25,7 +25,7 @@ struct Watch {
 
 /// Has a run report the values of the ops that are wanted, each under its place in the list that is returned.
 /// `inAll` bounds how many there are on either side of a pass, so that both sample large values alike.
-std::vector<Watch> addWatches(MutableModule &module, const Snapshot &source, const std::function<bool(OpId)> &isWanted,
-                              int inAll);
+std::vector<Watch> addWatches(MutableModule &module, const Snapshot &source,
+                              const std::function<bool(OpId)> &isWanted, int inAll);
 
 } // namespace lowerscope

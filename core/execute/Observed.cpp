@@ -10,11 +10,11 @@ namespace {
 
 /// Returns the callee's ops, with values of their own, or nothing if the op is no call that can be inlined.
 std::optional<std::vector<MutableOp>> inlined(MutableModule &module, const MutableOp &call,
-                                            std::map<ValueId, ValueId> &results) {
+                                              std::map<ValueId, ValueId> &results) {
   const std::string *symbol = call.find("callee");
   MutableOp *callee = symbol && call.info().is(Trait::DirectCall)
-                        ? functionNamed(module, unquote(std::string_view(*symbol).substr(1)))
-                        : nullptr;
+                          ? functionNamed(module, unquote(std::string_view(*symbol).substr(1)))
+                          : nullptr;
   if (!callee || callee->regions[0].size() != 1 || returnsOf(*callee).empty())
     return std::nullopt;
   MutableOp copy = *callee;
@@ -47,7 +47,8 @@ MutableOp *functionNamed(MutableModule &module, std::string_view name) {
   return nullptr;
 }
 
-Observed::Observed(MutableModule program, std::string name) : module(std::move(program)), entry(std::move(name)) {
+Observed::Observed(MutableModule program, std::string name)
+    : module(std::move(program)), entry(std::move(name)) {
   constexpr int mostCalls = 1000; // A function may call itself.
   MutableOp *function = functionNamed(module, entry);
   if (!function || function->name != func::functionOp || returnsOf(*function).size() != 1)
@@ -61,8 +62,9 @@ Observed::Observed(MutableModule program, std::string name) : module(std::move(p
     }
   replaceUses(*function, results);
   walkBlocks(*function, [](MutableBlock &block) {
-    std::erase_if(block.ops,
-                  [](const MutableOp &op) { return op.info().is(Trait::Deallocation) && op.results.empty(); });
+    std::erase_if(block.ops, [](const MutableOp &op) {
+      return op.info().is(Trait::Deallocation) && op.results.empty();
+    });
   });
   for (const MutableOp &op : ops)
     for (int i = 0; i < op.results.size(); ++i)

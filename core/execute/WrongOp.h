@@ -2,8 +2,8 @@
 #pragma once
 
 #include "core/diff/StepDiff.h"
-#include "core/execute/Instrument.h"
 #include "core/execute/Execution.h"
+#include "core/execute/Instrument.h"
 
 namespace lowerscope {
 

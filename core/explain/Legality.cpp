@@ -63,7 +63,9 @@ Table operandTable(const Snapshot &snapshot, OpId op) {
   for (int i = 0; i < snapshot.operands(op).size(); ++i) {
     const Operand &operand = snapshot.operands(op)[i];
     OpId definer = snapshot.definer(behindCasts(snapshot, operand.value));
-    auto isFixed = [&](OpId definingOp) { return definingOp != none && isConstant(snapshot.ops[definingOp]); };
+    auto isFixed = [&](OpId definingOp) {
+      return definingOp != none && isConstant(snapshot.ops[definingOp]);
+    };
     bool fixed =
         isFixed(definer) || (definer != none && isAggregate(snapshot, definer) &&
                              std::ranges::all_of(snapshot.operands(definer), [&](const Operand &entry) {
@@ -109,7 +111,8 @@ public:
 
 private:
   Explanation materialization(const Snapshot &printed, OpId cast) const {
-    std::string from = spellType(printed.operands(cast)[0].type), to = spellType(printed.results(cast)[0].type);
+    std::string from = spellType(printed.operands(cast)[0].type),
+                to = spellType(printed.results(cast)[0].type);
     bool knowsOp = !isAuxiliary(*snapshot, culprit.op);
     return {.kind = FindingKind::Materialization,
             .headline = concat("A cast from ", from, " to ", to, " cannot be removed",
@@ -252,8 +255,8 @@ OpId opServedBy(const Analysis &analysis, OpRef op, const std::stop_token &stop)
     return isOpenReturn(*oldest) ? snapshot->ops[*oldest].parent : *oldest;
   ValueId source = start.results.size() == 1 ? behindCasts(*snapshot, start.results.begin) : none;
   if (OpId parentOp = source == none || snapshot->definer(source) != none
-                        ? none
-                        : snapshot->blocks[snapshot->values[source].block].parent;
+                          ? none
+                          : snapshot->blocks[snapshot->values[source].block].parent;
       parentOp != none && hasOpenSignature(snapshot->ops[parentOp]))
     return parentOp;
   return oldest == around.end() ? op.op : *oldest;

@@ -1,4 +1,5 @@
-// Explains an op that a conversion, a bufferization or the next tool refuses.
+// Explains an op that a conversion, a bufferization or the next tool refuses. Each explanation replaces the
+// finding's own and fills in its cause, where the finding has an op.
 #pragma once
 
 #include "core/explain/Findings.h"

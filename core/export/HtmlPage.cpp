@@ -3,9 +3,9 @@
 #include "core/diff/TextRows.h"
 
 #include "core/execute/Execution.h"
-#include "core/support/Paths.h"
 #include "core/report/FindingText.h"
 #include "core/report/PlainText.h"
+#include "core/support/Paths.h"
 #include "core/support/Text.h"
 
 namespace lowerscope {

@@ -1,10 +1,10 @@
 #include "core/export/LitTest.h"
 
 #include "core/explain/Converters.h"
-#include "core/support/Paths.h"
 #include "core/ir/OpTraits.h"
 #include "core/ir/Reader.h"
 #include "core/ir/Scan.h"
+#include "core/support/Paths.h"
 #include "core/support/Shell.h"
 #include "core/support/Text.h"
 

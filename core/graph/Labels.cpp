@@ -1,10 +1,10 @@
 #include "core/graph/Labels.h"
 
 #include "core/edit/Weights.h"
-#include "core/support/Paths.h"
 #include "core/ir/OpTraits.h"
 #include "core/ir/Scan.h"
 #include "core/support/DataFile.h"
+#include "core/support/Paths.h"
 
 #include <algorithm>
 

@@ -1,7 +1,7 @@
 #include "core/opinfo/DialectFile.h"
 
-#include "core/support/Text.h"
 #include "core/opinfo/Registry.h"
+#include "core/support/Text.h"
 
 #include <charconv>
 

@@ -33,7 +33,7 @@ OpInfo guessFromName(std::string_view mnemonic) {
   info.set(Trait::Unreachable, last == "unreachable");
   info.set(Trait::Jump, last == "br");
   info.set(Trait::Fork, last == "cond_br");
-  info.set(Trait::Function, last.ends_with("func"));
+  info.set(Trait::Function, last.ends_with("func")); // Not a dialect.
   info.set(Trait::Module, last.ends_with("module"));
   info.set(Trait::Global, last.ends_with("global"));
   info.set(Trait::Call, contains(mnemonic, "call"));

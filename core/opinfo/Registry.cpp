@@ -2,9 +2,9 @@
 
 #include "core/opinfo/DialectFile.h"
 #include "core/opinfo/GuessFromName.h"
+#include "core/support/BundledFile.h"
 #include "core/support/Error.h"
 #include "core/support/Files.h"
-#include "core/support/BundledFile.h"
 #include "core/support/Text.h"
 
 #include <atomic>
@@ -113,7 +113,8 @@ bool DialectInfo::occursIn(std::string_view ir) const {
 }
 
 bool isDialectName(std::string_view name) {
-  return !name.empty() && std::ranges::all_of(name, [](char c) { return isLetter(c) || isDigit(c) || c == '$'; });
+  return !name.empty() &&
+         std::ranges::all_of(name, [](char c) { return isLetter(c) || isDigit(c) || c == '$'; });
 }
 
 const OpInfo &opInfo(std::string_view name) {

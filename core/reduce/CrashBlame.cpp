@@ -22,8 +22,8 @@ std::string reductionNoteOf(const Trace &trace) {
   return {};
 }
 
-void blameCrashOnRemainingOps(Finding &finding, const Analysis &analysis, int step, const std::vector<OpId> &ops,
-                  const std::stop_token &stop) {
+void blameCrashOnRemainingOps(Finding &finding, const Analysis &analysis, int step,
+                              const std::vector<OpId> &ops, const std::stop_token &stop) {
   constexpr size_t mostMentions = 12;
   SnapshotPtr snapshot = analysis.plainSnapshot(step);
   std::vector<OpId> remains;

@@ -11,7 +11,7 @@ std::string describeReduction(int opsBefore, int opsAfter);
 std::string reductionNoteOf(const Trace &trace);
 
 /// A crash or a hang names no op. Makes those that a reduction left of a step its cause.
-void blameCrashOnRemainingOps(Finding &finding, const Analysis &analysis, int step, const std::vector<OpId> &ops,
-                  const std::stop_token &stop);
+void blameCrashOnRemainingOps(Finding &finding, const Analysis &analysis, int step,
+                              const std::vector<OpId> &ops, const std::stop_token &stop);
 
 } // namespace lowerscope

@@ -22,8 +22,9 @@ public:
   Reduced run() try {
     if (!setup.focus.empty())
       for (int reach : {0, 1, 3})
-        if (tryEach("the guilty op", 1,
-                    [&](Candidate &candidate, int) { isolate(candidate.module, setup.focus, reach); }) != none)
+        if (tryEach("the guilty op", 1, [&](Candidate &candidate, int) {
+              isolate(candidate.module, setup.focus, reach);
+            }) != none)
           break;
     std::vector<Reduction> reductions = structureReductions();
     if (!setup.keepsPipeline) // First, since every later attempt is quicker for it.

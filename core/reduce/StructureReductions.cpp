@@ -51,8 +51,8 @@ bool isKeptSetting(const Candidate &candidate, const MutableOp &op) {
 }
 
 void makeArguments(Candidate &candidate, Batch &batch) {
-  eraseOps(candidate.module,
-           takeOps(candidate.module, batch, [&](const MutableOp &op) { return !isKeptSetting(candidate, op); }));
+  eraseOps(candidate.module, takeOps(candidate.module, batch,
+                                     [&](const MutableOp &op) { return !isKeptSetting(candidate, op); }));
 }
 
 /// Replaces an op's results by values of their types: its operands, or else the nearest before it. No
@@ -159,7 +159,7 @@ void returnInsteadOfBranching(Candidate &candidate, Batch &batch) {
   for (MutableOp *function : functionsOf(candidate.module)) {
     std::vector<MutableOp *> returns = returnsOf(*function);
     MutableOp bare{.name = returns.empty() ? function->name.substr(0, function->name.find('.')) + ".return"
-                                         : returns[0]->name};
+                                           : returns[0]->name};
     for (MutableBlock &block : function->regions[0]) {
       if (block.ops.empty() || block.ops.back().successors.empty() || !batch.takes())
         continue;

@@ -77,7 +77,8 @@ std::string PipelineEdit::describe(const std::vector<PlannedPass> &passes) const
                 passes[goesLater ? position - 1 : position].name);
 }
 
-std::vector<PipelineEdit> proposeEdits(const PipelineFailure &failure, const std::set<std::string, std::less<>> &available) {
+std::vector<PipelineEdit> proposeEdits(const PipelineFailure &failure,
+                                       const std::set<std::string, std::less<>> &available) {
   const std::vector<PlannedPass> &passes = failure.passes;
   if (passes.empty())
     return {};

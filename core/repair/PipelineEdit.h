@@ -31,6 +31,7 @@ struct PipelineFailure {
 
 /// The edits worth trying, the likeliest first. None drops a pass, moves the failing one, changes an option,
 /// or adds a pass that only tests, prints or deletes, or that leads to another target.
-std::vector<PipelineEdit> proposeEdits(const PipelineFailure &failure, const std::set<std::string, std::less<>> &available);
+std::vector<PipelineEdit> proposeEdits(const PipelineFailure &failure,
+                                       const std::set<std::string, std::less<>> &available);
 
 } // namespace lowerscope

@@ -24,7 +24,8 @@ std::string importText(const ImportedDialects &dialects, const std::map<std::str
   for (const auto &[name, dialect] : dialects) {
     out += concat("Wrote ", files.at(name), ": ", counted(dialect.entries.size(), "op"), " of ", name, ".\n");
     if (!dialect.unknownEffects.empty())
-      out += concat("  Only their C++ says what these read and write. Add \"reads\" and \"writes\" to: ", join(dialect.unknownEffects, ", "), '\n');
+      out += concat("  Only their C++ says what these read and write. Add \"reads\" and \"writes\" to: ",
+                    join(dialect.unknownEffects, ", "), '\n');
     if (dialect.buffers.empty())
       out += "  If it has buffer types, list them under \"types\".\n";
   }
@@ -34,7 +35,10 @@ std::string importText(const ImportedDialects &dialects, const std::map<std::str
 std::string importJson(const ImportedDialects &dialects, const std::map<std::string, std::string> &files) {
   Json list = Json::array();
   for (const auto &[name, dialect] : dialects)
-    list.push_back({{"name", name}, {"output", files.at(name)}, {"ops", dialect.entries.size()}, {"unknown_effects", dialect.unknownEffects}});
+    list.push_back({{"name", name},
+                    {"output", files.at(name)},
+                    {"ops", dialect.entries.size()},
+                    {"unknown_effects", dialect.unknownEffects}});
   return document("dialect", {{"dialects", list}});
 }
 
@@ -54,7 +58,11 @@ std::string opInfoJson(const std::vector<std::string> &names) {
   Json list = Json::array();
   for (const std::string &name : names) {
     const OpInfo &info = opInfo(name);
-    list.push_back({{"name", name}, {"guessed", info.isGuessed}, {"traits", traitsOf(info)}, {"reads", positionsJson(info.reads)}, {"writes", positionsJson(info.writes)}});
+    list.push_back({{"name", name},
+                    {"guessed", info.isGuessed},
+                    {"traits", traitsOf(info)},
+                    {"reads", positionsJson(info.reads)},
+                    {"writes", positionsJson(info.writes)}});
   }
   return document("dialect", {{"ops", list}});
 }

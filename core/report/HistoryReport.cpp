@@ -106,8 +106,8 @@ std::string historyJson(const Analysis &analysis, const OpHistory &history, cons
 
 std::string historyText(const Analysis &analysis, const OpHistory &history, const SourceRoots &roots) {
   const std::vector<Step> &steps = analysis.trace().steps;
-  std::string out = concat(listOps(*analysis.plainSnapshot(history.step), history.ops), " in step ", history.step,
-                           "\n\n", originsText(history.ancestry.origins, roots));
+  std::string out = concat(listOps(*analysis.plainSnapshot(history.step), history.ops), " in step ",
+                           history.step, "\n\n", originsText(history.ancestry.origins, roots));
   Rows rows;
   for (const AncestryEntry &entry : history.ancestry.steps)
     if (entry.touched)

@@ -1,7 +1,7 @@
 #include "core/reproducer/Reproducer.h"
 
-#include "core/support/Paths.h"
 #include "core/source/CommandLine.h"
+#include "core/support/Paths.h"
 #include "core/support/Shell.h"
 #include "core/support/Text.h"
 

@@ -40,8 +40,7 @@ void toRowMajor(Array &array) {
 Array readNpy(std::string_view content, std::string_view name) {
   auto refuse = [&](std::string_view why) { return UserError(concat("'", name, "' ", why)); };
   if (content.starts_with("PK"))
-    throw refuse(
-        "is an archive, as numpy.savez or torch.save write. Save each array by itself with numpy.save.");
+    throw refuse("is an archive of several arrays. Save each array by itself with numpy.save.");
   if (!consume(content, magic) || content.size() < 6)
     throw refuse("is not a .npy file. Write it with numpy.save.");
   size_t width = content[0] == 1 ? 2 : 4, length = 0;

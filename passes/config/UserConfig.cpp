@@ -19,7 +19,7 @@ std::filesystem::path userFolder() {
          "/lowerscope";
 }
 
- std::optional<std::filesystem::path> projectFolderOf(const std::filesystem::path &file) {
+std::optional<std::filesystem::path> projectFolderOf(const std::filesystem::path &file) {
   std::error_code unreadable;
   for (std::filesystem::path above = std::filesystem::absolute(file, unreadable).lexically_normal();
        above.has_relative_path(); above = above.parent_path())
@@ -55,7 +55,8 @@ void readUserFiles(const std::vector<std::string> &inputs) {
 
 UserConfig userConfig() try {
   std::error_code unreadable;
-  return std::filesystem::exists(configFile(), unreadable) ? parseUserConfig(readFile(configFile())) : UserConfig();
+  return std::filesystem::exists(configFile(), unreadable) ? parseUserConfig(readFile(configFile()))
+                                                           : UserConfig();
 } catch (const UserError &error) {
   throw UserError(concat("Mend or remove '", configFile().string(), "'. ", error.what()));
 }

@@ -3,10 +3,10 @@
 #include "core/docs/ReferenceJson.h"
 
 #include "core/support/Memo.h"
-#include "passes/docs/TableGen.h"
-#include "passes/config/Resources.h"
-#include "passes/driver/Tool.h"
 #include "core/support/Text.h"
+#include "passes/config/Resources.h"
+#include "passes/docs/TableGen.h"
+#include "passes/driver/Tool.h"
 
 namespace lowerscope {
 
@@ -30,7 +30,7 @@ static TableGenRecords readSources(const SourceRoots &roots, const std::string &
 }
 
 DocIndex loadDocIndex(const std::vector<std::string> &tools, const SourceRoots &roots,
-                     const std::stop_token &stop, const std::string &only) {
+                      const std::stop_token &stop, const std::string &only) {
   static const ReferencePtr upstream =
       std::make_shared<const Reference>(readReference(readFile(bundledFile("reference.json"))));
   static Memo<std::pair<SourceRoots, std::string>, TableGenRecords> read(

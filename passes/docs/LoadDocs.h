@@ -11,7 +11,7 @@ namespace lowerscope {
 /// which are run to ask them. With `only`, the `.td` files that cannot define that op or pass are not read.
 /// Throws UserError.
 DocIndex loadDocIndex(const std::vector<std::string> &tools, const SourceRoots &roots,
-                     const std::stop_token &stop, const std::string &only = {});
+                      const std::stop_token &stop, const std::string &only = {});
 
 /// The tools of a trace that may be asked: none until the user has run them, or trusts them.
 std::vector<std::string> toolsToAsk(const Trace &trace);

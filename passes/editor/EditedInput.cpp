@@ -5,8 +5,8 @@
 #include "core/source/ToolFlags.h"
 #include "core/support/Error.h"
 #include "core/trace/DumpLog.h"
-#include "passes/source/Recordings.h"
 #include "passes/driver/Tool.h"
+#include "passes/replay/Rerunnable.h"
 
 namespace lowerscope {
 

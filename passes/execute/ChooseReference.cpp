@@ -57,7 +57,8 @@ void Investigation::findReference() {
     execution.reference += concat(" by ", routeName(execution.soundRoute));
 }
 
-/// Where the reference lowering cannot run the input, another may. It has no checks, so it gets one tame input.
+/// Where the reference lowering cannot run the input, another may. It has no checks, so it gets one tame
+/// input.
 bool Investigation::standIn() {
   for (Route route : routes.opinionsOn(trace.steps[first].ir->text)) {
     trials = {execution.spec.given.value_or(Trial{sample.probed})};
@@ -158,7 +159,8 @@ void Investigation::askOpinions() {
   std::string_view ir = trace.steps[first].ir->text;
   for (Route route : trials[0].inputs == sample.probed ? routes.opinionsOn(ir) : std::vector<Route>()) {
     // Another backend's naive loops take ten times as long on a whole model.
-    if (constexpr double slower = 10; route == Route::OtherBackend && sample.isHeavy && mine.verdict == Verdict::Agrees && secondsLeft() < slower * stepCost)
+    if (constexpr double slower = 10; route == Route::OtherBackend && sample.isHeavy &&
+                                      mine.verdict == Verdict::Agrees && secondsLeft() < slower * stepCost)
       continue;
     ProgramRun theirs;
     Trial asked = trials[0];

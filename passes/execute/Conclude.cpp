@@ -86,9 +86,9 @@ void Investigation::diagnose(int step) {
         "The step before could not be run, so the fault may be older: ", execution.steps[before].note(), '.');
   } else if (routeHasTheFault && (isGiven || trials[0].route != Route::Plain) && !result.isConfirmed &&
              !stopsByItself(step, result) && later != chain.end()) {
-    diagnosis.reason =
-        concat("The reference lowering has the fault too, and needs later passes such as ", trace.steps[*later].pass,
-               ", while ", routeName(execution.soundRoute), " cannot run this step.");
+    diagnosis.reason = concat("The reference lowering has the fault too, and needs later passes such as ",
+                              trace.steps[*later].pass, ", while ", routeName(execution.soundRoute),
+                              " cannot run this step.");
   } else {
     diagnosis.guilty = step;
     Route route = isGiven || trials[0].route != Route::Plain ? execution.steps[before].route : Route::Plain;
@@ -138,7 +138,8 @@ void Investigation::conclude() {
     if (endsRightAfter(step) && !stopsByItself(step, result))
       execution.doubts.push_back(
           {step, 0, FindingKind::RouteDiffers,
-           concat("Step ", step, " does not agree by the reference lowering, but the last step that ran does."),
+           concat("Step ", step,
+                  " does not agree by the reference lowering, but the last step that ran does."),
            concat("The route may have a fault that your pipeline has not: ", result.note(), '.')});
     else if (const std::optional<ProgramRun> &why = sample.firstStop; why && isPoisoned)
       execution.doubts.push_back(

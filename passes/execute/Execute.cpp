@@ -1,10 +1,10 @@
+#include "core/examine/Examine.h"
 #include "core/execute/RunFinding.h"
 #include "core/execute/Shrink.h"
 #include "core/support/Error.h"
 #include "core/support/Parallel.h"
 #include "core/support/Text.h"
 #include "passes/execute/Investigation.h"
-#include "core/examine/Examine.h"
 
 #include <numeric>
 #include <thread>

@@ -116,7 +116,7 @@ std::optional<std::string> Routes::inGenericForm(const StepText &text, const std
 }
 
 std::optional<MutableModule> Routes::mutableModuleOf(const StepText &text, const Snapshot *source,
-                                     const std::stop_token &stop) const try {
+                                                     const std::stop_token &stop) const try {
   std::optional<std::string> generic = inGenericForm(text, stop);
   if (!generic)
     return std::nullopt;
@@ -167,8 +167,8 @@ Lowered Routes::staticCopy(const StepText &text, std::string_view entry, const S
                            const std::stop_token &stop) const {
   const DialectInfo *dialect = shapeSensitiveDialectOf(text.ir);
   std::optional<MutableModule> module = dialect && refusalOf(*dialect, routeOf(*dialect).staticShapes).empty()
-                                   ? mutableModuleOf(text, nullptr, stop)
-                                   : std::nullopt;
+                                            ? mutableModuleOf(text, nullptr, stop)
+                                            : std::nullopt;
   if (!module || !writeShapes(*module, entry, shapes))
     return {"", "no copy of it with static shapes can be made"};
   ProcessResult refined =

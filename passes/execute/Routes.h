@@ -41,7 +41,7 @@ public:
   std::optional<std::string> translate(const StepText &text, int attempt, const std::stop_token &stop) const;
   /// With locations in the text. Nothing where no tool reads it.
   std::optional<MutableModule> mutableModuleOf(const StepText &text, const Snapshot *source,
-                               const std::stop_token &stop) const;
+                                               const std::stop_token &stop) const;
   std::optional<std::string> inGenericForm(const StepText &text, const std::stop_token &stop) const;
 
   WeightFiles weights;

@@ -5,8 +5,8 @@
 #include "core/support/Files.h"
 #include "core/support/Text.h"
 #include "core/trace/Wording.h"
-#include "passes/source/Recordings.h"
 #include "passes/driver/Tool.h"
+#include "passes/replay/Rerunnable.h"
 
 #include <charconv>
 

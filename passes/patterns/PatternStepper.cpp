@@ -1,6 +1,7 @@
 #include "passes/patterns/PatternStepper.h"
 
 #include "core/diff/Linking.h"
+#include "core/examine/Examine.h"
 #include "core/explain/Findings.h"
 #include "core/ir/OpTraits.h"
 #include "core/ir/Reader.h"
@@ -8,9 +9,8 @@
 #include "core/support/Error.h"
 #include "core/support/Text.h"
 #include "core/trace/Wording.h"
-#include "passes/source/Recordings.h"
 #include "passes/driver/Tool.h"
-#include "core/examine/Examine.h"
+#include "passes/replay/Rerunnable.h"
 
 #include <algorithm>
 #include <future>

@@ -8,12 +8,12 @@
 #include "core/source/PrintOptions.h"
 #include "core/support/Error.h"
 #include "core/support/Text.h"
-#include "passes/source/Recordings.h"
 #include "passes/driver/PlainRun.h"
 #include "passes/driver/Tool.h"
-#include "passes/reproducer/Reproduce.h"
-#include "passes/reproducer/Judge.h"
 #include "passes/replay/ReplayPoint.h"
+#include "passes/replay/Rerunnable.h"
+#include "passes/reproducer/Judge.h"
+#include "passes/reproducer/Reproduce.h"
 
 namespace lowerscope {
 namespace {
@@ -55,7 +55,8 @@ private:
 
   /// The latest start that shows the finding, with as little beside its ops as that takes.
   Candidate begin() {
-    std::vector<ReplayPoint> starts = finding ? replayPointsOf(trace, *finding, stop) : std::vector<ReplayPoint>();
+    std::vector<ReplayPoint> starts =
+        finding ? replayPointsOf(trace, *finding, stop) : std::vector<ReplayPoint>();
     if (!finding)
       starts.push_back(wholeRun(trace, stop).value_or(ReplayPoint{.stages = {{trace.recipe.stages[0]}}}));
     for (bool isHeavy : {false, true})

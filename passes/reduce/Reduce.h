@@ -2,9 +2,9 @@
 #pragma once
 
 #include "core/explain/Findings.h"
-#include "core/reproducer/Reproducer.h"
 #include "core/reduce/Reducer.h"
 #include "core/report/ReductionReport.h"
+#include "core/reproducer/Reproducer.h"
 #include "passes/driver/Process.h"
 
 namespace lowerscope {

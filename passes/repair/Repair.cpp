@@ -1,6 +1,7 @@
 #include "passes/repair/Repair.h"
 
 #include "core/dialects/func/Names.h"
+#include "core/examine/Examine.h"
 #include "core/explain/Converters.h"
 #include "core/ir/Liveness.h"
 #include "core/ir/OpTraits.h"
@@ -14,11 +15,10 @@
 #include "core/support/Text.h"
 #include "core/trace/DumpLog.h"
 #include "core/trace/Wording.h"
-#include "passes/source/Recordings.h"
-#include "passes/replay/ToolReplayer.h"
 #include "passes/driver/Recorder.h"
 #include "passes/driver/Tool.h"
-#include "core/examine/Examine.h"
+#include "passes/replay/Rerunnable.h"
+#include "passes/replay/ToolReplayer.h"
 
 #include <mutex>
 

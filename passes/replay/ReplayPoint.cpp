@@ -5,15 +5,16 @@
 #include "core/source/InputFile.h"
 #include "core/support/Files.h"
 #include "core/support/Text.h"
-#include "passes/source/Recordings.h"
 #include "passes/driver/PlainRun.h"
 #include "passes/driver/Tool.h"
+#include "passes/replay/Rerunnable.h"
 
 namespace lowerscope {
 namespace {
 
 /// Nothing where a tool cannot run single passes.
-std::optional<ReplayPoint> replayPointBefore(const Trace &trace, int first, int last, const std::stop_token &stop) {
+std::optional<ReplayPoint> replayPointBefore(const Trace &trace, int first, int last,
+                                             const std::stop_token &stop) {
   ReplayPoint start{first == 0 ? 0 : trace.steps[first].before};
   std::vector<int> route = last == 0 ? std::vector{0} : trace.route(start.step, last);
   if (route.empty() || trace.steps[start.step].isMissing)
@@ -39,7 +40,8 @@ std::optional<ReplayPoint> replayPointBefore(const Trace &trace, int first, int 
 
 } // namespace
 
-std::vector<ReplayPoint> replayPointsFor(const Trace &trace, int first, int last, const std::stop_token &stop) {
+std::vector<ReplayPoint> replayPointsFor(const Trace &trace, int first, int last,
+                                         const std::stop_token &stop) {
   std::vector<ReplayPoint> starts;
   // A child step may not do alone what it did under the pass that ran it.
   for (std::pair range(first, last), tried(none, none); range != tried;) {

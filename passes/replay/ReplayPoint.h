@@ -17,7 +17,8 @@ struct ReplayPoint {
 
 /// The places from which steps `first` to `last` can be run again, the latest first. A `first` of 0 is the
 /// input.
-std::vector<ReplayPoint> replayPointsFor(const Trace &trace, int first, int last, const std::stop_token &stop);
+std::vector<ReplayPoint> replayPointsFor(const Trace &trace, int first, int last,
+                                         const std::stop_token &stop);
 
 /// The input with every stage, as the user gave them. Nothing for dumps, which lack both.
 std::optional<ReplayPoint> wholeRun(const Trace &trace, const std::stop_token &stop);

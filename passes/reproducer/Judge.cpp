@@ -1,14 +1,14 @@
 #include "passes/reproducer/Judge.h"
 
+#include "core/examine/Examine.h"
 #include "core/support/Error.h"
 #include "core/support/Files.h"
 #include "core/support/Text.h"
 #include "core/trace/DumpLog.h"
-#include "passes/replay/ToolReplayer.h"
 #include "passes/driver/PlainRun.h"
 #include "passes/driver/Recorder.h"
 #include "passes/driver/Tool.h"
-#include "core/examine/Examine.h"
+#include "passes/replay/ToolReplayer.h"
 
 namespace lowerscope {
 namespace {

@@ -1,16 +1,16 @@
 #include "passes/reproducer/Reproduce.h"
 
 #include "core/edit/Weights.h"
-#include "core/support/Paths.h"
 #include "core/ir/SameIr.h"
 #include "core/reduce/CrashBlame.h"
 #include "core/source/PrintOptions.h"
 #include "core/support/Error.h"
+#include "core/support/Paths.h"
 #include "core/support/Text.h"
 #include "core/trace/DumpLog.h"
-#include "passes/source/Recordings.h"
 #include "passes/driver/PlainRun.h"
 #include "passes/driver/Tool.h"
+#include "passes/replay/Rerunnable.h"
 #include "passes/reproducer/RunJudge.h"
 
 namespace lowerscope {
@@ -35,7 +35,8 @@ using Check = std::function<bool(Reproducer &, const ReplayPoint &, const std::s
 
 /// Runs the very text that will be saved, with the command that it names.
 Reproducer firstThatHolds(const Trace &trace, int step, const Finding *finding,
-                          const std::vector<ReplayPoint> &starts, const Check &holds, const std::stop_token &stop) {
+                          const std::vector<ReplayPoint> &starts, const Check &holds,
+                          const std::stop_token &stop) {
   std::optional<Reproducer> first;
   for (const ReplayPoint &start : starts) {
     Reproducer reproducer = describeRun(trace, step, finding, stagesOf(start.stages), stop);
@@ -154,9 +155,10 @@ bool endsAsStep(const Trace &trace, int step, Reproducer &reproducer, std::strin
          });
 }
 
-std::vector<ReplayPoint> replayPointsOf(const Trace &trace, const Finding &finding, const std::stop_token &stop) {
+std::vector<ReplayPoint> replayPointsOf(const Trace &trace, const Finding &finding,
+                                        const std::stop_token &stop) {
   return replayPointsFor(trace, finding.cause ? std::min(finding.cause->step, finding.step) : finding.step,
-                   finding.step, stop);
+                         finding.step, stop);
 }
 
 std::unique_ptr<Judge> judgeOf(const Analysis &analysis, const Report &report, const Finding &finding,
@@ -183,7 +185,8 @@ Reproducer makeReproducer(const Trace &trace, int step, std::optional<Seconds> h
 Reproducer reproduceFinding(const Analysis &analysis, const Report &report, const Finding &finding,
                             std::optional<Seconds> hangLimit, const std::stop_token &stop) {
   requireRerunnable(analysis.trace(), finding.step, whyItRuns);
-  return ofFinding(analysis, report, finding, replayPointsOf(analysis.trace(), finding, stop), hangLimit, stop);
+  return ofFinding(analysis, report, finding, replayPointsOf(analysis.trace(), finding, stop), hangLimit,
+                   stop);
 }
 
 Reproducer reproduceRun(const Analysis &analysis, const Report &report, const Finding *finding,

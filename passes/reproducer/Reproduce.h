@@ -5,8 +5,8 @@
 
 #include "core/explain/Findings.h"
 #include "core/reproducer/Reproducer.h"
-#include "passes/reproducer/Judge.h"
 #include "passes/replay/ReplayPoint.h"
+#include "passes/reproducer/Judge.h"
 
 namespace lowerscope {
 
@@ -26,7 +26,8 @@ Reproducer reproduceRun(const Analysis &analysis, const Report &report, const Fi
 Reproducer describeRun(const Trace &trace, int step, const Finding *finding, std::vector<Stage> stages,
                        const std::stop_token &stop);
 
-std::vector<ReplayPoint> replayPointsOf(const Trace &trace, const Finding &finding, const std::stop_token &stop);
+std::vector<ReplayPoint> replayPointsOf(const Trace &trace, const Finding &finding,
+                                        const std::stop_token &stop);
 std::unique_ptr<Judge> judgeOf(const Analysis &analysis, const Report &report, const Finding &finding,
                                std::optional<Seconds> hangLimit);
 

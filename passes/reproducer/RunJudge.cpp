@@ -4,11 +4,11 @@
 #include "core/execute/Observed.h"
 #include "core/support/Error.h"
 #include "core/support/Text.h"
-#include "passes/replay/ToolReplayer.h"
 #include "passes/driver/PlainRun.h"
 #include "passes/driver/Recorder.h"
 #include "passes/execute/Execute.h"
 #include "passes/execute/Oracle.h"
+#include "passes/replay/ToolReplayer.h"
 
 namespace lowerscope {
 namespace {
@@ -45,7 +45,7 @@ public:
     // A candidate without a draft is the recording's own IR.
     auto [spec, trial] =
         (candidate.module.root.name.empty() ? std::nullopt
-                                           : failingTrial(candidate, candidate.module.text(), stop))
+                                            : failingTrial(candidate, candidate.module.text(), stop))
             .value_or(Call{execution->spec, execution->trial});
     return spec.commentsFor(trial);
   }

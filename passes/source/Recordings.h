@@ -16,17 +16,11 @@ struct Trust {
 /// Throws UserError.
 Analysis openRecording(const Recipe &source, const Trust &trust, const std::stop_token &stop);
 
-/// A recording that is open, once the user has allowed it to run. Dumps are replayed from then on. Throws UserError.
+/// A recording that is open, once the user has allowed it to run. Dumps are replayed from then on. Throws
+/// UserError.
 Analysis withTrust(const Analysis &opened, const Trust &trust, const std::stop_token &stop);
 
 /// Replaces the first stage's tool, in every stage that uses it.
 void replaceTool(Recipe &recipe, const std::string &tool);
-
-/// What makes a saved trace again: on its input file where that is unchanged, and otherwise on the
-/// saved text. Throws UserError for dumps, which do not say how they were made.
-Recipe recipeToRerun(const Trace &trace);
-
-/// Throws UserError unless the step's pass may be run on the step before. `why` starts the message.
-void requireRerunnable(const Trace &trace, int step, std::string_view why);
 
 } // namespace lowerscope

@@ -1,17 +1,17 @@
 #include "passes/tour/Tours.h"
 
 #include "core/compilers/Compilers.h"
+#include "core/examine/Examine.h"
 #include "core/source/InputFile.h"
 #include "core/source/Reach.h"
 #include "core/source/SourceKind.h"
 #include "core/support/Error.h"
 #include "core/support/Text.h"
-#include "passes/source/Recordings.h"
-#include "passes/replay/ToolReplayer.h"
 #include "passes/config/Resources.h"
-#include "passes/driver/Recorder.h"
 #include "passes/config/UserConfig.h"
-#include "core/examine/Examine.h"
+#include "passes/driver/Recorder.h"
+#include "passes/replay/ToolReplayer.h"
+#include "passes/source/Recordings.h"
 
 #include <QDir>
 

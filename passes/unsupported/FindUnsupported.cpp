@@ -1,6 +1,7 @@
 #include "passes/unsupported/FindUnsupported.h"
 
 #include "core/dialects/builtin/Names.h"
+#include "core/examine/Examine.h"
 #include "core/explain/Converters.h"
 #include "core/ir/Liveness.h"
 #include "core/ir/Location.h"
@@ -10,10 +11,9 @@
 #include "core/support/Error.h"
 #include "core/support/Parallel.h"
 #include "core/support/Text.h"
-#include "passes/unsupported/ProbeRunner.h"
-#include "passes/source/Recordings.h"
+#include "passes/replay/Rerunnable.h"
 #include "passes/replay/ToolReplayer.h"
-#include "core/examine/Examine.h"
+#include "passes/unsupported/ProbeRunner.h"
 
 namespace lowerscope {
 namespace {

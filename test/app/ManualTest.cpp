@@ -12,7 +12,7 @@ fs::path top() {
 }
 
 std::vector<std::string> pages() {
-  std::vector<std::string> found{"README.md"};
+  std::vector<std::string> found{"README.md", "CONTRIBUTING.md"};
   for (const fs::directory_entry &entry : fs::directory_iterator(top() / "docs"))
     if (entry.path().extension() == ".md")
       found.push_back("docs/" + entry.path().filename().string());

@@ -126,9 +126,10 @@ int main(int argc, char **argv) try {
     return 2;
   }
   QApplication application(argc, argv);
-  return measure(words[0], words.size() == 2
-                               ? SourceOptions{.sources = {words[1]}}
-                               : SourceOptions{.sources = {words[1]}, .tool = words[2], .pipeline = words[3]});
+  return measure(words[0],
+                 words.size() == 2
+                     ? SourceOptions{.sources = {words[1]}}
+                     : SourceOptions{.sources = {words[1]}, .tool = words[2], .pipeline = words[3]});
 } catch (const std::exception &error) {
   std::cerr << error.what() << '\n';
   return 2;

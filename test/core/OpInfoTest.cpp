@@ -21,8 +21,9 @@ protected:
 };
 
 TEST_F(Dialects, TableGenKnowsTerminatorsThatNoNameGivesAway) {
-  for (const char *name : {"scf.reduce", "scf.forall.in_parallel", "spirv.Return", "spirv.mlir.merge", "cf.switch",
-                           "llvm.unreachable", "async.coro.suspend", "pdl_interp.finalize", "fir.result", "fir.has_value"}) {
+  for (const char *name :
+       {"scf.reduce", "scf.forall.in_parallel", "spirv.Return", "spirv.mlir.merge", "cf.switch",
+        "llvm.unreachable", "async.coro.suspend", "pdl_interp.finalize", "fir.result", "fir.has_value"}) {
     EXPECT_TRUE(opInfo(name).is(Trait::Terminator)) << name;
     EXPECT_FALSE(opInfo(name).isGuessed) << name;
   }
@@ -36,7 +37,8 @@ TEST_F(Dialects, TableGenKnowsTerminatorsThatNoNameGivesAway) {
 TEST_F(Dialects, AProjectCountsBeforeTheSettingsTheBundledFilesAndTheGuess) {
   EXPECT_TRUE(opInfo("toy.constant_pad").isGuessed);
   EXPECT_TRUE(opInfo("toy.constant_pad").is(Trait::Constant));
-  describe(R"({"dialect": "toy", "ops": {"toy.constant_pad": {"label": "own"}, "f*": {"traits": ["loop"]}}})", DataOrigin::Settings);
+  describe(R"({"dialect": "toy", "ops": {"toy.constant_pad": {"label": "own"}, "f*": {"traits": ["loop"]}}})",
+           DataOrigin::Settings);
   describe(R"({"dialect": "toy", "ops": {"finish": {"traits": ["terminator"], "not": ["loop"]}}})");
   EXPECT_FALSE(opInfo("toy.constant_pad").is(Trait::Constant));
   EXPECT_TRUE(opInfo("toy.fold").is(Trait::Loop));
@@ -51,14 +53,18 @@ TEST_F(Dialects, AProjectCountsBeforeTheSettingsTheBundledFilesAndTheGuess) {
 }
 
 TEST_F(Dialects, ABadFileIsNamedWithItsLineAndChangesNothing) {
-  describe("\xEF\xBB\xBF{\r\n\t\"dialect\": \"toy\",\r\n\r\n\t\"ops\": {\"end\": {\"traits\": [\"terminator\"]}}\r\n}\r\n");
+  describe("\xEF\xBB\xBF{\r\n\t\"dialect\": \"toy\",\r\n\r\n\t\"ops\": {\"end\": {\"traits\": "
+           "[\"terminator\"]}}\r\n}\r\n");
   auto errorIn = [](const char *third) {
     return errorOf([&] { describe(concat("{\n\"dialect\": \"toy\",\n", third, "\n}\n")); });
   };
   EXPECT_THAT(errorIn(R"("ops": {,})"), StartsWith("mine.json:3: this is not JSON"));
-  EXPECT_THAT(errorIn("\"ops\": {\"a\": {\"traits\": [\n\"loop\",\n\"lop\"]}}"), StartsWith(R"(mine.json:5: "traits" cannot have "lop")"));
-  EXPECT_THAT(errorIn("\"ops\": {\"a\": {\n\"write\": [0]}}"), StartsWith(R"(mine.json:4: "write" is not a key here)"));
-  EXPECT_THAT(errorIn("\"ops\": {\"a\": {\"writes\": 0\n}}"), StartsWith(R"(mine.json:3: "writes" needs a list)"));
+  EXPECT_THAT(errorIn("\"ops\": {\"a\": {\"traits\": [\n\"loop\",\n\"lop\"]}}"),
+              StartsWith(R"(mine.json:5: "traits" cannot have "lop")"));
+  EXPECT_THAT(errorIn("\"ops\": {\"a\": {\n\"write\": [0]}}"),
+              StartsWith(R"(mine.json:4: "write" is not a key here)"));
+  EXPECT_THAT(errorIn("\"ops\": {\"a\": {\"writes\": 0\n}}"),
+              StartsWith(R"(mine.json:3: "writes" needs a list)"));
   EXPECT_THAT(errorIn("\"ops\": {\"a\": {},\n\"a\": {}}"), StartsWith(R"(mine.json:4: "a" is given twice)"));
   EXPECT_THAT(errorIn(R"("types": {"buffer": {}})"), StartsWith("mine.json:3: "));
   EXPECT_THAT(errorOf([] { describe("[]"); }), StartsWith("mine.json:1: the file needs an object"));
@@ -76,7 +82,8 @@ std::vector<std::string> pictureOf(const std::string &text) {
       parts.push_back(node.lines[0][0].text);
   for (const GraphEdge &edge : graph.edges)
     if (edge.kind == EdgeKind::Buffer)
-      parts.push_back(concat(graph.nodes[edge.from].lines[0][0].text, " > ", graph.nodes[edge.to].lines[0][0].text));
+      parts.push_back(
+          concat(graph.nodes[edge.from].lines[0][0].text, " > ", graph.nodes[edge.to].lines[0][0].text));
   return parts;
 }
 
@@ -96,8 +103,9 @@ TEST_F(Dialects, ADialectWhoseNamesMisleadGetsTheRightGraphAndLiveness) {
   EXPECT_THAT(deadOpsOf(text), ElementsAre("odd.load_into"));
 
   describe(readFile(testFile("inputs/misleading/odd.json")));
-  EXPECT_THAT(pictureOf(text), ElementsAre("odd.constant_pad", "odd.load_into", "odd.store_of", "odd.sweep", "odd.callous",
-                                           "odd.explode", "odd.finish", "odd.finish", "odd.load_into > odd.store_of"));
+  EXPECT_THAT(pictureOf(text),
+              ElementsAre("odd.constant_pad", "odd.load_into", "odd.store_of", "odd.sweep", "odd.callous",
+                          "odd.explode", "odd.finish", "odd.finish", "odd.load_into > odd.store_of"));
   EXPECT_THAT(deadOpsOf(text), ElementsAre("odd.callous"));
   SnapshotPtr snapshot = read(text);
   EXPECT_TRUE(isReturn(*snapshot, opNamed(*snapshot, "odd.finish", 1)));

@@ -1,6 +1,8 @@
 // Gives the same bytes to every reader of text that comes from outside, and to what is built on them.
 
 #include "core/diff/TextRows.h"
+#include "core/examine/Examine.h"
+#include "core/explain/Explainers.h"
 #include "core/explain/Findings.h"
 #include "core/graph/Slice.h"
 #include "core/source/CommandLine.h"
@@ -8,8 +10,6 @@
 #include "core/source/LogImport.h"
 #include "core/source/RunLines.h"
 #include "core/support/Error.h"
-#include "core/explain/Explainers.h"
-#include "core/examine/Examine.h"
 
 using namespace lowerscope;
 

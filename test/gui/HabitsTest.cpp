@@ -16,7 +16,8 @@ TEST_F(Window, GoesBackAndForwardAndToAStepByName) {
   EXPECT_EQ(std::pair(session().navigation.step(), selectedName()), std::pair(0, std::string("tosa.select")));
   QTest::mouseClick(window->windowHandle(), Qt::BackButton, {}, {600, 300});
   settle();
-  EXPECT_EQ(std::pair(session().navigation.step(), selectedName()), std::pair(3, std::string("linalg.generic")));
+  EXPECT_EQ(std::pair(session().navigation.step(), selectedName()),
+            std::pair(3, std::string("linalg.generic")));
   press(Qt::Key_Right, Qt::AltModifier);
   EXPECT_EQ(session().navigation.step(), 0);
 }
@@ -107,7 +108,8 @@ def R : Op<D, "aten._scaled_mm"> { let summary = "<b>scaled</b>"; let descriptio
   Recipe recipe = loadCase("scaled-mm-blames-constant").recipe();
   open({.sources = {recipe.input}, .sourceRoots = {root.path()}});
   settle();
-  session().navigation.select({0, opNamed(*session().run.analysis()->plainSnapshot(0), "torch.aten._scaled_mm")});
+  session().navigation.select(
+      {0, opNamed(*session().run.analysis()->plainSnapshot(0), "torch.aten._scaled_mm")});
   clickButton("Op docs");
   EXPECT_THAT(
       pageText("Inspector"),

@@ -44,7 +44,8 @@ TEST_F(Window, GoesToTheModelsLineAndFromAnotherLineToItsOps) {
   click(*code.viewport(), code.lineRect(CodeView::Right, 8).center());
   EXPECT_THAT(pageText("Ops of the line"), HasSubstr("2 ops of the input"));
   clickLink("Ops of the line", "tosa.exp");
-  EXPECT_EQ(session().navigation.selection(), (OpRef{1, opNamed(*session().navigation.shown()->diff->after, "linalg.generic", 1)}));
+  EXPECT_EQ(session().navigation.selection(),
+            (OpRef{1, opNamed(*session().navigation.shown()->diff->after, "linalg.generic", 1)}));
 }
 
 TEST_F(Window, OpensOnTheBreakingRewriteAndItsDefinitionInTheEditor) {

@@ -1,5 +1,5 @@
-#include "passes/driver/Programs.h"
 #include "passes/config/UserConfig.h"
+#include "passes/driver/Programs.h"
 #include "test/gui/WindowTest.h"
 
 namespace lowerscope {

@@ -1,7 +1,7 @@
+#include "core/examine/Examine.h"
 #include "core/explain/Findings.h"
 #include "core/report/FindingText.h"
 #include "test/support/Compilers.h"
-#include "core/examine/Examine.h"
 
 namespace lowerscope {
 namespace {

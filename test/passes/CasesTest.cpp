@@ -1,8 +1,8 @@
 #include "core/explain/Findings.h"
 #include "passes/reproducer/Reproduce.h"
 
-#include "test/support/Compilers.h"
 #include "core/examine/Examine.h"
+#include "test/support/Compilers.h"
 
 namespace lowerscope {
 namespace {

@@ -1,8 +1,8 @@
-#include "core/explain/Findings.h"
-#include "passes/source/Recordings.h"
-#include "passes/config/Resources.h"
-#include "test/support/Program.h"
 #include "core/examine/Examine.h"
+#include "core/explain/Findings.h"
+#include "passes/config/Resources.h"
+#include "passes/source/Recordings.h"
+#include "test/support/Program.h"
 
 namespace lowerscope {
 namespace {

@@ -1,8 +1,8 @@
+#include "core/explain/Explainers.h"
+#include "core/examine/Examine.h"
 #include "core/explain/Findings.h"
 #include "passes/config/Resources.h"
 #include "test/support/Compilers.h"
-#include "core/explain/Explainers.h"
-#include "core/examine/Examine.h"
 
 namespace lowerscope {
 namespace {

@@ -1,5 +1,5 @@
-#include "core/analysis/Selector.h"
 #include "core/analysis/OpHistory.h"
+#include "core/analysis/Selector.h"
 #include "core/ir/OpTraits.h"
 #include "core/source/ModelSource.h"
 #include "passes/config/Resources.h"
@@ -125,7 +125,7 @@ TEST(History, FollowsAnOpOutOfAChildStepAndThroughLoopsTurnedIntoBranches) {
   EXPECT_EQ(inner.steps.back().step, lastStep(analysis));
   EXPECT_EQ(inner.steps.back().name, "arith.muli");
   EXPECT_EQ(ancestryOf(analysis, lastStep(analysis),
-                      selectByIdOrName(analysis, lastStep(analysis), "cf.cond_br"), {})
+                       selectByIdOrName(analysis, lastStep(analysis), "cf.cond_br"), {})
                 .origins.at(0)
                 .input.name,
             "scf.for");

@@ -1,10 +1,10 @@
 #include "passes/reduce/Reduce.h"
 #include "core/edit/Functions.h"
+#include "core/examine/Examine.h"
 #include "core/reduce/CrashBlame.h"
 #include "passes/driver/PlainRun.h"
 #include "passes/reproducer/Judge.h"
 #include "test/support/Compilers.h"
-#include "core/examine/Examine.h"
 
 namespace lowerscope {
 namespace {
@@ -27,8 +27,9 @@ std::string verdictOn(std::string_view ir, const std::vector<Stage> &stages, con
   if (report.findings.empty())
     return {};
   const Finding &first = report.findings[0];
-  return concat(kindName(first.explanation.kind), " in ", run.trace().steps[first.cause.value_or(Cause()).step].pass,
-                ": ", report.outcome == Outcome::Hang ? "" : gistOf(first.message));
+  return concat(kindName(first.explanation.kind), " in ",
+                run.trace().steps[first.cause.value_or(Cause()).step].pass, ": ",
+                report.outcome == Outcome::Hang ? "" : gistOf(first.message));
 }
 
 class ReducedCaseTest : public testing::TestWithParam<std::string> {};

@@ -1,9 +1,9 @@
+#include "core/examine/Examine.h"
 #include "core/explain/Findings.h"
 #include "core/graph/Layout.h"
 #include "passes/config/Resources.h"
 #include "test/support/Compilers.h"
 #include "test/support/Pictures.h"
-#include "core/examine/Examine.h"
 
 namespace lowerscope {
 namespace {

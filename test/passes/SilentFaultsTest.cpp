@@ -1,7 +1,7 @@
+#include "core/examine/Examine.h"
 #include "core/explain/Findings.h"
 #include "passes/config/Resources.h"
 #include "test/support/Compilers.h"
-#include "core/examine/Examine.h"
 
 namespace lowerscope {
 namespace {
@@ -13,8 +13,8 @@ std::vector<std::string> warningsOf(const Analysis &run) {
   std::vector<std::string> warnings;
   for (const Finding &finding : report.findings) {
     Cause cause = finding.cause.value_or(Cause());
-    warnings.push_back(concat(kindName(finding.explanation.kind), ", ", run.trace().steps[cause.step].pass, ", ",
-                              cause.origin.value_or(Origin()).input.where.line, ": ",
+    warnings.push_back(concat(kindName(finding.explanation.kind), ", ", run.trace().steps[cause.step].pass,
+                              ", ", cause.origin.value_or(Origin()).input.where.line, ": ",
                               finding.explanation.headline));
   }
   return warnings;

@@ -1,8 +1,8 @@
+#include "core/examine/Examine.h"
 #include "core/explain/Findings.h"
 #include "core/source/CommandLine.h"
 #include "passes/reproducer/Reproduce.h"
 #include "test/support/Program.h"
-#include "core/examine/Examine.h"
 
 #include <QTest>
 

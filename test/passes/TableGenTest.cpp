@@ -19,9 +19,10 @@ def Toy_Dialect : Dialect { let name = "toy"; }
 class Toy_Binary<string mnemonic> : Op<Toy_Dialect, "v1." # mnemonic> {
   let arguments = (ins AnyTensor:$lhs, Arg<AnyTensor, "the right, or <b>">:$rhs, I64Attr:$axis);
 })");
-  root.add("include/toy/Ops.td",
-           "\xEF\xBB\xBFinclude \"toy/Base.td\"\r\n// Each is an Op<>.\r\nforeach n = [\"add\", \"sub\"] in\r\n"
-           "def Toy_#n : Toy_Binary<n> {\r\n\tlet summary = n # \"s\";\r\n}\r\n");
+  root.add(
+      "include/toy/Ops.td",
+      "\xEF\xBB\xBFinclude \"toy/Base.td\"\r\n// Each is an Op<>.\r\nforeach n = [\"add\", \"sub\"] in\r\n"
+      "def Toy_#n : Toy_Binary<n> {\r\n\tlet summary = n # \"s\";\r\n}\r\n");
   root.add("include/toy/Passes.td", R"(include "mlir/Pass/PassBase.td"
 def P : Pass<"toy-lower"> { let options = [Option<"n", "most", "int", "1", "How many">]; })");
   root.add("include/toy/Broken.td", "\ndef Broken : Missing_Op<\"cut\">;");

@@ -2,9 +2,9 @@
 
 #include "core/support/Error.h"
 #include "core/support/Text.h"
-#include "passes/source/Recordings.h"
 #include "passes/config/Resources.h"
 #include "passes/editor/EditedInput.h"
+#include "passes/replay/Rerunnable.h"
 #include "views/common/Page.h"
 #include "views/common/Panel.h"
 #include "views/common/Theme.h"
@@ -171,8 +171,8 @@ void EditorView::hideEvent(QHideEvent *) {
 }
 
 Recipe EditorView::withEdits(Recipe recipe) {
-  bool isHeld =
-      holdsInputOf(recipe) || (holdsInputOf(session.run.recipe()) && recipe.input == session.run.recipe().input);
+  bool isHeld = holdsInputOf(recipe) ||
+                (holdsInputOf(session.run.recipe()) && recipe.input == session.run.recipe().input);
   if (recipe.hasUnsavedText || (subject && isHeld && !subject->path.empty()))
     std::tie(recipe.spool, recipe.hasUnsavedText) = std::pair(nullptr, false);
   if (!subject || !isHeld)

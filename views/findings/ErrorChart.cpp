@@ -71,8 +71,9 @@ ErrorChart::ErrorChart(Session &session) : session(session) {
 }
 
 void ErrorChart::reload() {
-  std::shared_ptr<const Execution> now =
-      session.findings.report() && !session.findings.checkProgress() ? session.findings.report()->execution : nullptr;
+  std::shared_ptr<const Execution> now = session.findings.report() && !session.findings.checkProgress()
+                                             ? session.findings.report()->execution
+                                             : nullptr;
   if (std::exchange(execution, now) == now)
     return;
   naming->cancel();

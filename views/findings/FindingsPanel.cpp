@@ -23,8 +23,9 @@ FindingsPanel::FindingsPanel(Session &session)
   for (int direction : {-1, 1}) {
     QToolButton *button =
         direction < 0 ? smallButton("‹", "Previous finding (Shift+E)") : smallButton("›", "Next finding (E)");
-    connect(button, &QToolButton::clicked, this,
-            [this, direction] { this->session.findings.goToFinding(this->session.findings.findingIndex() + direction); });
+    connect(button, &QToolButton::clicked, this, [this, direction] {
+      this->session.findings.goToFinding(this->session.findings.findingIndex() + direction);
+    });
     arrows->addWidget(button);
   }
   header->addWidget(pager);
@@ -79,7 +80,8 @@ void FindingsPanel::refresh() {
                  : count == 1 ? finding->severity == Severity::Error ? "1 error" : "1 warning"
                               : QString("%1 of %2").arg(session.findings.findingIndex() + 1).arg(count));
   pager->setVisible(count > 1);
-  buttons->setVisible(finding && !session.findings.checkProgress() && mayBeExported(*session.run.trace(), *finding));
+  buttons->setVisible(finding && !session.findings.checkProgress() &&
+                      mayBeExported(*session.run.trace(), *finding));
   page->refresh();
 }
 
@@ -115,11 +117,12 @@ QString FindingsPanel::composeOutcome() const {
                    : concat(checked->first, " of ", counted(checked->second, "step"), " have been run.")));
   if (const Finding *finding = session.findings.finding(); finding && !session.run.isRunning())
     return findingMarkup(*session.run.analysis(), *finding, words, showsMessage) +
-           (session.findings.report()->execution ? html::paragraph(html::muted(session.findings.report()->execution->summary()))
-                                        : "");
+           (session.findings.report()->execution
+                ? html::paragraph(html::muted(session.findings.report()->execution->summary()))
+                : "");
   if (session.run.isRunning() || !trace)
-    return html::muted(session.run.isRunning() && !session.run.runningPass().isEmpty() ? "The compiler is running."
-                                                                               : "");
+    return html::muted(
+        session.run.isRunning() && !session.run.runningPass().isEmpty() ? "The compiler is running." : "");
   if (!session.findings.report() && trace->ending != Ending::Finished && trace->ending != Ending::Stopped)
     return html::muted("Looking for the failing op…");
   if (trace->steps.size() == 1)
@@ -134,7 +137,8 @@ QString FindingsPanel::composeOutcome() const {
   if (trace->ending == Ending::Stopped)
     return html::paragraph(html::text(describeOutcome(*trace) + '.')) +
            html::paragraph(html::muted("The steps so far can all be opened."));
-  if (const Execution *execution = session.findings.report() ? session.findings.report()->execution.get() : nullptr)
+  if (const Execution *execution =
+          session.findings.report() ? session.findings.report()->execution.get() : nullptr)
     return html::coloured("<b>✓ No step that ran changes the answer.</b>", theme().added.ink) +
            html::paragraph(html::muted(execution->summary()));
   int changed = std::ranges::count(trace->steps, true, &Step::changed);

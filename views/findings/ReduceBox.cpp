@@ -41,8 +41,8 @@ ReduceBox::ReduceBox(Session &session)
 
 bool ReduceBox::canReduce() const {
   return !lane->isBusy() && !session.run.isRunning() &&
-         !(session.hasEarlierRun() && session.run.recipe().input == reducedName) && session.findings.finding() &&
-         mayBeReduced(*session.run.trace(), *session.findings.finding());
+         !(session.hasEarlierRun() && session.run.recipe().input == reducedName) &&
+         session.findings.finding() && mayBeReduced(*session.run.trace(), *session.findings.finding());
 }
 
 void ReduceBox::reduce() {
@@ -79,7 +79,8 @@ void ReduceBox::showResult(const ReducedCase &reduced, int index) {
       reduced.finding && index < findings.size() &&
       findings[index].explanation.kind == reduced.finding->explanation.kind)
     session.findings.amendFinding(index, *reduced.finding);
-  reducedName = concat("reduced-", std::filesystem::path(session.run.recipe().input).stem().string(), ".mlir");
+  reducedName =
+      concat("reduced-", std::filesystem::path(session.run.recipe().input).stem().string(), ".mlir");
   session.runReduced(recipeOf(reduced, *reducedName), passTimeoutFor(reduced, session.run.passTimeout));
 }
 

@@ -115,7 +115,8 @@ void GraphPanel::setFocusKind(FocusKind kind) {
     return emit session.problem("Select an op first. The graph then keeps only what is connected with it.");
   hops = kind == FocusKind::Around && focusKind == kind ? hops + 1 : 2;
   focusKind = kind;
-  rebuild({.op = session.navigation.selection(), .keptAt = kind == FocusKind::None ? placeOfSelection() : std::nullopt});
+  rebuild({.op = session.navigation.selection(),
+           .keptAt = kind == FocusKind::None ? placeOfSelection() : std::nullopt});
 }
 
 std::optional<QPointF> GraphPanel::placeOfSelection() const {
@@ -152,18 +153,21 @@ void GraphPanel::showStep() {
     chosen.function = {diff.to, functions->itemData(same).toInt()};
   bool opensOnFailure = chosen.failing && chosen.failing == session.navigation.selection() &&
                         (!picture || picture->step->diff->to == 0 || picture->step->diff->to == diff.to);
-  rebuild({.op = session.navigation.selection(), .keptAt = opensOnFailure ? std::nullopt : place, .followsView = true});
+  rebuild({.op = session.navigation.selection(),
+           .keptAt = opensOnFailure ? std::nullopt : place,
+           .followsView = true});
 }
 
 void GraphPanel::rebuild(Target target) {
   if (!session.navigation.shown())
     return;
   if (chosen.function)
-    functions->setCurrentIndex(
-        functions->findText(functionName(session.navigation.shown()->snapshotOf(chosen.function), chosen.function.op)));
+    functions->setCurrentIndex(functions->findText(
+        functionName(session.navigation.shown()->snapshotOf(chosen.function), chosen.function.op)));
   lane->start(
-      [step = session.navigation.shown(), analysis = session.run.analysis(), options = chosen, kind = focusKind, hops = hops,
-       selection = session.navigation.selection(), target](const std::stop_token &stop) {
+      [step = session.navigation.shown(), analysis = session.run.analysis(), options = chosen,
+       kind = focusKind, hops = hops, selection = session.navigation.selection(),
+       target](const std::stop_token &stop) {
         GraphOptions all = options;
         all.input = analysis->plainSnapshot(0);
         all.focus = focusOn(*analysis, *step->diff, kind, selection, hops, stop);

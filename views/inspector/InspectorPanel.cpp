@@ -48,7 +48,9 @@ InspectorPanel::InspectorPanel(Session &session)
   body->addWidget(page, 1);
   setFocusProxy(page);
   connect(page, &QTextBrowser::anchorClicked, this, &InspectorPanel::follow);
-  session.observe(this, &InspectorPanel::refresh, &NavigationModel::stepShown, &NavigationModel::selectionChanged, &NavigationModel::historyChanged, &Session::docIndexChanged);
+  session.observe(this, &InspectorPanel::refresh, &NavigationModel::stepShown,
+                  &NavigationModel::selectionChanged, &NavigationModel::historyChanged,
+                  &Session::docIndexChanged);
   refresh();
 }
 
@@ -62,7 +64,8 @@ void InspectorPanel::showSubject(Subject chosen) {
 
 void InspectorPanel::refresh() {
   OpRef op = session.navigation.selection();
-  bool isOfPass = session.navigation.shown() && session.navigation.step() > 0 && (subject == PassDocs || (!op && !session.navigation.history()));
+  bool isOfPass = session.navigation.shown() && session.navigation.step() > 0 &&
+                  (subject == PassDocs || (!op && !session.navigation.history()));
   name->setText(isOfPass ? qstr(session.run.trace()->steps[session.navigation.step()].pass)
                 : op     ? qstr(shorten(session.navigation.shown()->snapshotOf(op).ops[op.op].name, 80))
                          : "Op");
@@ -99,7 +102,8 @@ QString InspectorPanel::composePassDocs() const {
   std::optional<Doc> doc = session.docIndex().pass(step.pass);
   return (session.navigation.shown()->sentence.empty()
               ? ""
-              : html::heading("In this step") + html::paragraph(html::text(session.navigation.shown()->sentence))) +
+              : html::heading("In this step") +
+                    html::paragraph(html::text(session.navigation.shown()->sentence))) +
          (step.options.empty() ? "" : html::paragraph(html::code(concat('{', step.options, '}')))) + "<hr>" +
          (doc ? docMarkup(*doc)
               : html::muted(concat(
@@ -110,7 +114,8 @@ QString InspectorPanel::composePassDocs() const {
 void InspectorPanel::follow(const QUrl &link) {
   QStringList parts = link.path().split('/');
   if (parts[0] == "frame" && session.navigation.history())
-    return emit frameRequested(session.navigation.history()->ancestry.origins[0].input.stack[parts[1].toInt()]);
+    return emit frameRequested(
+        session.navigation.history()->ancestry.origins[0].input.stack[parts[1].toInt()]);
   if (parts[0] == "root")
     return emit sourceRootRequested();
   if (parts.size() != 3)
@@ -168,8 +173,9 @@ QString InspectorPanel::compose() const {
   const ShownStep &shown = *session.navigation.shown();
   if (subject == OpDocs)
     return composeOpDocs(shown.snapshotOf(op).ops[op.op].name);
-  return composeSummary() + composeHistory(*session.run.trace(), session.navigation.history()) + composeValues(shown, op) +
-         composeAttributes(shown.snapshotOf(op), op.op) + composeCallStack(session.navigation.history());
+  return composeSummary() + composeHistory(*session.run.trace(), session.navigation.history()) +
+         composeValues(shown, op) + composeAttributes(shown.snapshotOf(op), op.op) +
+         composeCallStack(session.navigation.history());
 }
 
 } // namespace lowerscope

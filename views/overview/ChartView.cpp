@@ -42,18 +42,18 @@ void ChartView::showEvent(QShowEvent *) {
 void ChartView::measureTimes() {
   if (!isVisible() || !session.run.trace() || session.run.isRunning() || std::exchange(isTimed, true))
     return;
-  lane->start(
-      [this, trace = session.run.analysis()->tracePtr()](const std::stop_token &stop, const JobLane::Post &post) {
-        timePasses(
-            *trace,
-            [&](int step, double seconds) {
-              post([this, step, seconds] {
-                measured[step] = seconds;
-                update();
-              });
-            },
-            stop);
-      });
+  lane->start([this, trace = session.run.analysis()->tracePtr()](const std::stop_token &stop,
+                                                                 const JobLane::Post &post) {
+    timePasses(
+        *trace,
+        [&](int step, double seconds) {
+          post([this, step, seconds] {
+            measured[step] = seconds;
+            update();
+          });
+        },
+        stop);
+  });
 }
 
 QRectF ChartView::opsArea() const {
@@ -143,7 +143,8 @@ void ChartView::paintEvent(QPaintEvent *) {
   else
     painter.drawText(time, Qt::AlignVCenter | Qt::TextWordWrap,
                      lane->isBusy() ? "Timing each pass…" : whyUntimed);
-  paintCaption(painter, steps[hovered != none ? hovered : std::min<int>(session.navigation.step(), steps.size() - 1)]);
+  paintCaption(painter,
+               steps[hovered != none ? hovered : std::min<int>(session.navigation.step(), steps.size() - 1)]);
 }
 
 void ChartView::mousePressEvent(QMouseEvent *event) {

@@ -65,8 +65,9 @@ void SearchView::search() {
                 searched = text;
                 summary->setText(qstr(describeMatches(*session.run.trace(), found)));
                 for (const auto &[step, ops] : found)
-                  new QTreeWidgetItem(list, {QString::number(step), qstr(session.run.trace()->steps[step].pass),
-                                             QString::number(ops.size())});
+                  new QTreeWidgetItem(list,
+                                      {QString::number(step), qstr(session.run.trace()->steps[step].pass),
+                                       QString::number(ops.size())});
                 list->setCurrentItem(list->topLevelItem(0));
               });
 }

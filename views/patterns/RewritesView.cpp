@@ -140,7 +140,8 @@ void RewritesView::adopt(PassInside fresh) {
 
 OpId RewritesView::selectedOp() const {
   OpRef op = session.navigation.selection();
-  if (!op || session.navigation.shown()->diff->from != session.run.trace()->steps[session.navigation.shown()->diff->to].before)
+  if (!op || session.navigation.shown()->diff->from !=
+                 session.run.trace()->steps[session.navigation.shown()->diff->to].before)
     return none;
   const StepDiff &diff = *session.navigation.shown()->diff;
   std::optional<Link> source =

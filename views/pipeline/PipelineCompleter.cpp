@@ -1,8 +1,8 @@
 #include "views/pipeline/PipelineCompleter.h"
 
 #include "core/dialects/func/Names.h"
-#include "core/support/Text.h"
 #include "core/pipeline/PassList.h"
+#include "core/support/Text.h"
 #include "passes/driver/Tool.h"
 #include "views/common/Panel.h"
 #include "views/common/Theme.h"

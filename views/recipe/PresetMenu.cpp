@@ -3,8 +3,8 @@
 #include "core/support/Error.h"
 #include "core/support/Text.h"
 #include "passes/config/Resources.h"
-#include "passes/driver/Programs.h"
 #include "passes/config/UserConfig.h"
+#include "passes/driver/Programs.h"
 #include "views/common/Panel.h"
 #include "views/common/Theme.h"
 

@@ -3,9 +3,9 @@
 #include "core/source/CommandLine.h"
 #include "core/support/Error.h"
 #include "core/support/Text.h"
+#include "passes/config/UserConfig.h"
 #include "passes/docs/LoadDocs.h"
 #include "passes/driver/Tool.h"
-#include "passes/config/UserConfig.h"
 #include "views/common/Panel.h"
 #include "views/common/Theme.h"
 #include "views/pipeline/PipelineCompleter.h"
@@ -44,7 +44,8 @@ RecipeBar::RecipeBar(Session &session, QMenu *fileMenu, QMenu *exportMenu)
   connect(tool->lineEdit(), &QLineEdit::editingFinished, this, &RecipeBar::typed);
   connect(presets, &PresetMenu::toolsChanged, this, &RecipeBar::listTools);
   connect(presets, &PresetMenu::problem, &session, &Session::problem);
-  connect(presets, &PresetMenu::chosen, this, [this](const Stage &stage) { showStages({.stages = {stage}}); });
+  connect(presets, &PresetMenu::chosen, this,
+          [this](const Stage &stage) { showStages({.stages = {stage}}); });
   new PipelineCompleter(*pipeline, [this] {
     std::string name = tool->currentText().trimmed().toStdString();
     return PipelineCompleter::Context{tool->isVisible() && mayAsk(name) ? name : ""};
@@ -171,7 +172,8 @@ Recipe RecipeBar::typedRecipe() const {
   const Trace *trace = session.run.trace();
   Recipe typed = typedStages();
   if (isOneOf(typed.input, {"", "-", session.run.recipe().input, asArgument(session.run.recipe().input)})) {
-    bool isRecording = trace && trace->provenance != Provenance::Live && trace->recipe == session.run.recipe();
+    bool isRecording =
+        trace && trace->provenance != Provenance::Live && trace->recipe == session.run.recipe();
     Recipe open = isRecording ? session.run.recordedInput() : session.run.recipe();
     if (open.input.empty())
       throw UserError("There is no input to run this on. Open a file, or name one in the command.");
@@ -206,8 +208,8 @@ bool RecipeBar::isLogOpen() const {
 Reach RecipeBar::reachOfTyped() const try {
   Recipe typed = typedStages();
   Reach reach = reachOfRunLine(typed, session.run.trace()->source, "");
-  std::erase_if(reach,
-                [&](const std::string &one) { return std::ranges::count(session.run.hints().reach, one) == 0; });
+  std::erase_if(
+      reach, [&](const std::string &one) { return std::ranges::count(session.run.hints().reach, one) == 0; });
   if (hasFlag(typed.stages[0], "run-reproducer"))
     std::ranges::copy(session.run.hints().pipelineReach, std::back_inserter(reach));
   return reach;
@@ -225,7 +227,8 @@ bool RecipeBar::obtainTrust() {
         session.run.trace() != trace.get())
       return false;
     session.run.trustRecording();
-  } else if (Reach reach = session.run.trustsInput() || session.run.hints().reach.empty() ? Reach() : reachOfTyped();
+  } else if (Reach reach =
+                 session.run.trustsInput() || session.run.hints().reach.empty() ? Reach() : reachOfTyped();
              !reach.empty()) {
     if (!ask("The file names a path, a plugin or a program. That", join(reach, "\n")))
       return false;

@@ -1,7 +1,7 @@
 #include "views/session/FindingsModel.h"
 
-#include "passes/execute/Execute.h"
 #include "core/examine/Examine.h"
+#include "passes/execute/Execute.h"
 
 namespace lowerscope {
 
@@ -34,8 +34,10 @@ void FindingsModel::examineTrace() {
               [this](const Report &report) {
                 adopt(report);
                 const std::vector<Step> &steps = run.trace()->steps;
-                auto changed = std::ranges::find_if(steps, [](const Step &step) { return step.changed && step.parent == none; });
-                if (finding() && (finding()->severity == Severity::Error || (finding()->cause && !navigation.hasMoved())))
+                auto changed = std::ranges::find_if(
+                    steps, [](const Step &step) { return step.changed && step.parent == none; });
+                if (finding() &&
+                    (finding()->severity == Severity::Error || (finding()->cause && !navigation.hasMoved())))
                   goToFinding(0);
                 else if (!navigation.hasMoved() && changed != steps.end())
                   navigation.goToStep(changed->number);
@@ -47,7 +49,8 @@ void FindingsModel::examineTrace() {
 }
 
 const Finding *FindingsModel::finding() const {
-  return currentReport && !currentReport->findings.empty() ? &currentReport->findings[currentFinding] : nullptr;
+  return currentReport && !currentReport->findings.empty() ? &currentReport->findings[currentFinding]
+                                                           : nullptr;
 }
 
 void FindingsModel::goToFinding(int index) {
@@ -76,25 +79,26 @@ void FindingsModel::checkResults(const ExecutionRequest &request) {
   emit run.problem({});
   lastRequest = request;
   liveResults.clear();
-  lane->start([this, analysis = run.analysis(), request](const std::stop_token &stop, const JobLane::Post &post) {
-    auto onProgress = [&](int step, const StepResult &result, int done, int total) {
-      post([this, step, result, done, total] {
-        checkedSteps = {done, total};
-        if (step != none)
-          liveResults[step] = result;
-        emit checkProgressed();
+  lane->start(
+      [this, analysis = run.analysis(), request](const std::stop_token &stop, const JobLane::Post &post) {
+        auto onProgress = [&](int step, const StepResult &result, int done, int total) {
+          post([this, step, result, done, total] {
+            checkedSteps = {done, total};
+            if (step != none)
+              liveResults[step] = result;
+            emit checkProgressed();
+          });
+        };
+        onProgress(none, {}, 0, 0);
+        post([this, report = execute(*analysis, examine(*analysis, stop), request, onProgress, stop)] {
+          currentReport = std::make_unique<Report>(report);
+          currentFinding = 0;
+          checkedSteps.reset();
+          emit checkProgressed();
+          emit reportChanged();
+          goToFinding(0);
+        });
       });
-    };
-    onProgress(none, {}, 0, 0);
-    post([this, report = execute(*analysis, examine(*analysis, stop), request, onProgress, stop)] {
-      currentReport = std::make_unique<Report>(report);
-      currentFinding = 0;
-      checkedSteps.reset();
-      emit checkProgressed();
-      emit reportChanged();
-      goToFinding(0);
-    });
-  });
 }
 
 void FindingsModel::stopChecking() {

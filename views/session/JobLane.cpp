@@ -13,8 +13,8 @@ namespace {
 /// Jobs and answers go by this mutex and not in Qt's own queues, where ThreadSanitizer cannot follow.
 struct Pool {
   Pool() {
-    // Most jobs wait for a compiler, and a few that take minutes must not hold up the next step. So this is well
-    // above the number of cores.
+    // Most jobs wait for a compiler, and a few that take minutes must not hold up the next step. So this is
+    // well above the number of cores.
     constexpr int mostThreads = 12, idleMilliseconds = 5000;
     threads.setMaxThreadCount(mostThreads);
     threads.setExpiryTimeout(idleMilliseconds);

@@ -10,8 +10,8 @@
 
 namespace lowerscope {
 
-/// Runs one kind of job, one at a time. A new job stops and replaces the one before it, whose answer is dropped.
-/// All members are for the GUI thread.
+/// Runs one kind of job, one at a time. A new job stops and replaces the one before it, whose answer is
+/// dropped. All members are for the GUI thread.
 class JobLane : public QObject {
   Q_OBJECT
 

@@ -163,19 +163,19 @@ void NavigationModel::loadHistory() {
   emit historyChanged();
   if (!picked)
     return;
-  tracing->start([this, analysis = run.analysis(), op = picked](const std::stop_token &stop,
-                                                                 const JobLane::Post &post) {
-    auto publish = [&](const OpHistory &history) {
-      post([this, history] {
-        currentHistory = std::make_unique<OpHistory>(history);
-        emit historyChanged();
+  tracing->start(
+      [this, analysis = run.analysis(), op = picked](const std::stop_token &stop, const JobLane::Post &post) {
+        auto publish = [&](const OpHistory &history) {
+          post([this, history] {
+            currentHistory = std::make_unique<OpHistory>(history);
+            emit historyChanged();
+          });
+        };
+        OpHistory history = beginHistory(*analysis, op.step, {op.op}, stop);
+        publish(history);
+        addTypes(history, *analysis, 0, stop);
+        publish(history);
       });
-    };
-    OpHistory history = beginHistory(*analysis, op.step, {op.op}, stop);
-    publish(history);
-    addTypes(history, *analysis, 0, stop);
-    publish(history);
-  });
 }
 
 void NavigationModel::selectFromInput(OpId op) {
@@ -255,4 +255,3 @@ const ChangeCount *NavigationModel::changeCount(int step) const {
 }
 
 } // namespace lowerscope
-

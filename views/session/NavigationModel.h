@@ -1,5 +1,5 @@
-// Where the user is in the open run: the step, the one selection, and what the views need to show both. It has no
-// widgets, and nothing in it blocks: a move is asked for at once, and shown when it is ready.
+// Where the user is in the open run: the step, the one selection, and what the views need to show both. It
+// has no widgets, and nothing in it blocks: a move is asked for at once, and shown when it is ready.
 #pragma once
 
 #include "core/analysis/OpHistory.h"
@@ -20,7 +20,8 @@ struct ShownStep {
   const Snapshot &snapshotOf(OpRef op) const { return op.step == diff->to ? *diff->after : *diff->before; }
 };
 
-/// The last few steps that were shown, or are likely to be next. By the step that each is compared with, and itself.
+/// The last few steps that were shown, or are likely to be next. By the step that each is compared with, and
+/// itself.
 using ShownSteps = Memo<std::pair<int, int>, ShownStep>;
 
 struct ChangeCount {
@@ -54,7 +55,8 @@ public:
   void select(OpRef op);
   /// Shows the op's own step.
   void goToOp(OpRef op);
-  /// Selects what an op of the input has become in the current step; or, where that is nothing, the op itself.
+  /// Selects what an op of the input has become in the current step; or, where that is nothing, the op
+  /// itself.
   void selectFromInput(OpId op);
   /// Selects the next or previous changed op, going on to another step at the end of this one.
   void goToChange(int direction);

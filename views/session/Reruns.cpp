@@ -1,7 +1,7 @@
+#include "core/examine/Examine.h"
 #include "core/support/Error.h"
 #include "passes/execute/Execute.h"
 #include "views/session/Session.h"
-#include "core/examine/Examine.h"
 
 namespace lowerscope {
 
@@ -9,9 +9,10 @@ namespace lowerscope {
 
 bool Session::isRunAgain(const Recipe &recipe) const {
   const Trace *last = run.trace();
-  return run.recipeWasRun() && last && findings.report() && !last->isComparison && last->provenance == Provenance::Live &&
-         last->ending != Ending::Stopped && last->recipe.input == recipe.input &&
-         last->recipe.chunk == recipe.chunk && last->recipe.stages == recipe.stages;
+  return run.recipeWasRun() && last && findings.report() && !last->isComparison &&
+         last->provenance == Provenance::Live && last->ending != Ending::Stopped &&
+         last->recipe.input == recipe.input && last->recipe.chunk == recipe.chunk &&
+         last->recipe.stages == recipe.stages;
 }
 
 void Session::runAgain(const Recipe &recipe) {
@@ -25,7 +26,8 @@ void Session::runAgain(const Recipe &recipe) {
 
 /// The last run stays in sight until the new one is ready.
 void Session::startRerun(const Recipe &recipe, bool opensNewFailure) {
-  run.recordAside(recipe, [this, opensNewFailure](const Analysis &later) { examineRerun(later, opensNewFailure); });
+  run.recordAside(recipe,
+                  [this, opensNewFailure](const Analysis &later) { examineRerun(later, opensNewFailure); });
 }
 
 void Session::examineRerun(const Analysis &later, bool opensNewFailure) {
@@ -37,8 +39,9 @@ void Session::examineRerun(const Analysis &later, bool opensNewFailure) {
       keptPlace->analysis.tracePtr() == run.analysis()->tracePtr() &&
       navigation.place() == Place{front->step, front->op == none ? OpRef() : OpRef{front->step, front->op}};
   run.work({}, [this, later, opensNewFailure, wasAtFailure, kept = *keptPlace, earlier = *run.analysis(),
-                    before = *findings.report(), checks = findings.report()->execution || checksReruns,
-                    trial = findings.lastExecutionRequest()](const std::stop_token &stop, const JobLane::Post &post) {
+                before = *findings.report(), checks = findings.report()->execution || checksReruns,
+                trial = findings.lastExecutionRequest()](const std::stop_token &stop,
+                                                         const JobLane::Post &post) {
     Report was = before, now = examine(later, stop);
     try {
       if (checks && now.outcome == Outcome::Ok)
@@ -79,7 +82,5 @@ void Session::compareWithLastRun(const Analysis &earlier, const Report &was) {
         emit rerunCompared();
       });
 }
-
-
 
 } // namespace lowerscope

@@ -3,10 +3,11 @@
 #include "core/opinfo/Registry.h"
 #include "core/source/InputFile.h"
 #include "core/source/SourceKind.h"
-#include "passes/replay/ToolReplayer.h"
 #include "passes/config/Resources.h"
-#include "passes/driver/Recorder.h"
 #include "passes/config/UserConfig.h"
+#include "passes/driver/Recorder.h"
+#include "passes/replay/Rerunnable.h"
+#include "passes/replay/ToolReplayer.h"
 
 using namespace std::chrono_literals;
 
@@ -65,7 +66,8 @@ void RunModel::open(const Recipe &source, const Trust &trust) {
     if (kindOfSource(source) == SourceKind::Input)
       return showInput(source, trust, post);
     Analysis opened = openRecording(source, trust, stop);
-    post([this, opened, input = opened.trace().source ? std::optional(recipeToRerun(opened.trace())) : std::nullopt] {
+    post([this, opened,
+          input = opened.trace().source ? std::optional(recipeToRerun(opened.trace())) : std::nullopt] {
       inputOfRecording = input;
       show({opened}, opened.trace().recipe);
       emit traceCompleted();
@@ -83,20 +85,28 @@ void RunModel::showInput(const Recipe &source, const Trust &trust, const JobLane
   InputHints hints = inputHintsOf(recipe);
   recipe.chunk = source.chunk != 0 || hints.chunkTitles.empty() ? source.chunk : 1;
   // Bytecode has no text until the tool has printed it.
-  Trace trace = file.source ? traceOfFile(recipe)
-                            : lowerscope::record({.input = recipe.input, .stages = {{recipe.stages[0].tool}}, .spool = recipe.spool}, {}, {});
-  post([this, recipe, hints, shown = std::make_shared<const Trace>(std::move(trace))] { show({{shown, nullptr}, hints}, recipe); });
+  Trace trace =
+      file.source
+          ? traceOfFile(recipe)
+          : lowerscope::record(
+                {.input = recipe.input, .stages = {{recipe.stages[0].tool}}, .spool = recipe.spool}, {}, {});
+  post([this, recipe, hints, shown = std::make_shared<const Trace>(std::move(trace))] {
+    show({{shown, nullptr}, hints}, recipe);
+  });
 }
 
 void RunModel::openBeside(const std::string &path, std::function<void()> then) {
   if (isRunning() || !trace() || trace()->provenance != Provenance::Live)
     return emit problem("To compare two files, open the first as IR, and let any run end.");
   emit problem({});
-  lane->start([first = currentRecipe, path](const std::stop_token &) { return std::make_shared<const Trace>(traceOfFiles(first, {.input = path})); },
-              [this, then = std::move(then)](TracePtr both) {
-                replaceTrace({std::move(both), nullptr});
-                then();
-              });
+  lane->start(
+      [first = currentRecipe, path](const std::stop_token &) {
+        return std::make_shared<const Trace>(traceOfFiles(first, {.input = path}));
+      },
+      [this, then = std::move(then)](TracePtr both) {
+        replaceTrace({std::move(both), nullptr});
+        then();
+      });
 }
 
 void RunModel::startRecording(const Recipe &recipe, RecordingJob job) {
@@ -106,13 +116,15 @@ void RunModel::startRecording(const Recipe &recipe, RecordingJob job) {
   activity.emplace();
   emit runStarted();
   emit recipeChanged();
-  work({}, [this, recipe, job = std::move(job), limit = passTimeout, isTrusted = trustsInput()](const std::stop_token &stop, const JobLane::Post &post) {
+  work({}, [this, recipe, job = std::move(job), limit = passTimeout,
+            isTrusted = trustsInput()](const std::stop_token &stop, const JobLane::Post &post) {
     readUserFiles({recipe.input});
     post([this, hints = inputHintsOf(recipe)] {
       currentHints = hints;
       emit hintsChanged();
     });
-    job([&](const OnProgress &onSteps) {
+    job(
+        [&](const OnProgress &onSteps) {
           auto onProgress = [&](const Trace &trace, std::string_view pass) {
             onSteps(trace);
             post([this, name = QString::fromUtf8(pass.data(), pass.size())] {
@@ -120,7 +132,8 @@ void RunModel::startRecording(const Recipe &recipe, RecordingJob job) {
               emit runStateChanged();
             });
           };
-          return lowerscope::record(recipe, {.passTimeout = limit, .onProgress = onProgress, .trustsInput = isTrusted}, stop);
+          return lowerscope::record(
+              recipe, {.passTimeout = limit, .onProgress = onProgress, .trustsInput = isTrusted}, stop);
         },
         post);
   });
@@ -131,7 +144,9 @@ void RunModel::record(const Recipe &recipe) {
     size_t postedSteps = 0;
     auto lastPost = std::chrono::steady_clock::now();
     auto publish = [&](const Trace &trace) {
-      post([this, copy = std::make_shared<const Trace>(trace), isFirst = postedSteps == 0] { adopt(copy, isFirst); });
+      post([this, copy = std::make_shared<const Trace>(trace), isFirst = postedSteps == 0] {
+        adopt(copy, isFirst);
+      });
       postedSteps = trace.steps.size();
       lastPost = std::chrono::steady_clock::now();
     };
@@ -171,7 +186,9 @@ void RunModel::trustRecording() {
 Recipe RunModel::recordedInput() const {
   if (!trace()->source)
     return recipeToRerun(*trace()); // It refuses at once, and says why.
-  return inputOfRecording ? *inputOfRecording : recipeOfText(trace()->source->text, trace()->recipe.stages, trace()->recipe.input);
+  return inputOfRecording
+             ? *inputOfRecording
+             : recipeOfText(trace()->source->text, trace()->recipe.stages, trace()->recipe.input);
 }
 
 } // namespace lowerscope

@@ -1,12 +1,12 @@
-// The run that is open: its recipe, its trace, and the job that records or loads it. It knows nothing of where the
-// user is in it, or of what was found. It has no widgets, and nothing in it blocks.
+// The run that is open: its recipe, its trace, and the job that records or loads it. It knows nothing of
+// where the user is in it, or of what was found. It has no widgets, and nothing in it blocks.
 #pragma once
 
 #include "core/analysis/Analysis.h"
-#include "passes/source/Recordings.h"
 #include "passes/driver/StageRecorder.h"
-#include "views/session/JobLane.h"
+#include "passes/source/Recordings.h"
 #include "views/session/InputHints.h"
+#include "views/session/JobLane.h"
 
 namespace lowerscope {
 
@@ -23,8 +23,8 @@ public:
 
   explicit RunModel(QObject *parent = nullptr);
 
-  /// Shows a recording; or shows IR as it is written, and suggests what to run on it. It runs nothing that a file
-  /// names.
+  /// Shows a recording; or shows IR as it is written, and suggests what to run on it. It runs nothing that a
+  /// file names.
   void open(const Recipe &source, const Trust &trust = {});
   /// Shows the open input as step 0 and another file as step 1, both as they are written.
   void openBeside(const std::string &path, std::function<void()> then);
@@ -68,8 +68,8 @@ signals:
   void hintsChanged();
   void runStateChanged();
   void runStarted();
-  /// Another trace brings four signals, in this order. At the first, the other models forget what they had of the
-  /// old one, and at the last they speak of the new one. So a view never sees them disagree.
+  /// Another trace brings four signals, in this order. At the first, the other models forget what they had of
+  /// the old one, and at the last they speak of the new one. So a view never sees them disagree.
   void traceDropped();
   void traceReplaced();
   void traceChanged();
@@ -82,7 +82,8 @@ signals:
 
 private:
   using OnProgress = std::function<void(const Trace &)>;
-  using RecordingJob = std::function<void(const std::function<Trace(const OnProgress &)> &record, const JobLane::Post &)>;
+  using RecordingJob =
+      std::function<void(const std::function<Trace(const OnProgress &)> &record, const JobLane::Post &)>;
   void startRecording(const Recipe &recipe, RecordingJob job);
   void showInput(const Recipe &source, const Trust &trust, const JobLane::Post &post);
   void show(const Kept &kept, const Recipe &recipe);

@@ -1,13 +1,13 @@
 #include "views/session/Session.h"
 
+#include "core/examine/Examine.h"
 #include "core/report/PlainText.h"
 #include "core/source/SourceKind.h"
 #include "core/support/Text.h"
-#include "passes/replay/ToolReplayer.h"
 #include "passes/docs/LoadDocs.h"
 #include "passes/driver/Recorder.h"
 #include "passes/editor/EditedInput.h"
-#include "core/examine/Examine.h"
+#include "passes/replay/ToolReplayer.h"
 
 namespace lowerscope {
 
@@ -21,7 +21,8 @@ static Finding findingOf(const Comparison &runs) {
   for (auto [name, side] : {std::pair("A: ", &runs.a), {"B: ", &runs.b}}) {
     const Trace &trace = side->trace();
     finding.explanation.notes.push_back(name + describeRecording(trace));
-    if (auto error = std::ranges::find(trace.diagnostics, Severity::Error, &Diagnostic::severity); error != trace.diagnostics.end())
+    if (auto error = std::ranges::find(trace.diagnostics, Severity::Error, &Diagnostic::severity);
+        error != trace.diagnostics.end())
       finding.explanation.notes.push_back("It says: " + shorten(error->message, 300));
   }
   return finding;
@@ -67,7 +68,8 @@ void Session::show(const Analysis &analysis, const Report &report) {
 
 void Session::startRun(const Recipe &recipe) {
   // A reduced input may be run with other passes, and still lead back.
-  if (!recipe.spool || recipe.hasUnsavedText || recipe.input != run.recipe().input || (run.trace() && run.trace()->isComparison))
+  if (!recipe.spool || recipe.hasUnsavedText || recipe.input != run.recipe().input ||
+      (run.trace() && run.trace()->isComparison))
     earlierRun.reset();
   findings.setChecksNextRun(false);
   isRunAgain(recipe) ? startRerun(recipe, true) : run.record(recipe);
@@ -95,8 +97,10 @@ void Session::nameTool(const std::string &tool, std::function<void()> then) {
 
 void Session::rememberRun() {
   if (!earlierRun)
-    earlierRun = {.run = run.keep(), .report = findings.report() ? *findings.report() : Report(),
-                  .finding = findings.findingIndex(), .place = navigation.place()};
+    earlierRun = {.run = run.keep(),
+                  .report = findings.report() ? *findings.report() : Report(),
+                  .finding = findings.findingIndex(),
+                  .place = navigation.place()};
 }
 
 void Session::continueFrom(const TracePtr &from, int step, const Recipe &edited) {
@@ -121,11 +125,12 @@ void Session::runReduced(const Recipe &recipe, std::optional<Seconds> limit) {
 void Session::compareWithRun(const Recipe &other) {
   emit problem({});
   run.work("the other pipeline",
-           [this, a = run.trace()->isComparison && earlierRun ? earlierRun->run.analysis : *run.analysis(), other,
-            timeout = run.passTimeout](const std::stop_token &stop, const JobLane::Post &post) {
-             Analysis b = kindOfSource(other) == SourceKind::Input
-                              ? Analysis(std::make_shared<const Trace>(record(other, {timeout}, stop)), toolReplayer())
-                              : openRecording(other, {}, stop);
+           [this, a = run.trace()->isComparison && earlierRun ? earlierRun->run.analysis : *run.analysis(),
+            other, timeout = run.passTimeout](const std::stop_token &stop, const JobLane::Post &post) {
+             Analysis b =
+                 kindOfSource(other) == SourceKind::Input
+                     ? Analysis(std::make_shared<const Trace>(record(other, {timeout}, stop)), toolReplayer())
+                     : openRecording(other, {}, stop);
              post([this, runs = compareRuns(a, std::move(b), stop)] { showComparison(runs); });
            });
 }
@@ -163,9 +168,11 @@ void Session::setSourceRoots(SourceRoots folders) {
 
 void Session::loadDocs() {
   reading->start(
-      [trace = run.trace() ? run.analysis()->tracePtr() : nullptr, folders = roots](const std::stop_token &stop) {
+      [trace = run.trace() ? run.analysis()->tracePtr() : nullptr,
+       folders = roots](const std::stop_token &stop) {
         try {
-          return std::make_shared<const DocIndex>(loadDocIndex(trace ? toolsToAsk(*trace) : std::vector<std::string>(), folders, stop));
+          return std::make_shared<const DocIndex>(
+              loadDocIndex(trace ? toolsToAsk(*trace) : std::vector<std::string>(), folders, stop));
         } catch (const UserError &error) { // Docs are a help, and their absence stops nothing.
           DocIndex book = loadDocIndex({}, {}, stop);
           book.problems = {error.what()};

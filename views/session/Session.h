@@ -1,6 +1,6 @@
-// What one window shows: a run, a place in it, and its findings. Views observe those three models and never call
-// each other. The session itself does what needs all three, such as running again in the same place. It has no
-// widgets, and nothing in it blocks.
+// What one window shows: a run, a place in it, and its findings. Views observe those three models and never
+// call each other. The session itself does what needs all three, such as running again in the same place. It
+// has no widgets, and nothing in it blocks.
 #pragma once
 
 #include "core/compare/Comparison.h"
@@ -29,7 +29,8 @@ public:
   /// Connects one slot to signals of any of the models.
   template <typename Receiver, typename Slot, typename... Models>
   void observe(Receiver *receiver, Slot slot, void (Models::*...changes)()) {
-    (connect(std::get<Models *>(std::tuple(this, &run, &navigation, &findings)), changes, receiver, slot), ...);
+    (connect(std::get<Models *>(std::tuple(this, &run, &navigation, &findings)), changes, receiver, slot),
+     ...);
   }
 
   /// As the run model opens it, with no way back to an earlier run.
@@ -38,7 +39,8 @@ public:
   void compareWith(const std::string &path);
   /// Shows a run that was made and examined elsewhere.
   void show(const Analysis &analysis, const Report &report);
-  /// With the stages and the input of the open run, it keeps the step and the selection, unless it newly fails.
+  /// With the stages and the input of the open run, it keeps the step and the selection, unless it newly
+  /// fails.
   void startRun(const Recipe &recipe);
   /// The same, for a run that nobody is waiting for: it stays in place wherever it can.
   void runAgain(const Recipe &recipe);
@@ -49,7 +51,8 @@ public:
   /// The user names the tool of the open log, which is then examined again with it, as for `--tool`.
   void nameTool(const std::string &tool, std::function<void()> then);
 
-  /// Each of these three keeps the open run to go back to. `other` may be a recording, and `edited` needs no stages.
+  /// Each of these three keeps the open run to go back to. `other` may be a recording, and `edited` needs no
+  /// stages.
   void continueFrom(const TracePtr &from, int step, const Recipe &edited);
   void runReduced(const Recipe &recipe, std::optional<Seconds> limit);
   void compareWithRun(const Recipe &other);

@@ -41,10 +41,12 @@ static void paintMix(QPainter &painter, QRectF bar, const OpCounts &counts) {
 
 /// Null unless the results have been checked.
 static const StepResult *resultOf(const Session &session, int step) {
-  if (const std::map<int, StepResult> &live = session.findings.resultsSoFar(); session.findings.checkProgress())
+  if (const std::map<int, StepResult> &live = session.findings.resultsSoFar();
+      session.findings.checkProgress())
     return live.contains(step) ? &live.at(step) : nullptr;
-  return session.findings.report() && session.findings.report()->execution ? &session.findings.report()->execution->steps[step]
-                                                         : nullptr;
+  return session.findings.report() && session.findings.report()->execution
+             ? &session.findings.report()->execution->steps[step]
+             : nullptr;
 }
 
 static void paintVerdict(QPainter &painter, QRect line, const StepResult &result, bool isFinal) {

@@ -50,10 +50,11 @@ StepsPanel::StepsPanel(Session &session)
   });
   connect(&session.run, &RunModel::traceChanged, this, &StepsPanel::refresh);
   // Later, since the request may come from within a signal of the list, whose rows it may replace.
-  connect(&session.navigation, &NavigationModel::stepRequested, this, &StepsPanel::refresh, Qt::QueuedConnection);
-  for (auto signal : {&NavigationModel::changeCountsChanged, &NavigationModel::historyChanged, &RunModel::runStateChanged,
-                      &FindingsModel::reportChanged})
-    connect(&session, signal, list->viewport(), qOverload<>(&QWidget::update));
+  connect(&session.navigation, &NavigationModel::stepRequested, this, &StepsPanel::refresh,
+          Qt::QueuedConnection);
+  session.observe(list->viewport(), qOverload<>(&QWidget::update), &NavigationModel::changeCountsChanged,
+                  &NavigationModel::historyChanged, &RunModel::runStateChanged,
+                  &FindingsModel::reportChanged);
 }
 
 void StepsPanel::refresh() {
@@ -64,7 +65,8 @@ void StepsPanel::refresh() {
   model->setRows(listStepRows(*session.run.trace(), openFolds, session.navigation.step(), filter->text()));
   list->doItemsLayout();
   list->verticalScrollBar()->setValue(scrolled);
-  auto current = std::ranges::find(model->rows(), std::pair(StepRow::Step, session.navigation.step()), &StepRow::key);
+  auto current =
+      std::ranges::find(model->rows(), std::pair(StepRow::Step, session.navigation.step()), &StepRow::key);
   // While steps arrive, the list stays where the user has scrolled it.
   list->setAutoScroll(sender() != &session || !session.run.isRunning());
   if (current != model->rows().end())
@@ -79,7 +81,8 @@ void StepsPanel::refreshLegend() {
     return;
   constexpr size_t mostDialects = 8;
   QStringList entries;
-  for (const auto &[dialect, count] : dialectsByUse(session.run.trace()->steps[session.navigation.step()].counts))
+  for (const auto &[dialect, count] :
+       dialectsByUse(session.run.trace()->steps[session.navigation.step()].counts))
     if (entries.size() < mostDialects)
       entries << html::coloured("■", theme().dialect(dialect)) + "&nbsp;" + html::muted(dialect);
   legend->setText("<span style='font-size:" + QString::number(scaled(11)) + "px'>" +
@@ -109,8 +112,10 @@ void StepsPanel::toggle(const QModelIndex &index) {
 void StepsPanel::move(int direction) {
   if (!session.run.trace())
     return;
-  std::vector<StepRow> rows = listStepRows(*session.run.trace(), openFolds, session.navigation.step(), filter->text());
-  int row = std::ranges::find(rows, std::pair(StepRow::Step, session.navigation.step()), &StepRow::key) - rows.begin();
+  std::vector<StepRow> rows =
+      listStepRows(*session.run.trace(), openFolds, session.navigation.step(), filter->text());
+  int row = std::ranges::find(rows, std::pair(StepRow::Step, session.navigation.step()), &StepRow::key) -
+            rows.begin();
   if (row == rows.size() && direction > 0)
     row = -1;
   for (row += direction; row >= 0 && row < rows.size(); row += direction)

@@ -124,11 +124,13 @@ void TextPanel::showStep() {
     text->reveal({changed->after != 0 ? CodeView::Right : CodeView::Left, line, line}, 2);
   }
   showSelection(offset);
-  if (const Finding *finding = session.findings.finding(); finding && finding->step == diff.to && finding->line > 0) {
+  if (const Finding *finding = session.findings.finding();
+      finding && finding->step == diff.to && finding->line > 0) {
     int markLine = 1 + std::ranges::count(diff.after->text({0, finding->mark.begin}), '\n');
     CodeView::Lines lines{CodeView::Right, finding->line, std::max(finding->line, markLine)};
     text->setFault(lines, finding->mark);
-    if (!session.navigation.selection() || session.navigation.selection() == OpRef{finding->step, finding->op})
+    if (!session.navigation.selection() ||
+        session.navigation.selection() == OpRef{finding->step, finding->op})
       text->reveal(lines);
   }
 }

@@ -1,8 +1,8 @@
 // The constants that a probe needs for builtin numbers and tensors.
 #include "core/ir/Number.h"
-#include "core/unsupported/Probe.h"
 #include "core/support/Registered.h"
 #include "core/support/Text.h"
+#include "core/unsupported/Probe.h"
 
 namespace lowerscope {
 namespace {

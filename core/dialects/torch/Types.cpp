@@ -2,9 +2,9 @@
 #include "core/ir/Number.h"
 #include "core/ir/Scan.h"
 #include "core/ir/Type.h"
-#include "core/unsupported/Probe.h"
 #include "core/support/Registered.h"
 #include "core/support/Text.h"
+#include "core/unsupported/Probe.h"
 
 namespace lowerscope {
 namespace {

@@ -1,7 +1,7 @@
 // Warns of a lowering that fixes a dynamic size which its op would have accepted any value of.
 #include "core/diff/CastChain.h"
-#include "core/explain/ShapeTables.h"
 #include "core/explain/Checks.h"
+#include "core/explain/ShapeTables.h"
 #include "core/ir/Constants.h"
 #include "core/ir/FunctionType.h"
 #include "core/ir/Liveness.h"

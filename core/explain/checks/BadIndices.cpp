@@ -1,8 +1,8 @@
 // Warns of a constant index or slice that is out of bounds.
 #include "core/explain/Accesses.h"
+#include "core/explain/Checks.h"
 #include "core/explain/ShapeTables.h"
 #include "core/explain/SliceBounds.h"
-#include "core/explain/Checks.h"
 #include "core/ir/OpSignature.h"
 #include "core/ir/Scan.h"
 #include "core/ir/Strides.h"

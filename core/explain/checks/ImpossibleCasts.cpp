@@ -1,7 +1,7 @@
 // Warns of a chain of casts that no value can satisfy.
 #include "core/diff/CastChain.h"
-#include "core/explain/ShapeTables.h"
 #include "core/explain/Checks.h"
+#include "core/explain/ShapeTables.h"
 #include "core/ir/OpTraits.h"
 #include "core/ir/SliceOp.h"
 #include "core/ir/Strides.h"

@@ -1,7 +1,7 @@
 // Warns of a static size or a rank that a result or a signature has lost by the end.
 #include "core/analysis/TypeHistory.h"
-#include "core/explain/ShapeTables.h"
 #include "core/explain/Checks.h"
+#include "core/explain/ShapeTables.h"
 #include "core/ir/FunctionType.h"
 #include "core/ir/Liveness.h"
 #include "core/ir/OpTraits.h"

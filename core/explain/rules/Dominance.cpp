@@ -45,7 +45,8 @@ OpId definingOpNamed(const Snapshot &snapshot, OpId user, std::string_view name)
 }
 
 /// The headline and the advice, or nothing if the value is there in time.
-std::optional<Explanation> faultOf(const Snapshot &snapshot, OpId op, const Operand &operand, OpId definingOp) {
+std::optional<Explanation> faultOf(const Snapshot &snapshot, OpId op, const Operand &operand,
+                                   OpId definingOp) {
   auto fault = [&](const std::string &what, std::string advice) {
     return Explanation{.headline = concat(operand.name, ' ', what), .advice = std::move(advice)};
   };

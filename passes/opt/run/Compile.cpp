@@ -168,7 +168,8 @@ CompiledEntry compile(ModuleOp module, const RunRequest &request) {
                                        .enableGDBNotificationListener = false,
                                        .enablePerfNotificationListener = false});
   if (!created)
-    conclude("refused the reference lowering leaves ops that cannot be compiled: " + toString(created.takeError()));
+    conclude("refused the reference lowering leaves ops that cannot be compiled: " +
+             toString(created.takeError()));
   std::shared_ptr<ExecutionEngine> engine = std::move(*created);
   engine->registerSymbols([&](llvm::orc::MangleAndInterner intern) {
     llvm::orc::SymbolMap symbols;

@@ -113,7 +113,7 @@ bool leaveSpirv(ModuleOp module, const std::string &pipeline, bool hidesFromFold
 } // namespace
 
 bool lowerForReference(ModuleOp module, const llvm::StringMap<std::string> &pipelines,
-                  Instrumentation instrumentation, bool hidesFromFolds) {
+                       Instrumentation instrumentation, bool hidesFromFolds) {
   module.getContext()
       ->loadDialect<arith::ArithDialect, cf::ControlFlowDialect, func::FuncDialect, math::MathDialect,
                     memref::MemRefDialect, scf::SCFDialect, tensor::TensorDialect, vector::VectorDialect>();

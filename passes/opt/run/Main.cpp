@@ -1,5 +1,5 @@
-// Lowers one step by the reference lowering, and runs it as often as it is asked. It is a program of its own, since
-// what it runs may crash.
+// Lowers one step by the reference lowering, and runs it as often as it is asked. It is a program of its own,
+// since what it runs may crash.
 #include "passes/opt/run/Runner.h"
 
 #include "mlir/AsmParser/AsmParser.h"

@@ -18,11 +18,10 @@ struct RunRequest {
   bool mayCallAnything = false;
 };
 
-/// Takes the module to the LLVM dialect by the reference lowering. False after an error, which has gone to the
-/// diagnostics.
-/// `pipelines` has one for each stage, and one for each dialect that needs its own.
+/// Takes the module to the LLVM dialect by the reference lowering. False after an error, which has gone to
+/// the diagnostics. `pipelines` has one for each stage, and one for each dialect that needs its own.
 bool lowerForReference(mlir::ModuleOp module, const llvm::StringMap<std::string> &pipelines,
-                  Instrumentation instrumentation, bool hidesFromFolds);
+                       Instrumentation instrumentation, bool hidesFromFolds);
 /// The compiled code lasts as long as the process.
 CompiledEntry compile(mlir::ModuleOp module, const RunRequest &request);
 
