@@ -12,6 +12,7 @@
 #include "core/support/Error.h"
 #include "core/support/Files.h"
 #include "passes/export/Exports.h"
+#include "passes/reduce/Reduce.h"
 #include "passes/reproducer/Reproduce.h"
 #include "views/graph/GraphExport.h"
 

@@ -1,6 +1,6 @@
 // The measurements of scripts/bench that need to see inside the program. Each prints `name value` lines.
 
-#include "app/commands/Commands.h"
+#include "app/cli/Subcommand.h"
 #include "app/window/MainWindow.h"
 #include "core/ir/Reader.h"
 #include "core/support/Files.h"
@@ -96,11 +96,11 @@ int measure(const std::string &what, SourceOptions options) {
     IrTextPtr text = verbatim(readFile(options.sources[0]));
     std::cout << "read " << millisecondsOf([&] { readIr(text); }) << '\n';
   } else if (what == "run") {
-    options.command = "run";
+
     std::streambuf *terminal = std::cout.rdbuf();
     std::ostringstream report;
     std::cout.rdbuf(report.rdbuf());
-    runCommand(options, {});
+    Registered<SubcommandEntry>::find("run")->make()->run({.source = options});
     std::cout.rdbuf(terminal);
     printOwnCost();
   } else {

@@ -277,8 +277,8 @@ TEST_F(Editing, WatchRunsARebuiltTool) {
   install("mlir-opt-15");
   open({.sources = {loadCase("select-scalar-indexing-map").input},
         .tool = build.path() / "my-opt",
-        .pipeline = "func.func(cse,tosa-to-linalg)",
-        .watch = true});
+        .pipeline = "func.func(cse,tosa-to-linalg)"},
+       {.watch = true});
   settle();
   afterNextRun([&] { install("mlir-opt-16"); });
   EXPECT_THAT(sinceLastRun(), HasSubstr("It no longer fails."));

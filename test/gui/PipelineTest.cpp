@@ -107,7 +107,7 @@ TEST_F(PipelineEditor, DoesNotAskAToolThatOnlyAFileHasNamed) {
   std::filesystem::permissions(tool, std::filesystem::perms::owner_all);
   open({.sources = {fileWith(concat("// RUN: ", tool, " %s --cse\n", readFile(tosaMatmul())))}});
   settle();
-  field().setText(QString::fromStdString(session().run.offers().runLines.at(0).command));
+  field().setText(QString::fromStdString(session().run.hints().runLines.at(0).command));
   answerQuestion(QMessageBox::Cancel);
   press(Qt::Key_F4);
   press(Qt::Key_F2);

@@ -128,7 +128,7 @@ QString FindingsPanel::composeOutcome() const {
   if (trace->steps.size() == 1)
     return html::paragraph("No pass has run yet.") +
            html::paragraph(html::muted("Check the tool and the pipeline above, and press Run (F5).")) +
-           (session.run.offers().runLines.empty()
+           (session.run.hints().runLines.empty()
                 ? ""
                 : html::paragraph(html::muted(
                       "This is a lit test. To use one of its own commands, choose it under RUN lines.")));

@@ -1,8 +1,10 @@
 #include "views/session/Session.h"
 
 #include "core/examine/Examine.h"
+#include "core/report/ComparisonReport.h"
 #include "core/report/PlainText.h"
 #include "core/source/SourceKind.h"
+#include "core/support/Error.h"
 #include "core/support/Text.h"
 #include "passes/docs/LoadDocs.h"
 #include "passes/driver/Recorder.h"
