@@ -8,8 +8,11 @@ namespace {
 /// The program on a machine that has no compiler: alone in its folder, with nothing on PATH.
 Json withoutCompilers(const Words &arguments) {
   TempFolder folder;
-  fs::copy_file(findProgram("lowerscope"), folder.path() / "lowerscope");
-  return Json::parse(runToEnd({findProgram("env"), Words{"PATH=/nowhere", folder.path() / "lowerscope"} +
+  fs::path built = findProgram("lowerscope");
+  fs::create_directory(folder.path() / "bin");
+  fs::copy_file(built, folder.path() / "bin/lowerscope");
+  fs::create_directory_symlink(built.parent_path().parent_path() / "share", folder.path() / "share");
+  return Json::parse(runToEnd({findProgram("env"), Words{"PATH=/nowhere", folder.path() / "bin/lowerscope"} +
                                                        arguments + Words{"--json"}},
                               {})
                          .output);

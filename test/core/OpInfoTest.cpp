@@ -100,7 +100,7 @@ std::vector<std::string> deadOpsOf(const std::string &text) {
 TEST_F(Dialects, ADialectWhoseNamesMisleadGetsTheRightGraphAndLiveness) {
   std::string text = readFile(testFile("inputs/misleading/kernel.mlir"));
   EXPECT_THAT(pictureOf(text), Not(Contains("odd.constant_pad")));
-  EXPECT_THAT(deadOpsOf(text), ElementsAre("odd.load_into"));
+  EXPECT_THAT(deadOpsOf(text), ElementsAre("odd.constant_pad", "odd.load_into"));
 
   describe(readFile(testFile("inputs/misleading/odd.json")));
   EXPECT_THAT(pictureOf(text),

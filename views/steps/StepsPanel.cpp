@@ -68,7 +68,7 @@ void StepsPanel::refresh() {
   auto current =
       std::ranges::find(model->rows(), std::pair(StepRow::Step, session.navigation.step()), &StepRow::key);
   // While steps arrive, the list stays where the user has scrolled it.
-  list->setAutoScroll(sender() != &session || !session.run.isRunning());
+  list->setAutoScroll(sender() != &session.run || !session.run.isRunning());
   if (current != model->rows().end())
     list->setCurrentIndex(model->index(current - model->rows().begin()));
   list->setAutoScroll(true);
