@@ -62,7 +62,9 @@ Report ExecutionOptions::reportFor(const Invocation &call, const Analysis &analy
       call.stop);
 }
 
-void ReductionOptions::addFindingFlag(const FlagSet &flags) {
+void ReductionOptions::addFlags(const FlagSet &flags) {
+  flags.add("--to", &target, "TEXT", "What to reduce: the model (default), or the one dispatch that fails")
+      .oneOf({"model", "dispatch"});
   flags.add("--finding", &finding, "N", "Which finding of the report, from 1 (default: 1)").positive();
 }
 
@@ -84,7 +86,11 @@ ReducedCase ReductionOptions::reduce(const Invocation &call, const Analysis &ana
       std::cerr << size << '\n';
   };
   return reduceFinding(analysis, report, chosenFinding(report),
-                       {passTimeoutFrom(call.source), test, onProgress}, call.stop);
+                       {.passTimeout = passTimeoutFrom(call.source),
+                        .script = test,
+                        .onProgress = onProgress,
+                        .toDispatch = target == "dispatch"},
+                       call.stop);
 }
 
 Analysis recordReduced(const Invocation &call, const ReducedCase &reduced, const std::string &name) {

@@ -22,9 +22,9 @@ struct ExecutionOptions {
 
 struct ReductionOptions {
   int finding = 1;
-  std::string test;
+  std::string test, target = "model";
 
-  void addFindingFlag(const FlagSet &flags);
+  void addFlags(const FlagSet &flags);
   /// Null where the report has none.
   const Finding *chosenFinding(const Report &report) const;
   /// With progress on stderr.

@@ -1,12 +1,14 @@
 #include "app/cli/Source.h"
 
 #include "app/cli/Progress.h"
+#include "core/compilers/Compilers.h"
 #include "core/compilers/Presets.h"
 #include "core/report/PlainText.h"
 #include "core/source/CommandLine.h"
 #include "core/source/InputFile.h"
 #include "core/source/Reach.h"
 #include "core/source/RunLines.h"
+#include "core/source/SavedCommand.h"
 #include "core/source/SourceKind.h"
 #include "core/support/Error.h"
 #include "core/support/Text.h"
@@ -63,13 +65,14 @@ void takeFromFile(Recipe &recipe, const SourceOptions &options) {
   if (file.embeddedPipeline && !options.trust)
     requireTrust(concat("The pipeline in '", recipe.input, '\''),
                  reachOf(*file.embeddedPipeline, file.source));
+  Stage suited = presetFor(countInputOps(recipe, file)).stage;
   if (file.embeddedPipeline)
-    stage = *file.embeddedPipeline;
+    stage = stageOfReproducer(*file.embeddedPipeline, suited);
   else if (std::vector<RunLine> lines = runLinesOf(recipe); !lines.empty())
     std::cerr << "lowerscope: no pipeline was given. To run one of the file's RUN lines, add --run-line N:"
               << listRunLines(lines) << '\n';
-  if (std::string suited = presetFor(countInputOps(recipe, file)).stage.tool; !findProgram(suited).empty())
-    stage.tool = suited;
+  if (!compilerOfDriver(stage.tool))
+    stage.tool = findProgram(optToolOf(suited)).empty() ? std::string(embeddedTool) : optToolOf(suited);
 }
 
 } // namespace
@@ -119,7 +122,7 @@ Recipe sourceFrom(const SourceOptions &options) {
                   : !options.example.empty() ? exampleRecipe(options.example)
                                              : Recipe{.stages = {Stage()}};
   if (options.commandLine.has_value() + options.commandWords.has_value() + !options.example.empty() +
-          (!options.sources.empty() && !recipe.input.empty()) >
+          (!options.sources.empty() && !isOneOf(recipe.input, {"", "-"})) >
       1)
     throw UserError("Give one source: a file, --command, a command after --, or --example.");
   if (hasCommand && (options.pipeline || !options.preset.empty() || options.runLine))
@@ -135,6 +138,9 @@ Recipe sourceFrom(const SourceOptions &options) {
   std::vector<std::string> inputs = options.sources;
   inputs.push_back(recipe.input);
   readUserFiles(inputs);
+  if (std::optional<Recipe> saved =
+          saysWhatToRun(options) ? std::nullopt : savedCommandAt(recipe.input, options.trust))
+    recipe = std::move(*saved);
   spoolInput(recipe);
   return recipe;
 }
@@ -159,7 +165,7 @@ Recipe recipeFrom(const SourceOptions &options, Recipe recipe) {
                             ? presetFor(countInputOps(recipe, readInputFile(recipe)), true, options.trust)
                             : presetNamed(options.preset, options.trust))
                            .stage;
-  else if (!saysWhatToRun(options))
+  else if (!saysWhatToRun(options) && !recipe.isCommand)
     takeFromFile(recipe, options);
   replaceTool(recipe, options.tool);
   return recipe;

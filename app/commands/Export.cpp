@@ -92,7 +92,7 @@ int exportGraph(const ExportOptions &options, const Invocation &call, const Anal
                                                       {"both", GraphMode::Both},
                                                       {"changes", GraphMode::Changes}};
   PictureRequest request{.format = options.format == "svg" ? PictureFormat::Svg : PictureFormat::Png,
-                         .options = {.mode = modes.at(options.mode), .input = analysis.plainSnapshot(0)},
+                         .options = groupedByModel({.mode = modes.at(options.mode)}, analysis),
                          .part = options.part ? std::optional(*options.part - 1) : std::nullopt,
                          .colours = options.theme == "dark" ? &Theme::dark() : &Theme::light()};
   markFinding(request.options, finding == report.findings.end() ? nullptr : &*finding, *diff);
@@ -132,7 +132,7 @@ class ExportCommand : public Subcommand {
                           concat(stepHelp, " (default: from the finding's cause on)"));
     flags.addSwitch("--reduce", options.reduces, "Reduce first, and export the result").excludes(step);
     flags.add("-o,--output", &options.outputs.output, "FILE", "The file to write").required();
-    options.reduction.addFindingFlag(flags);
+    options.reduction.addFlags(flags);
     flags.add("--mode", &options.mode, "TEXT", "Of a graph (default: both)")
         .oneOf({"before", "after", "both", "changes"});
     flags.add("--function", &options.function, "NAME",
@@ -156,7 +156,7 @@ class ExportCommand : public Subcommand {
     Analysis analysis = loadSource(call.source, call.stop);
     options.outputs.check(analysis.trace());
     auto write = isOneOf(options.format, {"svg", "png"}) ? exportGraph : exportText;
-    if (!options.reduces)
+    if (!options.reduces && options.reduction.target == "model")
       return write(options, call, analysis);
     ReducedCase reduced =
         options.reduction.reduce(call, analysis, options.execution.reportFor(call, analysis));

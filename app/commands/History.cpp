@@ -31,13 +31,17 @@ class HistoryCommand : public Subcommand {
     if (line && selector.empty())
       sourceLine = concat(*line);
     int step = selector.empty() || !sourceLine.empty() ? 0 : analysis.trace().findStep(selector);
+    if (analysis.trace().steps[step].isMissing && contains(sourceLine, ":"))
+      step = firstStepLocatedAt(analysis, sourceLine);
     if (analysis.trace().steps[step].isMissing)
       throw UserError("The log has no dump of the input. Choose a later step with --step.");
-    OpHistory history = beginHistory(analysis, step,
-                                     !sourceLine.empty() ? selectBySourceLine(analysis, sourceLine)
-                                     : line              ? std::vector{selectByLine(analysis, step, *line)}
-                                                         : selectByIdOrName(analysis, step, op),
-                                     call.stop);
+    OpHistory history =
+        beginHistory(analysis, step,
+                     !sourceLine.empty() ? step > 0 ? opsLocatedAt(*analysis.plainSnapshot(step), sourceLine)
+                                                    : selectBySourceLine(analysis, sourceLine)
+                     : line              ? std::vector{selectByLine(analysis, step, *line)}
+                                         : selectByIdOrName(analysis, step, op),
+                     call.stop);
     if (size_t values = valuesOf(*analysis.plainSnapshot(step), history.ops[0]).size();
         result > 0 && result >= values)
       throw UserError(

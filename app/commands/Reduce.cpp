@@ -13,7 +13,7 @@ class ReduceCommand : public Subcommand {
               "Keep what this program exits with 0 for; it is given the file's path");
     flags.add("--save", &outputs.save, "FILE.lscope", "Also save the trace of the result");
     flags.add("-o,--output", &outputs.output, "FILE", "The file to write").required();
-    reduction.addFindingFlag(flags);
+    reduction.addFlags(flags);
     execution.addOptionalFlags(flags);
   }
 

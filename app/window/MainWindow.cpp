@@ -7,6 +7,7 @@
 #include "core/support/Error.h"
 #include "passes/config/Resources.h"
 #include "views/common/Banner.h"
+#include "views/dispatch/DispatchesView.h"
 #include "views/editor/EditorView.h"
 #include "views/findings/FindingsPanel.h"
 #include "views/inspector/InspectorPanel.h"
@@ -59,6 +60,7 @@ MainWindow::MainWindow()
       text(new TextPanel(*current, {{TextPanel::Types, new TypesView(*current)},
                                     {TextPanel::Rewrites, rewrites},
                                     {TextPanel::Model, model},
+                                    {TextPanel::Dispatches, new DispatchesView(*current)},
                                     {TextPanel::Unsupported, unsupported},
                                     {TextPanel::Search, new SearchView(*current)},
                                     {TextPanel::Chart, new ChartView(*current)},
@@ -242,15 +244,12 @@ void MainWindow::exportReproducer(bool ofShownStep) {
   recipeBar->whenTrusted([this, ofShownStep] { exporter->preview(ofShownStep); });
 }
 
-void MainWindow::reduce() {
+void MainWindow::reduce(bool toDispatch) {
   if (!findings->reduceBox().canReduce())
     return banner->showProblem(
         "There is no finding to reduce. For a pass that does not end, set Run > Time Limit "
         "for a Pass, and run again.");
-  recipeBar->whenTrusted([this] {
-    if (findings->reduceBox().canReduce())
-      findings->reduceBox().reduce();
-  });
+  recipeBar->whenTrusted([this, toDispatch] { findings->reduceBox().reduce(toDispatch); });
 }
 
 bool MainWindow::hasFinishedRun(const QString &purpose) {
@@ -305,6 +304,8 @@ void MainWindow::keyPressEvent(QKeyEvent *event) {
   else if (qobject_cast<QLineEdit *>(focusWidget()) || recipeBar->isAncestorOf(focusWidget()) ||
            editor->isAncestorOf(focusWidget()))
     steps->setFocus();
+  else if (!current->navigation.selection() && current->navigation.dispatch())
+    current->navigation.chooseDispatch(nullptr);
   else
     current->navigation.select({});
 }

@@ -67,7 +67,7 @@ private:
   void showTab(TextPanel::Tab tab);
   void showTourViews(const std::string &view, const std::string &graphMode);
   void exportReproducer(bool ofShownStep);
-  void reduce();
+  void reduce(bool toDispatch = false);
   /// Otherwise says what is needed for the purpose.
   bool hasFinishedRun(const QString &purpose);
   void checkResults();

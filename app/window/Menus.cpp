@@ -148,6 +148,7 @@ void MainWindow::buildViewMenu(QMenu *menu) {
     });
   }
   addCommand(menu, "C&hart", "Ctrl+H", [this] { showTab(TextPanel::Chart); });
+  addCommand(menu, "Dispatches", "Ctrl+I", [this] { showTab(TextPanel::Dispatches); });
   addCommand(menu, "&Unsupported Ops", "Ctrl+U", [this] { showTab(TextPanel::Unsupported); });
   addCommand(menu, "Docs of the Op", "D", [this] { inspector->toggleSubject(InspectorPanel::OpDocs); });
   addCommand(menu, "Docs of the Pass", "Shift+D",
@@ -226,6 +227,7 @@ void MainWindow::buildRunMenu(QMenu *menu) {
   addCommand(menu, "Show What Changed Since the Last R&un", "Shift+F7",
              [this] { current->showLastDifference(); });
   addCommand(menu, "Re&duce the Finding", "Ctrl+M", [this] { reduce(); });
+  addCommand(menu, "Reduce to the Dispatch", "Ctrl+Shift+M", [this] { reduce(true); });
   addCommand(menu, "&Back to the Whole Run", "Ctrl+B", [this] { current->returnToEarlierRun(); });
   addCommand(menu, "Find a Re&pair", "Ctrl+Shift+R", [this] { searchRepair(); });
   menu->addAction("Time &Limit for a Pass…", this, &MainWindow::askForTimeLimit);

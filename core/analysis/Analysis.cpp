@@ -2,6 +2,8 @@
 
 #include "core/diff/Linking.h"
 #include "core/ir/GenericForm.h"
+#include "core/ir/LocationIndex.h"
+#include "core/ir/OpTraits.h"
 #include "core/ir/Reader.h"
 #include "core/support/Error.h"
 #include "core/support/Memo.h"
@@ -23,10 +25,18 @@ size_t costOf(const Snapshot &snapshot) {
 struct SourceMap {
   SnapshotPtr source;
   std::vector<OpId> written;
+  SnapshotPtr first; ///< Step 0, or the first step that a log has.
+  LocationIndex locations;
 };
 
-SourceMap mapToSource(const Trace &trace, const Snapshot &input) {
-  SourceMap map{readIr(trace.source), std::vector<OpId>(input.ops.size(), none)};
+SourceMap mapToSource(const Trace &trace, const SnapshotPtr &first) {
+  const Snapshot &input = *first;
+  SourceMap map{.source = trace.source ? readIr(trace.source) : first,
+                .written = std::vector<OpId>(input.ops.size(), none),
+                .first = first,
+                .locations = LocationIndex(input)};
+  if (!trace.source)
+    return map;
   auto names = [](const Snapshot &snapshot) {
     std::vector<uint64_t> keys;
     keys.reserve(snapshot.ops.size());
@@ -62,6 +72,14 @@ struct Analysis::Caches {
   std::map<std::tuple<IrTextPtr, std::string, std::string>, std::shared_ptr<const OpNames>> patterns;
   std::mutex patternsMutex;
   Memo<IrTextPtr, SourceMap> sourceMaps{1, [](const SourceMap &) { return 1; }};
+
+  std::shared_ptr<const SourceMap> sourceMapOf(const Analysis &analysis) {
+    const Trace &trace = analysis.trace();
+    int first = trace.steps[0].isMissing && trace.steps.size() > 1 ? 1 : 0;
+    return sourceMaps.get(trace.steps[first].ir, [&] {
+      return std::make_shared<const SourceMap>(mapToSource(trace, analysis.plainSnapshot(first)));
+    });
+  }
 };
 
 Analysis::Analysis(TracePtr trace, std::shared_ptr<const Replayer> replayer)
@@ -108,6 +126,10 @@ std::shared_ptr<const ReplayedFailure> Analysis::replayedFailure(int number,
                               [&] { return std::make_shared<const ReplayedFailure>(replay(number, stop)); });
 }
 
+bool Analysis::canReplay(int step, const std::stop_token &stop) const {
+  return replayer && replayer->canReplay(*current, current->steps[step], stop);
+}
+
 LineagePtr Analysis::lineage(int number, const std::stop_token &stop) const {
   const Step &step = current->steps[number];
   const IrTextPtr &earlier = step.before == none ? step.ir : current->steps[step.before].ir;
@@ -120,7 +142,11 @@ LineagePtr Analysis::lineage(int number, const std::stop_token &stop) const {
     // The generic form costs a run of the tool, and matters only for comparing across forms.
     bool sameForm = step.status == StepStatus::Done && step.stage == current->steps[step.before].stage;
     auto read = [&](int which) { return sameForm ? plainSnapshot(which) : snapshot(which, stop); };
-    return std::make_shared<const Lineage>(linkSteps(*read(step.before), *read(number), located.get(), stop));
+    // Another tool, another run or another file has other locations.
+    bool sharesLocations =
+        step.stage == current->steps[step.before].stage && !step.isInput() && !current->isComparison;
+    return std::make_shared<const Lineage>((sharesLocations ? linkLocatedSteps : linkSteps)(
+        *read(step.before), *read(number), located.get(), stop));
   });
 }
 
@@ -129,6 +155,11 @@ LineagePtr Analysis::lineage(int from, int to, const std::stop_token &stop) cons
   if (earlier == later)
     return caches->lineages.get({earlier, later}, [&] {
       return std::make_shared<const Lineage>(Lineage::identity(plainSnapshot(to)->ops.size()));
+    });
+  if (from + 1 == to && current->steps[from].parent == to && !current->isComparison)
+    return caches->lineages.get({earlier, later}, [&] {
+      return std::make_shared<const Lineage>(
+          linkLocatedSteps(*plainSnapshot(from), *plainSnapshot(to), nullptr, stop));
     });
   std::vector<int> route = current->route(std::min(from, to), std::max(from, to));
   // One is within a pass, on a way that does not lead to the other; or they are two runs that agree.
@@ -198,15 +229,47 @@ std::optional<uint64_t> Analysis::weightsHash(const std::stop_token &stop) const
   return hash == 0 ? std::nullopt : std::optional(hash);
 }
 
+std::vector<InputOp> Analysis::inputOpsAt(std::string_view location) const {
+  std::shared_ptr<const SourceMap> map = caches->sourceMapOf(*this);
+  std::vector<OpId> named;
+  for (const LocationIndex::Holders *holders : map->locations.resolve(location).sources) {
+    if (holders->size() > 1 && !current->steps[0].isMissing)
+      return {};
+    if (OpId op = principalOp(*map->first, *holders); std::ranges::count(named, op) == 0)
+      named.push_back(op);
+  }
+  std::ranges::stable_partition(named, [&](OpId op) { return !isAuxiliary(*map->first, op); });
+  std::vector<InputOp> found;
+  for (OpId op : named) {
+    const Op &first = map->first->ops[op];
+    if (!current->steps[0].isMissing) {
+      if (std::optional<InputOp> input = inputOp(op))
+        found.push_back(std::move(*input));
+    } else if (std::vector<SourcePoint> stack = pointsIn(first.location); !stack.empty()) {
+      found.push_back({.name = std::string(first.name), .where = stack[0], .stack = stack});
+    }
+  }
+  return found;
+}
+
+std::vector<SourcePoint> Analysis::framesAt(std::string_view location) const {
+  std::vector<SourcePoint> points = pointsIn(location);
+  // A place in the input stands for the stack that the op has there.
+  if (std::vector<InputOp> ops =
+          points.size() == 1 && current->source ? inputOpsAt(location) : std::vector<InputOp>();
+      !ops.empty() && !ops[0].stack.empty())
+    return ops[0].stack;
+  return points;
+}
+
 std::optional<InputOp> Analysis::inputOp(OpId op) const {
-  SnapshotPtr input = plainSnapshot(0);
+  std::shared_ptr<const SourceMap> map = caches->sourceMapOf(*this);
+  const SnapshotPtr &input = map->first;
   if (const Op &dumped = input->ops[op]; !current->source)
-    return InputOp{std::string(dumped.name),
-                   {std::string(firstDump), dumped.nameLine, dumped.nameColumn},
-                   pointsIn(dumped.location),
-                   op};
-  auto map = caches->sourceMaps.get(
-      input->ir, [&] { return std::make_shared<const SourceMap>(mapToSource(*current, *input)); });
+    return InputOp{.name = std::string(dumped.name),
+                   .where = {std::string(firstDump), dumped.nameLine, dumped.nameColumn},
+                   .stack = pointsIn(dumped.location),
+                   .op = op};
   if (map->written[op] == none)
     return std::nullopt;
   const Op &written = map->source->ops[map->written[op]];

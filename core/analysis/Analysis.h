@@ -15,7 +15,9 @@ struct InputOp {
   std::string name;
   SourcePoint where;
   std::vector<SourcePoint> stack; ///< The frames in its location, innermost first.
-  OpId op = none;                 ///< In step 0.
+  OpId op = none; ///< In step 0. None where a log lacks that, and `where` is then the op's own location.
+
+  bool isSameAs(const InputOp &other) const { return op == other.op && where == other.where; }
 };
 
 /// What a replay showed of a step that failed.
@@ -43,6 +45,9 @@ public:
   /// With the types, attributes and operand order of the tool's generic form.
   SnapshotPtr snapshot(int step, const std::stop_token &stop) const;
 
+  /// Whether a step's links can come from running its pass again. If not, they come from locations.
+  bool canReplay(int step, const std::stop_token &stop) const;
+
   /// From the step that this one started from.
   LineagePtr lineage(int step, const std::stop_token &stop) const;
   /// Between any two steps, in either order.
@@ -63,6 +68,12 @@ public:
 
   /// Where an op of step 0 stands in the user's file. Nothing for an op that the file leaves implicit.
   std::optional<InputOp> inputOp(OpId op) const;
+
+  /// The ops of the input that a location names, where no other op of it has theirs. The chief one is first.
+  std::vector<InputOp> inputOpsAt(std::string_view location) const;
+
+  /// The model's call stack for a location, innermost first.
+  std::vector<SourcePoint> framesAt(std::string_view location) const;
 
 private:
   struct Caches;

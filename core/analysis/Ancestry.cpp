@@ -1,7 +1,9 @@
 #include "core/analysis/Ancestry.h"
 
+#include "core/analysis/Phases.h"
 #include "core/diff/Linking.h"
 #include "core/ir/OpTraits.h"
+#include "core/support/Parallel.h"
 #include "core/support/Text.h"
 
 #include <algorithm>
@@ -60,6 +62,8 @@ public:
     return later;
   }
 
+  Evidence evidenceOfAbsence() const { return lineage->evidenceOfAbsence(*after); }
+
   bool touched = false;
 
 private:
@@ -97,6 +101,103 @@ AncestryEntry describe(const Analysis &analysis, int step, const Party &party, b
     entry.typeIsGuessed = snapshot->results(party.principal)[0].isGuessed;
   }
   return entry;
+}
+
+/// What the op's own location says, where no replay could say more.
+std::vector<Origin> locatedOrigins(const Analysis &analysis, OpRef op, const std::stop_token &stop) {
+  const Trace &trace = analysis.trace();
+  int maker = op.step;
+  while (maker > 0 && !trace.steps[maker].changed)
+    maker = trace.steps[maker].before;
+  std::vector<Origin> origins;
+  if (maker > 0 && !trace.isComparison && trace.steps[op.step].stage == 0 &&
+      (trace.steps[0].isMissing || !analysis.canReplay(maker, stop))) {
+    SnapshotPtr snapshot = analysis.plainSnapshot(op.step);
+    for (InputOp &input : analysis.inputOpsAt(snapshot->ops[op.op].location))
+      origins.push_back({std::move(input), Evidence::Located});
+  }
+  return origins;
+}
+
+/// Holds the heirs of some input ops against their locations, which outlast what a chain of links loses or
+/// picks up on its way.
+class Heirs {
+public:
+  Heirs(const Analysis &analysis, const std::vector<OpId> &ops)
+      : analysis(analysis), asked(ops.begin(), ops.end()) {}
+
+  void correct(Party &party, int step) {
+    SnapshotPtr snapshot = analysis.plainSnapshot(step);
+    for (OpId op = 0; op < snapshot->ops.size(); ++op) {
+      Says says = ask(snapshot->ops[op].location);
+      if (says == Heir)
+        party.members[op] = Evidence::Located;
+      else if (says == Stranger && op != party.principal)
+        party.members.erase(op);
+    }
+    if (auto ops = party.members | std::views::keys; party.principal == none)
+      party.principal = principalOp(*snapshot, std::vector(ops.begin(), ops.end()));
+  }
+
+private:
+  enum Says { Nothing, Heir, Stranger };
+
+  Says ask(std::string_view location) {
+    auto known = answers.find(location);
+    if (known != answers.end())
+      return known->second;
+    std::vector<InputOp> named = analysis.inputOpsAt(location);
+    bool isAsked = std::ranges::any_of(named, [&](const InputOp &input) { return asked.contains(input.op); });
+    return answers[std::string(location)] = named.empty() ? Nothing : isAsked ? Heir : Stranger;
+  }
+
+  const Analysis &analysis;
+  std::set<OpId> asked;
+  std::map<std::string, Says, std::less<>> answers;
+};
+
+/// The steps that lead to `step`, from the first that has IR.
+std::vector<int> wayTo(const Analysis &analysis, int step, const std::stop_token &stop) {
+  std::vector<int> way;
+  for (; step != none && !analysis.trace().steps[step].isMissing; step = predecessorOf(analysis, step, stop))
+    way.push_back(step);
+  std::ranges::reverse(way);
+  return way;
+}
+
+/// As `wayThrough`, and through the child steps that no replay leaps over.
+std::vector<int> fineWayThrough(const Analysis &analysis, int step, const std::stop_token &stop) {
+  std::vector<int> way = wayTo(analysis, step, stop);
+  for (int later : wayThrough(analysis.trace(), step)) {
+    size_t known = way.size();
+    for (int last = way.back(); later > last; later = predecessorOf(analysis, later, stop))
+      way.push_back(later);
+    std::reverse(way.begin() + known, way.end());
+  }
+  return way;
+}
+
+/// The op's chief source in the step that it is followed from. Its op is none where it has no source.
+std::pair<OpRef, Evidence> stepBack(const Analysis &analysis, OpRef op, const std::stop_token &stop) {
+  int earlier = predecessorOf(analysis, op.step, stop);
+  if (analysis.trace().steps[earlier].ir == analysis.trace().steps[op.step].ir)
+    return {{earlier, op.op}, Evidence::Exact};
+  Link link = mainSource(*analysis.lineage(earlier, op.step, stop), *analysis.plainSnapshot(earlier), op.op)
+                  .value_or(Link());
+  return {{earlier, link.before}, link.evidence};
+}
+
+/// Works out the links of a long way on every core.
+void linkAhead(const Analysis &analysis, std::span<const int> way, const std::stop_token &stop) {
+  constexpr size_t stretch = 16;
+  if (way.size() > 4 * stretch && !analysis.canReplay(way.back(), stop))
+    forEachInParallel((way.size() + stretch - 1) / stretch, [&](size_t part) {
+      for (size_t at = std::max<size_t>(part * stretch, 1); at < std::min(way.size(), (part + 1) * stretch);
+           ++at)
+        if (analysis.trace().steps[way[at - 1]].ir != analysis.trace().steps[way[at]].ir)
+          analysis.lineage(way[at - 1], way[at], stop);
+      return true;
+    });
 }
 
 std::vector<Origin> originsOf(const Analysis &analysis, const Party &inInput) {
@@ -145,10 +246,18 @@ std::vector<int> wayThrough(const Trace &trace, int step) {
   return way;
 }
 
+int predecessorOf(const Analysis &analysis, int step, const std::stop_token &stop) {
+  const std::vector<Step> &steps = analysis.trace().steps;
+  bool entersChildren = step > 0 && steps[step - 1].parent == step && steps[step].changed &&
+                        !isSideCompilation(steps[step]) && !analysis.canReplay(step, stop);
+  return entersChildren ? step - 1 : steps[step].before;
+}
+
 Ancestry ancestryOf(const Analysis &analysis, int step, const std::vector<OpId> &ops,
                     const std::stop_token &stop) {
   const Trace &trace = analysis.trace();
-  std::vector<int> way = wayThrough(trace, step);
+  std::vector<int> way = fineWayThrough(analysis, step, stop);
+  linkAhead(analysis, way, stop);
   int start = std::ranges::find(way, step) - way.begin();
   auto isIdle = [&](int place) { return trace.steps[way[place - 1]].ir == trace.steps[way[place]].ir; };
   Party asked{.principal = ops.at(0)};
@@ -170,16 +279,36 @@ Ancestry ancestryOf(const Analysis &analysis, int step, const std::vector<OpId> 
     ancestry.steps.back().touched = hop.touched;
   }
   std::ranges::reverse(ancestry.steps);
+  if (std::vector<Origin> located = locatedOrigins(analysis, {step, ops[0]}, stop);
+      !located.empty() || ancestry.origins.empty()) {
+    ancestry.origins.clear();
+    for (OpId op : ops) {
+      located = locatedOrigins(analysis, {step, op}, stop);
+      if (std::optional<Origin> origin =
+              located.empty() ? originOf(analysis, {step, op}, stop) : std::nullopt)
+        located.push_back(std::move(*origin));
+      for (Origin &origin : located)
+        if (std::ranges::none_of(ancestry.origins,
+                                 [&](const Origin &other) { return other.input.isSameAs(origin.input); }))
+          ancestry.origins.push_back(std::move(origin));
+    }
+  }
+  Heirs heirs(analysis, ops);
 
   party = asked;
   for (int place = start + 1; place < way.size() && !party.members.empty(); ++place) {
     bool touched = false;
+    Evidence soFar = ancestry.steps.back().evidence;
     if (!isIdle(place)) {
       Hop hop(analysis, way[place - 1], way[place], stop);
       party = hop.forward(party);
       touched = hop.touched;
+      if (step == 0 && trace.steps[way[place]].stage == 0 && !trace.isComparison &&
+          !analysis.canReplay(way[place], stop))
+        heirs.correct(party, way[place]);
+      if (party.members.empty())
+        soFar = std::max(soFar, hop.evidenceOfAbsence());
     }
-    Evidence soFar = ancestry.steps.back().evidence;
     ancestry.steps.push_back(describe(analysis, way[place], party, touched, stop));
     if (party.members.empty())
       ancestry.steps.back().evidence = soFar;
@@ -188,22 +317,21 @@ Ancestry ancestryOf(const Analysis &analysis, int step, const std::vector<OpId> 
 }
 
 OpId followOp(const Analysis &analysis, OpRef op, int step, const std::stop_token &stop) {
-  const Trace &trace = analysis.trace();
+  const std::vector<Step> &steps = analysis.trace().steps;
+  std::vector<int> way = wayTo(analysis, step, stop);
   // Back to the step that both descend from, and forward from there.
-  while (op && op.step != step && trace.route(op.step, step).empty()) {
-    int before = trace.steps[op.step].before;
-    if (trace.steps[op.step].changed) {
-      std::optional<Link> link =
-          mainSource(*analysis.lineage(op.step, stop), *analysis.plainSnapshot(before), op.op);
-      op.op = link ? link->before : none;
-    }
-    op.step = before;
-  }
-  for (int hop : trace.route(op.step, step)) {
-    if (!op || !trace.steps[hop].changed)
-      continue;
-    std::optional<Link> link = mainTarget(*analysis.lineage(hop, stop), *analysis.plainSnapshot(hop), op.op);
-    op.op = link ? link->after : none;
+  while (op && op.step > 0 && !std::ranges::binary_search(way, op.step))
+    op = stepBack(analysis, op, stop).first;
+  if (!op || !std::ranges::binary_search(way, op.step))
+    return none;
+  way.erase(way.begin(), std::ranges::find(way, op.step));
+  linkAhead(analysis, way, stop);
+  for (int next : way) {
+    if (op && steps[op.step].ir != steps[next].ir)
+      op.op = mainTarget(*analysis.lineage(op.step, next, stop), *analysis.plainSnapshot(next), op.op)
+                  .value_or(Link())
+                  .after;
+    op.step = next;
   }
   return op.op;
 }
@@ -211,34 +339,33 @@ OpId followOp(const Analysis &analysis, OpRef op, int step, const std::stop_toke
 OpRef birthOf(const Analysis &analysis, OpRef op, const std::stop_token &stop) {
   std::string name(analysis.plainSnapshot(op.step)->ops[op.op].name);
   while (op.step > 0) {
-    const Step &step = analysis.trace().steps[op.step];
-    OpId former = op.op;
-    if (step.changed) {
-      SnapshotPtr before = analysis.plainSnapshot(step.before);
-      std::optional<Link> link = mainSource(*analysis.lineage(op.step, stop), *before, op.op);
-      if (!link || before->ops[link->before].name != name)
-        break;
-      former = link->before;
-    }
-    op = {step.before, former};
+    OpRef former = stepBack(analysis, op, stop).first;
+    if (!former || analysis.plainSnapshot(former.step)->ops[former.op].name != name)
+      break;
+    op = former;
   }
   return op;
 }
 
 std::optional<Origin> originOf(const Analysis &analysis, OpRef op, const std::stop_token &stop) {
   Evidence evidence = Evidence::Exact;
-  for (const Trace &trace = analysis.trace(); op.step > 0; op.step = trace.steps[op.step].before) {
-    if (!trace.steps[op.step].changed)
-      continue;
-    std::optional<Link> link = mainSource(*analysis.lineage(op.step, stop),
-                                          *analysis.plainSnapshot(trace.steps[op.step].before), op.op);
-    if (!link)
-      return std::nullopt;
-    op.op = link->before;
-    evidence = std::max(evidence, link->evidence);
+  std::optional<Origin> own; // For a log whose first dump is of another function.
+  while (op && op.step > 0) {
+    if (std::vector<Origin> located = locatedOrigins(analysis, op, stop); !located.empty())
+      return Origin{std::move(located[0].input), std::max(evidence, Evidence::Located)};
+    if (analysis.trace().steps[0].isMissing) {
+      SnapshotPtr snapshot = analysis.plainSnapshot(op.step);
+      if (std::vector<SourcePoint> stack = pointsIn(snapshot->ops[op.op].location);
+          !stack.empty() && (!own || own->input.stack == stack))
+        own = {{.name = std::string(snapshot->ops[op.op].name), .where = stack[0], .stack = stack},
+               own ? own->evidence : std::max(evidence, Evidence::Located)};
+    }
+    auto [former, link] = stepBack(analysis, op, stop);
+    op = former;
+    evidence = std::max(evidence, link);
   }
-  std::optional<InputOp> input = analysis.inputOp(op.op);
-  return input ? std::optional(Origin{std::move(*input), evidence}) : std::nullopt;
+  std::optional<InputOp> input = op ? analysis.inputOp(op.op) : std::nullopt;
+  return input ? std::optional(Origin{std::move(*input), evidence}) : own;
 }
 
 } // namespace lowerscope

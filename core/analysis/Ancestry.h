@@ -9,6 +9,10 @@ namespace lowerscope {
 /// on the way to `step`, and a missing input is left out.
 std::vector<int> wayThrough(const Trace &trace, int step);
 
+/// The step from which an op is followed to this one. That is the one that it started from; or its last
+/// child, where no replay can leap over the children.
+int predecessorOf(const Analysis &analysis, int step, const std::stop_token &stop);
+
 /// The ops of one step that an op was, or became.
 struct AncestryEntry {
   int step = 0;

@@ -27,6 +27,9 @@ public:
     return trace.weightsHash;
   }
 
+  /// Whether `replay` is worth asking for, which is quick to tell.
+  virtual bool canReplay(const Trace &, const Step &, const std::stop_token &) const { return true; }
+
   /// Nothing where the tool cannot run the step's pass by itself.
   virtual std::optional<Replay> replay(const Trace &trace, const Step &step,
                                        const std::stop_token &stop) const = 0;

@@ -2,7 +2,9 @@
 
 #include "core/analysis/Ancestry.h"
 #include "core/analysis/Selector.h"
+#include "core/ir/Accessors.h"
 #include "core/ir/Type.h"
+#include "core/source/ModelSource.h"
 #include "core/support/Error.h"
 #include "core/support/Parallel.h"
 #include "core/support/Text.h"
@@ -44,6 +46,9 @@ std::vector<OpId> matchesIn(const Snapshot &snapshot, std::string_view query) {
                   (query.starts_with('%')
                        ? value.name.substr(0, contains(query, "#") ? npos : value.name.find('#')) == query
                        : matches(value.type));
+  bool isSpelled = !query.starts_with('%') && contains(snapshot.text(), query);
+  for (OpId op = 0; isSpelled && op < snapshot.ops.size(); ++op)
+    found[op] = found[op] || hasWhole(snapshot.ops[op].symbol, query) || mentions(snapshot, op, query);
   std::vector<OpId> ops;
   for (OpId op = 0; op < snapshot.ops.size(); ++op)
     if (!snapshot.isRoot(op) && (found[op] || (!query.starts_with('%') && matches(snapshot.ops[op].name))))
@@ -63,7 +68,12 @@ std::vector<StepMatches> searchTrace(const Analysis &analysis, std::string_view 
   auto isShown = [&](int step) {
     return step == 0 || trace.steps[step].changed || trace.steps[step].status != StepStatus::Done;
   };
-  if (consume(query, "line ") || (contains(query, ":") && parseInteger(query.substr(query.rfind(':') + 1)))) {
+  bool isPlace = contains(query, ":") && parseInteger(query.substr(query.rfind(':') + 1));
+  if (isPlace && trace.steps[0].isMissing) {
+    for (const Step &step : trace.steps | std::views::drop(1))
+      if (throwIfStopped(stop); isShown(step.number))
+        found.push_back({step.number, opsLocatedAt(*analysis.plainSnapshot(step.number), query)});
+  } else if (consume(query, "line ") || isPlace) {
     for (AncestryEntry &entry : ancestryOf(analysis, 0, selectBySourceLine(analysis, query), stop).steps)
       if (isShown(entry.step))
         found.push_back({entry.step, std::move(entry.ops)});

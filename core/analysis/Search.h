@@ -12,8 +12,9 @@ struct StepMatches {
 };
 
 /// Searches every step. `%name` finds a value; `file:12` or `line 12` finds all that was made from a line of
-/// the model or of the input; any other text finds ops by their name or by a type that they give, where `2x3`
-/// also finds `[2,3]`. Steps that changed nothing, and those without a match, are left out. Throws UserError.
+/// the model or of the input; any other text finds ops by their name, their symbol, an attribute or a type
+/// that they give, where `2x3` also finds `[2,3]`. Steps that changed nothing, and those without a match, are
+/// left out. Throws UserError.
 std::vector<StepMatches> searchTrace(const Analysis &analysis, std::string_view query,
                                      const std::stop_token &stop);
 

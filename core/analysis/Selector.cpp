@@ -108,6 +108,32 @@ std::vector<OpId> selectBySourceLine(const Analysis &analysis, std::string_view 
   return found;
 }
 
+std::vector<OpId> opsLocatedAt(const Snapshot &snapshot, std::string_view place) {
+  size_t colon = place.rfind(':');
+  std::unordered_map<std::string_view, bool> known;
+  std::vector<OpId> found;
+  for (OpId op = 0; op < snapshot.ops.size() && colon != npos; ++op) {
+    auto [entry, isNew] = known.try_emplace(snapshot.ops[op].location);
+    if (isNew)
+      entry->second = std::ranges::any_of(pointsIn(entry->first), [&](const SourcePoint &point) {
+        return point.line == parseInteger(place.substr(colon + 1)) &&
+               namesSameFile(point.file, place.substr(0, colon));
+      });
+    if (entry->second && !snapshot.isRoot(op))
+      found.push_back(op);
+  }
+  std::ranges::stable_partition(found, [&](OpId op) { return !isAuxiliary(snapshot, op); });
+  return found;
+}
+
+int firstStepLocatedAt(const Analysis &analysis, std::string_view place) {
+  for (const Step &step : analysis.trace().steps)
+    if (step.changed && !opsLocatedAt(*analysis.plainSnapshot(step.number), place).empty())
+      return step.number;
+  throw UserError(concat("The log has no dump of the input, and no op in it is located at ", place,
+                         ". Choose a step with --step."));
+}
+
 std::map<int, std::vector<InputOp>> opsByLineOf(const Analysis &analysis, std::string_view file) {
   std::map<int, std::vector<InputOp>> byLine;
   for (const InputOp &op : inputOps(analysis))

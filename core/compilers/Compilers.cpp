@@ -31,18 +31,24 @@ Preset readPreset(const DataNode &node, const CompilerInfo &compiler) {
 CompilerInfo readCompiler(const DataFile &file) {
   DataNode root = DataNode::parse(file);
   CompilerInfo info{.name = root.at("compiler").text(), .origin = file.origin};
-  const std::map<std::string_view, std::vector<std::string> *> lists{{"tools", &info.tools},
-                                                                     {"toolNames", &info.toolNames},
-                                                                     {"consumers", &info.consumers},
-                                                                     {"dialects", &info.dialects},
-                                                                     {"observingFlags", &info.observingFlags},
-                                                                     {"printingFlags", &info.printingFlags},
-                                                                     {"scriptOps", &info.scriptOps},
-                                                                     {"scriptPasses", &info.scriptPasses},
-                                                                     {"targets", &info.targets},
-                                                                     {"frameworks", &info.frameworks},
-                                                                     {"wheels", &info.wheels},
-                                                                     {"offeredTools", &info.offeredTools}};
+  const std::map<std::string_view, std::vector<std::string> *> lists{
+      {"tools", &info.tools},
+      {"toolNames", &info.toolNames},
+      {"consumers", &info.consumers},
+      {"dialects", &info.dialects},
+      {"observingFlags", &info.observingFlags},
+      {"printingFlags", &info.printingFlags},
+      {"scriptOps", &info.scriptOps},
+      {"scriptPasses", &info.scriptPasses},
+      {"targets", &info.targets},
+      {"frameworks", &info.frameworks},
+      {"wheels", &info.wheels},
+      {"offeredTools", &info.offeredTools},
+      {"adaptors", &info.adaptors},
+      {"sideCompilations", &info.sideCompilations},
+      {"tileAttributes", &info.tileAttributes},
+      {"commandFiles", &info.commandFiles},
+      {"readerFlags", &info.readerFlags}};
   for (const DataNode &field : root.members()) {
     const std::string &key = field.key();
     if (isOneOf(key, {"compiler", "presets", "note"}))
@@ -53,12 +59,18 @@ CompilerInfo readCompiler(const DataFile &file) {
       *list->second = field.texts();
     else if (key == "signaturePipeline")
       info.signaturePipeline = field.text();
+    else if (key == "reproducerFlags")
+      for (const DataNode &option : field.members())
+        info.reproducerFlags[option.key()] = option.text();
+    else if (key == "phases")
+      for (const DataNode &phase : field.members())
+        info.phases.push_back({phase.key(), phase.texts()});
     else if (key == "routes")
       for (const DataNode &route : field.members())
         info.routes[route.key()] = route.texts();
     else
       field.failAsUnknownKey(concat("compiler, order, presets, ", join(lists | std::views::keys, ", "),
-                                    ", signaturePipeline, routes, note"));
+                                    ", signaturePipeline, reproducerFlags, phases, routes, note"));
     // The others decide which programs start and which flags they get.
     if (!isUsersOwn(file.origin) && !isOneOf(key, {"order", "targets", "frameworks"}))
       field.fail("is read only from your settings folder, since a project may come from anyone");
@@ -116,6 +128,14 @@ std::vector<std::string> allOf(std::vector<std::string> CompilerInfo::*list) {
 bool isListed(std::string_view name, std::vector<std::string> CompilerInfo::*list) {
   return std::ranges::any_of(compilers(),
                              [&](const CompilerInfo &compiler) { return matchesAny(name, compiler.*list); });
+}
+
+const CompilerInfo *compilerOfDriver(const std::string &tool) {
+  std::string name = std::filesystem::path(tool).filename();
+  auto found = std::ranges::find_if(compilers(), [&](const CompilerInfo &compiler) {
+    return std::ranges::count(compiler.toolNames, name) > 0 && !compiler.tools.empty();
+  });
+  return found == compilers().end() ? nullptr : &*found;
 }
 
 std::vector<std::string> routeNamed(const std::string &name) {

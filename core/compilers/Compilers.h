@@ -8,6 +8,11 @@
 namespace lowerscope {
 
 /// Each list of names but `tools` may have patterns.
+struct Phase {
+  std::string name;
+  std::vector<std::string> firstPasses; ///< It starts at the first step that runs one of these.
+};
+
 struct CompilerInfo {
   std::string name;
   DataOrigin origin = DataOrigin::Bundled;
@@ -27,6 +32,16 @@ struct CompilerInfo {
   std::vector<std::string> wheels;         ///< Python packages that hold its programs.
   std::map<std::string, std::vector<std::string>> routes; ///< The pipelines and commands that `execute` uses.
   std::vector<Preset> presets;
+
+  std::vector<Phase> phases;                 ///< Of its whole compilation, in order.
+  std::vector<std::string> adaptors;         ///< Passes that only run other passes.
+  std::vector<std::string> sideCompilations; ///< Passes that run the compiler on another module.
+  std::vector<std::string> tileAttributes;   ///< They hold an op's tile sizes.
+  std::vector<std::string>
+      commandFiles; ///< In a folder of its temporary files: the command, and then what may be its input.
+  /// By an option of a pass in its crash reproducers, the flag that sets it.
+  std::map<std::string, std::string> reproducerFlags;
+  std::vector<std::string> readerFlags; ///< Its opt tool needs them to read all that its other programs do.
 };
 
 /// The bundled ones and the user's, by `order`.
@@ -37,6 +52,9 @@ void useCompilerFiles(DataOrigin origin, const std::vector<DataFile> &files);
 /// One list of every compiler, put together.
 std::vector<std::string> allOf(std::vector<std::string> CompilerInfo::*list);
 bool isListed(std::string_view name, std::vector<std::string> CompilerInfo::*list);
+/// The compiler that has this program beside its opt tools, or null.
+const CompilerInfo *compilerOfDriver(const std::string &tool);
+
 /// The route of that name, from the user's settings if they have one. Empty if there is none.
 std::vector<std::string> routeNamed(const std::string &name);
 

@@ -38,12 +38,17 @@ OpId trueSource(const LinkBuilder &linker, OpId to) {
   return after.ops[to].is(Trait::Conversion) && !isCast(after.ops[to]) ? linker.mainSource(uses[0].op) : none;
 }
 
+bool isByLocationAlone(const LinkBuilder &linker, OpId to) {
+  const std::vector<Link> &links = linker.sources[to];
+  return links.size() == 1 && links[0].kind == LinkKind::Derived && links[0].evidence != Evidence::Inferred;
+}
+
 } // namespace
 
 void returnBorrowedLocations(LinkBuilder &linker) {
   std::vector<bool> borrowed(linker.after.ops.size());
   for (OpId to = 0; to < linker.after.ops.size(); ++to) {
-    if (linker.sources[to].size() != 1 || linker.sources[to][0].kind != LinkKind::Derived)
+    if (!isByLocationAlone(linker, to))
       continue;
     OpId from = linker.mainSource(to), lender = linker.survivor[from];
     if (lender == none || !sameContent(linker.before, from, linker.after, lender) ||
@@ -59,7 +64,7 @@ void returnBorrowedLocations(LinkBuilder &linker) {
     if (borrowed[to])
       linker.unlink(to);
   for (OpId to = 0; to < borrowed.size(); ++to) {
-    if (linker.sources[to].size() != 1 || linker.sources[to][0].kind != LinkKind::Derived)
+    if (!isByLocationAlone(linker, to))
       continue;
     if (OpId source = trueSource(linker, to); source != none) {
       linker.unlink(to);

@@ -1,11 +1,29 @@
 #include "core/diff/Lineage.h"
+#include "core/ir/OpTraits.h"
 
 #include <algorithm>
 
 namespace lowerscope {
 
 std::string_view evidenceName(Evidence evidence) {
-  return evidence == Evidence::Exact ? "exact" : "inferred";
+  return evidence == Evidence::Inferred ? "inferred" : "exact";
+}
+
+std::string_view evidenceSource(Evidence evidence) {
+  constexpr std::array<std::string_view, 3> names{"replay", "location", "structure"};
+  return names[size_t(evidence)];
+}
+
+Evidence Lineage::evidenceOfAbsence(const Snapshot &after) const {
+  auto isReplayed = [&](OpId function) {
+    return std::ranges::any_of(Span{function, after.ops[function].end}.ids(), [&](OpId op) {
+      return std::ranges::count(sourcesOf(op), Evidence::Exact, &Link::evidence) > 0;
+    });
+  };
+  return std::ranges::count(byBefore, Evidence::Exact, &Link::evidence) > 0 &&
+                 std::ranges::all_of(functionsOf(after), isReplayed)
+             ? Evidence::Exact
+             : Evidence::Inferred;
 }
 
 Lineage::Lineage(std::vector<Link> links) : byBefore(std::move(links)) {

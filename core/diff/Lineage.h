@@ -8,10 +8,14 @@ namespace lowerscope {
 
 enum class Evidence {
   Exact,    ///< The compiler said so, in a replay that reproduced the step.
+  Located,  ///< The compiler said so, by a location that only the earlier op had.
   Inferred, ///< Concluded from structure and dataflow.
 };
 
+/// "exact" where the compiler said so, and else "inferred".
 std::string_view evidenceName(Evidence evidence);
+/// "replay", "location" or "structure".
+std::string_view evidenceSource(Evidence evidence);
 
 enum class LinkKind {
   Same,    ///< The op is still there, though perhaps changed. At most one for each op.
@@ -48,6 +52,9 @@ public:
   OpId formerSelfOf(OpId after) const;
 
   std::span<const Link> links() const { return byBefore; }
+
+  /// That an op is gone or new is certain only where a replay spoke for every function of the later step.
+  Evidence evidenceOfAbsence(const Snapshot &after) const;
 
 private:
   std::vector<Link> byBefore, byAfter;

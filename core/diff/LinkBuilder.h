@@ -3,6 +3,7 @@
 #pragma once
 
 #include "core/diff/Lineage.h"
+#include "core/ir/LocationIndex.h"
 #include <stop_token>
 
 namespace lowerscope {
@@ -13,8 +14,13 @@ class LinkBuilder {
 public:
   LinkBuilder(const Snapshot &before, const Snapshot &after, std::stop_token stop);
 
+  /// Does nothing for an inferred link that the later op's location rules out.
   void link(OpId from, OpId to, LinkKind kind, Evidence evidence);
-  /// Forgets where a later op came from.
+
+  /// From here on, each later op that has no source yet is held to its location.
+  void followLocations();
+  bool allows(OpId from, OpId to) const;
+  /// Forgets where a later op came from, and what its location says.
   void unlink(OpId to);
 
   /// The first earlier op that `to` was linked to, or none.
@@ -35,6 +41,12 @@ public:
   std::vector<std::vector<Link>> sources; ///< By later op.
   std::vector<std::vector<OpId>> targets; ///< By earlier op.
   std::vector<OpId> survivor;             ///< By earlier op.
+  /// By later op, what its location names in the earlier step. Null where that says nothing.
+  std::vector<const LocationIndex::Named *> named;
+
+private:
+  std::optional<LocationIndex> locations;
+  std::unordered_map<std::string_view, LocationIndex::Named> resolved;
 };
 
 /// Links each later op to the earlier ops that its replayed location names.
@@ -43,7 +55,19 @@ void linkByReplay(LinkBuilder &linker, const IrText &replayed);
 /// Takes back links to an op that only lent its location to a new op beside it.
 void returnBorrowedLocations(LinkBuilder &linker);
 
-/// Pairs unlinked ops that are alike and stand in the same place.
+/// Pairs the ops of each function that a step left as it was.
+void linkUnchangedFunctions(LinkBuilder &linker);
+
+/// Links new ops to the op that they are copies of, or that alone had their location.
+void linkByOwnLocation(LinkBuilder &linker);
+
+/// Links each op that is still without a source to the likeliest of those that share its location.
+void linkBySharedLocation(LinkBuilder &linker);
+
+/// What an op keeps when it is tiled or copied: its name, its location and the names in its body.
+uint64_t likenessOf(const Snapshot &snapshot, OpId op);
+
+/// Pairs unlinked ops that are alike, and stand in the same place or have the same location.
 void linkByStructure(LinkBuilder &linker);
 
 /// Links the branches of a function to the loops and conditionals that they replace, and pairs what was in

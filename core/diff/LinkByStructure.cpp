@@ -72,17 +72,57 @@ public:
     for (OpId from = wrapped; from < linker.before.ops.size(); ++from)
       if (linker.survivor[from] != none && linker.before.ops[from].hasRegions())
         scopes.emplace_back(from, linker.survivor[from]);
-    for (; !scopes.empty(); scopes.pop_front())
-      matchChildren(scopes.front().first, scopes.front().second);
+    matchScopes();
+    matchByLocation();
     matchMoved();
   }
 
 private:
+  void matchScopes() {
+    for (; !scopes.empty(); scopes.pop_front())
+      matchChildren(scopes.front().first, scopes.front().second);
+  }
+
+  /// Ops that moved to another function or into a loop, and kept their location. Those that kept most go
+  /// first.
+  void matchByLocation() {
+    const Snapshot &before = linker.before, &after = linker.after;
+    enum Kept { Dataflow, Content, Body, Name };
+    auto keyOf = [](const Snapshot &snapshot, const Keys &keys, OpId op, Kept kept) {
+      return kept == Body ? likenessOf(snapshot, op)
+                          : hashText(snapshot.ops[op].location, (kept == Dataflow  ? keys.lineage
+                                                                 : kept == Content ? keys.content
+                                                                                   : keys.name)[op]);
+    };
+    auto isOpen = [&](OpId to) { return linker.named[to] && !linker.hasSource(to); };
+    for (Kept kept : {Dataflow, Content, Body, Name}) {
+      if (std::ranges::none_of(std::views::iota(0, int(after.ops.size())), isOpen))
+        return;
+      // An op without a body that only has its name in common may be any of the many that a lowering makes.
+      auto qualifies = [&](const Op &op) {
+        return kept < Body || op.hasRegions() || op.is(Trait::Structured);
+      };
+      std::unordered_map<uint64_t, std::deque<OpId>> waiting;
+      for (OpId from = 0; from < before.ops.size(); ++from)
+        if (!linker.hasTarget(from) && !before.ops[from].location.empty() && qualifies(before.ops[from]))
+          waiting[keyOf(before, beforeKeys, from, kept)].push_back(from);
+      for (OpId to = 0; to < after.ops.size(); ++to) {
+        auto twins = isOpen(to) ? waiting.find(keyOf(after, afterKeys, to, kept)) : waiting.end();
+        while (twins != waiting.end() && !twins->second.empty() && !linker.hasSource(to)) {
+          if (OpId from = twins->second.front(); !linker.hasTarget(from))
+            pair(from, to);
+          twins->second.pop_front();
+        }
+        matchScopes();
+      }
+    }
+  }
+
   bool isFree(OpId from, OpId to) const { return linker.survivor[from] == none && !linker.hasSource(to); }
 
   void pair(OpId from, OpId to) {
     linker.link(from, to, LinkKind::Same, Evidence::Inferred);
-    if (linker.before.ops[from].hasRegions() && !linker.before.isRoot(from))
+    if (linker.survivor[from] == to && linker.before.ops[from].hasRegions() && !linker.before.isRoot(from))
       scopes.emplace_back(from, to);
   }
 
@@ -159,13 +199,19 @@ private:
   /// Aligns the two lists of siblings. Ops that are paired already keep the others in place.
   void matchInOrder(const std::vector<uint64_t> &beforeKey, const std::vector<uint64_t> &afterKey,
                     bool loose) {
+    // Constants lose their locations when they are folded.
+    bool isLocated = std::ranges::any_of(later, [&](OpId to) { return linker.named[to] != nullptr; });
+    auto placed = [&](uint64_t key, const Op &op) {
+      return isLocated && !isConstant(op) ? hashText(op.location, key) : key;
+    };
     std::vector<uint64_t> a, b;
     a.reserve(earlier.size());
     b.reserve(later.size());
     for (OpId from : earlier)
-      a.push_back(linker.survivor[from] != none ? linker.survivor[from] : beforeKey[from]);
+      a.push_back(linker.survivor[from] != none ? linker.survivor[from]
+                                                : placed(beforeKey[from], linker.before.ops[from]));
     for (OpId to : later)
-      b.push_back(linker.hasSource(to) ? to : afterKey[to]);
+      b.push_back(linker.hasSource(to) ? to : placed(afterKey[to], linker.after.ops[to]));
     for (auto [i, j] : alignSequences(a, b))
       if (isFree(earlier[i], later[j]) && (!loose || plausiblySame(earlier[i], later[j])))
         pair(earlier[i], later[j]);

@@ -13,10 +13,36 @@ namespace lowerscope {
 
 LinkBuilder::LinkBuilder(const Snapshot &before, const Snapshot &after, std::stop_token stop)
     : before(before), after(after), stop(std::move(stop)), sources(after.ops.size()),
-      targets(before.ops.size()), survivor(before.ops.size(), none) {}
+      targets(before.ops.size()), survivor(before.ops.size(), none), named(after.ops.size()) {}
+
+void LinkBuilder::followLocations() {
+  for (OpId to = 0; to < after.ops.size(); ++to) {
+    if (hasSource(to) || after.ops[to].location.empty() || after.isRoot(to))
+      continue;
+    auto [entry, isNew] = resolved.try_emplace(after.ops[to].location);
+    if (isNew)
+      entry->second = (locations ? *locations : locations.emplace(before)).resolve(entry->first);
+    named[to] = entry->second.sources.empty() ? nullptr : &entry->second;
+  }
+}
+
+bool LinkBuilder::allows(OpId from, OpId to) const {
+  auto holds = [&](const LocationIndex::Holders *ops) { return std::ranges::binary_search(*ops, from); };
+  // An op that had no location may have been given its neighbour's, but stays itself.
+  return !named[to] || std::ranges::any_of(named[to]->sources, holds) ||
+         std::ranges::any_of(named[to]->callers, holds) ||
+         (before.ops[from].location.empty() && sameContent(before, from, after, to));
+}
 
 void LinkBuilder::link(OpId from, OpId to, LinkKind kind, Evidence evidence) {
   throwIfStopped(stop);
+  if (evidence == Evidence::Inferred && kind != LinkKind::Merged && named[to]) {
+    if (!allows(from, to))
+      return;
+    if (std::ranges::any_of(named[to]->sources,
+                            [&](const auto *ops) { return ops->size() == 1 && ops->front() == from; }))
+      evidence = Evidence::Located;
+  }
   // One op may have thousands of links, as a constant that stands for all its twins does.
   if (targets[from].size() < sources[to].size() ? std::ranges::count(targets[from], to) > 0
                                                 : std::ranges::count(sources[to], from, &Link::before) > 0)
@@ -28,6 +54,7 @@ void LinkBuilder::link(OpId from, OpId to, LinkKind kind, Evidence evidence) {
 }
 
 void LinkBuilder::unlink(OpId to) {
+  named[to] = nullptr;
   for (const Link &link : std::exchange(sources[to], {})) {
     std::erase(targets[link.before], to);
     if (survivor[link.before] == to)
@@ -84,19 +111,36 @@ bool sameContent(const Snapshot &before, OpId a, const Snapshot &after, OpId b) 
          });
 }
 
-Lineage linkSteps(const Snapshot &before, const Snapshot &after, const IrText *replayed,
-                  const std::stop_token &stop) {
-  LinkBuilder linker(before, after, stop);
-  if (replayed) {
+static Lineage runPhases(LinkBuilder linker, const IrText *replayed, bool hasLocations) {
+  if (replayed)
     linkByReplay(linker, *replayed);
-    returnBorrowedLocations(linker);
+  if (hasLocations) {
+    linkUnchangedFunctions(linker);
+    linker.followLocations();
   }
+  if (replayed)
+    returnBorrowedLocations(linker);
   linkByStructure(linker);
+  linkByOwnLocation(linker);
+  if (hasLocations && !replayed)
+    returnBorrowedLocations(linker);
   linkBranches(linker);
   linkByPlace(linker);
   linkRewritesByDataflow(linker);
+  linkBySharedLocation(linker);
   linkMerges(linker);
   return linker.finish();
+}
+
+Lineage linkSteps(const Snapshot &before, const Snapshot &after, const IrText *replayed,
+                  const std::stop_token &stop) {
+  return runPhases({before, after, stop}, replayed, false);
+}
+
+Lineage linkLocatedSteps(const Snapshot &before, const Snapshot &after, const IrText *replayed,
+                         const std::stop_token &stop) {
+  return runPhases({before, after, stop}, replayed,
+                   !before.ir->locations.empty() && !after.ir->locations.empty());
 }
 
 } // namespace lowerscope

@@ -14,6 +14,11 @@ namespace lowerscope {
 Lineage linkSteps(const Snapshot &before, const Snapshot &after, const IrText *replayed,
                   const std::stop_token &stop);
 
+/// The same for two steps of one run of a compiler, which handed the earlier ops' locations on. An op that no
+/// replay places is linked only to one that its location allows, in whichever function that is.
+Lineage linkLocatedSteps(const Snapshot &before, const Snapshot &after, const IrText *replayed,
+                         const std::stop_token &stop);
+
 /// Whether two ops read the same, apart from value names, regions and locations.
 bool sameContent(const Snapshot &before, OpId a, const Snapshot &after, OpId b);
 

@@ -114,7 +114,7 @@ void absorb(Group &into, const Group &other) {
 }
 
 /// Groups with one fate become one, where naming each kind of op would fill the sentence.
-std::vector<Group> gather(const StepDiff &diff) {
+std::vector<Group> gather(const StepDiff &diff, const std::function<bool(const OpChange &)> &isTold) {
   std::set<OpId> retyped;
   for (const TypeChange &change : diff.types)
     retyped.insert(change.op);
@@ -126,7 +126,8 @@ std::vector<Group> gather(const StepDiff &diff) {
       retyped.insert(change.after[0]);
   std::map<std::tuple<bool, Verb, std::string_view>, std::map<std::string_view, Group>> byFate;
   for (const OpChange &change : diff.changes) {
-    if (std::optional<Group> one = groupOf(diff, change, retyped)) {
+    if (std::optional<Group> one =
+            !isTold || isTold(change) ? groupOf(diff, change, retyped) : std::nullopt) {
       auto [known, isNew] =
           byFate[{one->isMinor, one->verb, one->outcome}].emplace(one->subjects.begin()->first, *one);
       if (!isNew)
@@ -193,11 +194,11 @@ std::string clauseOf(const Group &group) {
 
 } // namespace
 
-std::string sentenceOf(const StepDiff &diff) {
+std::string sentenceOf(const StepDiff &diff, const std::function<bool(const OpChange &)> &isTold) {
   constexpr size_t mostClauses = 3;
   std::vector<std::string> clauses;
   int others = 0;
-  for (const Group &group : gather(diff)) {
+  for (const Group &group : gather(diff, isTold)) {
     if (clauses.size() < mostClauses)
       clauses.push_back(clauseOf(group));
     else
@@ -206,7 +207,8 @@ std::string sentenceOf(const StepDiff &diff) {
   if (others > 0)
     clauses.push_back(concat("and ", counted(others, "other change")));
   if (clauses.empty())
-    return diff.types.empty() ? "No op changed." : concat(counted(diff.types.size(), "type"), " changed.");
+    return diff.types.empty() || isTold ? "No op changed."
+                                        : concat(counted(diff.types.size(), "type"), " changed.");
   return join(clauses, "; ") + '.';
 }
 

@@ -103,8 +103,7 @@ private:
     Groups groups(before.ops.size());
     std::vector<bool> rewritten(before.ops.size());
     for (const Link &link : lineage.links()) {
-      if (link.evidence == Evidence::Exact)
-        overallEvidence = Evidence::Exact;
+
       if (!joins(link))
         continue;
       OpId main = lineage.sourcesOf(link.after)[0].before;
@@ -219,8 +218,7 @@ private:
   const Lineage &lineage;
   bool hasDistinct = contains(before.text(), "distinct[");
   std::unordered_map<int64_t, int64_t> laterId, earlierId;
-  /// That an op is gone or new is certain only where the compiler's word was had at all.
-  Evidence overallEvidence = Evidence::Inferred;
+  Evidence overallEvidence = lineage.evidenceOfAbsence(after);
 };
 
 } // namespace
@@ -252,12 +250,13 @@ OpId principalOp(const Snapshot &snapshot, std::span<const OpId> ops) {
     const Op &op = snapshot.ops[id];
     bool shaped =
         std::ranges::any_of(snapshot.operands(id), [](const Operand &use) { return looksShaped(use.type); });
-    int weight = isConstant(op)                                ? 0
-                 : isCast(op) || isAllocation(op)              ? 1
-                 : op.is(Trait::Fill) || op.is(Trait::Dim)     ? 2
-                 : op.hasRegions() || op.is(Trait::Structured) ? 5
-                 : shaped                                      ? 4
-                                                               : 3;
+    int weight = isConstant(op)                                                             ? 0
+                 : isCast(op) || isAllocation(op)                                           ? 1
+                 : op.is(Trait::Fill) || op.is(Trait::Dim)                                  ? 2
+                 : op.hasRegions() || op.is(Trait::Structured)                              ? 6
+                 : shaped && op.is(Trait::Multiplication) && !op.info->dialect->isHighLevel ? 5
+                 : shaped                                                                   ? 4
+                                                                                            : 3;
     if (weight >= bestWeight) {
       best = id;
       bestWeight = weight;

@@ -5,6 +5,7 @@
 #include "core/explain/Blame.h"
 #include "core/explain/Checks.h"
 #include "core/explain/Legality.h"
+#include "core/explain/Limits.h"
 #include "core/explain/Symptom.h"
 #include "core/reduce/CrashBlame.h"
 #include "core/support/Text.h"
@@ -32,7 +33,7 @@ bool haveOneCause(const Finding &a, const Finding &b) {
     return words;
   };
   return a.cause->step == b.cause->step &&
-         (one.op == other.op ||
+         (one.isSameAs(other) ||
           (one.name == other.name && rule(a.explanation.headline) == rule(b.explanation.headline)));
 }
 
@@ -113,7 +114,7 @@ private:
   Outcome classify(const Diagnostic &error) const {
     if (trace.ending == Ending::BadInput)
       return Outcome::BadInput;
-    if (wording::speaksOfLegality(error.message))
+    if (wording::speaksOfLegality(error.message) || wording::speaksOfCheck(error.message))
       return Outcome::Legalize;
     bool invalid = error.step > 0 && fellBackToGenericForm(analysis, trace.steps[error.step]);
     return invalid ? Outcome::Verifier : Outcome::Error;
@@ -211,6 +212,8 @@ private:
 
     if (step.isInput() && step.number > 0)
       explainRefusedHandover(analysis, finding, stop);
+    else if (wording::speaksOfCheck(diagnostic.message))
+      explainFailedCheck(analysis, diagnostic, finding, stop);
     else if (kind == Outcome::Legalize || wording::speaksOfLoopBuffers(diagnostic.message))
       explainIllegalOp(analysis, diagnostic, finding, stop);
     else if (kind != Outcome::BadInput || !diagnostic.currentOperation().empty() ||
@@ -219,9 +222,18 @@ private:
     return finding;
   }
 
+  /// A pass that ran another says once more that it has failed.
+  bool onlyPassesOn(const Diagnostic &error) const {
+    return error.step > 0 &&
+           std::ranges::any_of(trace.diagnostics.data(), &error, [&](const Diagnostic &earlier) {
+             return earlier.severity == Severity::Error && earlier.step > trace.steps[error.step].before &&
+                    earlier.step < error.step;
+           });
+  }
+
   void addDiagnostics(Severity severity) {
     for (const Diagnostic &diagnostic : trace.diagnostics) {
-      if (diagnostic.severity != severity)
+      if (diagnostic.severity != severity || (severity == Severity::Error && onlyPassesOn(diagnostic)))
         continue;
       if (described++ < mostDescribed)
         addOrGroup(report.findings, describe(diagnostic));

@@ -146,8 +146,9 @@ void loadExpected(const Signature &signature, Trial &trial, const std::vector<st
 } // namespace
 
 std::string_view routeName(Route route) {
-  constexpr std::array<std::string_view, 4> names{"the reference lowering", "torch-mlir's TOSA backend",
-                                                  "IREE", "its copy with static shapes"};
+  constexpr std::array<std::string_view, 5> names{"the reference lowering", "torch-mlir's TOSA backend",
+                                                  "IREE", "its copy with static shapes",
+                                                  "the compiled module"};
   return names.at(size_t(route));
 }
 

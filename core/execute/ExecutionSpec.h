@@ -28,11 +28,13 @@ struct ExecutionRequest {
   std::string printed; ///< The numbers that it should print, as an array; or empty.
 };
 
-/// The ways to run a step. Those after the first are cross-checks.
-enum class Route { Plain, OtherBackend, Iree, StaticCopy };
+/// The ways to run a step. Those after the first are cross-checks, but for `Module`: what a whole compiler
+/// makes with the user's own flags.
+enum class Route { Plain, OtherBackend, Iree, StaticCopy, Module };
 std::string_view routeName(Route route);
 /// By route, as the JSON and saved traces have them.
-inline constexpr std::array<const char *, 4> routeKeys{"plain", "tosa", "iree", "static"}; // Not a dialect.
+inline constexpr std::array<const char *, 5> routeKeys{"plain", "tosa", "iree", "static",
+                                                       "module"}; // Not a dialect.
 
 using Inputs = std::vector<Array>;
 

@@ -1,6 +1,5 @@
 #include "core/explain/Checks.h"
 
-#include "core/explain/Checks.h"
 #include "core/ir/Liveness.h"
 #include "core/support/Error.h"
 #include "core/support/Parallel.h"
@@ -38,7 +37,7 @@ std::vector<Finding> findFaultyOps(const Analysis &analysis, const std::stop_tok
 
   std::vector<Finding> findings;
   std::multiset<std::string> known;
-  std::set<std::pair<FindingKind, OpId>> blamed;
+  std::set<std::tuple<FindingKind, OpId, int>> blamed;
   for (size_t i = 0; i < steps.size(); ++i) {
     int step = steps[i];
     std::multiset<std::string> earlier = std::exchange(known, {});
@@ -47,7 +46,9 @@ std::vector<Finding> findFaultyOps(const Analysis &analysis, const std::stop_tok
       if (earlier.extract(headline) || findings.size() == mostFindings)
         continue;
       Finding finding = warningAt(analysis, {step, suspect.op}, std::move(suspect.explanation), stop);
-      if (!finding.origin || blamed.emplace(finding.explanation.kind, finding.origin->input.op).second)
+      if (!finding.origin ||
+          blamed.emplace(finding.explanation.kind, finding.origin->input.op, finding.origin->input.where.line)
+              .second)
         findings.push_back(std::move(finding));
     }
   }

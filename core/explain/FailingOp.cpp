@@ -1,6 +1,7 @@
 #include "core/explain/FailingOp.h"
 
 #include "core/ir/Reader.h"
+#include "core/ir/Scan.h"
 #include "core/support/Text.h"
 #include "core/trace/Wording.h"
 
@@ -21,6 +22,13 @@ OpId FailingOpFinder::find(const Diagnostic &diagnostic) const {
   SnapshotPtr note = readIr(verbatim(diagnostic.currentOperation()));
   const Op *noted = note->ops.empty() ? nullptr : note->ops.data();
   std::string_view name = noted ? noted->name : wording::opNameIn(diagnostic.message);
+  // Functions that were made from one op share its location, and the pass was running on one of them.
+  auto isInScope = [&](OpId op) {
+    for (; op != none; op = snapshot.ops[op].parent)
+      if (!snapshot.ops[op].symbol.empty() && unquote(snapshot.ops[op].symbol) == diagnostic.symbol)
+        return true;
+    return false;
+  };
   auto likeness = [&](OpId op) {
     if (snapshot.ops[op].name != name)
       return 0;
@@ -33,14 +41,17 @@ OpId FailingOpFinder::find(const Diagnostic &diagnostic) const {
   // A conversion that fails is rolled back, so the op that it names may be gone: the location stands.
   const SourcePoint &where = diagnostic.where;
   if (auto found = opsAt.find({where.file, where.line, where.column}); found != opsAt.end())
-    return *std::ranges::max_element(found->second, {}, likeness);
+    return *std::ranges::max_element(found->second, {},
+                                     [&](OpId op) { return std::pair(isInScope(op), likeness(op)); });
 
   if (auto found = opsNamed.find(diagnostic.namedLocation()); found != opsNamed.end())
-    return *std::ranges::max_element(found->second, {}, likeness);
+    return *std::ranges::max_element(found->second, {},
+                                     [&](OpId op) { return std::pair(isInScope(op), likeness(op)); });
   OpId best = none;
   int bestLikeness = 0;
   for (OpId op = 0; op < snapshot.ops.size(); ++op) {
     int value = likeness(op);
+    value *= value > 0 && isInScope(op) ? 8 : 1;
     if (value >= bestLikeness)
       best = value > bestLikeness ? op : none;
     bestLikeness = std::max(bestLikeness, value);

@@ -30,7 +30,7 @@ struct Cause {
 
   /// Whether both are known, and are different ops of the input.
   bool isOtherThan(const std::optional<Origin> &other) const {
-    return origin && other && origin->input.op != other->input.op;
+    return origin && other && !origin->input.isSameAs(other->input);
   }
 };
 

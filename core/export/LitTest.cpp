@@ -105,7 +105,8 @@ LitTest litTest(const Reproducer &reproducer, const Checks &checks, int secondsA
   run.replace(run.find(placeholder), placeholder.size(), "%s");
   // lit would take a RUN: from anywhere, also from a string in the IR, were it not for the END.
   test.text = concat("// RUN: ", secondsAllowed > 0 ? concat("timeout ", secondsAllowed, ' ') : "", run,
-                     " | FileCheck %s", test.prefix == "CHECK" ? "" : " --check-prefix=" + test.prefix,
+                     checks.empty() ? " -o %t" : " | FileCheck %s",
+                     checks.empty() || test.prefix == "CHECK" ? "" : " --check-prefix=" + test.prefix,
                      "\n// END.\n\n", commented(about, "//"), '\n');
   for (const std::string &check : checks)
     test.text += concat("// ", test.prefix, check, '\n');

@@ -55,6 +55,12 @@ GraphFocus focusOn(const Analysis &analysis, const StepDiff &diff, FocusKind kin
   return focus;
 }
 
+GraphOptions groupedByModel(GraphOptions options, const Analysis &analysis) {
+  options.input = analysis.plainSnapshot(0);
+  options.framesAt = [analysis](std::string_view location) { return analysis.framesAt(location); };
+  return options;
+}
+
 std::string describeFocus(const GraphFocus &focus) {
   switch (focus.kind) {
   case FocusKind::None:

@@ -13,6 +13,9 @@ std::vector<bool> nodesInFocus(const Graph &graph, const GraphFocus &focus);
 GraphFocus focusOn(const Analysis &analysis, const StepDiff &diff, FocusKind kind, OpRef op, int hops,
                    const std::stop_token &stop);
 
+/// The options, with all that is needed to group a graph by the model's call stacks.
+GraphOptions groupedByModel(GraphOptions options, const Analysis &analysis);
+
 /// Such as "the producers of linalg.matmul". Empty without a focus.
 std::string describeFocus(const GraphFocus &focus);
 

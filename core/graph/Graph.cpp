@@ -176,7 +176,7 @@ Graph buildGraph(const StepDiff &diff, const GraphOptions &options) {
     addRemovedOps(graph, buildSideGraph(diff, false, earlier, options), diff);
   sinkSources(graph);
   if (constexpr size_t needsGroups = 100; options.input && graph.nodes.size() > needsGroups)
-    groupBySource(graph, diff, *options.input);
+    groupBySource(graph, diff, options);
   keepFocus(graph, options.focus);
   if (options.mode != GraphMode::Changes)
     return graph;
@@ -197,7 +197,7 @@ OpRef chooseFunction(const StepDiff &diff, OpRef focus) {
   auto interest = [&](OpId function) {
     Span ops{function, diff.after->ops[function].end};
     bool changed = std::ranges::any_of(ops.ids(), [&](OpId op) { return diff.changeOfAfter[op] != none; });
-    return std::pair(changed, changed ? 0 : ops.size());
+    return std::tuple(!servesKernel(*diff.after, function), changed, changed ? 0 : ops.size());
   };
   return {diff.to, functions.empty() ? none : *std::ranges::max_element(functions, {}, interest)};
 }

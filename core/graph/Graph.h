@@ -3,6 +3,7 @@
 #pragma once
 
 #include "core/diff/StepDiff.h"
+#include "core/ir/Location.h"
 #include "core/support/Text.h"
 
 #include <set>
@@ -110,6 +111,7 @@ struct GraphOptions {
   bool foldsHelpers = true;
   GraphFocus focus;
   SnapshotPtr input; ///< Step 0. With it, a large graph is grouped by the model's call stacks.
+  std::function<std::vector<SourcePoint>(std::string_view location)> framesAt = pointsIn;
 };
 
 /// The picture of one function, before layout. Nodes are in the order of the text.

@@ -34,7 +34,8 @@ std::string_view nameOf(const Call &call) {
 
 class Grouper {
 public:
-  Grouper(Graph &graph, const StepDiff &diff) : graph(graph), diff(diff), calls(1) {}
+  Grouper(Graph &graph, const StepDiff &diff, const GraphOptions &options)
+      : graph(graph), diff(diff), options(options), calls(1) {}
 
   void run(const Snapshot &input) {
     survey(input);
@@ -53,7 +54,7 @@ private:
   int callAt(std::string_view location, bool adds) {
     auto [known, isNew] = callOfLocation.try_emplace(location, 0);
     int &call = known->second;
-    std::vector<SourcePoint> frames = isNew ? pointsIn(location) : std::vector<SourcePoint>();
+    std::vector<SourcePoint> frames = isNew ? options.framesAt(location) : std::vector<SourcePoint>();
     for (const SourcePoint &frame : frames | std::views::reverse) {
       std::string key = concat(frame.file, ':', frame.line);
       if (contains(frame.file, ".mlir") || frame.file.ends_with("input") ||
@@ -196,6 +197,7 @@ private:
 
   Graph &graph;
   const StepDiff &diff;
+  const GraphOptions &options;
   std::vector<Call> calls;
   std::unordered_map<std::string_view, int> callOfLocation;
   std::vector<Piece> pieces;
@@ -203,8 +205,8 @@ private:
 
 } // namespace
 
-void groupBySource(Graph &graph, const StepDiff &diff, const Snapshot &input) {
-  Grouper(graph, diff).run(input);
+void groupBySource(Graph &graph, const StepDiff &diff, const GraphOptions &options) {
+  Grouper(graph, diff, options).run(*options.input);
 }
 
 } // namespace lowerscope

@@ -150,6 +150,19 @@ bool hasKeyword(const Snapshot &snapshot, OpId op, std::string_view word) {
   return false;
 }
 
+bool mentions(const Snapshot &snapshot, OpId op, std::string_view name) {
+  if (!snapshot.ops[op].hasRegions() && !contains(snapshot.text(snapshot.ops[op].span), name))
+    return false;
+  std::string text = snapshot.ownText(op);
+  if (startsWithAny(name, {"@", "#"}))
+    return contains(text, name);
+  for (size_t at = 1; (at = text.find(name, at)) != npos; ++at)
+    if (std::string_view rest = std::string_view(text).substr(at + name.size());
+        contains("{<. ", text.substr(at - 1, 1)) && (rest.starts_with(" = ") || rest.starts_with('}')))
+      return true;
+  return false;
+}
+
 std::vector<std::string> dialectTypesIn(const Snapshot &snapshot, OpId op) {
   std::string own = snapshot.ownText(op);
   std::vector<std::string> names;

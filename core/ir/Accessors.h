@@ -32,6 +32,10 @@ MixedIntegers bracketedIndices(const Snapshot &snapshot, OpId op);
 
 /// Whether the op has this keyword, attribute or value, such as `private` or `volatile`.
 bool hasKeyword(const Snapshot &snapshot, OpId op, std::string_view word);
+/// Whether the op has an attribute of this name; or, for a text with `@` or `#` in front, names such a symbol
+/// or attribute.
+bool mentions(const Snapshot &snapshot, OpId op, std::string_view name);
+
 /// The dialects' types and attributes that it names, such as `!torch.int`, in order and without parameters.
 std::vector<std::string> dialectTypesIn(const Snapshot &snapshot, OpId op);
 std::vector<int64_t> distinctIdsOf(const Snapshot &snapshot, OpId op);

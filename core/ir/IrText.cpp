@@ -101,6 +101,15 @@ std::string stripLocations(std::string_view text) {
   return out;
 }
 
+void blankLocations(std::string &line) {
+  for (size_t at = findLocation(line, 0), end = 0; at != npos; at = findLocation(line, end)) {
+    end = skipBrackets(line, at + 4);
+    if (end == npos)
+      return;
+    std::fill(line.begin() + at, line.begin() + end, ' ');
+  }
+}
+
 IrTextPtr verbatim(std::string text) {
   return std::make_shared<const IrText>(IrText{std::move(text), {}});
 }

@@ -45,6 +45,9 @@ IrText normalizePrinted(std::string_view printed, LocationPool &pool);
 /// Any text that may quote IR, such as a diagnostic, without the `loc(...)` parts.
 std::string stripLocations(std::string_view text);
 
+/// A line with spaces in place of its `loc(...)` parts, so that all else keeps its column.
+void blankLocations(std::string &line);
+
 /// A file as a person wrote it, line for line.
 IrTextPtr verbatim(std::string text);
 

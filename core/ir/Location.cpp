@@ -36,4 +36,24 @@ std::vector<SourcePoint> pointsIn(std::string_view location) {
   return points;
 }
 
+std::vector<std::string_view> fusedParts(std::string_view location) {
+  if (!consume(location, "fused"))
+    return {};
+  if (location.starts_with('<'))
+    location.remove_prefix(std::min(skipBrackets(location, 0), location.size()));
+  return location.empty() ? std::vector<std::string_view>() : splitTopLevel(unwrap(location, '['));
+}
+
+std::vector<std::string_view> wrappedParts(std::string_view location) {
+  if (location.starts_with('"') && location.ends_with(')'))
+    return {unwrap(location.substr(skipString(location, 0)), '(')};
+  if (!consume(location, "callsite"))
+    return {};
+  constexpr std::string_view joint = " at ";
+  location = unwrap(location, '(');
+  size_t at = findTopLevel(location, joint);
+  return at == npos ? std::vector<std::string_view>()
+                    : std::vector{location.substr(0, at), location.substr(at + joint.size())};
+}
+
 } // namespace lowerscope

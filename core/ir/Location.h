@@ -21,4 +21,10 @@ std::string shortPlace(const SourcePoint &point);
 /// Every `"file":line:column` in a location without aliases. For a call stack, innermost first.
 std::vector<SourcePoint> pointsIn(std::string_view location);
 
+/// The locations that a fused one lists. None for any other kind.
+std::vector<std::string_view> fusedParts(std::string_view location);
+
+/// A call site's callee and caller, or the location that a name wraps. None for any other kind.
+std::vector<std::string_view> wrappedParts(std::string_view location);
+
 } // namespace lowerscope

@@ -97,6 +97,12 @@ std::vector<OpId> functionsOf(const Snapshot &snapshot) {
   return functions;
 }
 
+bool isInKernelModule(const Snapshot &snapshot, OpId op) {
+  while (op != none && !snapshot.ops[op].is(Trait::KernelModule))
+    op = snapshot.ops[op].parent;
+  return op != none;
+}
+
 std::string qualifiedName(const Snapshot &snapshot, OpId id) {
   const Op &op = snapshot.ops[id];
   std::string own = op.symbol.empty() ? concat(op.mnemonic(), " on line ", op.line) : concat('@', op.symbol);

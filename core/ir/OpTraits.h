@@ -39,6 +39,13 @@ bool isReturn(const Snapshot &snapshot, OpId op);
 OpId enclosingFunction(const Snapshot &snapshot, OpId op);
 /// Every such op that has a body, in the order of the text.
 std::vector<OpId> functionsOf(const Snapshot &snapshot);
+bool isInKernelModule(const Snapshot &snapshot, OpId op);
+
+/// Whether one of those only stands beside a kernel, as the region that counts its workgroups does.
+inline bool servesKernel(const Snapshot &snapshot, OpId function) {
+  return !snapshot.ops[function].is(Trait::Function) && isInKernelModule(snapshot, function);
+}
+
 /// Such as `@inner::@f`. An op without a symbol, and so each around it, is named by its line.
 std::string qualifiedName(const Snapshot &snapshot, OpId op);
 

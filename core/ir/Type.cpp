@@ -65,6 +65,26 @@ std::string Dim::text() const {
   return scalable ? concat('[', number, ']') : number;
 }
 
+std::optional<int64_t> byteSize(const Type &type) {
+  std::string_view element = type.element;
+  std::optional<int64_t> each, count = type.ranked ? elementCount(type.dims) : std::nullopt;
+  int parts = consume(element, "complex<") ? 2 : 1;
+  if (looksShaped(element)) {
+    each = byteSize(parseType(element));
+  } else if (element == "index") {
+    each = sizeof(int64_t);
+  } else if (size_t digits = element.find_first_of("0123456789");
+             digits != npos && !element.starts_with('!')) {
+    element.remove_prefix(digits);
+    each = (parseInteger(element.substr(0, element.find_first_not_of("0123456789"))).value_or(0) % INT32_MAX +
+            7) /
+           8 * parts;
+  }
+  int64_t bytes = 0;
+  return each && count && !__builtin_mul_overflow(*each, *count, &bytes) ? std::optional(bytes)
+                                                                         : std::nullopt;
+}
+
 bool looksShaped(std::string_view type) {
   if (type.starts_with('!'))
     return syntaxOf(typeInfo(type)) != nullptr;

@@ -58,6 +58,10 @@ const ShapeSyntax *shapeSyntaxOf(const Type &type);
 /// Nothing where a size is dynamic, or the product overflows.
 std::optional<int64_t> elementCount(const std::vector<Dim> &dims);
 
+/// What a value of a shaped type takes without padding. Nothing where a size or the element's width is
+/// unknown.
+std::optional<int64_t> byteSize(const Type &type);
+
 /// Never fails: what is not understood is a type without a shape.
 Type parseType(std::string_view text);
 

@@ -41,9 +41,13 @@ Json originJson(const std::optional<Origin> &origin) {
   for (const SourcePoint &frame : input.stack)
     stack.push_back({{"file", frame.file}, {"line", frame.line}});
   const SourcePoint *own = modelFrame(input.stack);
-  Json entry{{"name", input.name},       {"file", input.where.file},
-             {"line", input.where.line}, {"column", input.where.column},
-             {"stack", stack},           {"evidence", evidenceName(origin->evidence)}};
+  Json entry{{"name", input.name},
+             {"file", input.where.file},
+             {"line", input.where.line},
+             {"column", input.where.column},
+             {"stack", stack},
+             {"evidence", evidenceName(origin->evidence)},
+             {"by", evidenceSource(origin->evidence)}};
   if (own)
     entry["model"] = {{"file", own->file}, {"line", own->line}};
   return entry;

@@ -95,6 +95,13 @@ Recipe recipeOfPipes(const std::vector<ShellPipe> &pipes) {
 } // namespace
 
 Recipe parseCommand(std::string_view command) {
+  // IREE's Python API ends its error with these words, and then a line with the command.
+  constexpr std::string_view lead = "Invoked with:";
+  if (size_t at = command.find(lead); at != npos) {
+    std::string_view rest = trim(command.substr(at + lead.size()));
+    command = takeLine(rest);
+    command = command.substr(0, command.find(" Need more information?"));
+  }
   return recipeOfPipes(splitShellWords(command));
 }
 

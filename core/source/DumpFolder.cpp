@@ -102,4 +102,25 @@ std::vector<fs::path> listDumpFolder(const fs::path &folder) {
   return files;
 }
 
+std::vector<PhaseFile> listPhaseFiles(const fs::path &folder) {
+  std::map<int64_t, PhaseFile> byNumber;
+  std::set<std::string> programs;
+  std::error_code unreadable;
+  for (const fs::directory_entry &entry : fs::directory_iterator(folder, unreadable)) {
+    fs::path named = entry.path().stem(), numbered = named.stem();
+    std::optional<int64_t> number =
+        numbered.has_extension() ? parseInteger(numbered.extension().string().substr(1)) : std::nullopt;
+    if (!number || entry.path().extension() != ".mlir" || !entry.is_regular_file(unreadable))
+      continue;
+    programs.insert(numbered.stem());
+    byNumber[*number] = {named.extension().string().substr(1), entry.path()};
+  }
+  if (programs.size() > 1)
+    throw UserError(concat("'", folder.string(),
+                           "' has the phases of several programs: ", shorten(join(programs, ", "), 200),
+                           ". Put those of one in a folder of their own."));
+  auto files = byNumber | std::views::values;
+  return {files.begin(), files.end()};
+}
+
 } // namespace lowerscope

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <filesystem>
+#include <string>
 #include <string_view>
 #include <vector>
 
@@ -12,5 +13,14 @@ std::vector<int64_t> dumpCounters(std::string_view fileName);
 
 /// The dumps of a finished `--mlir-print-ir-tree-dir`, in an order in which they can have been printed.
 std::vector<std::filesystem::path> listDumpFolder(const std::filesystem::path &folder);
+
+struct PhaseFile {
+  std::string phase;
+  std::filesystem::path path;
+};
+
+/// The files `NAME.N.PHASE.mlir`, each with the module at the end of a phase, in order. Throws UserError if
+/// they are of several programs.
+std::vector<PhaseFile> listPhaseFiles(const std::filesystem::path &folder);
 
 } // namespace lowerscope

@@ -269,14 +269,25 @@ Trace importDumps(const Recipe &recipe, const std::stop_token &stop) {
   std::filesystem::path path = recipe.inputPath();
   std::vector<std::filesystem::path> files =
       std::filesystem::is_directory(path) ? listDumpFolder(path) : std::vector{path};
+  std::vector<std::string> headers(files.size());
+  // The first phase's result stands for the input, which the folder lacks.
+  for (std::vector<PhaseFile> phases = files.empty() ? listPhaseFiles(path) : std::vector<PhaseFile>();
+       const PhaseFile &file : phases) {
+    bool isFirst = files.empty() && phases.size() > 1;
+    headers.push_back(concat('\n', wording::dumpHeaders[0], isFirst ? "Before" : "After", " Phase (",
+                             isFirst ? phases[1].phase : file.phase, ") //----- //\n"));
+    files.push_back(file.path);
+  }
   return importLog(
       recipe.input,
       [&](const std::function<void(std::string_view)> &take) {
-        for (const std::filesystem::path &file : files)
-          forEachUnpackedBlock(file, [&](std::string_view block) {
+        for (size_t i = 0; i < files.size(); ++i) {
+          take(headers[i]);
+          forEachUnpackedBlock(files[i], [&](std::string_view block) {
             take(block);
             return true;
           });
+        }
       },
       stop);
 }

@@ -150,6 +150,9 @@ std::string ProgramCall::name() const {
 ProgramCall readCall(const ShellStage &shell) {
   ProgramCall call;
   Words words = skipLaunchers(shell.words, call);
+  // An error message may have the tool's name before its path.
+  if (words.size() > 1 && isNamedLikeTool(words[0]) && words[1].ends_with('/' + words[0]))
+    words = words.subspan(1);
   call.stage.tool = words[0];
   if (consumesResult(call.name())) {
     call.stage.flags.assign(words.begin() + 1, words.end());

@@ -43,7 +43,8 @@ Json toJson(const std::vector<Diagnostic> &diagnostics) {
                     {"column", d.where.column},
                     {"message", d.message},
                     {"text", d.text},
-                    {"step", d.step}});
+                    {"step", d.step},
+                    {"symbol", d.symbol}});
   return list;
 }
 
@@ -107,11 +108,12 @@ public:
   std::vector<Diagnostic> diagnostics(const Json &list) const {
     std::vector<Diagnostic> all;
     for (const Json &d : list)
-      all.push_back({choice<Severity>(d.at("severity"), severities),
-                     {d.at("file"), d.at("line"), d.at("column")},
-                     d.at("message"),
-                     d.at("text"),
-                     d.at("step")});
+      all.push_back({.severity = choice<Severity>(d.at("severity"), severities),
+                     .where = {d.at("file"), d.at("line"), d.at("column")},
+                     .message = d.at("message"),
+                     .text = d.at("text"),
+                     .step = d.at("step"),
+                     .symbol = d.value("symbol", "")});
     return all;
   }
 
@@ -190,6 +192,10 @@ public:
   }
 
   explicit StoredReplayer(Archive archive) : loader(std::move(archive)) {}
+
+  bool canReplay(const Trace &, const Step &step, const std::stop_token &) const override {
+    return replayDiagnostics[step.number].has_value();
+  }
 
   std::optional<Replay> replay(const Trace &, const Step &step, const std::stop_token &) const override {
     const std::optional<std::vector<Diagnostic>> &diagnostics = replayDiagnostics[step.number];

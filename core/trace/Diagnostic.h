@@ -17,6 +17,9 @@ struct Diagnostic {
   std::string text;    ///< All of it, as printed.
   int step = -1;       ///< The step during which it was printed, if any.
 
+  std::string symbol; ///< Of the op that the pass was running on, or empty.
+  int order = 0;      ///< Among those of its stage, as they were printed.
+
   /// A location that has no file, such as `"Reshape_7"`. The compiler prints it in front of the message.
   std::string namedLocation() const;
   /// The op in the "see current operation" note, in generic form. Empty without such a note.

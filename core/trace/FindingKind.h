@@ -37,6 +37,7 @@ enum class FindingKind {
   Materialization,
   UnknownDialect,
   Leftover,
+  OverLimit,
   // A warning about IR that verifies.
   ImpossibleCast,
   IndexOutOfBounds,
@@ -86,6 +87,7 @@ inline constexpr auto findingKindNames = std::to_array<std::string_view>({"error
                                                                           "materialization",
                                                                           "unknown-dialect",
                                                                           "leftover",
+                                                                          "over-limit",
                                                                           "impossible-cast",
                                                                           "index-out-of-bounds",
                                                                           "assumed-size",

@@ -129,6 +129,13 @@ IrText Outline::extract(const Path &path) {
   return out;
 }
 
+bool Outline::shows(const Path &path, const IrText &op) {
+  if (path.size() == 1 && path >= pathOfNext())
+    return false;
+  const Piece &piece = at(path);
+  return piece.parts.empty() && piece.indent == 0 ? piece.text == op.text : extract(path).text == op.text;
+}
+
 Anchor Outline::anchorAt(const Path &path) {
   Anchor anchor;
   for (size_t depth = 1; depth <= path.size(); ++depth)

@@ -38,6 +38,9 @@ public:
   /// The op as a dump of it alone would show it.
   IrText extract(const Path &path);
 
+  /// Whether replacing the op with this dump would leave its text as it is.
+  bool shows(const Path &path, const IrText &op);
+
   /// Whether the op is directly in the top module, and no op with a body follows it there.
   bool isLastFunction(const Path &path);
 

@@ -62,6 +62,7 @@ void StepAssembler::plan(std::vector<PlannedPass> passes, bool areNested) {
 }
 
 void StepAssembler::add(Diagnostic diagnostic) {
+  diagnostic.order = diagnosticsSeen++;
   unplaced.push_back(std::move(diagnostic));
 }
 
@@ -133,6 +134,11 @@ void StepAssembler::finish() {
   publishThrough(lastFailure >= top.published ? lastFailure : last);
   trace.diagnostics.insert(trace.diagnostics.end(), unplaced.begin(), unplaced.end());
   unplaced.clear();
+  // Steps regroup them by pass, but the first that was printed is the one that the user saw.
+  auto own = std::ranges::find_if(trace.diagnostics, [&](const Diagnostic &one) {
+    return one.step != none && trace.steps[one.step].stage == stage;
+  });
+  std::ranges::stable_sort(own, trace.diagnostics.end(), {}, &Diagnostic::order);
 }
 
 std::string_view StepAssembler::runningPass() const {
@@ -166,20 +172,25 @@ int StepAssembler::publish(Slot &slot, int before) {
             .options = slot.runs[0].options};
   for (Run &run : slot.runs) {
     // Child steps are regrouped by pass, so in a garbled log one may come before the step that makes its op.
-    if (run.status != StepStatus::Interrupted && published.canReplace(run.path))
+    if (run.status != StepStatus::Interrupted && published.canReplace(run.path) &&
+        !published.shows(run.path, *run.ir)) {
       published.replace(run.path, run.ir);
+      rendered = nullptr;
+    }
+    run.ir = nullptr;
     step.status = std::max(step.status, run.status);
     if (std::ranges::find(step.anchors, run.anchor) == step.anchors.end())
       step.anchors.push_back(run.anchor);
     for (Diagnostic &diagnostic : run.diagnostics) {
       diagnostic.step = step.number;
+      diagnostic.symbol = run.op.symbol;
       trace.diagnostics.push_back(std::move(diagnostic));
     }
   }
   for (int child : children)
     trace.steps[child].parent = step.number;
 
-  auto module = std::make_shared<const IrText>(published.render());
+  IrTextPtr module = rendered ? rendered : std::make_shared<const IrText>(published.render());
   const Step &previous = trace.steps[before], &latest = trace.steps.back();
   step.changed = !showSameIr(module, previous.ir);
   if (const Step &twin = step.changed ? latest : previous; !step.changed || module->text == twin.ir->text) {
@@ -189,6 +200,7 @@ int StepAssembler::publish(Slot &slot, int before) {
     step.ir = std::move(module);
     step.counts = countOps(*readIr(step.ir));
   }
+  rendered = step.ir;
   trace.steps.push_back(std::move(step));
   return trace.steps.back().number;
 }

@@ -72,6 +72,8 @@ private:
   LocationPool locations;
   AnchorFinder finder;
   Outline published;
+  IrTextPtr rendered; ///< The step that `published` still reads as, or null.
+  int diagnosticsSeen = 0;
   Level top;
   std::vector<PlannedPass> nested; ///< The plan, if its anchors are known.
   std::vector<Run> running;

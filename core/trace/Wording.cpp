@@ -54,6 +54,22 @@ bool speaksOfLoopBuffers(std::string_view message) {
   return contains(message, "iter bbArg");
 }
 
+bool speaksOfCheck(std::string_view message) {
+  return limitIn(message) ||
+         containsAny(message, {"unexpected during", "illegal for this phase", "expected no unbounded stack"});
+}
+
+std::optional<Limit> limitIn(std::string_view message) {
+  auto after = [&](std::string_view words) { return parseInteger(between(message, words, ' ')); };
+  if (std::optional<int64_t> bytes = after("stack allocation limit of "))
+    return Limit{Limit::Stack, *bytes, after("Got ")};
+  if (std::optional<int64_t> bytes = after("shared memory; exceeded the limit of "))
+    return Limit{Limit::SharedMemory, *bytes, after(" uses ")};
+  if (std::optional<int64_t> bytes = after("large vector sizes ("))
+    return Limit{Limit::Vector, *bytes, {}};
+  return std::nullopt;
+}
+
 bool speaksOfUnknownDialect(std::string_view message) {
   return contains(message, "ialect") && containsAny(message, {"not found", "unregistered"});
 }

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <array>
+#include <cstdint>
 #include <optional>
 #include <string_view>
 
@@ -25,6 +26,18 @@ bool speaksOfLegality(std::string_view message);
 bool speaksOfBufferization(std::string_view message);
 /// Whether a loop does not bufferize in place.
 bool speaksOfLoopBuffers(std::string_view message);
+/// Whether a pass that only checks the IR has refused it.
+bool speaksOfCheck(std::string_view message);
+
+struct Limit {
+  enum Resource { Stack, SharedMemory, Vector } resource = Stack;
+  int64_t bytes = 0;
+  std::optional<int64_t> needed;
+};
+
+/// The limit that such a pass says is exceeded.
+std::optional<Limit> limitIn(std::string_view message);
+
 bool speaksOfUnknownDialect(std::string_view message);
 /// Whether the tool does not know a dialect, an op, a type or an attribute.
 bool speaksOfUnknownName(std::string_view message);

@@ -1,8 +1,10 @@
 #include "passes/config/Resources.h"
 
 #include "core/compilers/Compilers.h"
+#include "core/ir/Scan.h"
 #include "core/source/InputFile.h"
 #include "core/source/Reach.h"
+#include "core/source/ToolFlags.h"
 #include "core/support/Error.h"
 #include "core/support/Files.h"
 #include "core/support/Text.h"
@@ -67,6 +69,30 @@ Preset presetFor(const OpCounts &input, bool asked, bool isTrusted) {
   if (!preset)
     throw UserError("No preset suits this input. Give a pipeline.");
   return *preset;
+}
+
+std::string optToolOf(const Stage &stage) {
+  const CompilerInfo *compiler = compilerOfDriver(stage.tool);
+  return compiler ? compiler->tools[0] : stage.tool;
+}
+
+Stage stageOfReproducer(const Stage &embedded, const Stage &suited) {
+  Stage stage = embedded;
+  stage.tool = optToolOf(suited);
+  std::vector<PlannedPass> passes = listPrintedPasses(embedded.pipeline);
+  for (const CompilerInfo &compiler : compilers()) {
+    if (!isUsersOwn(compiler.origin) || compiler.presets.empty() ||
+        std::ranges::none_of(
+            passes, [&](const PlannedPass &pass) { return matchesAny(pass.name, compiler.adaptors); }))
+      continue;
+    stage = compiler.presets[0].stage;
+    for (const PlannedPass &pass : passes)
+      for (std::string_view option : splitTopLevel(pass.options, ' '))
+        if (auto flag = compiler.reproducerFlags.find(std::string(option.substr(0, option.find('='))));
+            flag != compiler.reproducerFlags.end())
+          stage.flags = {concat(flag->second, '=', unwrap(flagValue(option), '{'))};
+  }
+  return stage;
 }
 
 Recipe exampleRecipe(std::string_view name) {

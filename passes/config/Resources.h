@@ -3,6 +3,7 @@
 #pragma once
 
 #include "core/compilers/Presets.h"
+#include "core/source/InputFile.h"
 #include "core/support/BundledFile.h"
 
 #include <filesystem>
@@ -20,6 +21,13 @@ Preset presetNamed(std::string_view name, bool isTrusted = false);
 /// What suits the ops, among the presets whose tools are installed or bundled. Only a user who `asked` for a
 /// preset gets a project's, since its tool will be started.
 Preset presetFor(const OpCounts &input, bool asked = false, bool isTrusted = false);
+/// The opt tool for a stage's dialects: its own, or that of its compiler where it runs no single pass.
+std::string optToolOf(const Stage &stage);
+
+/// What runs the pipeline in a crash reproducer. A whole compiler's cannot be asked for by its text, so that
+/// compiler is run again, for the same kind of target. `suited` is the preset for the file's dialects.
+Stage stageOfReproducer(const Stage &embedded, const Stage &suited);
+
 Recipe exampleRecipe(std::string_view name);
 
 } // namespace lowerscope

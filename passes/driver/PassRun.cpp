@@ -1,5 +1,6 @@
 #include "passes/driver/PassRun.h"
 
+#include "core/support/BundledFile.h"
 #include "core/support/Text.h"
 
 using namespace std::chrono_literals;
@@ -30,13 +31,27 @@ void PassRun::Logged::catchUp() {
   }
 }
 
+/// A tool that cannot take the library ends otherwise than the journal, and the next channel is tried.
+static Stage withBufferedLines(Stage stage) {
+  std::string library = bundledFile("../../lib/lowerscope/buffer-lines.so").lexically_normal();
+  bool preloadsOwn = qEnvironmentVariableIsSet("LD_PRELOAD") ||
+                     std::ranges::any_of(stage.environment, [](const std::string &entry) {
+                       return entry.starts_with("LD_PRELOAD");
+                     });
+  // The variable is a list, in which these two cannot be quoted.
+  if (!preloadsOwn && !containsAny(library, {" ", ":"}) && std::filesystem::exists(library))
+    stage.environment.push_back("LD_PRELOAD=" + library);
+  return stage;
+}
+
 PassRun::PassRun(const Tool &tool, const StageInput &input, const Stage &stage, Channel channel)
     : printsResult(tool.runsPipelines()) {
   auto start = [&](const std::string &file, const PrintOptions &options, const std::string &result,
-                   const char *log) {
+                   const char *log, bool buffers = false) {
     std::vector<std::string> flags = printFlags(options, tool.pipelineFlags(stage));
     flags.insert(flags.end(), {"-o", result});
-    return std::make_unique<Logged>(tool.command(file, stage, flags), folder.path() / log);
+    return std::make_unique<Logged>(tool.command(file, buffers ? withBufferedLines(stage) : stage, flags),
+                                    folder.path() / log);
   };
   PrintOptions printing = input.printing();
   printing.dumpsAfter = true;
@@ -54,9 +69,11 @@ PassRun::PassRun(const Tool &tool, const StageInput &input, const Stage &stage, 
   } else {
     printing = ordering;
   }
-  printing.locations = tree || input.locationsAreShort;
-  printer =
-      start(input.path, printing, printsResult ? (folder.path() / "result").string() : "/dev/null", "log");
+  // The journal reads the user's own file, so a compiler that goes by its locations is found out.
+  bool isLocated = journal && !input.locatedPath.empty();
+  printing.locations = tree || input.locationsAreShort || isLocated;
+  printer = start(isLocated ? input.locatedPath : input.path, printing,
+                  printsResult ? (folder.path() / "result").string() : "/dev/null", "log", journal && !tree);
 }
 
 std::string PassRun::output() const {

@@ -15,6 +15,8 @@ namespace lowerscope {
 struct StageInput {
   std::string path;
   std::string lightPath; ///< The same lines without their weights, where there are many.
+  /// The same with a location of its own for each op, where no replay will tell the ops apart.
+  std::string locatedPath;
   bool isHeavy = false;
   /// Printing a model's call stacks to stderr takes ten times as long as all the rest.
   bool locationsAreShort = true;
@@ -36,7 +38,7 @@ public:
   enum class Channel {
     LightTree, ///< The journal reads the input without its weights, which seldom decide what runs.
     Tree,
-    TwoLogs,
+    TwoLogs, ///< The printer's stderr is buffered by a preloaded library.
     OneLog,
   };
   PassRun(const Tool &tool, const StageInput &input, const Stage &stage, Channel channel);

@@ -14,7 +14,11 @@ std::vector<Stage> spelled(std::vector<Stage> stages, const std::stop_token &sto
 ProcessResult runPlainly(std::string_view ir, const std::vector<Stage> &stages, std::optional<Seconds> limit,
                          const std::stop_token &stop);
 
-/// What the stage's tool prints for some IR with these flags and no pass. Nothing if it refuses the IR.
+/// The stage without its passes, for reading and printing IR. A compiler that runs only its own pipeline is
+/// stood in for by its opt tool. Throws UserError if that is missing.
+Stage readerFor(const Stage &stage, const std::stop_token &stop);
+
+/// What that prints for some IR with these flags and no pass. Nothing if it refuses the IR.
 std::optional<std::string> reprint(std::string_view ir, const Stage &stage,
                                    const std::vector<std::string> &flags, const std::stop_token &stop);
 

@@ -3,6 +3,7 @@
 #include "core/ir/Reader.h"
 #include "core/source/CommandLine.h"
 #include "core/source/InputFile.h"
+#include "core/source/OwnLocations.h"
 #include "core/source/Reach.h"
 #include "core/support/Error.h"
 #include "core/support/Text.h"
@@ -28,7 +29,9 @@ struct FirstLook {
 /// A tool such as iree-compile cannot print without running passes, but dumps before the first.
 FirstLook lookAtFirstDump(const Tool &tool, StageInput input, const Stage &stage,
                           std::optional<Seconds> limit, const std::stop_token &stop) {
-  input.path = input.lightPath.empty() ? input.path : input.lightPath;
+  std::string named = input.locatedPath.empty() ? input.path : input.locatedPath;
+  input.path = input.lightPath.empty() ? named : input.lightPath;
+  input.locationsAreShort |= !input.locatedPath.empty();
   PassRun run(tool, input, stage, PassRun::Channel::OneLog);
   auto start = std::chrono::steady_clock::now();
   for (std::vector<LogEvent> events;; events.clear()) {
@@ -36,7 +39,7 @@ FirstLook lookAtFirstDump(const Tool &tool, StageInput input, const Stage &stage
     PassRun::State state = run.poll(events);
     for (LogEvent &event : events)
       if (auto *dump = std::get_if<Dump>(&event))
-        return {.ir = std::move(dump->body)};
+        return {.ir = replaceAll(dump->body, asArgument(input.path), asArgument(named))};
     if (state != PassRun::State::Running)
       return {run.status().succeeded() ? ExitStatus{.code = 1} : run.status(), "", run.output()};
     if (limit && std::chrono::steady_clock::now() - start > *limit)
@@ -88,7 +91,7 @@ public:
         trace.ending = recordStage(stage, input, file);
         if (trace.ending == Ending::Finished && trace.recipe.isCommand)
           checkAsTyped(stage, input, typed[stage]);
-        for (const std::string &copy : {input.path, input.lightPath})
+        for (const std::string &copy : {input.path, input.lightPath, input.locatedPath})
           renameFile(asArgument(copy), feed.input);
         if (trace.ending != Ending::Finished || stage + 1 == tools.size())
           break;
@@ -138,6 +141,9 @@ private:
       throw UserError(concat(
           tool.name,
           " has no flag --run-reproducer. Leave it out: MLIR 15 and 16 run a file's pipeline unasked."));
+    if (isFirst && file.embeddedPipeline && !tool.runsPipelines())
+      trace.leftOut.push_back(concat("the pipeline in the file, since ", tool.name,
+                                     " runs its own. The file lacks the flags that it was made with"));
     if (!isFirst || !file.embeddedPipeline || !tool.runsPipelines() ||
         (!isAsked && tool.has("run-reproducer")))
       return;
@@ -167,6 +173,14 @@ private:
     }
     if (file.sourceStandsIn)
       input.lightPath = folder.add(concat("light", stage, ".mlir"), file.source->text);
+    if (tools[stage]->runsPipelines() || !file.source || input.locationsAreShort)
+      return input;
+    input.locatedPath = folder.path() / concat(stage, ".mlir");
+    copyWithOwnLocations(input.path, input.locatedPath);
+    if (!input.lightPath.empty()) {
+      std::string light = std::exchange(input.lightPath, input.lightPath + ".mlir");
+      copyWithOwnLocations(light, input.lightPath);
+    }
     return input;
   }
 

@@ -26,12 +26,16 @@ PassRun::Channel firstChannel(const Tool &tool, const StageInput &input, const S
   // A pass may write the file that its option names, and two processes must not do that at once.
   if (!reachOf({.flags = tool.pipelineFlags(stage)}, nullptr).empty())
     return PassRun::Channel::OneLog;
+  // A whole compiler has unnamed siblings and nested pass managers, whose files in a tree overwrite each
+  // other.
+  if (!tool.runsPipelines())
+    return PassRun::Channel::TwoLogs;
   return input.lightPath.empty() ? PassRun::Channel::Tree : PassRun::Channel::LightTree;
 }
 
-void restoreNotes(std::span<Diagnostic> diagnostics, const std::vector<Diagnostic> &full) {
+void restoreNotes(std::span<Diagnostic> diagnostics, const std::vector<Diagnostic> &full, bool sharesLines) {
   std::multimap<std::pair<Severity, int>, const Diagnostic *> unused;
-  auto key = [](const Diagnostic &d) { return std::pair(d.severity, d.where.line); };
+  auto key = [&](const Diagnostic &d) { return std::pair(d.severity, sharesLines ? d.where.line : 0); };
   for (const Diagnostic &diagnostic : full)
     unused.emplace(key(diagnostic), &diagnostic);
   for (Diagnostic &diagnostic : diagnostics) {
@@ -126,7 +130,8 @@ std::optional<Ending> StageRecorder::follow(Trace &trace, int stageNumber, const
     throw UserError(explainRefusal(*tool, run->output(), stop));
   if (ending == Ending::Finished)
     ending = checkEnd(trace, firstStep, base, run->result());
-  restoreNotes(std::span(trace.diagnostics).subspan(firstDiagnostic), run->fullDiagnostics());
+  restoreNotes(std::span(trace.diagnostics).subspan(firstDiagnostic), run->fullDiagnostics(),
+               input.locatedPath.empty());
   run.reset();
   return ending;
 }

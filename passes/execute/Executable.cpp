@@ -13,7 +13,7 @@ Executable::Compiled &Executable::compiled(Instrumentation instrumentation, cons
   Compiled &entry = all[{instrumentation, shapes}];
   if (entry.lowered)
     return entry;
-  if (route != Route::Iree) {
+  if (route != Route::Iree && route != Route::Module) {
     entry.lowered = routes.lower(text, route, spec.signature.entry, shapes, stop);
     if (entry.lowered->problem.empty())
       entry.runner = embeddedRunner(translation.value_or(entry.lowered->ir), spec, instrumentation,
@@ -23,11 +23,11 @@ Executable::Compiled &Executable::compiled(Instrumentation instrumentation, cons
   entry.lowered = std::make_shared<const Lowered>(Lowered{"", "IREE has no run-time checks"});
   // Its copy of one of MLIR's high-level dialects is of another version, whose custom form differs.
   if (instrumentation == Instrumentation::None)
-    entry.runner =
-        ireeRunner(routes.weights.attachedTo(isHighLevel(text.ir) && !foreignDialectOf(text.ir)
-                                                 ? routes.inGenericForm(text, stop).value_or(text.ir)
-                                                 : text.ir),
-                   spec.signature, stop);
+    entry.runner = ireeRunner(
+        routes.weights.attachedTo(route == Route::Iree && isHighLevel(text.ir) && !foreignDialectOf(text.ir)
+                                      ? routes.inGenericForm(text, stop).value_or(text.ir)
+                                      : text.ir),
+        spec.signature, route == Route::Module ? std::optional(text.stage) : std::nullopt, stop);
   return entry;
 }
 

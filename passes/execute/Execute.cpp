@@ -5,6 +5,7 @@
 #include "core/support/Parallel.h"
 #include "core/support/Text.h"
 #include "passes/execute/Investigation.h"
+#include "passes/execute/ModuleCheck.h"
 
 #include <numeric>
 #include <thread>
@@ -255,7 +256,9 @@ Report execute(const Analysis &analysis, Report examined, const ExecutionRequest
                const ExecuteProgress &onProgress, const std::stop_token &stop) {
   Report report = examined.execution ? examineWithoutResults(analysis, stop) : std::move(examined);
   addResults(report, analysis,
-             std::make_shared<const Execution>(Investigation(analysis, request, onProgress, stop).run()),
+             std::make_shared<const Execution>(
+                 makesModule(analysis.trace()) ? checkModule(analysis, request, onProgress, stop)
+                                               : Investigation(analysis, request, onProgress, stop).run()),
              stop);
   return report;
 }

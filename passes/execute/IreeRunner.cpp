@@ -1,8 +1,10 @@
 #include "core/compilers/Compilers.h"
+#include "core/source/ToolFlags.h"
 #include "core/support/Files.h"
 #include "core/support/Text.h"
 #include "core/values/Npy.h"
 #include "passes/driver/Programs.h"
+#include "passes/driver/Tool.h"
 #include "passes/execute/Runner.h"
 
 namespace lowerscope {
@@ -20,8 +22,9 @@ Command commandNamed(const std::string &route, const std::vector<std::string> &m
 
 class IreeRunner : public Runner {
 public:
-  IreeRunner(std::string_view ir, Signature signature, std::stop_token stop)
-      : signature(std::move(signature)), stop(std::move(stop)), source(folder.add("step.mlir", ir)) {}
+  IreeRunner(std::string_view ir, Signature signature, std::optional<Stage> compiler, std::stop_token stop)
+      : signature(std::move(signature)), compiler(std::move(compiler)), stop(std::move(stop)),
+        source(folder.add("step.mlir", ir)) {}
 
   std::string refusal() override {
     if (!refused)
@@ -37,7 +40,8 @@ public:
     // Its .npy files have no bf16, so that goes in as bytes, and comes out as text with digits to spare.
     for (int i = 0; const Array &input : inputs)
       command.arguments.push_back(
-          input.type.kind == ElementType::BrainFloat
+          signature.arguments[i].kind == Port::Scalar ? concat("--input=", inputs[i++].textAt(0))
+          : input.type.kind == ElementType::BrainFloat
               ? concat("--input=", input.typeText(), "=@", folder.add(concat("in", i++, ".bin"), input.bytes))
               : "--input=@" + folder.add(concat("in", i++, ".npy"), writeNpy(input)));
     for (int i = 0; i < signature.results.size(); ++i)
@@ -50,7 +54,10 @@ public:
       return {result.status.signal != 0 ? ProgramRun::Stopped : ProgramRun::NotRun, ProgramRun::Crash,
               "IREE's runtime ends with " + firstComplaint(result)};
 
-    ProgramRun run{ProgramRun::Finished};
+    ProgramRun run{.state = ProgramRun::Finished,
+                   .printed = compiler && hasFlag(*compiler, flagName(routeNamed("ireeTrace").at(0)))
+                                  ? result.errors
+                                  : ""};
     std::vector<std::string_view> printed = splitLines(result.output);
     std::erase_if(printed, [](std::string_view line) { return !contains(line, "bf16="); });
     for (int i = 0, used = 0; i < signature.results.size(); ++i) {
@@ -70,15 +77,21 @@ private:
 
   std::string compile() const {
     auto isTensor = [](const Port &port) { return port.kind == Port::Tensor; };
-    if (signature.results.empty() || !std::ranges::all_of(signature.arguments, isTensor) ||
+    auto isPassable = [&](const Port &port) {
+      return isTensor(port) || (compiler && port.kind == Port::Scalar);
+    };
+    if (signature.results.empty() || !std::ranges::all_of(signature.arguments, isPassable) ||
         !std::ranges::all_of(signature.results, isTensor))
       return "IREE is asked only about functions from tensors to tensors";
     ProcessResult compiled =
-        runToEnd(commandNamed("ireeCompile", {source, "-o", module}), stop, loweringLimit);
+        runToEnd(compiler ? probeTool(*compiler, stop)->command(source, *compiler, {"-o", module})
+                          : commandNamed("ireeCompile", {source, "-o", module}),
+                 stop, loweringLimit);
     return compiled.status.succeeded() ? "" : "IREE cannot compile it: " + firstComplaint(compiled);
   }
 
   Signature signature;
+  std::optional<Stage> compiler;
   std::stop_token stop;
   TempFolder folder;
   std::string source, module = folder.path() / "module.vmfb";
@@ -91,9 +104,13 @@ bool hasIree() {
   return !commandNamed("ireeCompile").program.empty() && !commandNamed("ireeRun").program.empty();
 }
 
+std::string missingIreeRuntime() {
+  return commandNamed("ireeRun").program.empty() ? routeNamed("ireeRun").at(0) : "";
+}
+
 std::unique_ptr<Runner> ireeRunner(std::string_view ir, const Signature &signature,
-                                   const std::stop_token &stop) {
-  return std::make_unique<IreeRunner>(ir, signature, stop);
+                                   const std::optional<Stage> &compiler, const std::stop_token &stop) {
+  return std::make_unique<IreeRunner>(ir, signature, compiler, stop);
 }
 
 } // namespace lowerscope

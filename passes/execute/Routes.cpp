@@ -61,6 +61,8 @@ StepText Routes::textOf(int step, const std::stop_token &stop) const {
   // Large constants were elided from the dumps, so the passes up to here run again on all of the input.
   std::optional<std::string> input = textWithWeights(trace, {.isWholeInput = true});
   std::vector<ReplayPoint> starts = replayPointsFor(trace, 0, step, stop);
+  if (input && step == 0 && !starts.empty() && starts[0].isWholeInput)
+    text.ir = reprint(*input, text.stage, printFlags({.localScope = true}), stop).value_or(text.ir);
   if (!input || starts.empty() || starts[0].isWholeInput)
     return text;
   std::vector<Stage> stages = spelled(stagesOf(starts[0].stages), stop);
@@ -105,9 +107,11 @@ Stage Routes::readerOf(const StepText &text, const std::stop_token &stop) const 
 }
 
 Stage Routes::ownToolOf(const StepText &text, const std::stop_token &stop) const {
-  ToolPtr tool =
-      trace.isTrusted && !findProgram(text.stage.tool).empty() ? probeTool(text.stage, stop) : nullptr;
-  return tool && tool->runsPipelines() ? text.stage.with("", tool->otherFlags(text.stage)) : Stage();
+  try {
+    return trace.isTrusted && !findProgram(text.stage.tool).empty() ? readerFor(text.stage, stop) : Stage();
+  } catch (const UserError &) { // A compiler lacks its opt tool.
+    return {};
+  }
 }
 
 std::optional<std::string> Routes::inGenericForm(const StepText &text, const std::stop_token &stop) const {

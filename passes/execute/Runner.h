@@ -3,6 +3,7 @@
 
 #include "core/execute/Instrumentation.h"
 #include "core/execute/ProgramRun.h"
+#include "core/trace/Recipe.h"
 #include "passes/driver/Process.h"
 
 namespace lowerscope {
@@ -40,8 +41,12 @@ std::unique_ptr<Runner> embeddedRunner(std::string_view ir, const ExecutionSpec 
                                        const std::stop_token &stop);
 
 bool hasIree();
+/// Empty if IREE's runtime is installed, and otherwise its name.
+std::string missingIreeRuntime();
+/// With `compiler`, that compiles in place of the plain command for a CPU. If it has the dispatches traced,
+/// that is what a run prints.
 std::unique_ptr<Runner> ireeRunner(std::string_view ir, const Signature &signature,
-                                   const std::stop_token &stop);
+                                   const std::optional<Stage> &compiler, const std::stop_token &stop);
 
 ProgramRun hangAfter(double seconds);
 /// The first error that a tool printed, or else how it ended.

@@ -89,9 +89,15 @@ private:
               describeVerification(reproducer)};
     bool toolFails = trace.steps[step].status != StepStatus::Done;
     bool hangs = trace.hangsIn(step);
+    // A whole compiler's result is no IR, so its test passes once it compiles.
+    bool isCompiler = !probeTool(reproducer.stages.back(), stop)->runsPipelines();
+    if (isCompiler && !toolFails)
+      throw UserError(concat(reproducer.stages.back().tool,
+                             " prints no IR for FileCheck to read. Export a reproducer instead."));
     if (!toolFails) // The checks have aliases written out.
       reproducer.stages.back().flags = printFlags({.localScope = true}, reproducer.stages.back().flags);
-    Checks checks = finding     ? checksAgainst(analysis, *finding, reproducer)
+    Checks checks = isCompiler  ? Checks()
+                    : finding   ? checksAgainst(analysis, *finding, reproducer)
                     : toolFails ? Checks{": module"}
                                 : checksFor(reproducer.output);
     int seconds = hangs ? int(std::ceil(request.hangLimit.value_or(usualHangLimit).count())) : 0;

@@ -3,6 +3,9 @@
 #include "core/analysis/Ancestry.h"
 #include "core/edit/Functions.h"
 
+#include "core/compilers/Compilers.h"
+#include "core/dialects/hal/Executables.h"
+#include "core/dispatch/FunctionLines.h"
 #include "core/ir/Reader.h"
 #include "core/reduce/CrashBlame.h"
 #include "core/source/PrintOptions.h"
@@ -31,7 +34,7 @@ public:
     ReducerSetup setup{[&](const Candidate &candidate, const std::string &text) {
                          return judge->test(candidate, text, stop);
                        },
-                       options.onProgress, focus(), !finding};
+                       options.onProgress, focus(), !finding || isWholeCompiler};
     ReducedCase result{.opsBefore = trace.steps[0].counts.total, .passesBefore = passesOfRun()};
     Reduced reduced;
     do {
@@ -40,7 +43,7 @@ public:
       result.isMinimal = reduced.isMinimal;
       finish(reduced.best, result);
     } while (!result.reproducer.verified && !stop.stop_requested() && judge->slowDown());
-    result.passesAfter = reduced.best.countPasses();
+    result.passesAfter = isWholeCompiler ? result.passesBefore : reduced.best.countPasses();
     if (finding)
       result.finding = withCrashBlame(reduced.best.module);
     return result;
@@ -55,10 +58,15 @@ private:
 
   /// The latest start that shows the finding, with as little beside its ops as that takes.
   Candidate begin() {
+    if (options.toDispatch)
+      return beginAtDispatch();
     std::vector<ReplayPoint> starts =
         finding ? replayPointsOf(trace, *finding, stop) : std::vector<ReplayPoint>();
     if (!finding)
       starts.push_back(wholeRun(trace, stop).value_or(ReplayPoint{.stages = {{trace.recipe.stages[0]}}}));
+    // Step 0 is the same input, in which the ops under suspicion can be found.
+    if (isWholeCompiler && !starts.empty())
+      starts.insert(starts.begin(), {.stages = starts.back().stages});
     for (bool isHeavy : {false, true})
       for (const ReplayPoint &place : starts) {
         start = place;
@@ -76,6 +84,25 @@ private:
         finding ? "The finding did not show again when its passes were run by themselves, so there is "
                   "nothing to keep. If it comes and goes, give a script that tests for it with --test."
                 : "The script must exit with 0 for the whole input, in generic form, and does not.");
+  }
+
+  Candidate beginAtDispatch() {
+    std::vector<Dispatch> dispatches = locateDispatches(trace, stop);
+    const Dispatch *failing = finding && mayBeReducedToDispatch(trace, *finding)
+                                  ? dispatchAt(dispatches, finding->step, finding->line)
+                                  : nullptr;
+    std::optional<std::string> text = failing ? hal::executableSourceOf(analysis, *failing) : std::nullopt;
+    std::optional<ReplayPoint> whole = wholeRun(trace, stop);
+    if (!text || !whole)
+      throw UserError(
+          "The finding does not show in the code generation of a dispatch. Reduce the model instead.");
+    start = *whole;
+    std::ranges::copy(routeNamed("ireeKernel"), std::back_inserter(start.stages[0].stage.flags));
+    std::optional<Candidate> candidate = candidateOf(*text);
+    if (!candidate || !judge->learn(*candidate, candidate->module.text(), stop))
+      throw UserError(concat('@', failing->name,
+                             " does not fail so when it is compiled by itself. Reduce the model instead."));
+    return std::move(*candidate);
   }
 
   std::optional<Candidate> candidateOf(const std::string &text) const {
@@ -162,6 +189,7 @@ private:
   const ReduceOptions &options;
   std::stop_token stop;
   std::unique_ptr<Judge> judge;
+  bool isWholeCompiler = !probeTool(trace.recipe.stages[0], stop)->runsPipelines();
   ReplayPoint start;
 };
 
@@ -185,6 +213,16 @@ bool mayBeReduced(const Trace &trace, const Finding &finding) {
          std::ranges::count(trace.notices, finding.explanation.kind, &Notice::kind) == 0;
 }
 
+bool mayBeReducedToDispatch(const Trace &trace, const Finding &finding) {
+  return compilerOfDriver(trace.recipe.stages[0].tool) && mayBeReduced(trace, finding) &&
+         trace.steps[finding.step].status != StepStatus::Done &&
+         std::ranges::any_of(
+             findFunctionLines(*trace.steps[finding.step].ir), [&](const FunctionLines &function) {
+               return !function.kernelModule.empty() && finding.line >= function.lines.begin &&
+                      finding.line < function.lines.end;
+             });
+}
+
 bool mayBeExported(const Trace &trace, const Finding &finding) {
   return (finding.severity == Severity::Error && finding.explanation.kind != FindingKind::RecordingDiffers) ||
          mayBeReduced(trace, finding);
@@ -204,10 +242,10 @@ ReducedCase reduceFinding(const Analysis &analysis, const Report &report, const 
         "--pass-timeout, and for a wrong result, --execute. For anything else that should be kept, give a "
         "script with --test.");
   requireRerunnable(trace, finding ? finding->step : 0, "Reducing runs the compiler many times");
-  if (!probeTool(trace.recipe.stages[0], stop)->runsPipelines())
+  if (!trace.source && !probeTool(trace.recipe.stages[0], stop)->runsPipelines())
     throw UserError(concat(trace.recipe.stages[0].tool,
-                           " cannot run one pass by itself. Save the trace, and reduce that with an opt tool "
-                           "that has its passes, such as --tool iree-opt."));
+                           " cannot run one pass by itself, and dumps hold neither its input nor its flags. "
+                           "Give its command, or an opt tool with --tool."));
   return Reducing(analysis, report, finding, options, stop).run();
 }
 

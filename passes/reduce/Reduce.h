@@ -13,6 +13,7 @@ struct ReduceOptions {
   std::optional<Seconds> passTimeout;
   std::string script; ///< Judges in place of the finding.
   std::function<void(const ReductionProgress &)> onProgress;
+  bool toDispatch = false; ///< It starts from the one dispatch that fails, and not from the model.
 };
 
 /// What records the result, with `name` as its file.
@@ -22,6 +23,9 @@ std::optional<Seconds> passTimeoutFor(const ReducedCase &reduced, std::optional<
 
 /// Whether the finding is about what a compiler did to valid IR, and not about the recording.
 bool mayBeReduced(const Trace &trace, const Finding &finding);
+
+/// Whether it shows within a dispatch of a whole compiler, which can then be compiled by itself.
+bool mayBeReducedToDispatch(const Trace &trace, const Finding &finding);
 
 /// Those, and every error: an input that the tool refuses can still be sent to someone.
 bool mayBeExported(const Trace &trace, const Finding &finding);

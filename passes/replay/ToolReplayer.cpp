@@ -41,6 +41,12 @@ std::optional<Replay> replayFailure(const Stage &stage, const IrText &before, co
 
 class ToolReplayer : public Replayer {
 public:
+  bool canReplay(const Trace &trace, const Step &step, const std::stop_token &stop) const override try {
+    return probeTool(trace.recipe.stages[step.stage], stop)->runsPipelines();
+  } catch (const UserError &) {
+    return false;
+  }
+
   std::optional<Replay> replay(const Trace &trace, const Step &step,
                                const std::stop_token &stop) const override try {
     Stage stage = trace.recipe.stages[step.stage];

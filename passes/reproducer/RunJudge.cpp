@@ -7,6 +7,7 @@
 #include "passes/driver/PlainRun.h"
 #include "passes/driver/Recorder.h"
 #include "passes/execute/Execute.h"
+#include "passes/execute/ModuleCheck.h"
 #include "passes/execute/Oracle.h"
 #include "passes/replay/ToolReplayer.h"
 
@@ -133,6 +134,8 @@ private:
   std::optional<Call> failingTrial(const Candidate &candidate, const std::string &text,
                                    const std::stop_token &stop) const try {
     std::optional<Call> call = callFor(candidate.module);
+    if (call && makesModule(trace))
+      return failingModule(std::move(*call), {text, candidate.stages[0].stage}, stop);
     if (!call || (!guiltyOp.empty() && !contains(text, concat('"', guiltyOp, '"'))) ||
         (blamesPass && candidate.countPasses() == 0))
       return std::nullopt;
@@ -164,6 +167,16 @@ private:
     return result.verdict == Verdict::Agrees ? keepingExpectation(*call, whole) : std::nullopt;
   } catch (const UserError &) {
     return std::nullopt;
+  }
+
+  std::optional<Call> failingModule(Call call, const StepText &text, const std::stop_token &stop) const {
+    Executable source(routes, call.spec, text, Route::Plain, stop),
+        module(routes, call.spec, text, Route::Module, stop);
+    Oracle reference(source);
+    bool fails = reference.run(Inputs(call.trial.inputs), call.spec.limits.seconds, call.trial).state ==
+                     ProgramRun::Finished &&
+                 isTheFault(judgeCompiled(module, call.trial, &reference));
+    return fails ? std::optional(std::move(call)) : std::nullopt;
   }
 
   /// Only the user's values say that the program is wrong, and they hold only while it computes the same.

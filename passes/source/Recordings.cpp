@@ -1,5 +1,6 @@
 #include "passes/source/Recordings.h"
 
+#include "core/compilers/Compilers.h"
 #include "core/opinfo/Registry.h"
 #include "core/source/LogImport.h"
 #include "core/source/Reach.h"
@@ -16,8 +17,11 @@ void replaceTool(Recipe &recipe, const std::string &tool) {
   std::string replaced = recipe.stages[0].tool;
   recipe.hasOtherTool = !tool.empty() && tool != replaced;
   for (Stage &stage : recipe.stages)
-    if (!tool.empty() && stage.tool == replaced)
+    if (!tool.empty() && stage.tool == replaced) {
       stage.tool = tool;
+      if (const CompilerInfo *compiler = compilerOfDriver(replaced); compiler && !compilerOfDriver(tool))
+        std::ranges::copy(compiler->readerFlags, std::back_inserter(stage.flags));
+    }
 }
 
 Analysis openRecording(const Recipe &source, const Trust &trust, const std::stop_token &stop) {

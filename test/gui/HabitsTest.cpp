@@ -103,7 +103,8 @@ TEST_F(Window, ShowsDocsOfWhatIsSelectedOrPointedAt) {
 
 TEST_F(Window, DocsUnderASourceRootStayText) {
   TempFolder root;
-  root.add("Ops.td", R"(def D : Dialect { let name = "torch"; }
+  root.add("Ops.td", R"(include "mlir/IR/OpBase.td"
+def D : Dialect { let name = "torch"; }
 def R : Op<D, "aten._scaled_mm"> { let summary = "<b>scaled</b>"; let description = [{ <img src="x"> `a<b` }]; })");
   Recipe recipe = loadCase("scaled-mm-blames-constant").recipe();
   open({.sources = {recipe.input}, .sourceRoots = {root.path()}});

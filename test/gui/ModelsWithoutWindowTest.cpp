@@ -28,7 +28,7 @@ TEST(RunModel, OpensWithoutRunningThenRecordsAndGoesBack) {
   EXPECT_TRUE(run.isRunning());
   await([&] { return !run.isRunning(); });
   EXPECT_EQ(completed.size(), 1);
-  EXPECT_THAT(passNames(*run.trace()), ElementsAre("input", "tosa-to-linalg-named", "cse"));
+  EXPECT_THAT(passNames(*run.trace()), ElementsAre("tosa-to-linalg-named", "cse"));
   EXPECT_TRUE(run.recipeWasRun());
 
   run.open({"no-such-file.mlir"});

@@ -34,14 +34,24 @@ FindingsPanel::FindingsPanel(Session &session)
        *copyButton = new QPushButton("Copy command");
   reduceButton->setProperty("primary", true);
   reduceButton->setToolTip("Shrink the input and the pipeline while they fail in the same way (Ctrl+M)");
-  connect(reduceButton, &QPushButton::clicked, this, &FindingsPanel::reduceRequested);
-  connect(reduction, &ReduceBox::stateChanged, this,
-          [this, reduceButton] { reduceButton->setVisible(reduction->canReduce()); });
+  auto *dispatchButton = new QPushButton("To dispatch");
+  dispatchButton->setToolTip(
+      "Reduce to the one dispatch that fails, as it was before code generation (Ctrl+Shift+M)");
+  connect(reduceButton, &QPushButton::clicked, this, [this] { emit reduceRequested(false); });
+  connect(dispatchButton, &QPushButton::clicked, this, [this] { emit reduceRequested(true); });
+  connect(reduction, &ReduceBox::stateChanged, this, [this, reduceButton, dispatchButton] {
+    reduceButton->setVisible(reduction->canReduce());
+    dispatchButton->setVisible(
+        reduction->canReduce() &&
+        mayBeReducedToDispatch(*this->session.run.trace(), *this->session.findings.finding()));
+  });
   connect(exportButton, &QPushButton::clicked, this, &FindingsPanel::exportRequested);
   connect(copyButton, &QPushButton::clicked, this, &FindingsPanel::copyCommandRequested);
   auto *row = new QHBoxLayout(buttons);
   row->setContentsMargins(12, 4, 12, 8);
   row->addWidget(reduceButton);
+  row->addWidget(dispatchButton);
+  dispatchButton->hide();
   row->addWidget(exportButton);
   row->addWidget(copyButton);
   row->addStretch();

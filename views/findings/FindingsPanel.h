@@ -20,7 +20,7 @@ public:
   RepairBox &repairBox() const { return *repair; }
 
 signals:
-  void reduceRequested();
+  void reduceRequested(bool toDispatch);
   void exportRequested();
   void copyCommandRequested();
   /// The user wants to see the selected op's line in the input file.

@@ -45,12 +45,12 @@ bool ReduceBox::canReduce() const {
          session.findings.finding() && mayBeReduced(*session.run.trace(), *session.findings.finding());
 }
 
-void ReduceBox::reduce() {
+void ReduceBox::reduce(bool toDispatch) {
   if (!canReduce())
     return;
   status->setText("Running the failure by itself…");
   bar->setRange(0, 0);
-  lane->start([this, analysis = session.run.analysis(), report = *session.findings.report(),
+  lane->start([this, toDispatch, analysis = session.run.analysis(), report = *session.findings.report(),
                index = session.findings.findingIndex(),
                limit = session.run.passTimeout](const std::stop_token &stop, const JobLane::Post &post) {
     int whole = analysis->trace().steps[0].counts.total;
@@ -65,7 +65,8 @@ void ReduceBox::reduce() {
       });
     };
     post([this, index,
-          reduced = reduceFinding(*analysis, report, &report.findings[index], {limit, "", onProgress},
+          reduced = reduceFinding(*analysis, report, &report.findings[index],
+                                  {.passTimeout = limit, .onProgress = onProgress, .toDispatch = toDispatch},
                                   stop)] { showResult(reduced, index); });
   });
   refresh();

@@ -21,7 +21,7 @@ public:
 
   bool canReduce() const;
   /// The tool must have been allowed to run.
-  void reduce();
+  void reduce(bool toDispatch);
 
 signals:
   /// `canReduce` may have changed.

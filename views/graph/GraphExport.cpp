@@ -1,5 +1,6 @@
 #include "views/graph/GraphExport.h"
 
+#include "core/graph/Focus.h"
 #include "core/graph/Layout.h"
 #include "core/support/Error.h"
 #include "core/support/Text.h"
@@ -61,7 +62,7 @@ std::string graphForPage(const Analysis &analysis, const Report &report, int ste
                          const std::stop_token &stop) {
   StepDiffPtr diff = analysis.diff(step, stop);
   auto finding = std::ranges::find(report.findings, step, &Finding::step);
-  PictureRequest request{.options = {.input = analysis.plainSnapshot(0)}};
+  PictureRequest request{.options = groupedByModel({}, analysis)};
   markFinding(request.options, finding == report.findings.end() ? nullptr : &*finding, *diff);
   request.options.function = chooseFunction(*diff, request.options.failing);
   Graph graph = buildGraph(*diff, request.options);

@@ -15,7 +15,10 @@
 namespace lowerscope {
 
 static QString functionName(const Snapshot &snapshot, OpId function) {
-  return qstr(shorten(qualifiedName(snapshot, function), 200));
+  // What stands around a kernel has the same name, or none.
+  return qstr(shorten(isInKernelModule(snapshot, function) ? concat('@', snapshot.ops[function].symbol)
+                                                           : qualifiedName(snapshot, function),
+                      200));
 }
 
 /// A model has no place to start at where a pass changed nothing, or much.
@@ -79,6 +82,9 @@ void GraphPanel::buildHeader() {
   connect(functions, &QComboBox::activated, this, [this] {
     chosen.function = {session.navigation.shown()->diff->to, functions->currentData().toInt()};
     pinnedFunction = functions->currentText();
+    if (this->session.navigation.dispatch())
+      this->session.navigation.chooseDispatch(nullptr);
+    emit this->session.navigation.functionChosen(chosen.function.op);
     rebuild({});
   });
   header->addWidget(functions);
@@ -146,11 +152,14 @@ void GraphPanel::showStep() {
   steps->setText(diff.from == diff.to ? diff.to == 0 ? "the input" : QString("step %1").arg(diff.to)
                                       : QString("step %1 → %2").arg(diff.from).arg(diff.to));
   for (OpId function : functionsOf(*diff.after))
-    functions->addItem(functionName(*diff.after, function), function);
+    if (!servesKernel(*diff.after, function))
+      functions->addItem(functionName(*diff.after, function), function);
   markFinding(chosen, session.findings.finding(), diff);
   chosen.function = chooseFunction(diff, session.navigation.selection());
   if (int same = functions->findText(pinnedFunction); same >= 0 && !session.navigation.selection())
     chosen.function = {diff.to, functions->itemData(same).toInt()};
+  if (OpId dispatch = session.navigation.shown()->dispatch; dispatch != none)
+    chosen.function = {diff.to, dispatch};
   bool opensOnFailure = chosen.failing && chosen.failing == session.navigation.selection() &&
                         (!picture || picture->step->diff->to == 0 || picture->step->diff->to == diff.to);
   rebuild({.op = session.navigation.selection(),
@@ -168,8 +177,7 @@ void GraphPanel::rebuild(Target target) {
       [step = session.navigation.shown(), analysis = session.run.analysis(), options = chosen,
        kind = focusKind, hops = hops, selection = session.navigation.selection(),
        target](const std::stop_token &stop) {
-        GraphOptions all = options;
-        all.input = analysis->plainSnapshot(0);
+        GraphOptions all = groupedByModel(options, *analysis);
         all.focus = focusOn(*analysis, *step->diff, kind, selection, hops, stop);
         Picture fresh{step, std::make_shared<const Graph>(buildGraph(*step->diff, all)), all.focus};
         if (fresh.graph->nodes.empty())

@@ -2,8 +2,6 @@
 
 #include "core/diff/Sentence.h"
 
-#include "core/diff/Sentence.h"
-
 namespace lowerscope {
 namespace {
 
@@ -39,6 +37,30 @@ std::shared_ptr<const ShownStep> prepare(ShownSteps &known, const Analysis &anal
   });
 }
 
+bool has(const Dispatch &dispatch, int step, int line) {
+  return dispatch.isIn(step) && line >= dispatch.lines[step].begin && line < dispatch.lines[step].end;
+}
+
+bool isOutside(const Dispatch *dispatch, const ShownStep &shown, OpRef op) {
+  return dispatch && op && dispatch->isIn(op.step) &&
+         !has(*dispatch, op.step, shown.snapshotOf(op).ops[op.op].line);
+}
+
+std::shared_ptr<const ShownStep> narrowed(const ShownStep &whole, const Dispatch &dispatch, bool endedWell) {
+  const StepDiff &diff = *whole.diff;
+  ShownStep shown = whole;
+  shown.dispatch = dispatch.functionIn(*diff.after, diff.to);
+  std::erase_if(shown.rows, [&](const TextRow &row) {
+    return !has(dispatch, diff.to, row.after) && !has(dispatch, diff.from, row.before);
+  });
+  if (endedWell && diff.from != diff.to)
+    shown.sentence = sentenceOf(diff, [&](const OpChange &change) {
+      return change.after.empty() ? has(dispatch, diff.from, diff.before->ops[change.before[0]].line)
+                                  : has(dispatch, diff.to, diff.after->ops[change.after.back()].line);
+    });
+  return std::make_shared<const ShownStep>(std::move(shown));
+}
+
 int rowOf(const ShownStep &shown, OpRef op) {
   int line = shown.snapshotOf(op).ops[op.op].line;
   return std::ranges::find(shown.rows, line, op.step == shown.diff->to ? &TextRow::after : &TextRow::before) -
@@ -66,6 +88,8 @@ void NavigationModel::forget() {
   shownStep.reset();
   changeCounts.clear();
   picked = selected = {};
+  if (std::exchange(chosenDispatch, nullptr))
+    emit dispatchChanged();
   currentStep = 0;
   baseStep = none;
   userHasStepped = false;
@@ -83,12 +107,28 @@ void NavigationModel::goToStep(int step) {
   loadStep();
 }
 
-void NavigationModel::loadStep(int selectChange) {
+void NavigationModel::chooseDispatch(std::shared_ptr<const Dispatch> chosen) {
+  chosenDispatch = std::move(chosen);
+  if (chosenDispatch) {
+    picked = selected = {};
+    loadHistory();
+    if (!chosenDispatch->isIn(currentStep))
+      currentStep = chosenDispatch->formedStep;
+    userHasStepped = true;
+  }
+  emit dispatchChanged();
+  loadStep();
+}
+
+void NavigationModel::loadStep(int selectChange, bool isFollowing) {
   emit stepRequested();
   loading->start(
       [analysis = run.analysis(), known = shownSteps, step = currentStep, base = baseStep, picked = picked,
-       selectChange](const std::stop_token &stop) {
+       dispatch = chosenDispatch, selectChange, isFollowing](const std::stop_token &stop) {
         std::shared_ptr<const ShownStep> shown = prepare(*known, *analysis, base, step, stop);
+        if (dispatch && dispatch->isIn(step) &&
+            (isFollowing || picked.step != step || !isOutside(dispatch.get(), *shown, picked)))
+          shown = narrowed(*shown, *dispatch, analysis->trace().steps[step].status == StepStatus::Done);
         const StepDiffPtr &diff = shown->diff;
         OpRef selection;
         if (selectChange != 0) {
@@ -99,10 +139,15 @@ void NavigationModel::loadStep(int selectChange) {
             if (!selection)
               selection = {side, followOp(*analysis, picked, side, stop)};
         }
-        return std::pair(shown, selection ? selection : OpRef());
+        bool isHidden = shown->dispatch != none && isOutside(dispatch.get(), *shown, selection);
+        return std::pair(shown, selection && !isHidden ? selection : OpRef());
       },
       [this, selectChange](std::pair<std::shared_ptr<const ShownStep>, OpRef> result) {
         std::tie(shownStep, selected) = std::move(result);
+        if (isOutside(chosenDispatch.get(), *shownStep, selected)) {
+          chosenDispatch.reset();
+          emit dispatchChanged();
+        }
         if (selectChange != 0) {
           picked = selected;
           loadHistory();
@@ -139,8 +184,8 @@ void NavigationModel::select(OpRef op) {
   picked = selected = op;
   loadHistory();
   emit selectionChanged();
-  if (loading->isBusy())
-    loadStep();
+  if (loading->isBusy() || (op && isOutside(chosenDispatch.get(), *shownStep, op)))
+    loadStep(0, false);
 }
 
 void NavigationModel::goToOp(OpRef op) {
@@ -154,7 +199,7 @@ void NavigationModel::goTo(Place place) {
   currentStep = place.step;
   userHasStepped = true;
   loadHistory();
-  loadStep();
+  loadStep(0, false);
 }
 
 void NavigationModel::loadHistory() {
@@ -223,8 +268,10 @@ void NavigationModel::goToChange(int direction) {
     return select(*next);
   const std::vector<Step> &steps = run.trace()->steps;
   for (int step = currentStep + direction; step > 0 && step < steps.size(); step += direction) {
-    if (steps[step].changed &&
-        (steps[step].parent == none || steps[step].parent == steps[currentStep].parent)) {
+    if (chosenDispatch
+            ? std::ranges::binary_search(chosenDispatch->steps, step) && steps[step - 1].parent != step
+            : steps[step].changed &&
+                  (steps[step].parent == none || steps[step].parent == steps[currentStep].parent)) {
       currentStep = step;
       return loadStep(direction);
     }

@@ -5,6 +5,7 @@
 #include "core/analysis/OpHistory.h"
 #include "core/compare/Rerun.h"
 #include "core/diff/TextRows.h"
+#include "core/dispatch/Dispatches.h"
 #include "core/support/Memo.h"
 #include "views/session/RunModel.h"
 
@@ -15,6 +16,7 @@ struct ShownStep {
   StepDiffPtr diff;
   std::vector<TextRow> rows;
   std::string sentence;
+  OpId dispatch = none; ///< The function of the later step that the rows and the sentence are narrowed to.
 
   /// The snapshot that `op` is in. It must be in one of the two steps.
   const Snapshot &snapshotOf(OpRef op) const { return op.step == diff->to ? *diff->after : *diff->before; }
@@ -43,6 +45,12 @@ public:
   /// The step that every other is compared with; or none, for the one that each started from.
   int base() const { return baseStep; }
   void setBase(int step);
+  /// The one dispatch whose steps, graph and text are shown, or null.
+  const Dispatch *dispatch() const { return chosenDispatch.get(); }
+  /// Goes to the step that tiles it, unless the current one has it. Null shows all again, and so does
+  /// selecting an op of another.
+  void chooseDispatch(std::shared_ptr<const Dispatch> chosen);
+
   Place place() const { return {currentStep, picked}; }
   void goTo(Place place);
   /// Whether the place was chosen since the trace was opened, or since `forgetMoves`.
@@ -79,10 +87,15 @@ signals:
   void selectionChanged();
   void historyChanged();
   void changeCountsChanged();
+  void dispatchChanged();
+  /// A view has turned to a function of the shown step, and the others may follow.
+  void functionChosen(int function);
 
 private:
   void forget();
-  void loadStep(int selectChange = 0);
+  /// `isFollowing` where the selection was picked in another step, and may not lead out of the chosen
+  /// dispatch.
+  void loadStep(int selectChange = 0, bool isFollowing = true);
   void prefetchNeighbours();
 
   RunModel &run;
@@ -90,6 +103,7 @@ private:
           *counting = new JobLane(this), *prefetching = new JobLane(this);
   int currentStep = 0, baseStep = none;
   bool userHasStepped = false;
+  std::shared_ptr<const Dispatch> chosenDispatch;
   std::shared_ptr<ShownSteps> shownSteps;
   std::shared_ptr<const ShownStep> shownStep;
   /// What the user picked, in whatever step. The selection is what stands for it in the shown one.

@@ -2,6 +2,7 @@
 
 #include "core/opinfo/Registry.h"
 #include "core/source/InputFile.h"
+#include "core/source/SavedCommand.h"
 #include "core/source/SourceKind.h"
 #include "passes/config/Resources.h"
 #include "passes/config/UserConfig.h"
@@ -63,6 +64,9 @@ void RunModel::open(const Recipe &source, const Trust &trust) {
   work({}, [this, source, trust](const std::stop_token &stop, const JobLane::Post &post) {
     readUserFiles({source.input});
     useDialectFiles(DataOrigin::SavedTrace, {});
+    if (std::optional<Recipe> saved =
+            source.isCommand ? std::nullopt : savedCommandAt(source.input, trust.given))
+      return showInput(*saved, trust, post);
     if (kindOfSource(source) == SourceKind::Input)
       return showInput(source, trust, post);
     Analysis opened = openRecording(source, trust, stop);
@@ -80,8 +84,11 @@ void RunModel::showInput(const Recipe &source, const Trust &trust, const JobLane
   Recipe recipe{.input = source.input, .spool = source.spool};
   InputFile file = readInputFile(recipe);
   Stage suggested = presetFor(countInputOps(recipe, file)).stage;
-  recipe.stages = {file.embeddedPipeline.value_or(suggested)};
-  recipe.stages[0].tool = trust.tool.empty() ? suggested.tool : trust.tool;
+  recipe.stages = source.isCommand ? source.stages
+                                   : std::vector{file.embeddedPipeline
+                                                     ? stageOfReproducer(*file.embeddedPipeline, suggested)
+                                                     : suggested};
+  replaceTool(recipe, trust.tool);
   InputHints hints = inputHintsOf(recipe);
   recipe.chunk = source.chunk != 0 || hints.chunkTitles.empty() ? source.chunk : 1;
   // Bytecode has no text until the tool has printed it.
@@ -89,7 +96,8 @@ void RunModel::showInput(const Recipe &source, const Trust &trust, const JobLane
       file.source
           ? traceOfFile(recipe)
           : lowerscope::record(
-                {.input = recipe.input, .stages = {{recipe.stages[0].tool}}, .spool = recipe.spool}, {}, {});
+                {.input = recipe.input, .stages = {{optToolOf(recipe.stages[0])}}, .spool = recipe.spool}, {},
+                {});
   post([this, recipe, hints, shown = std::make_shared<const Trace>(std::move(trace))] {
     show({{shown, nullptr}, hints}, recipe);
   });

@@ -69,7 +69,7 @@ bool StepDelegate::isTall(const StepRow &row) const {
   if (row.kind != StepRow::Step)
     return false;
   const Step &step = session.run.trace()->steps[row.index];
-  return step.number == 0 || step.changed || step.status != StepStatus::Done;
+  return !row.isContext && (step.number == 0 || step.changed || step.status != StepStatus::Done);
 }
 
 QSize StepDelegate::sizeHint(const QStyleOptionViewItem &, const QModelIndex &index) const {
@@ -102,7 +102,7 @@ void StepDelegate::paintStep(QPainter &painter, QRect line, const StepRow &row) 
   painter.drawText(QRect(0, line.top(), numberWidth() - 7, lineHeight()), Qt::AlignRight | Qt::AlignVCenter,
                    QString::number(step.number));
   // On a tall row the counts share the second line with the bar, which leaves the name its room.
-  QString count = countText(step);
+  QString count = row.isContext ? "" : countText(step);
   int countWidth = painter.fontMetrics().horizontalAdvance(count) + 8;
   QRect second(line.left(), line.top() + scaled(23), line.width(), scaled(16));
   painter.drawText(tall ? second : line, Qt::AlignRight | Qt::AlignVCenter, count);
@@ -152,16 +152,21 @@ void StepDelegate::paint(QPainter *painter, const QStyleOptionViewItem &option,
         }))
       painter->fillRect(box.right() - 4, box.y() + 3, 4, box.height() - 6, colours.accent.ink);
 
-  int left = numberWidth() + std::min(row.depth, 6) * indentWidth;
+  int left =
+      row.kind == StepRow::PhaseFold ? indentWidth : numberWidth() + std::min(row.depth, 6) * indentWidth;
   QRect line(left, box.y(), box.width() - left - 12, lineHeight());
   if (row.kind == StepRow::Step) {
     paintStep(*painter, line, row);
   } else {
     QString text = row.steps.empty() ? qstr(row.text) : (row.isOpen ? "▾ " : "▸ ") + qstr(row.text);
-    QString note = row.kind != StepRow::NotRun ? "" : session.run.isRunning() ? "waiting" : "not run";
+    QString note = row.kind == StepRow::PhaseFold
+                       ? QString("%1–%2").arg(row.steps.front()).arg(row.steps.back())
+                   : row.kind != StepRow::NotRun ? ""
+                   : session.run.isRunning()     ? "waiting"
+                                                 : "not run";
     QFont font = option.font;
     font.setPixelSize(scaled(12));
-    font.setBold(row.kind == StepRow::NextStage);
+    font.setBold(row.kind == StepRow::NextStage || row.kind == StepRow::PhaseFold);
     painter->setFont(font);
     painter->setPen(row.kind == StepRow::NotRun ? colours.faint : colours.muted);
     int room = line.width() - (note.isEmpty() ? 0 : scaled(52));

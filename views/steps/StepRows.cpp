@@ -1,5 +1,6 @@
 #include "views/steps/StepRows.h"
 
+#include "core/analysis/Phases.h"
 #include "core/support/Text.h"
 #include "views/common/Theme.h"
 
@@ -10,84 +11,121 @@ namespace {
 
 class Lister {
 public:
-  Lister(const Trace &trace, const OpenFolds &open, int current)
-      : trace(trace), open(open), children(trace.steps.size() + 1) {
-    for (const Step &step : trace.steps)
-      children[step.parent + 1].push_back(step.number);
-    for (int step = current; step != none; step = trace.steps[step].parent)
+  Lister(const Trace &trace, const StepListing &listing)
+      : trace(trace), listing(listing), isNarrowed(!listing.filter.isEmpty() || listing.only),
+        children(trace.steps.size() + 1), isWanted(trace.steps.size()), isListed(trace.steps.size()) {
+    for (int step = listing.current; step != none; step = trace.steps[step].parent)
       aroundCurrent.insert(step);
+    for (const Step &step : trace.steps) {
+      bool hasChildren = !children[step.number + 1].empty();
+      isWanted[step.number] =
+          matches(step.pass) && (!listing.only || (std::ranges::binary_search(*listing.only, step.number) &&
+                                                   (!hasChildren || !isListed[step.number] ||
+                                                    step.ir != trace.steps[step.number - 1].ir)));
+      isListed[step.number] = isListed[step.number] || isWanted[step.number];
+      std::vector<int> &siblings = children[step.parent + 1];
+      if (step.parent != none && isListed[step.number])
+        isListed[step.parent] = true;
+      if (hasChildren && isAdaptor(step) && step.number != listing.current &&
+          (listing.filter.isEmpty() || !matches(step.pass)))
+        std::ranges::copy(std::exchange(children[step.number + 1], {}), std::back_inserter(siblings));
+      else if (isListed[step.number])
+        siblings.push_back(step.number);
+    }
   }
 
-  void addSiblings(int parent, int depth) {
-    const std::vector<int> &siblings = children[parent + 1];
+  std::vector<StepRow> run() {
+    std::span<const int> top = children[0];
+    for (const PhaseSpan &phase : phasesOf(trace)) {
+      auto begin = std::ranges::lower_bound(top, phase.steps.begin),
+           end = std::ranges::lower_bound(top, phase.steps.end);
+      addSiblings({top.begin(), begin}, 0);
+      bool isOpen = isNarrowed || listing.opensPhases ||
+                    (listing.current >= phase.steps.begin && listing.current < phase.steps.end);
+      if (begin != end && addFold({.kind = StepRow::PhaseFold,
+                                   .index = phase.steps.begin,
+                                   .steps = {begin, end},
+                                   .isOpen = isOpen,
+                                   .text = phase.name}))
+        addSiblings({begin, end}, 0);
+      top = {end, top.end()};
+    }
+    addSiblings(top, 0);
+    for (int i = 0; i < trace.notRun.size() && !listing.only; ++i)
+      if (matches(trace.notRun[i].name))
+        rows.push_back({.kind = StepRow::NotRun, .index = i, .text = trace.notRun[i].name});
+    return std::move(rows);
+  }
+
+private:
+  bool matches(const std::string &pass) const {
+    return listing.filter.isEmpty() || qstr(pass).contains(listing.filter, Qt::CaseInsensitive);
+  }
+
+  void addSiblings(std::span<const int> siblings, int depth) {
     auto isIdle = [&](int step) {
-      return step > 0 && !trace.isComparison && !trace.steps[step].changed &&
+      return step > 0 && !isNarrowed && !trace.isComparison && !trace.steps[step].changed &&
              trace.steps[step].status == StepStatus::Done;
     };
     for (auto first = siblings.begin(); first != siblings.end();) {
       int stage = trace.steps[*first].stage;
-      if (first != siblings.begin() && stage != trace.steps[*std::prev(first)].stage)
-        rows.push_back({StepRow::NextStage,
-                        stage,
-                        {},
-                        depth,
-                        false,
-                        "| " + std::filesystem::path(trace.recipe.stages[stage].tool).filename().string()});
+      if (!isNarrowed && first != siblings.begin() && stage != trace.steps[*std::prev(first)].stage)
+        rows.push_back(
+            {.kind = StepRow::NextStage,
+             .index = stage,
+             .depth = depth,
+             .text = "| " + std::filesystem::path(trace.recipe.stages[stage].tool).filename().string()});
       auto last = std::find_if_not(
           first, siblings.end(), [&](int step) { return isIdle(step) && trace.steps[step].stage == stage; });
       if (last == first) {
         addStep(*first++, depth);
         continue;
       }
-      std::vector<int> idle(first, last);
-
-      if (addFold(StepRow::IdleFold, *first, idle, depth,
-                  counted(idle.size(), "pass", "passes") + " changed nothing"))
-        for (int step : idle)
+      if (addFold({.kind = StepRow::IdleFold,
+                   .index = *first,
+                   .steps = {first, last},
+                   .depth = depth,
+                   .text = counted(last - first, "pass", "passes") + " changed nothing"}))
+        for (int step : std::span(first, last))
           addStep(step, depth);
       first = last;
     }
   }
 
-  std::vector<StepRow> rows;
-
-private:
   void addStep(int step, int depth) {
-    rows.push_back({StepRow::Step, step, {}, depth, false, trace.steps[step].pass});
+    rows.push_back(
+        {.index = step, .depth = depth, .text = trace.steps[step].pass, .isContext = !isWanted[step]});
     const std::vector<int> &inner = children[step + 1];
-    if (!inner.empty() && addFold(StepRow::ChildFold, step, inner, depth + 1,
-                                  concat("ran ", counted(inner.size(), "pass", "passes"))))
-      addSiblings(step, depth + 1);
+    bool isSide = isSideCompilation(trace.steps[step]);
+    if (!inner.empty() &&
+        ((isNarrowed && !isSide) || addFold({.kind = StepRow::ChildFold,
+                                             .index = step,
+                                             .steps = inner,
+                                             .depth = depth + 1,
+                                             .text = concat("ran ", counted(inner.size(), "pass", "passes"),
+                                                            isSide ? " on another module" : "")})))
+      addSiblings(inner, depth + 1);
   }
 
-  bool addFold(StepRow::Kind kind, int index, const std::vector<int> &steps, int depth, std::string text) {
-    bool isOpen = open.contains({kind, index}) ||
-                  std::ranges::any_of(steps, [&](int step) { return aroundCurrent.contains(step); });
-    rows.push_back({kind, index, steps, depth, isOpen, std::move(text)});
-    return isOpen;
+  bool addFold(StepRow fold) {
+    fold.isOpen |= listing.open.contains(fold.key()) ||
+                   std::ranges::any_of(fold.steps, [&](int step) { return aroundCurrent.contains(step); });
+    return rows.emplace_back(std::move(fold)).isOpen;
   }
 
   const Trace &trace;
-  const OpenFolds &open;
+  const StepListing &listing;
+  bool isNarrowed;
   std::vector<std::vector<int>> children; ///< By parent, from none.
+  std::vector<bool> isWanted, isListed;
   std::set<int> aroundCurrent;
+  std::vector<StepRow> rows;
 };
 
 } // namespace
 
-std::vector<StepRow> listStepRows(const Trace &trace, const OpenFolds &open, int current,
-                                  const QString &filter) {
-  auto matches = [&](const std::string &pass) { return qstr(pass).contains(filter, Qt::CaseInsensitive); };
-  Lister lister(trace, open, current);
-  if (filter.isEmpty())
-    lister.addSiblings(none, 0);
-  for (const Step &step : trace.steps)
-    if (!filter.isEmpty() && matches(step.pass))
-      lister.rows.push_back({StepRow::Step, step.number, {}, 0, false, step.pass});
-  for (int i = 0; i < trace.notRun.size(); ++i)
-    if (matches(trace.notRun[i].name))
-      lister.rows.push_back({StepRow::NotRun, i, {}, 0, false, trace.notRun[i].name});
-  return std::move(lister.rows);
+std::vector<StepRow> listStepRows(const Trace &trace, const StepListing &listing) {
+  return Lister(trace, listing).run();
 }
 
 void StepListModel::setRows(std::vector<StepRow> fresh) {

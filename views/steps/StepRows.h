@@ -13,6 +13,7 @@ struct StepRow {
     Step,
     IdleFold,  ///< Passes in a row that changed nothing.
     ChildFold, ///< The passes that a pass ran itself.
+    PhaseFold,
     NotRun,
     NextStage, ///< The tool that takes over.
   };
@@ -22,6 +23,7 @@ struct StepRow {
   int depth = 0;
   bool isOpen = false;
   std::string text;
+  bool isContext = false; ///< A step that is listed only because one that it ran is.
 
   std::pair<Kind, int> key() const { return {kind, index}; }
   bool operator==(const StepRow &) const = default;
@@ -29,9 +31,18 @@ struct StepRow {
 
 using OpenFolds = std::set<std::pair<StepRow::Kind, int>>;
 
-/// The rows of the step list. Folds around `current` are open. A filter shows its matches unfolded.
-std::vector<StepRow> listStepRows(const Trace &trace, const OpenFolds &open, int current,
-                                  const QString &filter);
+struct StepListing {
+  OpenFolds open;
+  int current = 0;
+  QString filter;
+  const std::vector<int> *only = nullptr; ///< The steps of the chosen dispatch.
+  bool opensPhases = false;
+};
+
+/// The rows of the step list. Folds around the current step are open, and the passes of an adaptor stand in
+/// its place. A filter or a dispatch shows its steps unfolded, under their phases and the passes that ran
+/// them.
+std::vector<StepRow> listStepRows(const Trace &trace, const StepListing &listing);
 
 class StepListModel : public QAbstractListModel {
 public:

@@ -13,7 +13,15 @@ namespace lowerscope {
 
 StepsPanel::StepsPanel(Session &session)
     : Panel("Steps"), session(session), model(new StepListModel(this)), list(new QListView),
-      filter(new QLineEdit), legend(new QLabel) {
+      filter(new QLineEdit), legend(new QLabel), dispatch(smallButton("", "Show all steps again (Esc)")) {
+  dispatch->setAccessibleName("Chosen dispatch");
+  dispatch->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
+  dispatch->hide();
+  body->addWidget(dispatch);
+  connect(dispatch, &QToolButton::clicked, this,
+          [this] { this->session.navigation.chooseDispatch(nullptr); });
+  connect(&session.navigation, &NavigationModel::dispatchChanged, this, &StepsPanel::refresh,
+          Qt::QueuedConnection);
   filter->setPlaceholderText("Filter");
   filter->setAccessibleName("Filter steps");
   filter->setClearButtonEnabled(true);
@@ -45,7 +53,9 @@ StepsPanel::StepsPanel(Session &session)
     new QShortcut(key, list, [this] { toggle(list->currentIndex()); }, Qt::WidgetShortcut);
   connect(filter, &QLineEdit::textChanged, this, &StepsPanel::refresh);
   connect(filter, &QLineEdit::returnPressed, this, [this] {
-    list->setCurrentIndex(model->index(0));
+    auto match = std::ranges::find_if(
+        model->rows(), [](const StepRow &row) { return row.kind == StepRow::Step && !row.isContext; });
+    list->setCurrentIndex(model->index(match - model->rows().begin()));
     list->setFocus();
   });
   connect(&session.run, &RunModel::traceChanged, this, &StepsPanel::refresh);
@@ -57,12 +67,23 @@ StepsPanel::StepsPanel(Session &session)
                   &FindingsModel::reportChanged);
 }
 
+StepListing StepsPanel::listing() const {
+  const Dispatch *chosen = session.navigation.dispatch();
+  return {.open = openFolds,
+          .current = session.navigation.step(),
+          .filter = filter->text(),
+          .only = chosen ? &chosen->steps : nullptr};
+}
+
 void StepsPanel::refresh() {
   if (!session.run.trace())
     return;
   QScopedValueRollback guard(refreshing, true);
   int scrolled = list->verticalScrollBar()->value();
-  model->setRows(listStepRows(*session.run.trace(), openFolds, session.navigation.step(), filter->text()));
+  const Dispatch *chosen = session.navigation.dispatch();
+  dispatch->setText(chosen ? menuText("✕  Only " + qstr(chosen->name)) : "");
+  dispatch->setVisible(chosen);
+  model->setRows(listStepRows(*session.run.trace(), listing()));
   list->doItemsLayout();
   list->verticalScrollBar()->setValue(scrolled);
   auto current =
@@ -112,14 +133,21 @@ void StepsPanel::toggle(const QModelIndex &index) {
 void StepsPanel::move(int direction) {
   if (!session.run.trace())
     return;
-  std::vector<StepRow> rows =
-      listStepRows(*session.run.trace(), openFolds, session.navigation.step(), filter->text());
+  StepListing unfolded = listing();
+  unfolded.opensPhases = true;
+  std::vector<StepRow> rows = listStepRows(*session.run.trace(), unfolded);
   int row = std::ranges::find(rows, std::pair(StepRow::Step, session.navigation.step()), &StepRow::key) -
             rows.begin();
-  if (row == rows.size() && direction > 0)
-    row = -1;
+  // From a step that is not listed, to the nearest that is.
+  if (auto later = std::ranges::find_if(rows,
+                                        [&](const StepRow &one) {
+                                          return one.kind == StepRow::Step && !one.isContext &&
+                                                 one.index > unfolded.current;
+                                        });
+      row == rows.size())
+    row = int(later - rows.begin()) - (direction > 0);
   for (row += direction; row >= 0 && row < rows.size(); row += direction)
-    if (rows[row].kind == StepRow::Step)
+    if (rows[row].kind == StepRow::Step && !rows[row].isContext)
       return session.navigation.goToStep(rows[row].index);
 }
 

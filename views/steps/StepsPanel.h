@@ -24,6 +24,7 @@ protected:
 private:
   void refresh();
   void refreshLegend();
+  StepListing listing() const;
   void toggle(const QModelIndex &index);
 
   Session &session;
@@ -31,6 +32,7 @@ private:
   QListView *list;
   QLineEdit *filter;
   QLabel *legend;
+  QToolButton *dispatch;
   OpenFolds openFolds;
   bool refreshing = false;
 };

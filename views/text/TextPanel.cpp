@@ -22,8 +22,8 @@ TextPanel::TextPanel(Session &session, const std::map<Tab, QWidget *> &views)
   tabs->setAccessibleName("Views");
   tabs->setUsesScrollButtons(false);
   tabs->setElideMode(Qt::ElideRight);
-  for (const char *name :
-       {"Text", "Types", "Source", "Output", "Rewrites", "Model", "Unsupported", "Search", "Chart", "Edit"}) {
+  for (const char *name : {"Text", "Types", "Source", "Output", "Rewrites", "Model", "Dispatches",
+                           "Unsupported", "Search", "Chart", "Edit"}) {
     auto tab = Tab(tabs->addTab(name));
     pages->addWidget(tab == Text ? text : tab == Source ? source : tab == Output ? output : views.at(tab));
   }
@@ -35,16 +35,17 @@ TextPanel::TextPanel(Session &session, const std::map<Tab, QWidget *> &views)
   body->addWidget(finder);
 
   auto turnTo = [this](int tab) {
-    static const std::array<QString, 10> hints{"renumbered values are not changes",
-                                               "changed sizes are framed",
-                                               "the input file, at the selected op's origin",
-                                               "what the tool printed, without the dumps",
-                                               "the patterns that changed the IR, in order",
-                                               "click a line for its ops",
-                                               "each op, lowered alone",
-                                               "Enter goes to the next match",
-                                               "click a bar for its step",
-                                               "F5 runs it without saving"};
+    static const std::array<QString, Edit + 1> hints{"renumbered values are not changes",
+                                                     "changed sizes are framed",
+                                                     "the input file, at the selected op's origin",
+                                                     "what the tool printed, without the dumps",
+                                                     "the patterns that changed the IR, in order",
+                                                     "click a line for its ops",
+                                                     "Enter shows only that one",
+                                                     "each op, lowered alone",
+                                                     "Enter goes to the next match",
+                                                     "click a bar for its step",
+                                                     "F5 runs it without saving"};
     pages->setCurrentIndex(tab);
     pages->setFocusProxy(pages->currentWidget());
     hint->setText(hints[tab]);
@@ -55,6 +56,10 @@ TextPanel::TextPanel(Session &session, const std::map<Tab, QWidget *> &views)
   connect(&session.run, &RunModel::traceChanged, this, &TextPanel::showTrace);
   connect(&session.navigation, &NavigationModel::stepShown, this, &TextPanel::showStep);
   connect(&session.navigation, &NavigationModel::selectionChanged, this, [this] { showSelection({}); });
+  connect(&session.navigation, &NavigationModel::functionChosen, this, [this](OpId function) {
+    int line = this->session.navigation.shown()->diff->after->ops[function].line;
+    text->reveal({CodeView::Right, line, line}, 0);
+  });
   connect(&session.navigation, &NavigationModel::historyChanged, this, &TextPanel::showOrigin);
   connect(source, &CodeView::lineClicked, this, [this](CodeView::Side, int line) { selectSourceLine(line); });
   connect(text, &CodeView::lineHovered, this, [this](CodeView::Side side, int line, QPoint point) {
@@ -111,10 +116,10 @@ void TextPanel::showStep() {
   const ShownStep &shown = *session.navigation.shown();
   const StepDiff &diff = *shown.diff;
   tabs->setTabText(Types, diff.types.empty() ? "Types" : QString("Types (%1)").arg(diff.types.size()));
-  if (diff.from == diff.to)
+  if (diff.from == diff.to && shown.dispatch == none)
     text->showText(diff.after->ir, true);
   else
-    text->showDiff(diff.before->ir, diff.after->ir, shown.rows);
+    text->showDiff(diff.from == diff.to ? nullptr : diff.before->ir, diff.after->ir, shown.rows);
 
   auto changed = std::ranges::find_if(shown.rows, [](const TextRow &row) {
     return row.beforeStatus != LineStatus::Same || row.afterStatus != LineStatus::Same;

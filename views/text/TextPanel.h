@@ -11,10 +11,11 @@
 namespace lowerscope {
 
 /// The tabs under the graph: the step's text, its type changes, the input file, the tool's output, the pass's
-/// rewrites, the model's source, the ops that cannot be lowered, the search, the chart and the editor.
+/// rewrites, the model's source, the dispatches, the ops that cannot be lowered, the search, the chart and
+/// the editor.
 class TextPanel : public Panel {
 public:
-  enum Tab { Text, Types, Source, Output, Rewrites, Model, Unsupported, Search, Chart, Edit };
+  enum Tab { Text, Types, Source, Output, Rewrites, Model, Dispatches, Unsupported, Search, Chart, Edit };
 
   /// `views` has the page of each tab that is not text.
   TextPanel(Session &session, const std::map<Tab, QWidget *> &views);

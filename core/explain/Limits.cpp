@@ -1,0 +1,125 @@
+#include "core/explain/Limits.h"
+
+#include "core/explain/Blame.h"
+#include "core/ir/Buffers.h"
+#include "core/ir/OpTraits.h"
+#include "core/ir/Type.h"
+#include "core/support/Text.h"
+#include "core/trace/Wording.h"
+
+namespace lowerscope {
+namespace {
+
+using wording::Limit;
+
+struct Sized {
+  OpId op = none;
+  std::optional<int64_t> bytes; ///< Nothing for a dynamic size.
+};
+
+/// The largest first. Of equal vectors, the one that computes stands before those that only serve it.
+std::vector<Sized> consumersOf(const Snapshot &snapshot, OpId function, Limit::Resource resource) {
+  std::vector<Sized> found;
+  for (OpId id = function + 1; id < snapshot.ops[function].end; ++id) {
+    const Op &op = snapshot.ops[id];
+    Type type = parseType(op.results.size() == 0 ? "" : snapshot.results(id)[0].type);
+    if (resource == Limit::Vector
+            ? type.container == Container::Vector && !op.hasRegions()
+            : isAllocation(op) && isBuffer(type.text) && op.is(Trait::Stack) == (resource == Limit::Stack))
+      found.push_back({id, byteSize(type)});
+  }
+  std::ranges::stable_sort(found, std::greater(), [&](const Sized &one) {
+    const Op &op = snapshot.ops[one.op];
+    return std::tuple(one.bytes.value_or(INT64_MAX), op.is(Trait::Multiplication), !isConstant(op),
+                      op.info->reads.empty());
+  });
+  return found;
+}
+
+/// The op that does most with a buffer, through any views of it.
+OpId chiefUserOf(const Snapshot &snapshot, OpId buffer) {
+  std::vector<OpId> users;
+  for (std::vector<OpId> pending{buffer}; !pending.empty();) {
+    OpId view = pending.back();
+    pending.pop_back();
+    for (Use use : snapshot.uses(snapshot.ops[view].results.begin))
+      (use.op > view && snapshot.results(use.op).size() == 1 && isBuffer(snapshot.results(use.op)[0].type)
+           ? pending
+           : users)
+          .push_back(use.op);
+  }
+  std::ranges::sort(users);
+  return principalOp(snapshot, users);
+}
+
+Explanation explain(const Snapshot &snapshot, const std::vector<Sized> &sizes, const Limit &limit) {
+  constexpr size_t mostRows = 6;
+  const Sized &largest = sizes[0];
+  std::string type = shortType(snapshot.results(largest.op)[0].type);
+  std::string size = largest.bytes ? concat(" takes ", *largest.bytes, " bytes") : " has a dynamic size";
+  Explanation out{.kind = FindingKind::OverLimit, .table = {{"op", "type", "bytes"}}};
+  out.headline =
+      limit.resource == Limit::Vector
+          ? concat("A vector of ", type, size, ", and the limit is ", limit.bytes, '.')
+          : concat(limit.resource == Limit::Stack ? "A stack buffer of " : "A buffer in shared memory of ",
+                   type, size,
+                   limit.needed && limit.needed != largest.bytes
+                       ? concat(". The function needs ", *limit.needed)
+                       : "",
+                   ", and the limit is ", limit.bytes, '.');
+  for (const Sized &one : sizes | std::views::take(mostRows))
+    out.table.rows.push_back(
+        {{concat(snapshot.ops[one.op].name, ", line ", snapshot.ops[one.op].line),
+          shortType(snapshot.results(one.op)[0].type), one.bytes ? concat(*one.bytes) : "?"},
+         &one == &largest});
+  out.table.rows.push_back({{"the limit", "", concat(limit.bytes)}});
+  out.advice = limit.resource == Limit::Vector
+                   ? "A vector is as large as the tile that it was made from. Look at the op's tile sizes, "
+                     "and at whether it was tiled at all."
+                   : "A value needs a buffer of its own where it is written to no result. That is as large "
+                     "as its tile, or as the upper bound of a dynamic size.";
+  return out;
+}
+
+} // namespace
+
+void explainFailedCheck(const Analysis &analysis, const Diagnostic &diagnostic, Finding &finding,
+                        const std::stop_token &stop) {
+  std::optional<Limit> limit = wording::limitIn(diagnostic.message);
+  finding.explanation.advice =
+      concat(analysis.trace().steps[finding.step].pass,
+             " checks the IR, and refuses this op. An earlier pass should have removed it.");
+  if (finding.op == none)
+    return;
+  if (!limit) {
+    finding.cause = Cause{.step = finding.step, .origin = finding.origin, .op = {finding.step, finding.op}};
+    return;
+  }
+  SnapshotPtr snapshot = analysis.snapshot(finding.step, stop);
+  OpId function = enclosingFunction(*snapshot, finding.op);
+  std::vector<Sized> sizes =
+      function == none ? std::vector<Sized>() : consumersOf(*snapshot, function, limit->resource);
+  if (sizes.empty() ||
+      (limit->resource == Limit::Vector && sizes[0].bytes.value_or(INT64_MAX) <= limit->bytes))
+    return;
+  OpRef guilty{finding.step, sizes[0].op};
+  if (wording::opNameIn(diagnostic.message).empty()) {
+    Finding placed = findingAt(analysis, guilty, {}, stop);
+    std::tie(finding.op, finding.line, finding.origin) = std::tie(placed.op, placed.line, placed.origin);
+  }
+  finding.explanation = explain(*snapshot, sizes, *limit);
+  Cause &cause = finding.cause.emplace(blameCreator(analysis, guilty, stop));
+  if (cause.step > 0)
+    cause.reason =
+        concat(analysis.trace().steps[cause.step].pass, " made the ", snapshot->ops[guilty.op].name, ". ",
+               analysis.trace().steps[finding.step].pass, " only checks it.");
+  if (OpId user = limit->resource == Limit::Vector ? none : chiefUserOf(*snapshot, guilty.op); user != none) {
+    finding.related.push_back(mention(analysis, {finding.step, user}, "Used by", stop));
+    // Buffers of one shape are shared before they are allocated, so the buffer's own location may be any
+    // user's.
+    if (finding.related.back().origin)
+      cause.origin = finding.related.back().origin;
+  }
+}
+
+} // namespace lowerscope

@@ -1,0 +1,145 @@
+#include "views/dispatch/DispatchesView.h"
+
+#include "core/report/DispatchReport.h"
+#include "core/source/ModelSource.h"
+#include "core/support/Text.h"
+#include "views/common/Page.h"
+#include "views/common/Panel.h"
+#include "views/common/Theme.h"
+
+#include <QHeaderView>
+#include <QTreeWidget>
+
+namespace lowerscope {
+
+DispatchesView::DispatchesView(Session &session)
+    : session(session), list(new QTreeWidget), page(new Page("Dispatch", [this] { return compose(); })),
+      lane(new JobLane(this)) {
+  styleAsList(*list, "Dispatches");
+  list->setRootIsDecorated(false);
+  list->setTextElideMode(Qt::ElideMiddle);
+  list->setHeaderLabels({"Dispatch", "Model", "Computes"});
+  list->header()->resizeSection(0, scaled(260));
+  list->header()->resizeSection(1, scaled(90));
+  addWidget(list);
+  addWidget(page);
+  setSizes({5800, 4200});
+  setChildrenCollapsible(false);
+  setFocusProxy(list);
+
+  connect(list, &QTreeWidget::currentItemChanged, page, &Page::refresh);
+  connect(list, &QTreeWidget::itemActivated, this, &DispatchesView::toggle);
+  connect(page, &QTextBrowser::anchorClicked, this, [this](const QUrl &link) {
+    if (link.path() == "toggle")
+      toggle();
+    else if (link.path() == "step")
+      this->session.navigation.goToStep(link.query().toInt());
+    else
+      this->session.navigation.goToOp({0, link.query().toInt()});
+  });
+  connect(lane, &JobLane::failed, &session, &Session::problem);
+  connect(lane, &JobLane::ended, page, &Page::refresh);
+  session.observe(this, &DispatchesView::load, &RunModel::traceChanged, &RunModel::runStateChanged);
+  connect(&session.navigation, &NavigationModel::historyChanged, this, &DispatchesView::followSelection);
+  connect(&session.navigation, &NavigationModel::dispatchChanged, page, &Page::refresh);
+}
+
+void DispatchesView::showEvent(QShowEvent *) {
+  load();
+}
+
+void DispatchesView::load() {
+  TracePtr trace = session.run.trace() ? session.run.analysis()->tracePtr() : nullptr;
+  if (trace == loaded)
+    return;
+  lane->cancel();
+  found.reset();
+  list->clear();
+  loaded = isVisible() && trace && trace->ending != Ending::Running ? trace : nullptr;
+  if (loaded)
+    lane->start(
+        [analysis = session.run.analysis()](const std::stop_token &stop) {
+          return std::make_shared<const std::vector<Dispatch>>(findDispatches(*analysis, stop));
+        },
+        [this](std::shared_ptr<const std::vector<Dispatch>> fresh) {
+          found = std::move(fresh);
+          for (const Dispatch &dispatch : *found) {
+            DispatchCells cells = cellsOf(dispatch);
+            auto *item = new QTreeWidgetItem(
+                list, {qstr(dispatch.name), qstr(cells.modelLines), qstr(shorten(cells.ops, 300))});
+            for (int column = 0; column < item->columnCount(); ++column)
+              item->setToolTip(column, plainTip(item->text(column)));
+          }
+          list->setCurrentItem(list->topLevelItem(0));
+          followSelection();
+        });
+  page->refresh();
+}
+
+/// Turns to the dispatch that has the selected op, or that computes it.
+void DispatchesView::followSelection() {
+  const OpHistory *history = session.navigation.history();
+  OpRef op = session.navigation.selection();
+  if (!found || !op || !session.navigation.shown())
+    return;
+  const Dispatch *holder =
+      dispatchAt(*found, op.step, session.navigation.shown()->snapshotOf(op).ops[op.op].line);
+  // A convolution's padding is a dispatch too, which comes before the one that computes it.
+  for (const Dispatch &dispatch : *found | std::views::reverse)
+    if (!holder && history && !history->ancestry.origins.empty() &&
+        std::ranges::any_of(dispatch.origins, [&](const Origin &origin) {
+          return origin.input.isSameAs(history->ancestry.origins[0].input);
+        }))
+      holder = &dispatch;
+  if (holder)
+    list->setCurrentItem(list->topLevelItem(holder - found->data()));
+}
+
+std::shared_ptr<const Dispatch> DispatchesView::current() const {
+  int row = list->currentIndex().row();
+  return found && row >= 0 ? std::shared_ptr<const Dispatch>(found, &(*found)[row]) : nullptr;
+}
+
+void DispatchesView::toggle() {
+  session.navigation.chooseDispatch(current().get() == session.navigation.dispatch() ? nullptr : current());
+}
+
+QString DispatchesView::compose() const {
+  std::shared_ptr<const Dispatch> dispatch = current();
+  if (!dispatch)
+    return html::muted(lane->isBusy() ? "Reading the dispatches…"
+                       : found        ? "No step has a function."
+                                      : "They are listed once a run has ended.");
+  constexpr size_t mostListed = 60;
+  QStringList ops, tiles;
+  for (const Origin &origin : dispatch->origins | std::views::take(mostListed)) {
+    const InputOp &input = origin.input;
+    const SourcePoint *frame = modelFrame(input.stack);
+    ops << (input.op == none ? html::text(input.name)
+                             : html::link(QString("op?%1").arg(input.op), html::text(input.name))) +
+               ' ' +
+               html::muted(concat(frame ? shortPlace(*frame) : concat("line ", input.where.line),
+                                  origin.evidence == Evidence::Inferred ? ", inferred" : ""));
+  }
+  if (dispatch->origins.size() > mostListed)
+    ops << html::muted(concat("and ", dispatch->origins.size() - mostListed, " more"));
+  for (const Tiling &tiling : dispatch->tileSizes)
+    tiles << html::muted(tiling.level) + ' ' + html::code(tiling.sizes);
+  DispatchCells cells = cellsOf(*dispatch);
+  QString markup = html::paragraph(html::link("toggle", dispatch.get() == session.navigation.dispatch()
+                                                            ? "Show all again"
+                                                            : "Show only this one") +
+                                   ' ' + html::muted(counted(dispatch->steps.size(), "step")));
+  if (!tiles.empty())
+    markup += html::paragraph(
+        "<b>Tile sizes</b> " +
+        html::link(QString("step?%1").arg(dispatch->tiledStep), QString("step %1").arg(dispatch->tiledStep)) +
+        "<br>" + tiles.join("<br>"));
+  if (!ops.empty())
+    markup += html::paragraph("<b>Computes</b> " + ops.join(", "));
+  if (!cells.vectorTypes.empty())
+    markup += html::paragraph("<b>Vectors</b> " + html::code(shorten(cells.vectorTypes, 600)));
+  return cells.stack.empty() ? markup : markup + html::paragraph("<b>Stack</b> " + html::text(cells.stack));
+}
+
+} // namespace lowerscope
