@@ -17,6 +17,16 @@ struct Party {
   std::map<OpId, Evidence> members;
   OpId principal = none;
 
+  /// A kernel's launch, and the modules around it, have the location of an op in it.
+  bool isChief(const Snapshot &snapshot, OpId op) const {
+    if (principal == none || op == principal || !isInKernelModule(snapshot, principal))
+      return true;
+    OpId function = principal;
+    while (snapshot.ops[function].parent != none && !snapshot.ops[function].is(Trait::Function))
+      function = snapshot.ops[function].parent;
+    return op != function && snapshot.encloses(function, op);
+  }
+
   void admit(OpId op, Evidence evidence) {
     Evidence &best = members.try_emplace(op, evidence).first->second;
     best = std::min(best, evidence);
@@ -47,10 +57,12 @@ public:
   Party forward(const Party &party) {
     Party later;
     for (auto [op, evidence] : party.members) {
+      bool wasTouched = touched;
       touched |= lineage->survivorOf(op) == none;
       for (const Link &link : lineage->targetsOf(op))
         if (carries(link))
           cross(link, link.after, evidence, later);
+      touched = party.isChief(*before, op) ? touched : wasTouched;
     }
     std::optional<Link> main = mainTarget(*lineage, *after, party.principal);
     if (main && later.members.empty())
@@ -93,6 +105,12 @@ AncestryEntry describe(const Analysis &analysis, int step, const Party &party, b
     return entry;
   SnapshotPtr snapshot = analysis.plainSnapshot(step);
   entry.evidence = party.members.at(party.principal);
+  std::ranges::copy_if(entry.ops, std::back_inserter(entry.chiefOps),
+                       [&](OpId op) { return party.isChief(*snapshot, op); });
+  if (OpId function =
+          isInKernelModule(*snapshot, party.principal) ? enclosingFunction(*snapshot, party.principal) : none;
+      function != none)
+    entry.kernel = snapshot->ops[function].symbol;
   entry.name = snapshot->ops[party.principal].name;
   if (!snapshot->results(party.principal).empty()) {
     if (snapshot->results(party.principal)[0].isGuessed)
@@ -123,36 +141,61 @@ std::vector<Origin> locatedOrigins(const Analysis &analysis, OpRef op, const std
 /// picks up on its way.
 class Heirs {
 public:
-  Heirs(const Analysis &analysis, const std::vector<OpId> &ops)
-      : analysis(analysis), asked(ops.begin(), ops.end()) {}
+  Heirs(const Analysis &analysis, int step, const std::vector<OpId> &ops)
+      : analysis(analysis), asked(ops.begin(), ops.end()),
+        isDefinition(!analysis.plainSnapshot(step)->ops[ops[0]].symbol.empty()) {}
 
   void correct(Party &party, int step) {
     SnapshotPtr snapshot = analysis.plainSnapshot(step);
+    std::vector<OpId> shared;
+    // A kernel that was merged into its twin goes on under the twin's locations.
+    if (party.principal != none && isInKernelModule(*snapshot, party.principal) &&
+        ask(snapshot->ops[party.principal].location) == Stranger)
+      isMerged = true;
     for (OpId op = 0; op < snapshot->ops.size(); ++op) {
       Says says = ask(snapshot->ops[op].location);
-      if (says == Heir)
-        party.members[op] = Evidence::Located;
-      else if (says == Stranger && op != party.principal)
+      const Op &heir = snapshot->ops[op];
+      // What schedules or holds many ops has all their locations, and was not made from any one of them.
+      bool isShared = says == Shared && (party.principal == none || !isInKernelModule(*snapshot, op));
+      if (op != party.principal && ((says == Stranger && !(isMerged && isInKernelModule(*snapshot, op))) ||
+                                    isShared || (heir.is(Trait::Module) && !heir.is(Trait::KernelModule))))
         party.members.erase(op);
+      else if (says >= Heir)
+        party.members[op] = Evidence::Located;
+      if (isShared)
+        shared.push_back(op);
     }
-    if (auto ops = party.members | std::views::keys; party.principal == none)
-      party.principal = principalOp(*snapshot, std::vector(ops.begin(), ops.end()));
+    for (OpId op : party.members.empty() ? shared : std::vector<OpId>())
+      party.members[op] = Evidence::Located;
+    if (party.principal != none && (snapshot->ops[party.principal].symbol.empty() || isDefinition))
+      return;
+    std::vector<OpId> ops;
+    std::ranges::copy_if(party.members | std::views::keys, std::back_inserter(ops), [&](OpId op) {
+      return snapshot->ops[op].symbol.empty() && !snapshot->ops[op].is(Trait::Module);
+    });
+    party.principal = !ops.empty()            ? principalOp(*snapshot, ops)
+                      : party.members.empty() ? none
+                                              : party.members.begin()->first;
   }
 
 private:
-  enum Says { Nothing, Heir, Stranger };
+  enum Says { Nothing, Stranger, Heir, Shared };
 
   Says ask(std::string_view location) {
     auto known = answers.find(location);
     if (known != answers.end())
       return known->second;
     std::vector<InputOp> named = analysis.inputOpsAt(location);
-    bool isAsked = std::ranges::any_of(named, [&](const InputOp &input) { return asked.contains(input.op); });
-    return answers[std::string(location)] = named.empty() ? Nothing : isAsked ? Heir : Stranger;
+    size_t own = std::ranges::count_if(named, [&](const InputOp &input) { return asked.contains(input.op); });
+    return answers[std::string(location)] = named.empty()         ? Nothing
+                                            : own == 0            ? Stranger
+                                            : own == named.size() ? Heir
+                                                                  : Shared;
   }
 
   const Analysis &analysis;
   std::set<OpId> asked;
+  bool isDefinition, isMerged = false;
   std::map<std::string, Says, std::less<>> answers;
 };
 
@@ -293,7 +336,7 @@ Ancestry ancestryOf(const Analysis &analysis, int step, const std::vector<OpId> 
           ancestry.origins.push_back(std::move(origin));
     }
   }
-  Heirs heirs(analysis, ops);
+  Heirs heirs(analysis, step, ops);
 
   party = asked;
   for (int place = start + 1; place < way.size() && !party.members.empty(); ++place) {

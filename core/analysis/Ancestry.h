@@ -19,7 +19,11 @@ struct AncestryEntry {
   std::vector<OpId> ops;           ///< In the order of the text.
   std::vector<Evidence> evidences; ///< For each op: of the whole way from the op that was asked about.
   OpId principal = none;           ///< None once all are gone.
-  std::string name, type;          ///< The principal's.
+  /// In a whole compiler: the ops beside the principal in its kernel, without those that only launch it. Else
+  /// all.
+  std::vector<OpId> chiefOps;
+  std::string kernel;     ///< The symbol of that kernel, or empty.
+  std::string name, type; ///< The principal's.
   bool typeIsGuessed = false;
   Evidence evidence = Evidence::Exact; ///< The principal's.
   bool touched = false;                ///< The ops first appear in this step, or its pass changed one.

@@ -64,6 +64,9 @@ void linkByOwnLocation(LinkBuilder &linker);
 /// Links each op that is still without a source to the likeliest of those that share its location.
 void linkBySharedLocation(LinkBuilder &linker);
 
+/// Links a function that is gone to one that had the same body, and is still there.
+void linkMergedFunctions(LinkBuilder &linker);
+
 /// What an op keeps when it is tiled or copied: its name, its location and the names in its body.
 uint64_t likenessOf(const Snapshot &snapshot, OpId op);
 

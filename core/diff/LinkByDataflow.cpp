@@ -2,6 +2,7 @@
 #include "core/diff/Linking.h"
 #include "core/ir/OpTraits.h"
 #include "core/support/Error.h"
+#include "core/support/Text.h"
 
 #include <algorithm>
 
@@ -174,6 +175,30 @@ private:
 
 void linkRewritesByDataflow(LinkBuilder &linker) {
   RewriteLinker(linker).run();
+}
+
+void linkMergedFunctions(LinkBuilder &linker) {
+  const Snapshot &before = linker.before;
+  std::vector<OpId> kernels = functionsOf(before);
+  std::erase_if(kernels, [&](OpId function) {
+    return !before.ops[function].is(Trait::Function) || !isInKernelModule(before, function);
+  });
+  if (std::ranges::all_of(kernels, [&](OpId function) { return linker.hasTarget(function); }))
+    return;
+  auto keyOf = [&](OpId function) {
+    const Op &op = before.ops[function];
+    return hashText(replaceAll(before.text(op.span), op.symbol, ""));
+  };
+  std::unordered_map<uint64_t, OpId> kept;
+  for (OpId function : kernels)
+    if (linker.survivor[function] != none)
+      kept.emplace(keyOf(function), function);
+  for (OpId function : kernels) {
+    auto twin = linker.hasTarget(function) ? kept.end() : kept.find(keyOf(function));
+    for (int offset = 0; twin != kept.end() && function + offset < before.ops[function].end; ++offset)
+      if (OpId to = linker.survivor[twin->second + offset]; to != none)
+        linker.link(function + offset, to, LinkKind::Merged, Evidence::Inferred);
+  }
 }
 
 void linkMerges(LinkBuilder &linker) {

@@ -128,6 +128,7 @@ static Lineage runPhases(LinkBuilder linker, const IrText *replayed, bool hasLoc
   linkByPlace(linker);
   linkRewritesByDataflow(linker);
   linkBySharedLocation(linker);
+  linkMergedFunctions(linker);
   linkMerges(linker);
   return linker.finish();
 }

@@ -9,6 +9,7 @@
 #include "core/ir/Type.h"
 #include "core/support/Error.h"
 #include "core/support/Parallel.h"
+#include "core/trace/Outline.h"
 
 namespace lowerscope {
 namespace {
@@ -45,9 +46,32 @@ public:
     }
   }
 
-  std::vector<Dispatch> all;
+  /// A kernel that was merged into its twin is none of the result's. One that was turned into a binary is.
+  std::vector<Dispatch> survivors(const Trace &trace, const std::vector<bool> &isSide, int lastWithKernels) {
+    std::vector<bool> isDropped(all.size());
+    for (size_t index = 0; index < all.size(); ++index) {
+      int last = all[index].steps[0], loss = last;
+      for (; loss < stepCount && (isSide[loss] || all[index].isIn(loss)); ++loss)
+        last = isSide[loss] ? last : loss;
+      isDropped[index] = loss < stepCount && trace.outermost(loss) <= lastWithKernels;
+      auto bodyOf = [&](size_t one) {
+        return replaceAll(texts[one][last], readHeading(texts[one][last]).symbol, "");
+      };
+      for (size_t other = 0; isDropped[index] && other < all.size(); ++other)
+        if (all[other].isIn(last) && all[other].isIn(loss) && bodyOf(other) == bodyOf(index)) {
+          all[other].twins.emplace_back(last, all[index].lines[last].begin);
+          break;
+        }
+    }
+    std::vector<Dispatch> kept;
+    for (size_t index = 0; index < all.size(); ++index)
+      if (!isDropped[index])
+        kept.push_back(std::move(all[index]));
+    return kept;
+  }
 
 private:
+  std::vector<Dispatch> all;
   size_t stepCount;
   std::vector<std::vector<std::string_view>> texts; ///< By dispatch and step.
   std::map<std::pair<std::string, int>, size_t> bySymbol;
@@ -109,10 +133,10 @@ std::vector<OpId> workOf(const Snapshot &snapshot, OpId function) {
   return structured.empty() ? others : structured;
 }
 
-void addOrigins(Dispatch &dispatch, const Analysis &analysis, const std::stop_token &stop) {
-  int step = dispatch.formedStep;
+void addOrigins(Dispatch &dispatch, const Analysis &analysis, int step, int line,
+                const std::stop_token &stop) {
   SnapshotPtr snapshot = analysis.plainSnapshot(step);
-  OpId function = dispatch.functionIn(*snapshot, step);
+  OpId function = snapshot->opAtLine(line);
   bool isReplayed = step == 0 || analysis.canReplay(step, stop),
        hasLocations = !snapshot->ir->locations.empty();
   std::map<std::tuple<int, int, std::string>, Origin> found;
@@ -135,7 +159,9 @@ void addOrigins(Dispatch &dispatch, const Analysis &analysis, const std::stop_to
         add(*origin);
   }
   for (Origin &origin : found | std::views::values)
-    dispatch.origins.push_back(std::move(origin));
+    if (std::ranges::none_of(dispatch.origins,
+                             [&](const Origin &known) { return known.input.isSameAs(origin.input); }))
+      dispatch.origins.push_back(std::move(origin));
 }
 
 void describe(Dispatch &dispatch, const Trace &trace) {
@@ -186,15 +212,7 @@ std::vector<Dispatch> locateDispatches(const Trace &trace, const std::stop_token
   for (const Step &step : trace.steps)
     if (!isSide[step.number])
       tracker.add(step, functions[step.ir.get()]);
-  // A kernel that was merged into its twin is none of the result's. One that was turned into a binary is.
-  std::erase_if(tracker.all, [&](const Dispatch &dispatch) {
-    int firstLoss = dispatch.steps[0];
-    while (firstLoss < trace.steps.size() && (isSide[firstLoss] || dispatch.isIn(firstLoss)))
-      ++firstLoss;
-    return firstLoss < trace.steps.size() && lastWithKernels != none &&
-           trace.outermost(firstLoss) <= lastWithKernels;
-  });
-  return std::move(tracker.all);
+  return tracker.survivors(trace, isSide, lastWithKernels);
 }
 
 std::vector<Dispatch> findDispatches(const Analysis &analysis, const std::stop_token &stop) {
@@ -202,7 +220,9 @@ std::vector<Dispatch> findDispatches(const Analysis &analysis, const std::stop_t
   forEachInParallel(all.size(), [&](size_t i) {
     throwIfStopped(stop);
     describe(all[i], analysis.trace());
-    addOrigins(all[i], analysis, stop);
+    addOrigins(all[i], analysis, all[i].formedStep, all[i].lines[all[i].formedStep].begin, stop);
+    for (auto [step, line] : all[i].twins)
+      addOrigins(all[i], analysis, step, line, stop);
     return true;
   });
   return all;

@@ -17,6 +17,10 @@ struct Dispatch {
   std::vector<Span> lines; ///< By step. Empty where the step does not have it.
   std::vector<int> steps;  ///< Those that made or changed it.
 
+  /// The kernels that were equal to it and were dropped for it: the last step that has each, and its first
+  /// line there.
+  std::vector<std::pair<int, int>> twins;
+
   /// Its work as the compiler took it up: the last step before it was tiled, or else its first.
   int formedStep = 0;
   std::vector<Origin> origins;   ///< The ops of the input that it computes, in their order.

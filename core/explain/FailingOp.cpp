@@ -1,5 +1,6 @@
 #include "core/explain/FailingOp.h"
 
+#include "core/ir/OpTraits.h"
 #include "core/ir/Reader.h"
 #include "core/ir/Scan.h"
 #include "core/support/Text.h"
@@ -41,12 +42,18 @@ OpId FailingOpFinder::find(const Diagnostic &diagnostic) const {
   // A conversion that fails is rolled back, so the op that it names may be gone: the location stands.
   const SourcePoint &where = diagnostic.where;
   if (auto found = opsAt.find({where.file, where.line, where.column}); found != opsAt.end())
-    return *std::ranges::max_element(found->second, {},
-                                     [&](OpId op) { return std::pair(isInScope(op), likeness(op)); });
+    return *std::ranges::max_element(found->second, {}, [&](OpId op) {
+      return std::tuple(isInScope(op), likeness(op),
+                        !diagnostic.symbol.empty() && isInKernelModule(snapshot, op) &&
+                            snapshot.ops[op].is(Trait::Function));
+    });
 
   if (auto found = opsNamed.find(diagnostic.namedLocation()); found != opsNamed.end())
-    return *std::ranges::max_element(found->second, {},
-                                     [&](OpId op) { return std::pair(isInScope(op), likeness(op)); });
+    return *std::ranges::max_element(found->second, {}, [&](OpId op) {
+      return std::tuple(isInScope(op), likeness(op),
+                        !diagnostic.symbol.empty() && isInKernelModule(snapshot, op) &&
+                            snapshot.ops[op].is(Trait::Function));
+    });
   OpId best = none;
   int bestLikeness = 0;
   for (OpId op = 0; op < snapshot.ops.size(); ++op) {

@@ -55,14 +55,13 @@ OpId chiefUserOf(const Snapshot &snapshot, OpId buffer) {
 Explanation explain(const Snapshot &snapshot, const std::vector<Sized> &sizes, const Limit &limit) {
   constexpr size_t mostRows = 6;
   const Sized &largest = sizes[0];
-  std::string type = shortType(snapshot.results(largest.op)[0].type);
+  std::string type = shorten(snapshot.results(largest.op)[0].type, 60);
   std::string size = largest.bytes ? concat(" takes ", *largest.bytes, " bytes") : " has a dynamic size";
   Explanation out{.kind = FindingKind::OverLimit, .table = {{"op", "type", "bytes"}}};
   out.headline =
       limit.resource == Limit::Vector
-          ? concat("A vector of ", type, size, ", and the limit is ", limit.bytes, '.')
-          : concat(limit.resource == Limit::Stack ? "A stack buffer of " : "A buffer in shared memory of ",
-                   type, size,
+          ? concat("A ", type, size, ", and the limit is ", limit.bytes, '.')
+          : concat(limit.resource == Limit::Stack ? "On the stack, a " : "In shared memory, a ", type, size,
                    limit.needed && limit.needed != largest.bytes
                        ? concat(". The function needs ", *limit.needed)
                        : "",
@@ -100,7 +99,7 @@ void explainFailedCheck(const Analysis &analysis, const Diagnostic &diagnostic, 
   std::vector<Sized> sizes =
       function == none ? std::vector<Sized>() : consumersOf(*snapshot, function, limit->resource);
   if (sizes.empty() ||
-      (limit->resource == Limit::Vector && sizes[0].bytes.value_or(INT64_MAX) <= limit->bytes))
+      (limit->resource == Limit::Vector && sizes[0].bytes.value_or(INT64_MAX) < limit->bytes))
     return;
   OpRef guilty{finding.step, sizes[0].op};
   if (wording::opNameIn(diagnostic.message).empty()) {

@@ -33,6 +33,9 @@ std::string dispatchesText(const std::vector<Dispatch> &dispatches) {
     DispatchCells cells = cellsOf(dispatch);
     Rows rows{
         {"computes", shorten(cells.ops, widest)},
+        {"stands for", dispatch.twins.empty()
+                           ? ""
+                           : counted(dispatch.twins.size(), "equal dispatch", "equal dispatches") + " too"},
         {"model", shorten(cells.modelLines, widest)},
         {"tile sizes", cells.tileSizes},
         {"vectors", shorten(cells.vectorTypes, widest)},
@@ -59,6 +62,7 @@ std::string dispatchesJson(const std::vector<Dispatch> &dispatches) {
     list.push_back({{"name", dispatch.name},
                     {"origins", origins},
                     {"steps", dispatch.steps},
+                    {"merged", dispatch.twins.size()},
                     {"tile_sizes", tiles},
                     {"vector_types", dispatch.vectorTypes},
                     {"stack_bytes", dispatch.stackBytes ? Json(*dispatch.stackBytes) : Json()}});

@@ -1,5 +1,6 @@
 #include "core/report/HistoryReport.h"
 
+#include "core/analysis/Phases.h"
 #include "core/report/JsonParts.h"
 #include "core/report/TextParts.h"
 #include "core/support/Files.h"
@@ -25,6 +26,8 @@ Json entryJson(const Analysis &analysis, const AncestryEntry &entry, const std::
           {"types", types},
           {"guessed", isGuessed},
           {"evidence", evidenceName(entry.evidence)},
+          {"by", evidenceSource(entry.evidence)},
+          {"dispatch", entry.kernel.empty() ? Json() : Json(entry.kernel)},
           {"touched", entry.touched},
           {"principal", opJson(*snapshot, entry.step, entry.principal)}};
 }
@@ -109,11 +112,24 @@ std::string historyText(const Analysis &analysis, const OpHistory &history, cons
   std::string out = concat(listOps(*analysis.plainSnapshot(history.step), history.ops), " in step ",
                            history.step, "\n\n", originsText(history.ancestry.origins, roots));
   Rows rows;
+  std::string kernel;
+  // In a whole compiler one op becomes hundreds, most of them within loops.
+  auto describeOps = [&, isBrief = !phasesOf(analysis.trace()).empty()](const AncestryEntry &entry) {
+    SnapshotPtr snapshot = analysis.plainSnapshot(entry.step);
+    return !isBrief
+               ? listOps(*snapshot, entry.chiefOps)
+               : concat(listOps(*snapshot, {entry.principal}),
+                        entry.chiefOps.size() > 1 ? concat(" and ", entry.chiefOps.size() - 1, " more") : "");
+  };
   for (const AncestryEntry &entry : history.ancestry.steps)
     if (entry.touched)
-      rows.push_back(
-          {concat(entry.step), steps[entry.step].pass, std::string(evidenceName(entry.evidence)),
-           entry.ops.empty() ? "removed" : listOps(*analysis.plainSnapshot(entry.step), entry.ops)});
+      rows.push_back({concat(entry.step), steps[entry.step].pass, std::string(evidenceName(entry.evidence)),
+                      entry.ops.empty()
+                          ? "removed"
+                          : concat(entry.kernel.empty() || std::exchange(kernel, entry.kernel) == entry.kernel
+                                       ? ""
+                                       : concat("in @", entry.kernel, ": "),
+                                   describeOps(entry))});
   out += concat("\nSteps that touch it\n", columns(rows, "  "));
   rows.clear();
   for (size_t i = 0; i < history.types.size(); ++i) {

@@ -1,5 +1,6 @@
 #include "core/report/Json.h"
 
+#include "core/analysis/Phases.h"
 #include "core/diff/Sentence.h"
 #include "core/execute/Execution.h"
 #include "core/report/FindingText.h"
@@ -9,13 +10,15 @@
 namespace lowerscope {
 namespace {
 
-Json stepEntry(const Step &step) {
+Json stepEntry(const Step &step, const std::vector<PhaseSpan> &phases) {
+  std::string phase = phaseOf(phases, step.number);
   const char *status = step.status == StepStatus::Done     ? "done"
                        : step.status == StepStatus::Failed ? "failed"
                                                            : "interrupted";
   return {{"step", step.number},
           {"stage", step.stage},
           {"parent", step.parent == none ? Json() : Json(step.parent)},
+          {"phase", phase.empty() ? Json() : Json(phase)},
           {"pass", step.pass},
           {"options", step.options},
           {"changed", step.changed},
@@ -48,8 +51,9 @@ Json resultJson(const StepResult &result) {
 std::string reportJson(std::string_view command, const Analysis &analysis, const Report &report) {
   const Trace &trace = analysis.trace();
   Json steps = Json::array(), notRun = Json::array(), findings = Json::array();
+  std::vector<PhaseSpan> phases = phasesOf(trace);
   for (const Step &step : trace.steps) {
-    steps.push_back(stepEntry(step));
+    steps.push_back(stepEntry(step, phases));
     if (report.execution)
       steps.back()["result"] = resultJson(report.execution->steps[step.number]);
   }
@@ -73,7 +77,7 @@ std::string reportJson(std::string_view command, const Analysis &analysis, const
 }
 
 std::string stepJson(const Trace &trace, int step) {
-  Json body = stepEntry(trace.steps[step]);
+  Json body = stepEntry(trace.steps[step], phasesOf(trace));
   body["ir"] = trace.steps[step].ir->text;
   return document("show", body);
 }

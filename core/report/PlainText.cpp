@@ -1,5 +1,6 @@
 #include "core/report/PlainText.h"
 
+#include "core/analysis/Phases.h"
 #include "core/diff/Sentence.h"
 #include "core/execute/Execution.h"
 #include "core/report/FindingText.h"
@@ -8,13 +9,31 @@
 #include "core/support/Text.h"
 
 #include <algorithm>
+#include <utility>
 
 namespace lowerscope {
 namespace {
 
 std::string stepsText(const Trace &trace, const Execution *execution) {
   Rows rows{{"step", "pass", "ops", ""}};
+  // A whole compiler has over a thousand steps, and most are of no interest. --json lists all.
+  std::vector<PhaseSpan> phases = phasesOf(trace);
+  std::vector<bool> isSide = sideSteps(trace);
+  int leftOut = 0;
+  std::string heading;
   for (const Step &step : trace.steps) {
+    if (auto phase =
+            std::ranges::find(phases, step.number, [](const PhaseSpan &one) { return one.steps.begin; });
+        phase != phases.end())
+      heading = concat('[', phase->name, ']');
+    bool wasRun = execution && execution->steps[step.number].verdict != Verdict::NotRun;
+    if (!phases.empty() && step.number > 0 && step.status == StepStatus::Done && !wasRun &&
+        (execution || !step.changed || isSide[step.number] || isAdaptor(step))) {
+      ++leftOut;
+      continue;
+    }
+    if (!heading.empty())
+      rows.push_back({"", std::exchange(heading, {})});
     std::string note = step.status == StepStatus::Failed        ? "FAILED"
                        : step.status == StepStatus::Interrupted ? "INTERRUPTED"
                        : step.isMissing                         ? "missing from the log"
@@ -25,7 +44,7 @@ std::string stepsText(const Trace &trace, const Execution *execution) {
       ++depth;
     if (execution) {
       const StepResult &result = execution->steps[step.number];
-      std::string detail = step.number > 0 && !step.changed ? "" : result.note();
+      std::string detail = step.number > 0 && !step.changed && phases.empty() ? "" : result.note();
       note = concat(result.verdict == Verdict::Differs ? "DIFFERS" : verdictName(result.verdict),
                     detail.empty() ? "" : ": ", detail, note.empty() ? "" : ", ", note);
     }
@@ -38,7 +57,13 @@ std::string stepsText(const Trace &trace, const Execution *execution) {
   }
   for (const PlannedPass &pass : trace.notRun)
     rows.push_back({"-", pass.name, "", "not run"});
-  return columns(rows, "");
+  return columns(rows, "") +
+         (leftOut == 0
+              ? ""
+              : concat(counted(leftOut, "step"),
+                       execution ? " were not run"
+                                 : " changed nothing, only ran other passes, or compiled another module",
+                       ". --json lists them.\n"));
 }
 
 } // namespace

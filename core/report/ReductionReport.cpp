@@ -7,6 +7,9 @@
 namespace lowerscope {
 
 std::string describeShrinking(const ReducedCase &reduced) {
+  if (!reduced.dispatch.empty())
+    return concat('@', reduced.dispatch, " alone, with ", reduced.opsAfter, " of the module's ",
+                  counted(reduced.opsBefore, "op"), '.');
   auto size = [](int ops, int passes) {
     return concat(counted(ops, "op"), " and ", counted(passes, "pass", "passes"));
   };
@@ -39,6 +42,7 @@ std::string reductionJson(const Analysis &analysis, const ReducedCase &reduced, 
                    {"verified", reduced.reproducer.verified},
                    {"kept", keptJson(reduced.reproducer.kept)},
                    {"minimal", reduced.isMinimal},
+                   {"dispatch", reduced.dispatch.empty() ? Json() : Json(reduced.dispatch)},
                    {"output", output},
                    {"run", reproducerCommand(reduced.reproducer, output)},
                    {"finding", reduced.finding ? findingJson(analysis, *reduced.finding) : Json()}});

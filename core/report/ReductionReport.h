@@ -12,6 +12,7 @@ struct ReducedCase {
   bool isMinimal = false;
   /// In the original recording. A crash or a hang now has the ops that remain as its cause.
   std::optional<Finding> finding;
+  std::string dispatch; ///< The one that was taken out whole, or empty.
 };
 
 /// Such as "671 ops and 18 passes became 2 ops and 1 pass, in 40 attempts."

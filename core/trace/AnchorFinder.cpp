@@ -57,6 +57,17 @@ Outline::Path AnchorFinder::locate(const std::string &pass, const IrTextPtr &op,
     candidates.push_back(outline.pathOfNext());
     outline.replace(candidates[0], op);
   }
+  if (std::string_view location =
+          candidates.size() == 1 ? "" : op->locationAt(std::ranges::count(op->text, '\n'));
+      !location.empty()) {
+    std::vector<Outline::Path> located;
+    std::ranges::copy_if(candidates, std::back_inserter(located),
+                         [&](const Outline::Path &path) { return outline.locationAt(path) == location; });
+    candidates = located.empty() ? candidates : located;
+  }
+  // A pass on the top module is the usual one, and nested modules are far smaller.
+  if (candidates.size() > 1 && candidates[0].empty() && outline.textAt({}) == op->text)
+    candidates.resize(1);
   Outline::Path path = candidates.size() == 1 ? candidates[0] : choose(pass, *op, candidates);
   if (path != previous)
     firstPassOnPrevious = pass;
@@ -68,19 +79,18 @@ Outline::Path AnchorFinder::locate(const std::string &pass, const IrTextPtr &op,
 Outline::Path AnchorFinder::choose(const std::string &pass, const IrText &op,
                                    const std::vector<Outline::Path> &candidates) {
   Fingerprint dumped(op.text);
-  std::string_view location = op.locationAt(std::ranges::count(op.text, '\n'));
+
   // A pass manager runs all its passes on one op, and then starts again on the next.
   bool movesOn = pass == firstPassOnPrevious;
   Outline::Path best;
-  std::tuple<bool, double, int> bestScore{false, -2, 0};
+  std::pair<double, int> bestScore{-2, 0};
   for (const Outline::Path &path : candidates) {
     Fingerprint known(outline.textAt(path));
     double likeness = 4 * overlap(dumped.children, known.children) + overlap(dumped.lines, known.lines);
     int turn = !previous || path < *previous ? 0 : path > *previous ? 1 : movesOn ? -1 : 2;
     if (movesOn && pass == previousPass && path <= previous && dumped.children.empty())
       likeness = -1; // A twin that has had this pass looks more like its result than one that has not.
-    if (std::tuple score(!location.empty() && outline.locationAt(path) == location, likeness, turn);
-        score > bestScore) {
+    if (std::pair score(likeness, turn); score > bestScore) {
       bestScore = score;
       best = path;
     }

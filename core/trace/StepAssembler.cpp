@@ -1,6 +1,5 @@
 #include "core/trace/StepAssembler.h"
 
-#include "core/ir/Reader.h"
 #include "core/ir/SameIr.h"
 #include "core/opinfo/Registry.h"
 #include "core/support/Error.h"
@@ -198,7 +197,7 @@ int StepAssembler::publish(Slot &slot, int before) {
     step.counts = twin.counts;
   } else {
     step.ir = std::move(module);
-    step.counts = countOps(*readIr(step.ir));
+    step.counts = counter.count(step.ir);
   }
   rendered = step.ir;
   trace.steps.push_back(std::move(step));

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "core/trace/AnchorFinder.h"
+#include "core/trace/OpCounter.h"
 #include "core/trace/Trace.h"
 
 namespace lowerscope {
@@ -73,6 +74,7 @@ private:
   AnchorFinder finder;
   Outline published;
   IrTextPtr rendered; ///< The step that `published` still reads as, or null.
+  OpCounter counter;
   int diagnosticsSeen = 0;
   Level top;
   std::vector<PlannedPass> nested; ///< The plan, if its anchors are known.

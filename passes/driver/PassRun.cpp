@@ -31,7 +31,7 @@ void PassRun::Logged::catchUp() {
   }
 }
 
-/// A tool that cannot take the library ends otherwise than the journal, and the next channel is tried.
+/// A tool that cannot take the library fails before its first dump, and the next channel is tried.
 static Stage withBufferedLines(Stage stage) {
   std::string library = bundledFile("../../lib/lowerscope/buffer-lines.so").lexically_normal();
   bool preloadsOwn = qEnvironmentVariableIsSet("LD_PRELOAD") ||
@@ -50,8 +50,9 @@ PassRun::PassRun(const Tool &tool, const StageInput &input, const Stage &stage, 
                    const char *log, bool buffers = false) {
     std::vector<std::string> flags = printFlags(options, tool.pipelineFlags(stage));
     flags.insert(flags.end(), {"-o", result});
-    return std::make_unique<Logged>(tool.command(file, buffers ? withBufferedLines(stage) : stage, flags),
-                                    folder.path() / log);
+    Command command = tool.command(file, buffers ? withBufferedLines(stage) : stage, flags);
+    command.yields = options.assumesVerified;
+    return std::make_unique<Logged>(command, folder.path() / log);
   };
   PrintOptions printing = input.printing();
   printing.dumpsAfter = true;
@@ -60,8 +61,10 @@ PassRun::PassRun(const Tool &tool, const StageInput &input, const Stage &stage, 
   ordering.dumpsPipeline = tool.has("dump-pass-pipeline");
   if (channel != Channel::OneLog && tool.has("mlir-print-skip-regions")) {
     ordering.skipsRegions = true;
-    journal =
-        start(channel == Channel::LightTree ? input.lightPath : input.path, ordering, "/dev/null", "journal");
+    // Verifying a whole compiler's module twice for each heading would take half as long as compiling it.
+    ordering.assumesVerified = !printsResult;
+    journal = start(channel == Channel::LightTree ? input.lightPath : input.path, ordering, "/dev/null",
+                    "journal", channel == Channel::TwoLogs);
     if (channel <= Channel::Tree && tool.has("mlir-print-ir-tree-dir")) {
       tree.emplace(folder.path() / "tree");
       printing.dumpFolder = folder.path() / "tree";
@@ -109,7 +112,7 @@ PassRun::State PassRun::poll(std::vector<LogEvent> &events) {
     if (!journal)
       events.push_back(std::move(event));
     else if (auto *dump = std::get_if<Dump>(&event))
-      printedDumps.push_back(std::move(*dump));
+      sawDump = !printedDumps.emplace_back(std::move(*dump)).pass.empty();
   }
   if (journal) {
     journal->catchUp();
@@ -129,7 +132,8 @@ PassRun::State PassRun::poll(std::vector<LogEvent> &events) {
     }
   }
   if (printer->hasEnded && (!journal || (journal->hasEnded && journal->reader.events.empty())))
-    return printedDumps.empty() && (!tree || tree->isExhausted()) &&
+    return printedDumps.empty() &&
+                   (tree ? tree->isExhausted() : !journal || sawDump || status().succeeded()) &&
                    (!journal || journal->process.status().succeeded() == status().succeeded())
                ? State::Ended
                : State::LostDump;

@@ -38,7 +38,7 @@ public:
   enum class Channel {
     LightTree, ///< The journal reads the input without its weights, which seldom decide what runs.
     Tree,
-    TwoLogs, ///< The printer's stderr is buffered by a preloaded library.
+    TwoLogs, ///< Their stderr is buffered by a preloaded library.
     OneLog,
   };
   PassRun(const Tool &tool, const StageInput &input, const Stage &stage, Channel channel);
@@ -75,7 +75,7 @@ private:
 
   DumpTree::Taken takeBody(const Dump &heading);
 
-  bool printsResult;
+  bool printsResult, sawDump = false;
   TempFolder folder;
   std::optional<DumpTree> tree;
   std::unique_ptr<Logged> journal, printer;

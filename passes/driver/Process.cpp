@@ -52,7 +52,9 @@ Process::Process(const Command &command, const std::string &outputFile, const st
   process->setStandardInputFile(QProcess::nullDevice());
   process->setStandardOutputFile(QString::fromStdString(outputFile));
   process->setStandardErrorFile(QString::fromStdString(errorFile));
-  process->setChildProcessModifier([] {
+  process->setChildProcessModifier([yields = command.yields] {
+    if (yields)
+      setpriority(PRIO_PROCESS, 0, getpriority(PRIO_PROCESS, 0) + 4);
     setsid();
     prctl(PR_SET_PDEATHSIG, SIGKILL);
     // A crash is run several times, and its core files would land in the user's folder.

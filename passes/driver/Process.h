@@ -19,6 +19,7 @@ struct Command {
   std::vector<std::string> arguments;
   std::string folder;                   ///< To run in. Empty for ours.
   std::vector<std::string> environment; ///< As in a Stage.
+  bool yields = false;                  ///< Where cores are short, to another process that has more to do.
 };
 
 struct ExitStatus {

@@ -93,8 +93,10 @@ private:
   /// it.
   void findReference() {
     std::vector<int> candidates{0};
-    if (std::vector<PhaseSpan> phases = phasesOf(trace); !phases.empty())
-      candidates.push_back(phases[0].steps.end - 1);
+    std::vector<PhaseSpan> phases = phasesOf(trace);
+    for (const Step &step : std::span(trace.steps).first(phases.empty() ? 0 : phases[0].steps.end))
+      if (step.parent == none && step.changed)
+        candidates.push_back(step.number);
     Sample sample;
     for (int step : candidates) {
       std::optional<StepText> text = hostTextOf(step);

@@ -11,6 +11,7 @@
 #include "core/source/PrintOptions.h"
 #include "core/support/Error.h"
 #include "core/support/Text.h"
+#include "core/trace/Wording.h"
 #include "passes/driver/PlainRun.h"
 #include "passes/driver/Tool.h"
 #include "passes/replay/ReplayPoint.h"
@@ -30,6 +31,8 @@ public:
                                              : scriptJudge(options.script)) {}
 
   ReducedCase run() {
+    if (options.toDispatch)
+      return extractDispatch();
     Candidate first = begin();
     ReducerSetup setup{[&](const Candidate &candidate, const std::string &text) {
                          return judge->test(candidate, text, stop);
@@ -58,8 +61,7 @@ private:
 
   /// The latest start that shows the finding, with as little beside its ops as that takes.
   Candidate begin() {
-    if (options.toDispatch)
-      return beginAtDispatch();
+
     std::vector<ReplayPoint> starts =
         finding ? replayPointsOf(trace, *finding, stop) : std::vector<ReplayPoint>();
     if (!finding)
@@ -86,7 +88,8 @@ private:
                 : "The script must exit with 0 for the whole input, in generic form, and does not.");
   }
 
-  Candidate beginAtDispatch() {
+  /// It is kept whole: without its bindings and its export it would fail too, but be no dispatch.
+  ReducedCase extractDispatch() {
     std::vector<Dispatch> dispatches = locateDispatches(trace, stop);
     const Dispatch *failing = finding && mayBeReducedToDispatch(trace, *finding)
                                   ? dispatchAt(dispatches, finding->step, finding->line)
@@ -102,7 +105,14 @@ private:
     if (!candidate || !judge->learn(*candidate, candidate->module.text(), stop))
       throw UserError(concat('@', failing->name,
                              " does not fail so when it is compiled by itself. Reduce the model instead."));
-    return std::move(*candidate);
+    ReducedCase result{.opsBefore = trace.steps[failing->formedStep].counts.total,
+                       .passesBefore = passesOfRun()};
+    result.passesAfter = result.passesBefore;
+    result.attempts = 1;
+    result.dispatch = failing->name;
+    result.finding = *finding;
+    finish(*candidate, result);
+    return result;
   }
 
   std::optional<Candidate> candidateOf(const std::string &text) const {
@@ -114,9 +124,10 @@ private:
     return Candidate{
         readMutableModule(*generic, start.isWholeInput ? nullptr : analysis.plainSnapshot(start.step).get()),
         start.stages,
-        finding && (finding->severity != Severity::Error || finding->isOfRun() ||
-                    isOneOf(finding->explanation.kind, {FindingKind::Unconverted, FindingKind::Legalize,
-                                                        FindingKind::Materialization}))};
+        finding && !wording::speaksOfCheck(finding->message) &&
+            (finding->severity != Severity::Error || finding->isOfRun() ||
+             isOneOf(finding->explanation.kind,
+                     {FindingKind::Unconverted, FindingKind::Legalize, FindingKind::Materialization}))};
   }
 
   std::set<OpId> focus() const {
@@ -139,7 +150,10 @@ private:
     result.opsAfter = countOps(*readIr(verbatim(custom))).total;
     Reproducer &reproducer = result.reproducer =
         describeRun(trace, finding ? finding->step : 0, finding, stagesOf(best.stages), {});
-    reproducer.note = result.isMinimal ? describeReduction(result.opsBefore, result.opsAfter) : "";
+    reproducer.note = result.isMinimal ? describeReduction(result.opsBefore, result.opsAfter)
+                      : result.dispatch.empty()
+                          ? ""
+                          : "One dispatch of a model, as it was before code generation.";
     if (!finding)
       reproducer.expected = "the script accepts it";
     else if (finding->isOfRun()) // Its headline has the lines and values of the original.

@@ -121,14 +121,14 @@ int measure(const std::string &what, SourceOptions options) {
 
 int main(int argc, char **argv) try {
   std::vector<std::string> words(argv + 1, argv + argc);
-  if (words.size() != 2 && words.size() != 4) {
-    std::cerr << "usage: lowerscope-measure read|run|launch|browse SOURCE [TOOL PIPELINE]\n";
+  if (words.size() < 2 || words.size() > 4) {
+    std::cerr << "usage: lowerscope-measure read|run|launch|browse SOURCE [PRESET | TOOL PIPELINE]\n";
     return 2;
   }
   QApplication application(argc, argv);
   return measure(words[0],
-                 words.size() == 2
-                     ? SourceOptions{.sources = {words[1]}}
+                 words.size() < 4
+                     ? SourceOptions{.sources = {words[1]}, .preset = words.size() == 3 ? words[2] : ""}
                      : SourceOptions{.sources = {words[1]}, .tool = words[2], .pipeline = words[3]});
 } catch (const std::exception &error) {
   std::cerr << error.what() << '\n';

@@ -1,8 +1,11 @@
 #include "test/support/Accuracy.h"
 
+#include "core/analysis/Ancestry.h"
 #include "core/diff/Linking.h"
 #include "passes/config/Resources.h"
 #include "test/support/Compilers.h"
+
+#include "core/ir/LocationIndex.h"
 
 namespace lowerscope {
 
@@ -13,8 +16,34 @@ static Analysis stripped(Trace trace) {
   return {std::make_shared<const Trace>(std::move(trace)), nullptr};
 }
 
-void Accuracy::add(const Analysis &recording) {
-  Analysis log = stripped(recording.trace());
+void OriginCheck::add(const Analysis &recording) {
+  SnapshotPtr input = recording.plainSnapshot(0);
+  LocationIndex places(*input);
+  std::set<IrTextPtr> seen{input->ir};
+  for (const Step &step : recording.trace().steps) {
+    SnapshotPtr snapshot =
+        step.stage == 0 && seen.insert(step.ir).second ? recording.plainSnapshot(step.number) : nullptr;
+    for (OpId op = 1; snapshot && op < snapshot->ops.size(); ++op) {
+      LocationIndex::Named named = places.resolve(snapshot->ops[op].location);
+      std::optional<Origin> origin =
+          named.sources.empty() ? std::nullopt : originOf(recording, {step.number, op}, {});
+      located += !named.sources.empty();
+      if (!origin || std::ranges::any_of(named.sources, [&](const auto *ops) {
+            return std::ranges::binary_search(*ops, origin->input.op);
+          }))
+        continue;
+      OpId lender = named.sources[0]->front();
+      if (origin->evidence == Evidence::Inferred && recording.canReplay(step.number, {}))
+        ++borrowed;
+      else
+        ++contradictions[concat(snapshot->ops[op].name, " from ", origin->input.name, ", located at ",
+                                input->ops[lender].name)];
+    }
+  }
+}
+
+void Accuracy::add(const Analysis &recording, bool keepsLocations) {
+  Analysis log = keepsLocations ? Analysis(recording.tracePtr(), nullptr) : stripped(recording.trace());
   for (const Step &step : recording.trace().steps) {
     if (!step.changed)
       continue;

@@ -15,7 +15,17 @@ struct Accuracy {
 
   double precision() const { return double(right) / inferred; }
   double recall() const { return double(found) / replayed; }
-  /// Adds every step of a recording that has a tool.
+  /// Adds every step of a recording that has a tool. The steps keep their locations only where that is asked
+  /// for.
+  void add(const Analysis &recording, bool keepsLocations = false);
+};
+
+/// Holds the origin of every op of every step against the op's own location.
+struct OriginCheck {
+  int located = 0;  ///< The ops whose location names a place that an op of the input has.
+  int borrowed = 0; ///< Of those, the ones that were found to have their operand's, or their function's.
+  std::map<std::string, int> contradictions;
+
   void add(const Analysis &recording);
 };
 

@@ -126,10 +126,16 @@ QString DispatchesView::compose() const {
   for (const Tiling &tiling : dispatch->tileSizes)
     tiles << html::muted(tiling.level) + ' ' + html::code(tiling.sizes);
   DispatchCells cells = cellsOf(*dispatch);
-  QString markup = html::paragraph(html::link("toggle", dispatch.get() == session.navigation.dispatch()
-                                                            ? "Show all again"
-                                                            : "Show only this one") +
-                                   ' ' + html::muted(counted(dispatch->steps.size(), "step")));
+  QString markup = html::paragraph(
+      html::link("toggle",
+                 dispatch.get() == session.navigation.dispatch() ? "Show all again" : "Show only this one") +
+      ' ' +
+      html::muted(concat(counted(dispatch->steps.size(), "step"),
+                         dispatch->twins.empty()
+                             ? ""
+                             : concat("; it stands for ",
+                                      counted(dispatch->twins.size(), "equal dispatch", "equal dispatches"),
+                                      " too"))));
   if (!tiles.empty())
     markup += html::paragraph(
         "<b>Tile sizes</b> " +

@@ -37,6 +37,7 @@ QString composeOrigin(const std::vector<Origin> &origins) {
 }
 
 QString composeHistory(const Trace &trace, const Ancestry &ancestry) {
+  std::string kernel;
   QString rows;
   for (const AncestryEntry &entry : ancestry.steps) {
     if (!entry.touched)
@@ -44,8 +45,10 @@ QString composeHistory(const Trace &trace, const Ancestry &ancestry) {
     QString what = entry.principal == none
                        ? html::muted("removed")
                        : opLink({entry.step, entry.principal}, html::code(entry.name), "go");
-    if (entry.ops.size() > 1)
-      what += html::muted(concat(" +", entry.ops.size() - 1));
+    if (entry.chiefOps.size() > 1)
+      what += html::muted(concat(" +", entry.chiefOps.size() - 1));
+    if (!entry.kernel.empty() && std::exchange(kernel, entry.kernel) != entry.kernel)
+      what += html::muted(" in @" + entry.kernel);
     what += hedge(entry.evidence);
     if (!entry.type.empty())
       what += "&nbsp; " + html::code(replaceAll(shortType(entry.type), " ", "\u00a0")) +
