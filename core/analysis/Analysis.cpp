@@ -1,6 +1,7 @@
 #include "core/analysis/Analysis.h"
 
 #include "core/diff/Linking.h"
+#include "core/ir/Accessors.h"
 #include "core/ir/GenericForm.h"
 #include "core/ir/LocationIndex.h"
 #include "core/ir/OpTraits.h"
@@ -27,6 +28,7 @@ struct SourceMap {
   std::vector<OpId> written;
   SnapshotPtr first; ///< Step 0, or the first step that a log has.
   LocationIndex locations;
+  std::map<std::string, OpId> onlyCalls; ///< In the file, by their callee. None for one that has several.
 };
 
 SourceMap mapToSource(const Trace &trace, const SnapshotPtr &first) {
@@ -37,6 +39,10 @@ SourceMap mapToSource(const Trace &trace, const SnapshotPtr &first) {
                 .locations = LocationIndex(input)};
   if (!trace.source)
     return map;
+  for (OpId op = 0; op < map.source->ops.size(); ++op)
+    if (map.source->ops[op].is(Trait::Call))
+      if (auto [entry, isNew] = map.onlyCalls.try_emplace(calleeOf(*map.source, op), op); !isNew)
+        entry->second = none;
   auto names = [](const Snapshot &snapshot) {
     std::vector<uint64_t> keys;
     keys.reserve(snapshot.ops.size());
@@ -273,10 +279,19 @@ std::optional<InputOp> Analysis::inputOp(OpId op) const {
   if (map->written[op] == none)
     return std::nullopt;
   const Op &written = map->source->ops[map->written[op]];
-  return InputOp{std::string(input->ops[op].name),
-                 {current->recipe.input, written.nameLine, written.nameColumn},
-                 pointsIn(map->source->aliases.expand(written.location)),
-                 op};
+  // JAX gives the ops of a private function only names, and the stack to its call.
+  std::vector<SourcePoint> stack;
+  for (OpId located = map->written[op], depth = 0; located != none && stack.empty() && depth < 8; ++depth) {
+    stack = pointsIn(map->source->aliases.expand(map->source->ops[located].location));
+    OpId function = stack.empty() ? enclosingFunction(*map->source, located) : none;
+    auto call = function == none ? map->onlyCalls.end()
+                                 : map->onlyCalls.find(std::string(map->source->ops[function].symbol));
+    located = call == map->onlyCalls.end() ? none : call->second;
+  }
+  return InputOp{.name = std::string(input->ops[op].name),
+                 .where = {current->recipe.input, written.nameLine, written.nameColumn},
+                 .stack = std::move(stack),
+                 .op = op};
 }
 
 } // namespace lowerscope

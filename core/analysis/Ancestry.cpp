@@ -67,10 +67,16 @@ public:
     std::optional<Link> main = mainTarget(*lineage, *after, party.principal);
     if (main && later.members.empty())
       cross(*main, main->after, party.members.at(party.principal), later);
-    auto ops = later.members | std::views::keys;
-    later.principal = main && later.members.contains(main->after)
-                          ? main->after
-                          : principalOp(*after, std::vector(ops.begin(), ops.end()));
+    // Where the principal is gone, one that stood beside it takes over.
+    std::vector<OpId> heirs;
+    for (OpId op : party.members | std::views::keys)
+      for (const Link &link : party.isChief(*before, op) ? lineage->targetsOf(op) : std::span<const Link>())
+        if (later.members.contains(link.after))
+          heirs.push_back(link.after);
+    if (heirs.empty())
+      std::ranges::copy(later.members | std::views::keys, std::back_inserter(heirs));
+    std::ranges::sort(heirs);
+    later.principal = main && later.members.contains(main->after) ? main->after : principalOp(*after, heirs);
     return later;
   }
 

@@ -1,5 +1,6 @@
 #include "core/diff/LinkBuilder.h"
 #include "core/diff/Linking.h"
+#include "core/ir/Location.h"
 #include "core/ir/OpTraits.h"
 #include "core/support/Error.h"
 #include "core/support/Text.h"
@@ -44,7 +45,7 @@ class RewriteLinker {
 public:
   explicit RewriteLinker(LinkBuilder &linker) : linker(linker), before(linker.before), after(linker.after) {
     for (OpId from = 0; from < before.ops.size(); ++from)
-      if (!linker.hasTarget(from) && !before.ops[from].location.empty())
+      if (!linker.hasTarget(from) && !isUnknownLocation(before.ops[from].location))
         vanishedAt[before.ops[from].location].push_back(from);
   }
 
@@ -130,7 +131,7 @@ private:
   /// one of `user`'s operands: then it has that operand's location, and not `user`'s.
   OpId replacedOperand(OpId to, OpId user) const {
     std::string_view location = after.ops[to].location;
-    if (location.empty() || location == before.ops[user].location)
+    if (isUnknownLocation(location) || location == before.ops[user].location)
       return none;
     for (const Operand &operand : before.operands(user))
       if (OpId from = before.definer(operand.value); vanished(from) && before.ops[from].location == location)

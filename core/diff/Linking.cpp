@@ -1,6 +1,7 @@
 #include "core/diff/Linking.h"
 
 #include "core/diff/LinkBuilder.h"
+#include "core/ir/Location.h"
 #include "core/support/Error.h"
 #include "core/support/Sequence.h"
 #include "core/support/Text.h"
@@ -31,7 +32,7 @@ bool LinkBuilder::allows(OpId from, OpId to) const {
   // An op that had no location may have been given its neighbour's, but stays itself.
   return !named[to] || std::ranges::any_of(named[to]->sources, holds) ||
          std::ranges::any_of(named[to]->callers, holds) ||
-         (before.ops[from].location.empty() && sameContent(before, from, after, to));
+         (isUnknownLocation(before.ops[from].location) && sameContent(before, from, after, to));
 }
 
 void LinkBuilder::link(OpId from, OpId to, LinkKind kind, Evidence evidence) {

@@ -154,7 +154,7 @@ void addOrigins(Dispatch &dispatch, const Analysis &analysis, int step, int line
     for (InputOp &input : named)
       add({std::move(input), Evidence::Located});
     // The body of a named op has no locations, and adds nothing to that op's.
-    if (named.empty() && (isReplayed || !hasLocations || !snapshot->ops[op].location.empty()))
+    if (named.empty() && (isReplayed || !hasLocations || !isUnknownLocation(snapshot->ops[op].location)))
       if (std::optional<Origin> origin = originOf(analysis, {step, op}, stop))
         add(*origin);
   }

@@ -36,6 +36,12 @@ std::vector<SourcePoint> pointsIn(std::string_view location) {
   return points;
 }
 
+bool isUnknownLocation(std::string_view location) {
+  while (consume(location, "callsite(")) {
+  }
+  return location.empty() || location.starts_with("unknown");
+}
+
 std::vector<std::string_view> fusedParts(std::string_view location) {
   if (!consume(location, "fused"))
     return {};

@@ -21,6 +21,9 @@ std::string shortPlace(const SourcePoint &point);
 /// Every `"file":line:column` in a location without aliases. For a call stack, innermost first.
 std::vector<SourcePoint> pointsIn(std::string_view location);
 
+/// Also where an op without a location was inlined, and so has only its caller's.
+bool isUnknownLocation(std::string_view location);
+
 /// The locations that a fused one lists. None for any other kind.
 std::vector<std::string_view> fusedParts(std::string_view location);
 

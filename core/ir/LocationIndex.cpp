@@ -15,7 +15,7 @@ LocationIndex::LocationIndex(const Snapshot &snapshot) {
 }
 
 void LocationIndex::add(std::string_view location, OpId op, int depth) {
-  if (location.empty() || location == "unknown" || depth > deepest)
+  if (isUnknownLocation(location) || depth > deepest)
     return;
   std::vector<std::string_view> parts = fusedParts(location);
   for (std::string_view part : parts)
@@ -40,8 +40,7 @@ void LocationIndex::resolveInto(std::string_view location, Named &named, bool is
 LocationIndex::Named LocationIndex::resolve(std::string_view location) const {
   Named named;
   resolveInto(location, named, false, 0);
-  if (named.sources.empty())
-    std::swap(named.sources, named.callers);
+
   return named;
 }
 

@@ -105,7 +105,8 @@ private:
     if (!candidate || !judge->learn(*candidate, candidate->module.text(), stop))
       throw UserError(concat('@', failing->name,
                              " does not fail so when it is compiled by itself. Reduce the model instead."));
-    ReducedCase result{.opsBefore = trace.steps[failing->formedStep].counts.total,
+    ReducedCase result{.opsBefore =
+                           trace.steps[trace.steps[trace.outermost(finding->step)].before].counts.total,
                        .passesBefore = passesOfRun()};
     result.passesAfter = result.passesBefore;
     result.attempts = 1;

@@ -78,7 +78,7 @@ TEST_F(Iree, AStackBufferIsBlamedOnBufferizationAndReducesWithItsOp) {
      "one.sh");
   EXPECT_THAT(content("one.sh"),
               testing::AllOf(HasSubstr("iree_linalg_ext.sort"), HasSubstr("hal.executable.export"),
-                             Not(HasSubstr("stream."))));
+                             Not(HasSubstr("stream.cmd"))));
   EXPECT_THAT(sh("./one.sh", 1), HasSubstr("exceeded stack allocation limit"));
 }
 

@@ -52,7 +52,7 @@ TEST(SavedTrace, TheSampleOfFormatOneOpensWhole) {
   EXPECT_EQ(
       report["findings"][0]["origin"],
       Json::parse(
-          R"({"name": "tosa.select", "file": "input.mlir", "line": 3, "column": 8, "stack": [], "evidence": "exact"})"));
+          R"({"name": "tosa.select", "file": "input.mlir", "line": 3, "column": 8, "stack": [], "evidence": "exact", "by": "replay"})"));
   EXPECT_EQ(diff["ops"][1]["before"][0]["name"], "tosa.select");
   EXPECT_EQ(diff["ops"][1]["evidence"], "exact");
 }
