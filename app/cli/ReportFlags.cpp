@@ -79,7 +79,8 @@ ReducedCase ReductionOptions::reduce(const Invocation &call, const Analysis &ana
   ProgressLine line;
   std::string last;
   auto onProgress = [&](const ReductionProgress &progress) {
-    std::string size = concat(counted(progress.ops, "op"), ", ", counted(progress.passes, "pass", "passes"));
+    std::string size = concat(counted(progress.ops, "op"),
+                              progress.passes == 0 ? "" : ", " + counted(progress.passes, "pass", "passes"));
     if (line.isShown())
       line.show(concat(size, "; attempt ", progress.attempts, ": ", progress.reduction));
     else if (std::exchange(last, size) != size)

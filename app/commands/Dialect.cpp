@@ -5,6 +5,7 @@
 #include "core/report/DialectReport.h"
 #include "core/support/BundledFile.h"
 #include "core/support/Files.h"
+#include "core/trace/Wording.h"
 #include "passes/config/UserConfig.h"
 #include "passes/docs/TableGen.h"
 
@@ -55,7 +56,9 @@ class DialectCommand : public Subcommand {
     TableGenRecords found = runTableGen(
         {.files = {names.begin(), names.end()}, .includes = {includes.begin(), includes.end()}}, stop);
     if (!found.problems.empty())
-      throw UserError(found.problems[0] + ". Add -I for each folder that it includes from.");
+      throw UserError(found.problems[0] + (wording::speaksOfMissingInclude(found.problems[0])
+                                               ? ". Add -I for each folder that it includes from."
+                                               : "."));
     std::string all = join(found.dialects | std::views::keys, ", ");
     // A file brings in the ops of those that it includes.
     auto isUpstream = [](const auto &entry) {

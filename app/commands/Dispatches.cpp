@@ -9,7 +9,12 @@ namespace {
 
 class DispatchesCommand : public Subcommand {
   int run(const Invocation &call) override {
-    std::vector<Dispatch> all = findDispatches(loadSource(call.source, call.stop), call.stop);
+    Analysis analysis = loadSource(call.source, call.stop);
+    if (int failed = analysis.trace().failedStep(); failed != none)
+      std::cerr << "lowerscope: the run failed in step " << failed << ", "
+                << analysis.trace().steps[failed].pass
+                << ", so the list ends there. `lowerscope run` says why.\n";
+    std::vector<Dispatch> all = findDispatches(analysis, call.stop);
     std::cout << (call.json ? dispatchesJson(all) : dispatchesText(all));
     return 0;
   }

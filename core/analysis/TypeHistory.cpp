@@ -130,8 +130,13 @@ std::vector<TypeStage> typeHistoryOf(const Analysis &analysis, OpRef op, int ind
   }
   std::erase_if(stages, [](const TypeStage &stage) { return stage.type.empty(); });
   stages.erase(std::ranges::unique(stages, {}, &TypeStage::type).begin(), stages.end());
-  for (size_t i = 1; i < stages.size(); ++i)
-    stages[i].verdict = diffTypes(stages[i - 1].type, stages[i].type).verdict;
+  for (size_t i = 1; i < stages.size(); ++i) {
+    Type before = parseType(stages[i - 1].type), after = parseType(stages[i].type);
+    stages[i].verdict = diffTypes(before, after).verdict;
+    // A vector holds one tile of the value, so its shape may be any.
+    if (stages[i].verdict == TypeVerdict::Conflict && after.container == Container::Vector)
+      stages[i].verdict = TypeVerdict::Converted;
+  }
   return stages;
 }
 

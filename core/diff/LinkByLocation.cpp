@@ -117,6 +117,34 @@ void linkByOwnLocation(LinkBuilder &linker) {
   }
 }
 
+void linkNamesakes(LinkBuilder &linker) {
+  if (std::ranges::count(linker.named, nullptr) == linker.named.size())
+    return;
+  const Snapshot &before = linker.before, &after = linker.after;
+  Homes homes(linker);
+  // By the first and the number of the ops that hold their location, and by name.
+  std::map<std::tuple<OpId, size_t, std::string_view>, std::pair<std::span<const OpId>, std::vector<OpId>>>
+      groups;
+  for (OpId to = 0; to < after.ops.size(); ++to)
+    if (!linker.hasSource(to) && linker.named[to] && !isConstant(after.ops[to]) &&
+        !after.ops[to].hasRegions()) {
+      std::span<const OpId> near = homes.narrow(*linker.named[to]->sources[0], to);
+      auto &[holders, made] = groups[{near[0], near.size(), after.ops[to].name}];
+      holders = near;
+      made.push_back(to);
+    }
+  for (const auto &[holders, made] : groups | std::views::values) {
+    std::vector<OpId> old;
+    std::ranges::copy_if(holders, std::back_inserter(old), [&](OpId from) {
+      const Op &op = before.ops[from];
+      return !linker.hasTarget(from) && !isConstant(op) && !op.hasRegions() &&
+             contains(after.ops[made[0]].mnemonic(), op.mnemonic().substr(0, 3));
+    });
+    for (size_t i = 0; old.size() == made.size() && i < old.size(); ++i)
+      linker.link(old[i], made[i], LinkKind::Derived, Evidence::Inferred);
+  }
+}
+
 void linkBySharedLocation(LinkBuilder &linker) {
   if (std::ranges::count(linker.named, nullptr) == linker.named.size())
     return;
@@ -132,8 +160,9 @@ void linkBySharedLocation(LinkBuilder &linker) {
       auto [entry, isNew] = chosen.try_emplace({near.data(), near.size(), isDefinition});
       if (isNew)
         entry->second = likeliestOf(linker, near, isDefinition);
-      if (isDefinition || linker.before.ops[entry->second].symbol.empty() ||
-          linker.survivor[entry->second] == none)
+      // An op that is still there only lent its location to a new constant, as a function does to any op.
+      if (linker.survivor[entry->second] == none ||
+          (!isConstant(after.ops[to]) && (isDefinition || linker.before.ops[entry->second].symbol.empty())))
         linker.link(entry->second, to, LinkKind::Derived, Evidence::Inferred);
     }
   }

@@ -126,6 +126,7 @@ static Lineage runPhases(LinkBuilder linker, const IrText *replayed, bool hasLoc
   if (hasLocations && !replayed)
     returnBorrowedLocations(linker);
   linkBranches(linker);
+  linkNamesakes(linker);
   linkByPlace(linker);
   linkRewritesByDataflow(linker);
   linkBySharedLocation(linker);

@@ -25,6 +25,8 @@ public:
       present.insert(function.symbol);
     std::map<std::string_view, int> seen;
     for (const FunctionLines &function : functions) {
+      if (isHelper(function, step, present))
+        continue;
       // Nested modules may each have a function of one name.
       auto [entry, isNew] = bySymbol.try_emplace({function.symbol, seen[function.symbol]++}, all.size());
       if (auto former = byModule.find(function.kernelModule);
@@ -71,6 +73,16 @@ public:
   }
 
 private:
+  /// Code generation may put functions of its own beside a kernel that was there before.
+  bool isHelper(const FunctionLines &function, const Step &step, const std::set<std::string_view> &present) {
+    auto kernel = byModule.find(function.kernelModule);
+    if (kernel != byModule.end() && !bySymbol.contains({function.symbol, 0}) &&
+        all[kernel->second].isIn(step.before) && present.contains(all[kernel->second].name))
+      helpers.insert(function.symbol);
+    return helpers.contains(function.symbol);
+  }
+
+  std::set<std::string> helpers;
   std::vector<Dispatch> all;
   size_t stepCount;
   std::vector<std::vector<std::string_view>> texts; ///< By dispatch and step.

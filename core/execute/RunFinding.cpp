@@ -148,7 +148,7 @@ private:
                                       ? "Only special values showed it: NaN, an infinity or -0."
                                       : "Only special values showed it: the extremes of a type.");
     notes.insert(notes.begin(), note);
-    if (diagnosis.guilty.value_or(0) == 0)
+    if (diagnosis.guilty.value_or(0) == 0 && result.stoppedRun() && result.route != Route::Module)
       notes.emplace_back(
           "It stops on every input that was tried. Those may not be ones that the program is meant for.");
   }
@@ -184,7 +184,10 @@ private:
   std::string valueHeadline(const std::optional<Origin> &origin) const {
     std::string what = describeMismatch(*result.mismatch);
     if (diagnosis.guilty.value_or(0) == 0)
-      return concat(step == 0 ? "From the input on, " : concat("From step ", step, " on, "), what, '.');
+      return concat(result.route == Route::Module ? "In the compiled module, "
+                    : step == 0                   ? "From the input on, "
+                                                  : concat("From step ", step, " on, "),
+                    what, '.');
     return concat(trace.steps[step].pass, " changes what ", origin ? nameOf(origin) : "the program",
                   " computes: ", what, '.');
   }

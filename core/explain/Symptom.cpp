@@ -29,6 +29,10 @@ public:
     if (std::optional<int> named = wording::operandIn(diagnostic.message);
         named && finding.op != none && *named < snapshot->ops[finding.op].operands.size())
       finding.explanation.operands = {*named};
+    if (std::string_view symbol = wording::undefinedSymbolIn(diagnostic.message); !symbol.empty())
+      finding.explanation.advice = concat(
+          "The code calls `", symbol, "`, and no library that is linked with it has that.",
+          finding.op == none ? "" : " This op is the first that has its name, so it is likely the caller.");
     if (trace.ending == Ending::BadInput)
       pointIntoSource(finding, diagnostic, *snapshot);
     return finding;
@@ -39,6 +43,8 @@ private:
   OpId findOp(const Diagnostic &diagnostic, const Step &step, const Snapshot &snapshot) {
     if (step.number == 0 && trace.ending == Ending::BadInput)
       return opInSource(diagnostic, snapshot);
+    if (std::string_view symbol = wording::undefinedSymbolIn(diagnostic.message); !symbol.empty())
+      return callerOf(symbol, snapshot);
     if (step.isInput() && step.number > 0)
       return snapshot.opAtLine(diagnostic.where.line);
     if (step.status == StepStatus::Failed && step.number > 0) {
@@ -53,6 +59,18 @@ private:
             return op;
     }
     return FailingOpFinder(snapshot, *step.ir).find(diagnostic);
+  }
+
+  /// A call, or an intrinsic that becomes one. The C library's name for single floats ends in `f`.
+  static OpId callerOf(std::string_view symbol, const Snapshot &snapshot) {
+    for (OpId id = 0; id < snapshot.ops.size(); ++id) {
+      const Op &op = snapshot.ops[id];
+      std::string_view last = op.name.substr(op.name.rfind('.') + 1);
+      if (op.is(Trait::Call) ? calleeOf(snapshot, id) == symbol
+                             : symbol == last || symbol == concat(last, 'f'))
+        return id;
+    }
+    return none;
   }
 
   /// The parser points into the file, and the verifier wherever the op's own location says.

@@ -1,6 +1,7 @@
 #include "core/trace/AnchorFinder.h"
 
 #include "core/ir/Distinct.h"
+#include "core/ir/Location.h"
 #include "core/ir/Scan.h"
 
 #include <algorithm>
@@ -11,9 +12,10 @@ namespace {
 
 using Features = std::unordered_set<uint64_t>;
 
-/// What survives most passes: the symbols that are defined directly in the op, and after that its lines.
+/// What survives most passes: the functions that are defined directly in the op, then its other symbols, and
+/// after that its lines. A pass may give every module globals of the same names.
 struct Fingerprint {
-  Features children, lines;
+  Features bodies, children, lines;
 
   explicit Fingerprint(std::string_view op) {
     size_t childIndent = op.find_first_not_of(' ') + 2;
@@ -21,8 +23,11 @@ struct Fingerprint {
       std::string_view line = takeLine(op);
       lines.insert(hashUnnumbered(line));
       if (line.find_first_not_of(' ') == childIndent)
-        if (std::string symbol = readHeading(line).symbol; !symbol.empty())
+        if (std::string symbol = readHeading(line).symbol; !symbol.empty()) {
           children.insert(hashText(symbol));
+          if (line.ends_with('{'))
+            bodies.insert(hashText(symbol));
+        }
     }
   }
 };
@@ -57,9 +62,10 @@ Outline::Path AnchorFinder::locate(const std::string &pass, const IrTextPtr &op,
     candidates.push_back(outline.pathOfNext());
     outline.replace(candidates[0], op);
   }
+  // A pass that strips locations leaves an op with that of the twin that it stripped before.
   if (std::string_view location =
           candidates.size() == 1 ? "" : op->locationAt(std::ranges::count(op->text, '\n'));
-      !location.empty()) {
+      !location.empty() && !isUnknownLocation(location)) {
     std::vector<Outline::Path> located;
     std::ranges::copy_if(candidates, std::back_inserter(located),
                          [&](const Outline::Path &path) { return outline.locationAt(path) == location; });
@@ -86,7 +92,8 @@ Outline::Path AnchorFinder::choose(const std::string &pass, const IrText &op,
   std::pair<double, int> bestScore{-2, 0};
   for (const Outline::Path &path : candidates) {
     Fingerprint known(outline.textAt(path));
-    double likeness = 4 * overlap(dumped.children, known.children) + overlap(dumped.lines, known.lines);
+    double likeness = 16 * overlap(dumped.bodies, known.bodies) +
+                      4 * overlap(dumped.children, known.children) + overlap(dumped.lines, known.lines);
     int turn = !previous || path < *previous ? 0 : path > *previous ? 1 : movesOn ? -1 : 2;
     if (movesOn && pass == previousPass && path <= previous && dumped.children.empty())
       likeness = -1; // A twin that has had this pass looks more like its result than one that has not.

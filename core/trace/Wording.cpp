@@ -33,6 +33,10 @@ std::string_view opNameIn(std::string_view message) {
   return std::ranges::count(message, '\'') < 2 ? std::string_view() : between(message, "'", '\'');
 }
 
+std::string_view undefinedSymbolIn(std::string_view message) {
+  return consume(message, "undefined symbol: ") ? trim(message) : std::string_view();
+}
+
 std::optional<int> operandIn(std::string_view message) {
   for (std::string_view phrase : {"op operand #", "return operand ", "operand #"}) {
     std::string_view rest = between(message, phrase, ' ');
@@ -116,6 +120,10 @@ bool reportsCrash(std::string_view output) {
 
 bool isAssertionLine(std::string_view line) {
   return containsAny(line, {"Assertion", "LLVM ERROR", "UNREACHABLE"});
+}
+
+bool speaksOfMissingInclude(std::string_view output) {
+  return contains(output, "find include file");
 }
 
 bool reportsFullDisk(std::string_view output) {

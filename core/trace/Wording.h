@@ -21,6 +21,8 @@ bool isAboutOp(std::string_view message);
 /// The name in `'linalg.generic' op ...` or `failed to legalize operation 'tosa.matmul'`, or empty.
 std::string_view opNameIn(std::string_view message);
 std::optional<int> operandIn(std::string_view message);
+/// The function that a linker misses, or empty.
+std::string_view undefinedSymbolIn(std::string_view message);
 /// Whether an op could not be converted or bufferized.
 bool speaksOfLegality(std::string_view message);
 bool speaksOfBufferization(std::string_view message);
@@ -58,6 +60,8 @@ bool startsStackTrace(std::string_view line);
 bool reportsCrash(std::string_view output);
 bool isAssertionLine(std::string_view line);
 bool reportsFullDisk(std::string_view output);
+/// Whether TableGen could not find a file that another includes.
+bool speaksOfMissingInclude(std::string_view output);
 /// Whether an action log shows that a pass ran, and that a greedy driver did.
 bool logsPass(std::string_view actionLog);
 bool logsGreedyDriver(std::string_view actionLog);

@@ -165,9 +165,11 @@ private:
     OpId function = dispatch.functionIn(*formed, dispatch.steps[0]);
     std::vector<PhaseSpan> phases = phasesOf(trace);
     Diagnosis diagnosis{.step = wrong == none ? last : wrong,
-                        .op = {dispatch.steps[0], leadingOpOf(*formed, function)},
-                        .opReason = concat("That op leads @", dispatch.name,
-                                           ". The fault may be in any op that was fused with it.")};
+                        .op = {dispatch.steps[0], leadingOpOf(*formed, function)}};
+    if (std::optional<Origin> origin = diagnosis.op ? originOf(analysis, diagnosis.op, stop) : std::nullopt)
+      diagnosis.opReason =
+          concat("The ", origin->input.name, " on line ", origin->input.where.line, " leads @", dispatch.name,
+                 ". The fault may be in any op that was fused with it.");
     diagnosis.reason = concat('@', dispatch.name, " is the first dispatch that is wrong on its own inputs",
                               unchecked.empty() ? ""
                                                 : concat(", of those that could be run (", unchecked.size(),

@@ -12,6 +12,17 @@
 namespace lowerscope {
 namespace {
 
+/// Whether its floats are of the sizes that a model has. Approximations such as that of a sine hold no
+/// further.
+bool isModerate(const Trial &trial) {
+  constexpr long double largest = 1024;
+  for (const Array &input : trial.inputs)
+    for (int64_t i = 0; i < input.size() && !input.type.isExact(); ++i)
+      if (std::max(std::abs(input.at(i).real()), std::abs(input.at(i).imag())) > largest)
+        return false;
+  return classOf(trial.inputs) == ValueClass::Ordinary;
+}
+
 class ModuleCheck {
 public:
   ModuleCheck(const Analysis &analysis, const ExecutionRequest &request, const ExecuteProgress &onProgress,
@@ -49,13 +60,13 @@ public:
         break;
     }
     if (result.verdict == Verdict::NotRun)
-      throw UserError(concat("The compiled module cannot be run: ", result.plain.message, '.'));
+      throw UserError(concat("The compiled module cannot be run: ", whyNotRun(result.plain), '.'));
     execution.coverage = {
         .trials = result.trials,
         .shapes = int(shapes.size()),
         .hasChecks = false,
         .hasSeededWeights = routes.weights.areSeeded,
-        .unchecked = {"NaN, infinities and extreme values, which IREE's maths is free to change"}};
+        .unchecked = {"NaN, infinities and floats beyond 1024, which IREE's maths is free to change"}};
     if (execution.spec.given)
       execution.coverage.unchecked.clear();
     note(last, result);
@@ -72,6 +83,16 @@ public:
 
 private:
   bool isGiven() const { return execution.spec.given && execution.spec.given->hasExpectation(); }
+
+  std::string whyNotRun(const ProgramRun &run) const {
+    for (const Step &step : trace.steps)
+      if (std::string flag = step.changed ? hal::flagThatRetypes(step.pass) : ""; !flag.empty())
+        return concat(step.pass,
+                      " changes the function's element types, so the module takes other inputs than "
+                      "the reference. Check it with ",
+                      flag, "=false");
+    return run.message;
+  }
 
   Verdict note(int step, const StepResult &result) {
     execution.steps[step] = result;
@@ -112,7 +133,7 @@ private:
     }
     trials = std::move(sample.trials);
     if (!execution.spec.given)
-      std::erase_if(trials, [](const Trial &trial) { return classOf(trial.inputs) != ValueClass::Ordinary; });
+      std::erase_if(trials, std::not_fn(isModerate));
     execution.reference = isGiven() ? "the expected values" : concat("step ", first);
     if (const std::optional<Trial> &given = execution.spec.given; given && isGiven()) {
       trials = {*given};

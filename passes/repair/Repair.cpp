@@ -1,5 +1,6 @@
 #include "passes/repair/Repair.h"
 
+#include "core/compilers/Compilers.h"
 #include "core/dialects/func/Names.h"
 #include "core/examine/Examine.h"
 #include "core/explain/Converters.h"
@@ -232,7 +233,7 @@ std::string RepairSearch::describeFailure() const {
 }
 
 bool mayBeRepaired(const Trace &trace, const Finding &finding) {
-  if (finding.isOfRun())
+  if (finding.isOfRun() || compilerOfDriver(trace.recipe.stages[trace.steps[finding.step].stage].tool))
     return false;
   return finding.step > 0 && trace.provenance != Provenance::Dumps &&
          (finding.severity == Severity::Error || finding.explanation.kind == FindingKind::Leftover);

@@ -53,6 +53,68 @@ TEST_F(Iree, DispatchesSayWhatWasFusedAndHowItWasTiled) {
   EXPECT_EQ(second["stack_bytes"], 16);
 }
 
+constexpr std::string_view twoKernels = R"(func.func @f(%x: tensor<8xf32>) -> tensor<8xf32> {
+  %0 = arith.mulf %x, %x : tensor<8xf32>
+  return %0 : tensor<8xf32>
+}
+func.func @g(%x: tensor<8xf32>) -> tensor<8xf32> {
+  %0 = math.sin %x : tensor<8xf32>
+  %1 = arith.addf %0, %x : tensor<8xf32>
+  return %1 : tensor<8xf32>
+}
+)";
+
+// On a GPU each loses its locations, and gets shared memory of the same names. VMVX adds helpers to each, and
+// then fails on halves.
+TEST_F(Iree, KernelsStayApartOnOtherTargets) {
+  write("products.mlir",
+        R"(func.func @f(%x: tensor<4x8xf32>, %w: tensor<8x8xf32>) -> tensor<4x8xf32> {
+  %0 = stablehlo.dot %x, %w : (tensor<4x8xf32>, tensor<8x8xf32>) -> tensor<4x8xf32>
+  %1 = stablehlo.dot %0, %w : (tensor<4x8xf32>, tensor<8x8xf32>) -> tensor<4x8xf32>
+  %2 = stablehlo.tanh %1 : tensor<4x8xf32>
+  return %2 : tensor<4x8xf32>
+})");
+  write("products.mlir", replaceAll(content("products.mlir"), "f32", "f16"));
+  for (std::string_view target :
+       {" --iree-hal-target-device=hip --iree-rocm-target=gfx942", " --iree-hal-target-backends=vmvx"}) {
+    Json rows = json("dispatches" + compiling("products.mlir", target))["dispatches"];
+    ASSERT_EQ(rows.size(), 2) << target;
+    EXPECT_EQ(rows[0]["origins"][0]["line"], 2);
+    EXPECT_EQ(rows[1]["origins"][0]["line"], 3);
+  }
+}
+
+TEST_F(Iree, OfOpsThatShareALocationEachLeadsToItsNamesake) {
+  write("bits.mlir", R"(func.func @f(%x: tensor<16xi32>, %y: tensor<16xi32>) -> tensor<16xi32> {
+  %0 = stablehlo.multiply %x, %y : tensor<16xi32>
+  %1 = stablehlo.xor %0, %y : tensor<16xi32>
+  return %1 : tensor<16xi32>
+})");
+  EXPECT_THAT(sh("lowerscope history bits.mlir --preset iree-cpu --step iree-codegen-generic-vectorization "
+                 "--op arith.xori"),
+              HasSubstr("llvm.xor"));
+}
+
+TEST_F(Iree, AnApproximatedSineIsNoMiscompile) {
+  write("kernels.mlir", std::string(twoKernels));
+  EXPECT_EQ(json("execute kernels.mlir --preset iree-cpu --entry g")["outcome"], "ok");
+}
+
+TEST_F(Iree, DoublesGetTheFlagThatKeepsThemAndThenTheOpThatDoesNotLink) {
+  write("doubles.mlir", replaceAll(std::string(twoKernels), "f32", "f64"));
+  EXPECT_THAT(sh("lowerscope execute doubles.mlir --preset iree-cpu --entry f", 2),
+              HasSubstr("--iree-input-demote-f64-to-f32=false"));
+  Json report =
+      json("run" + compiling("doubles.mlir", concat(cpu, "--iree-input-demote-f64-to-f32=false")), 1);
+  EXPECT_EQ(report["findings"][0]["op"]["name"], "llvm.intr.sin");
+  EXPECT_EQ(report["findings"][0]["origin"]["line"], 6);
+}
+
+TEST_F(Iree, DispatchesSayThatTheRunFailed) {
+  EXPECT_THAT(sh("lowerscope dispatches dim-in-loop.mlir --preset iree-cpu 2>&1"),
+              HasSubstr("iree-flow-cleanup-tensor-shapes, so the list ends there"));
+}
+
 TEST_F(Iree, AnyModulesFunctionsAreListedAsDispatches) {
   Json rows =
       json(concat("dispatches ", testFile("inputs/three-functions.mlir"), " --pipeline cse"))["dispatches"];

@@ -12,15 +12,32 @@
 
 namespace lowerscope {
 
+/// How much of their names all have in common, up to an underscore. The list has little room.
+static size_t sharedPrefixOf(const std::vector<Dispatch> &dispatches) {
+  std::string_view first = dispatches.front().name;
+  size_t shared = dispatches.size() == 1 ? 0 : first.size() - 1;
+  for (const Dispatch &dispatch : dispatches)
+    shared = std::min<size_t>({shared, dispatch.name.size() - 1,
+                               size_t(std::ranges::mismatch(first, dispatch.name).in1 - first.begin())});
+  return first.substr(0, shared).rfind('_') + 1;
+}
+
+/// Without its dialect and a namespace within that.
+static std::string shortOpName(std::string_view name) {
+  for (int dots = std::min<int>(std::ranges::count(name, '.'), 2); dots > 0; --dots)
+    name.remove_prefix(name.find('.') + 1);
+  return std::string(name);
+}
+
 DispatchesView::DispatchesView(Session &session)
     : session(session), list(new QTreeWidget), page(new Page("Dispatch", [this] { return compose(); })),
       lane(new JobLane(this)) {
   styleAsList(*list, "Dispatches");
   list->setRootIsDecorated(false);
-  list->setTextElideMode(Qt::ElideMiddle);
-  list->setHeaderLabels({"Dispatch", "Model", "Computes"});
-  list->header()->resizeSection(0, scaled(260));
-  list->header()->resizeSection(1, scaled(90));
+
+  list->setColumnCount(3);
+  list->header()->resizeSection(0, scaled(230));
+  list->header()->resizeSection(1, scaled(80));
   addWidget(list);
   addWidget(page);
   setSizes({5800, 4200});
@@ -63,12 +80,17 @@ void DispatchesView::load() {
         },
         [this](std::shared_ptr<const std::vector<Dispatch>> fresh) {
           found = std::move(fresh);
+          size_t prefix = found->empty() ? 0 : sharedPrefixOf(*found);
           for (const Dispatch &dispatch : *found) {
             DispatchCells cells = cellsOf(dispatch);
+            auto ops =
+                dispatch.origins | std::views::take(8) |
+                std::views::transform([](const Origin &origin) { return shortOpName(origin.input.name); });
             auto *item = new QTreeWidgetItem(
-                list, {qstr(dispatch.name), qstr(cells.modelLines), qstr(shorten(cells.ops, 300))});
-            for (int column = 0; column < item->columnCount(); ++column)
-              item->setToolTip(column, plainTip(item->text(column)));
+                list, {qstr(dispatch.name.substr(prefix)), qstr(cells.modelLines), qstr(join(ops, ", "))});
+            for (int column = 0;
+                 const std::string &whole : {dispatch.name, cells.modelLines, shorten(cells.ops, 600)})
+              item->setToolTip(column++, plainTip(qstr(whole)));
           }
           list->setCurrentItem(list->topLevelItem(0));
           followSelection();
@@ -127,6 +149,7 @@ QString DispatchesView::compose() const {
     tiles << html::muted(tiling.level) + ' ' + html::code(tiling.sizes);
   DispatchCells cells = cellsOf(*dispatch);
   QString markup = html::paragraph(
+      html::code('@' + dispatch->name) + "<br>" +
       html::link("toggle",
                  dispatch.get() == session.navigation.dispatch() ? "Show all again" : "Show only this one") +
       ' ' +

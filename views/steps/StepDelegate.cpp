@@ -15,7 +15,7 @@ namespace lowerscope {
 constexpr int indentWidth = 10;
 
 static int numberWidth() {
-  return scaled(32);
+  return scaled(35);
 }
 
 static int lineHeight() {
@@ -159,11 +159,10 @@ void StepDelegate::paint(QPainter *painter, const QStyleOptionViewItem &option,
     paintStep(*painter, line, row);
   } else {
     QString text = row.steps.empty() ? qstr(row.text) : (row.isOpen ? "▾ " : "▸ ") + qstr(row.text);
-    QString note = row.kind == StepRow::PhaseFold
-                       ? QString("%1–%2").arg(row.steps.front()).arg(row.steps.back())
-                   : row.kind != StepRow::NotRun ? ""
-                   : session.run.isRunning()     ? "waiting"
-                                                 : "not run";
+    QString note = row.kind == StepRow::PhaseFold ? QString("%1–%2").arg(row.index).arg(row.steps.back())
+                   : row.kind != StepRow::NotRun  ? ""
+                   : session.run.isRunning()      ? "waiting"
+                                                  : "not run";
     QFont font = option.font;
     font.setPixelSize(scaled(12));
     font.setBold(row.kind == StepRow::NextStage || row.kind == StepRow::PhaseFold);

@@ -81,7 +81,9 @@ void StepsPanel::refresh() {
   QScopedValueRollback guard(refreshing, true);
   int scrolled = list->verticalScrollBar()->value();
   const Dispatch *chosen = session.navigation.dispatch();
-  dispatch->setText(chosen ? menuText("✕  Only " + qstr(chosen->name)) : "");
+  dispatch->setText(chosen ? menuText(dispatch->fontMetrics().elidedText(
+                                 "✕  Only " + qstr(chosen->name), Qt::ElideRight, width() - scaled(24)))
+                           : "");
   dispatch->setVisible(chosen);
   model->setRows(listStepRows(*session.run.trace(), listing()));
   list->doItemsLayout();

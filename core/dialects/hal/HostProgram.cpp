@@ -113,6 +113,11 @@ private:
 
 } // namespace
 
+std::string flagThatRetypes(std::string_view pass) {
+  return consume(pass, "iree-input-conversion-") && contains(pass, "mote-") ? concat("--iree-input-", pass)
+                                                                            : "";
+}
+
 bool isBeforeScheduling(const Step &step) {
   return !step.counts.byDialect.contains("stream") && !step.counts.byDialect.contains("vm");
 }

@@ -9,6 +9,9 @@ namespace lowerscope::hal {
 /// Whether the program still computes on tensors, so that `iree-compile` takes it as an input.
 bool isBeforeScheduling(const Step &step);
 
+/// For a pass that gives the whole program wider or narrower elements, the flag that asks for it. Else empty.
+std::string flagThatRetypes(std::string_view pass);
+
 /// Nothing where the step has ops that only IREE can lower, such as outlined dispatches.
 std::optional<std::string> hostProgramOf(const Snapshot &snapshot, std::string_view entry);
 
