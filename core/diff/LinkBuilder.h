@@ -63,8 +63,9 @@ void linkByOwnLocation(LinkBuilder &linker);
 
 /// Links each op that is still without a source to the likeliest of those that share its location.
 void linkBySharedLocation(LinkBuilder &linker);
-/// Of ops that share a location, pairs those whose names have one stem, as `mulf` and `fmul`, if there are as
-/// many of each.
+
+/// Gives each op that would count as removed the new op that has its location and the stem of its name, as
+/// `fmul` for `mulf`, if there are as many of each.
 void linkNamesakes(LinkBuilder &linker);
 
 /// Links a function that is gone to one that had the same body, and is still there.

@@ -122,12 +122,20 @@ void linkNamesakes(LinkBuilder &linker) {
     return;
   const Snapshot &before = linker.before, &after = linker.after;
   Homes homes(linker);
+  auto isNamesake = [&](OpId from, OpId to) {
+    return contains(after.ops[to].mnemonic(), before.ops[from].mnemonic().substr(0, 3));
+  };
+  auto isOpen = [&](OpId to) {
+    return std::ranges::all_of(linker.sources[to], [&](const Link &link) {
+      return link.evidence == Evidence::Inferred && link.kind == LinkKind::Derived &&
+             !isNamesake(link.before, to);
+    });
+  };
   // By the first and the number of the ops that hold their location, and by name.
   std::map<std::tuple<OpId, size_t, std::string_view>, std::pair<std::span<const OpId>, std::vector<OpId>>>
       groups;
   for (OpId to = 0; to < after.ops.size(); ++to)
-    if (!linker.hasSource(to) && linker.named[to] && !isConstant(after.ops[to]) &&
-        !after.ops[to].hasRegions()) {
+    if (linker.named[to] && isOpen(to) && !isConstant(after.ops[to]) && !after.ops[to].hasRegions()) {
       std::span<const OpId> near = homes.narrow(*linker.named[to]->sources[0], to);
       auto &[holders, made] = groups[{near[0], near.size(), after.ops[to].name}];
       holders = near;
@@ -137,11 +145,12 @@ void linkNamesakes(LinkBuilder &linker) {
     std::vector<OpId> old;
     std::ranges::copy_if(holders, std::back_inserter(old), [&](OpId from) {
       const Op &op = before.ops[from];
-      return !linker.hasTarget(from) && !isConstant(op) && !op.hasRegions() &&
-             contains(after.ops[made[0]].mnemonic(), op.mnemonic().substr(0, 3));
+      return !linker.hasTarget(from) && !isConstant(op) && !op.hasRegions() && isNamesake(from, made[0]);
     });
-    for (size_t i = 0; old.size() == made.size() && i < old.size(); ++i)
+    for (size_t i = 0; old.size() == made.size() && i < old.size(); ++i) {
+      linker.unlink(made[i]);
       linker.link(old[i], made[i], LinkKind::Derived, Evidence::Inferred);
+    }
   }
 }
 

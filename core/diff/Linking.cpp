@@ -126,10 +126,10 @@ static Lineage runPhases(LinkBuilder linker, const IrText *replayed, bool hasLoc
   if (hasLocations && !replayed)
     returnBorrowedLocations(linker);
   linkBranches(linker);
-  linkNamesakes(linker);
   linkByPlace(linker);
   linkRewritesByDataflow(linker);
   linkBySharedLocation(linker);
+  linkNamesakes(linker);
   linkMergedFunctions(linker);
   linkMerges(linker);
   return linker.finish();

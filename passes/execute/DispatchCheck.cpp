@@ -132,6 +132,7 @@ private:
     std::unique_ptr<Kernel> kernel = kernelAt(dispatch, step);
     Trial trial = witness;
     std::vector<Array> expected;
+    expected.reserve(witness.expected.size());
     for (const std::optional<Array> &output : witness.expected)
       expected.push_back(output.value_or(Array()));
     if (!kernel || !kernel->adopt(trial.inputs) || !kernel->adopt(expected))

@@ -86,7 +86,7 @@ void FindingsPanel::refresh() {
   if (finding != lastFinding)
     showsMessage = finding && finding->explanation.kind == FindingKind::Crash;
   lastFinding = finding;
-  tally->setText(count == 0 || session.run.trace()->isComparison ? ""
+  tally->setText(!finding || session.run.trace()->isComparison ? ""
                  : count == 1 ? finding->severity == Severity::Error ? "1 error" : "1 warning"
                               : QString("%1 of %2").arg(session.findings.findingIndex() + 1).arg(count));
   pager->setVisible(count > 1);
