@@ -117,6 +117,18 @@ def R : Op<D, "aten._scaled_mm"> { let summary = "<b>scaled</b>"; let descriptio
       testing::AllOf(HasSubstr("<b>scaled</b>"), HasSubstr("<img src=\"x\"> a<b"), HasSubstr("From Ops.td")));
 }
 
+TEST_F(Window, AFileThatTableGenRefusesIsNamedInPlaceOfTheDocs) {
+  TempFolder root;
+  root.add("Ops.td", R"(include "Missing.td"
+def R : Op<D, "aten._scaled_mm">;)");
+  open({.sources = {loadCase("scaled-mm-blames-constant").recipe().input}, .sourceRoots = {root.path()}});
+  settle();
+  session().navigation.select(
+      {0, opNamed(*session().run.analysis()->plainSnapshot(0), "torch.aten._scaled_mm")});
+  clickButton("Op docs");
+  EXPECT_THAT(pageText("Inspector"), HasSubstr("Missing.td"));
+}
+
 class Touring : public Window, public testing::WithParamInterface<std::string> {};
 
 TEST_P(Touring, EveryStopPointsAtItsOpWithNoOutsideCompiler) {

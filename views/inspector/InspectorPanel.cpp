@@ -87,6 +87,10 @@ QString InspectorPanel::composeSummary() const {
 
 QString InspectorPanel::composeOpDocs(std::string_view op) const {
   std::optional<Doc> doc = session.docIndex().op(op);
+  if (const std::vector<std::string> &problems = session.docIndex().problems; !doc && !problems.empty())
+    return html::muted(concat("There are no docs of ", op, ". ", problems[0],
+                              ". Add each folder that it includes from: ")) +
+           html::link("root", "Add Source Root…");
   return doc ? docMarkup(*doc)
              : html::muted(concat(
                    "There are no docs of ", op,
