@@ -22,9 +22,10 @@ static void gather(QMenu &menu, const QString &top, const QString &path, std::ve
     if (action->menu())
       gather(*action->menu(), top, plainName(*action) + ": ", choices);
     else if (!action->isSeparator() && action->isEnabled())
-      choices.push_back({top, path + plainName(*action),
-                         QKeySequence::listToString(action->shortcuts(), QKeySequence::NativeText),
-                         [action = QPointer(action)] {
+      choices.push_back({.menu = top,
+                         .name = path + plainName(*action),
+                         .keys = QKeySequence::listToString(action->shortcuts(), QKeySequence::NativeText),
+                         .action = [action = QPointer(action)] {
                            if (action)
                              action->trigger();
                          }});

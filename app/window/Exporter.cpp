@@ -52,7 +52,11 @@ void Exporter::exportGraph(PictureFormat format) {
     return;
   StepDiffPtr diff = session.navigation.shown()->diff;
   TracePtr trace = session.run.analysis()->tracePtr();
-  PictureRequest request{format, graph.options(), {}, session.navigation.selection(), &theme()};
+  PictureRequest request{.format = format,
+                         .options = graph.options(),
+                         .part = {},
+                         .around = session.navigation.selection(),
+                         .colours = &theme()};
   std::string path = askForFile("Export graph", QString("step%1").arg(diff->to),
                                 format == PictureFormat::Svg ? "svg" : "png");
   if (path.empty())

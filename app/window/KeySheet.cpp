@@ -12,18 +12,20 @@ void showKeySheet(QWidget &window, std::vector<Choice> choices) {
     return open->activateWindow();
   }
   std::erase_if(choices, [](const Choice &choice) { return choice.keys.isEmpty(); });
-  choices.insert(choices.end(), {{"In the graph", "Select the previous or next op", "Left; Right"},
-                                 {"In the graph", "Pan. So do dragging and the wheel", "Shift+Arrows"},
-                                 {"In the graph", "Zoom", "Ctrl+Wheel"},
-                                 {"In the graph", "Fold or open a region", "Space"},
-                                 {"In the editor", "Save", "Ctrl+S"},
-                                 {"In the editor", "Undo; redo", "Ctrl+Z; Ctrl+Shift+Z"},
-                                 {"In the editor", "Next error", "F8"},
-                                 {"In a pipeline", "List completions; take one", "Ctrl+Space; Tab"},
-                                 {"In a pipeline", "Switch a pass on or off", "Space"},
-                                 {"In a pipeline", "Move it", "Ctrl+Up; Ctrl+Down"},
-                                 {"In a pipeline", "Expand it; remove it", "Right; Del"},
-                                 {"Anywhere", "Dismiss a message, leave a field, or select nothing", "Esc"}});
+  choices.insert(
+      choices.end(),
+      {{.menu = "In the graph", .name = "Select the previous or next op", .keys = "Left; Right"},
+       {.menu = "In the graph", .name = "Pan. So do dragging and the wheel", .keys = "Shift+Arrows"},
+       {.menu = "In the graph", .name = "Zoom", .keys = "Ctrl+Wheel"},
+       {.menu = "In the graph", .name = "Fold or open a region", .keys = "Space"},
+       {.menu = "In the editor", .name = "Save", .keys = "Ctrl+S"},
+       {.menu = "In the editor", .name = "Undo; redo", .keys = "Ctrl+Z; Ctrl+Shift+Z"},
+       {.menu = "In the editor", .name = "Next error", .keys = "F8"},
+       {.menu = "In a pipeline", .name = "List completions; take one", .keys = "Ctrl+Space; Tab"},
+       {.menu = "In a pipeline", .name = "Switch a pass on or off", .keys = "Space"},
+       {.menu = "In a pipeline", .name = "Move it", .keys = "Ctrl+Up; Ctrl+Down"},
+       {.menu = "In a pipeline", .name = "Expand it; remove it", .keys = "Right; Del"},
+       {.menu = "Anywhere", .name = "Dismiss a message, leave a field, or select nothing", .keys = "Esc"}});
   auto *dialog = new QDialog(&window);
   dialog->setAttribute(Qt::WA_DeleteOnClose);
   dialog->setWindowTitle("Keys");

@@ -263,11 +263,13 @@ void MainWindow::showPalette() {
   std::vector<Choice> choices = choicesIn(*menuBar());
   if (const Trace *trace = current->run.trace())
     for (const Step &step : trace->steps)
-      choices.push_back(
-          {"Step", qstr(concat(step.pass, " (step ", step.number, ')')), {}, [this, number = step.number] {
-             showWorkspace();
-             current->navigation.goToStep(number);
-           }});
+      choices.push_back({.menu = "Step",
+                         .name = qstr(concat(step.pass, " (step ", step.number, ')')),
+                         .keys = {},
+                         .action = [this, number = step.number] {
+                           showWorkspace();
+                           current->navigation.goToStep(number);
+                         }});
   (new CommandPalette(*this, std::move(choices)))->open();
 }
 

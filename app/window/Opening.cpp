@@ -69,7 +69,7 @@ void MainWindow::replaceOpen(const std::function<void()> &open) try {
 
 void MainWindow::openPath(const QString &path) {
   if (!path.isEmpty())
-    replaceOpen([&] { current->open({path.toStdString()}); });
+    replaceOpen([&] { current->open({.input = path.toStdString()}); });
 }
 
 void MainWindow::browse() {

@@ -33,8 +33,8 @@ std::vector<Recipe> recentRecipes() {
                   .chunk = fields["chunk"].toInt()};
     for (const QVariant &stage : fields["stages"].toList()) {
       QStringList words = stage.toStringList();
-      Stage &read =
-          recipe.stages.emplace_back(Stage{words.value(0).toStdString(), words.value(1).toStdString()});
+      Stage &read = recipe.stages.emplace_back(
+          Stage{.tool = words.value(0).toStdString(), .pipeline = words.value(1).toStdString()});
       for (const QString &flag : words.mid(2))
         read.flags.push_back(flag.toStdString());
       for (const QString &entry : fields[QString("environment%1").arg(recipe.stages.size())].toStringList())

@@ -182,7 +182,8 @@ LineagePtr Analysis::lineage(int from, int to, const std::stop_token &stop) cons
     return across;
   std::vector<Link> reversed;
   for (const Link &link : across->links())
-    reversed.push_back({link.after, link.before, link.kind, link.evidence});
+    reversed.push_back(
+        {.before = link.after, .after = link.before, .kind = link.kind, .evidence = link.evidence});
   return std::make_shared<const Lineage>(std::move(reversed));
 }
 

@@ -8,7 +8,7 @@ namespace lowerscope {
 OpHistory beginHistory(const Analysis &analysis, int step, std::vector<OpId> ops,
                        const std::stop_token &stop) {
   Ancestry ancestry = ancestryOf(analysis, step, ops, stop);
-  return {step, std::move(ops), std::move(ancestry)};
+  return {.step = step, .ops = std::move(ops), .ancestry = std::move(ancestry)};
 }
 
 void addTypes(OpHistory &history, const Analysis &analysis, int value, const std::stop_token &stop) {

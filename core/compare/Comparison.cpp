@@ -76,7 +76,7 @@ std::string_view endingOf(const Trace &trace, int step) {
 } // namespace
 
 Comparison compareRuns(Analysis a, Analysis b, const std::stop_token &stop) {
-  Comparison runs{std::move(a), std::move(b)};
+  Comparison runs{.a = std::move(a), .b = std::move(b)};
   Passes left(runs.a.trace()), right(runs.b.trace());
   std::optional<uint64_t> weightsOfA = runs.a.weightsHash(stop), weightsOfB = runs.b.weightsHash(stop);
   runs.weightsAreCompared = weightsOfA && weightsOfB;
@@ -85,7 +85,10 @@ Comparison compareRuns(Analysis a, Analysis b, const std::stop_token &stop) {
   size_t nextA = 0, nextB = 0;
   auto advance = [&](bool inA, bool inB) {
     throwIfStopped(stop);
-    pair = {inA ? left.steps[nextA++] : pair.a, inB ? right.steps[nextB++] : pair.b, inA, inB};
+    pair = {.a = inA ? left.steps[nextA++] : pair.a,
+            .b = inB ? right.steps[nextB++] : pair.b,
+            .isInA = inA,
+            .isInB = inB};
     pair.differs = differ(runs, pair.a, pair.b, stop);
     runs.pairs.push_back(pair);
   };

@@ -21,17 +21,23 @@ static std::vector<Item> parseList(std::string_view json, const char *key, Read 
 
 std::vector<Example> parseExamples(std::string_view json) {
   return parseList<Example>(json, "examples", [](const nlohmann::json &entry) {
-    return Example{entry.at("name"), entry.at("title"), entry.at("summary"), entry.at("pipeline")};
+    return Example{.name = entry.at("name"),
+                   .title = entry.at("title"),
+                   .summary = entry.at("summary"),
+                   .pipeline = entry.at("pipeline")};
   });
 }
 
 static std::vector<Preset> parsePresets(std::string_view json) {
   return parseList<Preset>(json, "presets", [](const nlohmann::json &entry) {
-    Stage stage{entry.at("tool"), join(entry.at("passes").get<std::vector<std::string>>(), ",")};
+    Stage stage{.tool = entry.at("tool"),
+                .pipeline = join(entry.at("passes").get<std::vector<std::string>>(), ",")};
     stage.flags = entry.value("flags", stage.flags);
     stage.environment = entry.value("environment", stage.environment);
-    return Preset{entry.at("name"), entry.value("title", entry.at("name").get<std::string>()),
-                  std::move(stage), entry.value("dialects", std::vector<std::string>())};
+    return Preset{.name = entry.at("name"),
+                  .title = entry.value("title", entry.at("name").get<std::string>()),
+                  .stage = std::move(stage),
+                  .dialects = entry.value("dialects", std::vector<std::string>())};
   });
 }
 

@@ -41,7 +41,7 @@ Lineage::Lineage(std::vector<Link> links) : byBefore(std::move(links)) {
 Lineage Lineage::identity(int opCount) {
   std::vector<Link> links(opCount);
   for (OpId op = 0; op < opCount; ++op)
-    links[op] = {op, op};
+    links[op] = {.before = op, .after = op};
   return Lineage(std::move(links));
 }
 
@@ -49,8 +49,10 @@ Lineage Lineage::then(const Lineage &later) const {
   std::vector<Link> links;
   for (const Link &first : byBefore)
     for (const Link &second : later.targetsOf(first.after))
-      links.push_back({first.before, second.after, std::max(first.kind, second.kind),
-                       std::max(first.evidence, second.evidence)});
+      links.push_back({.before = first.before,
+                       .after = second.after,
+                       .kind = std::max(first.kind, second.kind),
+                       .evidence = std::max(first.evidence, second.evidence)});
   return Lineage(std::move(links));
 }
 

@@ -48,7 +48,7 @@ void LinkBuilder::link(OpId from, OpId to, LinkKind kind, Evidence evidence) {
   if (targets[from].size() < sources[to].size() ? std::ranges::count(targets[from], to) > 0
                                                 : std::ranges::count(sources[to], from, &Link::before) > 0)
     return;
-  sources[to].push_back({from, to, kind, evidence});
+  sources[to].push_back({.before = from, .after = to, .kind = kind, .evidence = evidence});
   targets[from].push_back(to);
   if (kind == LinkKind::Same)
     survivor[from] = to;

@@ -150,7 +150,12 @@ private:
     std::map<int, Path> byEnd;
     auto offer = [&](const Path *earlier, int end, int price, Values values) {
       if (auto known = byEnd.find(end); known == byEnd.end() || earlier->cost + price < known->second.cost)
-        byEnd[end] = {earlier, nullptr, earlier->depth + 1, end, earlier->cost + price, std::move(values)};
+        byEnd[end] = {.earlier = earlier,
+                      .jump = nullptr,
+                      .depth = earlier->depth + 1,
+                      .end = end,
+                      .cost = earlier->cost + price,
+                      .images = std::move(values)};
     };
     for (const Path *path : beam) {
       std::vector<Expected> operands = expectedOperands(op, *path);

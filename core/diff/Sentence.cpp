@@ -55,7 +55,12 @@ Group groupOfRewrite(const StepDiff &diff, const OpChange &change) {
   if (OpId self = diff.lineage->survivorOf(from);
       self != none && after.ops[self].name == before.ops[from].name)
     to = self;
-  Group group{Verb::Became, isMinor(before, from), {{before.ops[from].name, 1}}, after.ops[to].name, {}, 1};
+  Group group{.verb = Verb::Became,
+              .isMinor = isMinor(before, from),
+              .subjects = {{before.ops[from].name, 1}},
+              .outcome = after.ops[to].name,
+              .companions = {},
+              .count = 1};
   int alike = std::ranges::count(change.before, group.outcome, [&](OpId op) { return before.ops[op].name; });
   if (group.outcome != before.ops[from].name) {
     for (OpId op : workers(after, change.after))
@@ -64,17 +69,28 @@ Group groupOfRewrite(const StepDiff &diff, const OpChange &change) {
         group.companions.insert(after.ops[op].name);
   } else if (alike >
              std::ranges::count(change.after, group.outcome, [&](OpId op) { return after.ops[op].name; })) {
-    group = {diff.lineage->formerSelfOf(to) != none && change.after.size() == 1 ? Verb::Merged : Verb::Fused,
-             group.isMinor,
-             {{group.outcome, alike}},
-             {},
-             {},
-             alike};
+    group = {.verb = diff.lineage->formerSelfOf(to) != none && change.after.size() == 1 ? Verb::Merged
+                                                                                        : Verb::Fused,
+             .isMinor = group.isMinor,
+             .subjects = {{group.outcome, alike}},
+             .outcome = {},
+             .companions = {},
+             .count = alike};
   } else if (std::vector<OpId> made = workers(after, change.after);
              made.size() == 2 && std::erase(made, to) == 1) {
-    group = {Verb::Added, false, {{after.ops[made[0]].name, 1}}, {}, {}, 1};
+    group = {.verb = Verb::Added,
+             .isMinor = false,
+             .subjects = {{after.ops[made[0]].name, 1}},
+             .outcome = {},
+             .companions = {},
+             .count = 1};
   } else {
-    group = {Verb::Rewritten, group.isMinor, group.subjects, {}, {}, 1};
+    group = {.verb = Verb::Rewritten,
+             .isMinor = group.isMinor,
+             .subjects = group.subjects,
+             .outcome = {},
+             .companions = {},
+             .count = 1};
   }
   return group;
 }
@@ -98,12 +114,12 @@ std::optional<Group> groupOf(const StepDiff &diff, const OpChange &change, const
               : retyped.contains(op)                 ? Verb::Retyped
               : hasOtherWeights                      ? Verb::Reweighted
                                                      : Verb::Changed;
-  return Group{verb,
-               (isMinor(snapshot, op) && !hasOtherWeights) || verb == Verb::Moved,
-               {{snapshot.ops[op].name, 1}},
-               {},
-               {},
-               1};
+  return Group{.verb = verb,
+               .isMinor = (isMinor(snapshot, op) && !hasOtherWeights) || verb == Verb::Moved,
+               .subjects = {{snapshot.ops[op].name, 1}},
+               .outcome = {},
+               .companions = {},
+               .count = 1};
 }
 
 void absorb(Group &into, const Group &other) {

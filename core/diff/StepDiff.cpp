@@ -54,19 +54,19 @@ public:
       std::span<const Link> targets = lineage.targetsOf(from);
       Evidence evidence = targets.empty() ? overallEvidence : targets[0].evidence;
       if (to == none)
-        add({ChangeStatus::Removed, {from}, {}, evidence});
+        add({.status = ChangeStatus::Removed, .before = {from}, .after = {}, .evidence = evidence});
       else if (!sameContent(before, from, after, to) || !sameOperands(from, to) ||
                !sameSuccessors(from, to) || !sameDistinct(from, to))
-        add({ChangeStatus::Changed, {from}, {to}, evidence});
+        add({.status = ChangeStatus::Changed, .before = {from}, .after = {to}, .evidence = evidence});
       else if (moved[to])
-        add({ChangeStatus::Moved, {from}, {to}, evidence});
+        add({.status = ChangeStatus::Moved, .before = {from}, .after = {to}, .evidence = evidence});
     }
     for (OpId to = 0; to < after.ops.size(); ++to) {
       if (lineage.formerSelfOf(to) != none || after.isRoot(to) || isOnlySpelledOut(to, true))
         continue;
       ++diff.added;
       if (diff.changeOfAfter[to] == none)
-        add({ChangeStatus::Added, {}, {to}, overallEvidence});
+        add({.status = ChangeStatus::Added, .before = {}, .after = {to}, .evidence = overallEvidence});
     }
   }
 
@@ -116,8 +116,8 @@ private:
       if (!rewritten[from])
         continue;
       auto [entry, isNew] = changeOfGroup.try_emplace(groups.find(from), rewrites.size());
-      OpChange &change =
-          isNew ? rewrites.emplace_back(OpChange{ChangeStatus::Rewritten}) : rewrites[entry->second];
+      OpChange &change = isNew ? rewrites.emplace_back(OpChange{.status = ChangeStatus::Rewritten})
+                               : rewrites[entry->second];
       change.before.push_back(from);
       for (const Link &link : lineage.targetsOf(from))
         if (link.kind == LinkKind::Same || joins(link))
@@ -234,7 +234,11 @@ std::string_view StepDiff::formerType(ValueId value) const {
 }
 
 StepDiff diffSteps(int from, SnapshotPtr before, int to, SnapshotPtr after, LineagePtr lineage) {
-  StepDiff diff{from, to, std::move(before), std::move(after), std::move(lineage)};
+  StepDiff diff{.from = from,
+                .to = to,
+                .before = std::move(before),
+                .after = std::move(after),
+                .lineage = std::move(lineage)};
   Differ(diff).run();
   pairValues(diff);
   return diff;

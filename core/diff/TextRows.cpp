@@ -92,8 +92,10 @@ std::vector<TextRow> alignText(const StepDiff &diff) {
   std::vector<TextRow> rows;
   int i = 1, j = 1;
   auto emit = [&](bool takeLeft, bool takeRight) {
-    rows.push_back({takeLeft ? i : 0, takeRight ? j : 0, takeLeft ? left[i] : LineStatus::Same,
-                    takeRight ? right[j] : LineStatus::Same});
+    rows.push_back({.before = takeLeft ? i : 0,
+                    .after = takeRight ? j : 0,
+                    .beforeStatus = takeLeft ? left[i] : LineStatus::Same,
+                    .afterStatus = takeRight ? right[j] : LineStatus::Same});
     i += takeLeft;
     j += takeRight;
   };

@@ -32,8 +32,10 @@ public:
       TypeVerdict verdict = old.empty() || now.empty() ? TypeVerdict::Same : diffTypes(old, now).verdict;
       const Value &info = after.values[value];
       if (verdict != TypeVerdict::Same)
-        diff.types.push_back({diff.formerValue[value], value,
-                              info.op != none ? info.op : after.blocks[info.block].parent, verdict});
+        diff.types.push_back({.before = diff.formerValue[value],
+                              .after = value,
+                              .op = info.op != none ? info.op : after.blocks[info.block].parent,
+                              .verdict = verdict});
     }
     std::ranges::stable_sort(diff.types, {}, &TypeChange::op);
   }

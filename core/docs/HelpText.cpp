@@ -10,9 +10,9 @@ static DocField readEntry(std::string_view text) {
   size_t dash = std::min(text.find(" - "), text.size());
   std::string_view head = trim(text.substr(0, dash));
   size_t open = head.find('<');
-  return {std::string(head.substr(0, head.find_first_of(" =[<"))),
-          std::string(open == npos ? "" : head.substr(open + 1, head.rfind('>') - open - 1)),
-          std::string(trim(text.substr(std::min(dash + 3, text.size()))))};
+  return {.name = std::string(head.substr(0, head.find_first_of(" =[<"))),
+          .type = std::string(open == npos ? "" : head.substr(open + 1, head.rfind('>') - open - 1)),
+          .summary = std::string(trim(text.substr(std::min(dash + 3, text.size()))))};
 }
 
 static bool namesOutput(const DocField &flag) {

@@ -31,7 +31,7 @@ void addFields(const Json &records, const Json &dag, std::vector<DocField> &valu
     if (!argument[0].contains("def"))
       continue;
     const Json *constraint = &records.at(argument[0]["def"]);
-    DocField field{argument[1].is_string() ? argument[1] : ""};
+    DocField field{.name = argument[1].is_string() ? argument[1] : ""};
     if (isA(*constraint, "OpVariable")) {
       field.summary = textOf(*constraint, "summary");
       constraint = &records.at(constraint->at("constraint").at("def"));
@@ -47,19 +47,26 @@ void addRecords(Reference &reference, const Json &records, const std::string &so
   auto instancesOf = [&](const char *base) { return records.at("!instanceof").value(base, Json::array()); };
   for (const Json &name : instancesOf("Op")) {
     const Json &op = records.at(name);
-    Doc doc{concat(textOf(records.at(op.at("opDialect").at("def")), "name"), '.', textOf(op, "opName")),
-            textOf(op, "summary"), textOf(op, "description"), source};
+    Doc doc{.name =
+                concat(textOf(records.at(op.at("opDialect").at("def")), "name"), '.', textOf(op, "opName")),
+            .summary = textOf(op, "summary"),
+            .description = textOf(op, "description"),
+            .source = source};
     addFields(records, op.at("arguments"), doc.operands, doc.attributes);
     addFields(records, op.at("results"), doc.results, doc.results);
     reference.ops.emplace(doc.name, doc);
   }
   for (const Json &name : instancesOf("PassBase")) {
     const Json &pass = records.at(name);
-    Doc doc{textOf(pass, "argument"), textOf(pass, "summary"), textOf(pass, "description"), source};
+    Doc doc{.name = textOf(pass, "argument"),
+            .summary = textOf(pass, "summary"),
+            .description = textOf(pass, "description"),
+            .source = source};
     for (const Json &named : pass.at("options")) {
       const Json &option = records.at(named.at("def"));
-      doc.options.push_back(
-          {textOf(option, "argument"), textOf(option, "type"), textOf(option, "description")});
+      doc.options.push_back({.name = textOf(option, "argument"),
+                             .type = textOf(option, "type"),
+                             .summary = textOf(option, "description")});
     }
     reference.passes.emplace(doc.name, doc);
   }

@@ -175,7 +175,7 @@ MutableModule readMutableModule(std::string_view printed, const Snapshot *source
   SnapshotPtr generic = readIr(std::make_shared<const IrText>(normalizePrinted(printed, locations)));
   if (generic->ops.empty())
     throw UserError("The tool printed no IR.");
-  MutableModule module{readOp(*generic, 0, source)};
+  MutableModule module{.root = readOp(*generic, 0, source)};
   for (const Value &value : generic->values)
     module.types.emplace_back(value.type);
   if (auto weights = readWeights(printed); !weights.empty())

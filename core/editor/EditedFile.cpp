@@ -27,7 +27,7 @@ EditedFile EditedFile::of(std::string_view bytes, std::string_view name) {
                           [](std::string_view line) { return line.size() > limits::editedLineBytes; }))
     throw UserError(concat("'", name, "' has a line of over ", limits::editedLineBytes >> 10,
                            " KB, which is more than this editor takes.", advice));
-  EditedFile file{replaceAll(text, "\r\n", "\n"), hasMark};
+  EditedFile file{.text = replaceAll(text, "\r\n", "\n"), .hasMark = hasMark};
   file.hasCarriageReturns = 2 * (text.size() - file.text.size()) > size_t(std::ranges::count(text, '\n'));
   while (contains(text, "\n"))
     if (std::string_view line = takeLine(text);

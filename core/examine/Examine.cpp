@@ -137,7 +137,7 @@ private:
               "--mlir-print-ir-before-all would tell."
             : "No pass was running: the tool was reading its input or writing its output.";
     if (inPass)
-      finding.cause = Cause{finding.step};
+      finding.cause = Cause{.step = finding.step};
     if (inPass && !reductionNoteOf(trace).empty()) {
       auto all = std::views::iota(0, int(analysis.plainSnapshot(0)->ops.size()));
       blameCrashOnRemainingOps(finding, analysis, 0, {all.begin(), all.end()}, stop);
@@ -151,10 +151,10 @@ private:
       Finding &failure = report.findings[0];
       if (failure.cause && fault.step < failure.cause->step && leadsTo(analysis, fault, failure, stop))
         failure.cause =
-            Cause{fault.step,
-                  fault.origin,
-                  {fault.step, fault.op},
-                  "It still verified there, but was wrong already. " + fault.explanation.headline};
+            Cause{.step = fault.step,
+                  .origin = fault.origin,
+                  .op = {fault.step, fault.op},
+                  .reason = "It still verified there, but was wrong already. " + fault.explanation.headline};
       addOrGroup(report.findings, std::move(fault));
     }
   }
@@ -206,7 +206,7 @@ private:
     finding.explanation.kind = kindNamed(outcomeName(kind));
     finding.explanation.advice = generalAdvice(kind, step, diagnostic);
     if (kind == Outcome::BadInput)
-      finding.cause = Cause{0, finding.origin};
+      finding.cause = Cause{.step = 0, .origin = finding.origin};
     if (kind == Outcome::Verifier)
       finding.cause = blameInvalidOp(analysis, finding, stop);
 

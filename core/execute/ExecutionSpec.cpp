@@ -161,7 +161,10 @@ ExecutionSpec ExecutionSpec::of(const Trace &trace, const Snapshot &first, Execu
       throw UserError(
           concat(flag, " wants a number that is not negative, and got ", shortNumber(*bound), '.'));
   takeFromComments(trace.source ? std::string_view(trace.source->text) : "", request);
-  ExecutionSpec spec{Signature::of(first, request.entry), request.tolerance, request.limits, request.seed};
+  ExecutionSpec spec{.signature = Signature::of(first, request.entry),
+                     .tolerance = request.tolerance,
+                     .limits = request.limits,
+                     .seed = request.seed};
   bool searches = request.inputs.empty() && !spec.signature.arguments.empty();
   if (searches && !request.expected.empty())
     throw UserError(
@@ -170,7 +173,7 @@ ExecutionSpec ExecutionSpec::of(const Trace &trace, const Snapshot &first, Execu
     spec.shapes = readShapes(spec.signature, request);
   if (searches)
     return spec;
-  Trial &trial = spec.given.emplace(Trial{loadInputs(spec.signature, request.inputs)});
+  Trial &trial = spec.given.emplace(Trial{.inputs = loadInputs(spec.signature, request.inputs)});
   if (!request.printed.empty())
     trial.expectedPrintout = Printout{Array::parse(request.printed)};
   loadExpected(spec.signature, trial, request.expected);

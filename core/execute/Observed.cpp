@@ -71,8 +71,8 @@ Observed::Observed(MutableModule program, std::string name)
       // The first has no values yet, and the second none once the function has returned.
       if (std::optional<Port> port = Port::of(module.types[op.results[i]]);
           port && port->kind != Port::Vector && !op.isHelper() &&
-          !(op.info().is(Trait::Allocation) && port->kind == Port::Tensor) && !op.info().is(Trait::Stack))
-        all.push_back({op.results[i], op.source, i, std::move(*port)});
+          (!op.info().is(Trait::Allocation) || port->kind != Port::Tensor) && !op.info().is(Trait::Stack))
+        all.push_back({.id = op.results[i], .source = op.source, .result = i, .port = std::move(*port)});
 }
 
 std::pair<std::string, ExecutionSpec> Observed::returning(const std::vector<Value> &wanted,

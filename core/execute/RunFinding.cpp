@@ -58,7 +58,8 @@ public:
     if (op)
       finding.origin = originOf(analysis, op, stop);
     if (diagnosis.guilty)
-      finding.cause = Cause{*diagnosis.guilty, finding.origin, op, diagnosis.reason};
+      finding.cause =
+          Cause{.step = *diagnosis.guilty, .origin = finding.origin, .op = op, .reason = diagnosis.reason};
 
     if (stopped && finding.cause && diagnosis.op)
       std::tie(finding.cause->op, finding.cause->origin) =

@@ -38,11 +38,13 @@ std::optional<Port> Port::of(std::string_view type) {
   std::optional<ElementType> element = elementTypeNamed(parsed.isShaped() ? parsed.element : type);
   if (!element || (parsed.isShaped() && !parsed.ranked) || std::ranges::any_of(parsed.dims, &Dim::scalable))
     return std::nullopt;
-  return Port{!parsed.isShaped()                      ? Scalar
-              : parsed.container == Container::Vector ? Vector
-              : parsed.container == Container::MemRef ? Buffer
-                                                      : Tensor,
-              std::string(type), *element, parsed.dims};
+  return Port{.kind = !parsed.isShaped()                      ? Scalar
+                      : parsed.container == Container::Vector ? Vector
+                      : parsed.container == Container::MemRef ? Buffer
+                                                              : Tensor,
+              .type = std::string(type),
+              .element = *element,
+              .dims = parsed.dims};
 }
 
 bool Port::isDynamic() const {

@@ -223,7 +223,12 @@ private:
       return std::nullopt;
     const Watched &now = after.at(match->second);
     Closeness same = closenessOf(was, now);
-    Difference found{watch, &was, &now, match->second.op, 0, none};
+    Difference found{.watch = watch,
+                     .was = &was,
+                     .now = &now,
+                     .successor = match->second.op,
+                     .evaluation = 0,
+                     .element = none};
     size_t both = std::min(was.evaluations.size(), now.evaluations.size());
     for (; found.evaluation < both; ++found.evaluation) {
       found.element =
@@ -251,7 +256,13 @@ private:
         auto near = std::ranges::lower_bound(all, same.normal(value) - same.margin(value));
         if (std::isnan(value) ? !hasNan
                               : near == all.end() || *near > same.normal(value) + same.margin(value))
-          return isInStep ? found : Difference{watch, &was, &now, found.successor, evaluation, element};
+          return isInStep ? found
+                          : Difference{.watch = watch,
+                                       .was = &was,
+                                       .now = &now,
+                                       .successor = found.successor,
+                                       .evaluation = evaluation,
+                                       .element = element};
         ++element;
       }
     found.isWeak = true;

@@ -118,11 +118,11 @@ Cause blameInvalidOp(const Analysis &analysis, const Finding &finding, const std
   const Trace &trace = analysis.trace();
   int before = trace.steps[finding.step].before;
   if (finding.op == none || trace.steps[before].isMissing)
-    return {finding.step};
+    return {.step = finding.step};
   OpRef op{before, RewriteSite(analysis.diff(finding.step, stop)).findMishandled(finding.op)};
   if (!op)
-    return {finding.step};
-  Cause cause{finding.step, originOf(analysis, op, stop), op};
+    return {.step = finding.step};
+  Cause cause{.step = finding.step, .origin = originOf(analysis, op, stop), .op = op};
   if (cause.isOtherThan(finding.origin))
     cause.reason = concat(trace.steps[finding.step].pass, " rewrote the ",
                           analysis.plainSnapshot(before)->ops[op.op].name, " next to the op that fails.");
@@ -130,7 +130,10 @@ Cause blameInvalidOp(const Analysis &analysis, const Finding &finding, const std
   while (std::optional<Explanation> fault = op ? hiddenFaultOf(analysis, op, stop) : std::nullopt) {
     while (op.step > 0 && !trace.steps[op.step].changed)
       op.step = trace.steps[op.step].before;
-    cause = {op.step, cause.origin, op, "It still verified there, but was wrong already. " + fault->headline};
+    cause = {.step = op.step,
+             .origin = cause.origin,
+             .op = op,
+             .reason = "It still verified there, but was wrong already. " + fault->headline};
     int earlier = trace.steps[op.step].before;
     op = {earlier, op.step == 0 ? none : followOp(analysis, op, earlier, stop)};
   }
@@ -153,7 +156,7 @@ Cause blameCreator(const Analysis &analysis, OpRef op, const std::stop_token &st
   const std::vector<Step> &steps = analysis.trace().steps;
   // All ops look new in the first dump of a log that lacks its input.
   bool isUnseen = birth.step > 0 && steps[steps[birth.step].before].isMissing;
-  return {isUnseen ? 0 : birth.step, originOf(analysis, op, stop), birth};
+  return {.step = isUnseen ? 0 : birth.step, .origin = originOf(analysis, op, stop), .op = birth};
 }
 
 std::optional<Cause> blameSurvivor(const Analysis &analysis, OpRef op, const std::stop_token &stop) {

@@ -64,7 +64,7 @@ std::vector<int> changingSteps(const Trace &trace) {
 
 Finding warningAt(const Analysis &analysis, OpRef op, Explanation explanation, const std::stop_token &stop) {
   Finding finding = findingAt(analysis, op, std::move(explanation), stop);
-  finding.cause = Cause{op.step, finding.origin, op};
+  finding.cause = Cause{.step = op.step, .origin = finding.origin, .op = op};
   return finding;
 }
 

@@ -16,7 +16,7 @@ Mention mention(const Analysis &analysis, OpRef op, std::string role, const std:
 }
 
 Finding findingAt(const Analysis &analysis, OpRef op, Explanation explanation, const std::stop_token &stop) {
-  Finding finding{Severity::Warning, op.step, op.op};
+  Finding finding{.severity = Severity::Warning, .step = op.step, .op = op.op};
   finding.explanation = std::move(explanation);
   if (!op)
     return finding;

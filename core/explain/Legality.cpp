@@ -88,7 +88,8 @@ public:
 
   void run(const Diagnostic &diagnostic) {
     Cause cause = blameSurvivor(analysis, culprit, stop)
-                      .value_or(Cause{finding.step, originOf(analysis, culprit, stop), culprit});
+                      .value_or(Cause{
+                          .step = finding.step, .origin = originOf(analysis, culprit, stop), .op = culprit});
     if (int birth = blameCreator(analysis, culprit, stop).step;
         cause.reason.empty() && birth > 0 && birth < finding.step)
       cause.reason =

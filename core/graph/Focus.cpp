@@ -41,8 +41,10 @@ GraphFocus focusOn(const Analysis &analysis, const StepDiff &diff, FocusKind kin
                    const std::stop_token &stop) {
   if (kind == FocusKind::None || !op)
     return {};
-  GraphFocus focus{
-      kind, {op}, hops, std::string((op.step == diff.to ? diff.after : diff.before)->ops[op.op].name)};
+  GraphFocus focus{.kind = kind,
+                   .ops = {op},
+                   .hops = hops,
+                   .subject = std::string((op.step == diff.to ? diff.after : diff.before)->ops[op.op].name)};
   std::optional<Origin> origin = kind == FocusKind::Became ? originOf(analysis, op, stop) : std::nullopt;
   if (!origin)
     return focus;

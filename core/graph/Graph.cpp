@@ -97,7 +97,7 @@ void addRemovedOps(Graph &graph, const Graph &earlier, const StepDiff &diff) {
     int from = counterpart[edge.from], to = counterpart[edge.to];
     if (edge.kind != EdgeKind::Order && from != none && to != none && from != to &&
         std::max(from, to) >= kept)
-      graph.edges.push_back({from, to, EdgeKind::Former});
+      graph.edges.push_back({.from = from, .to = to, .kind = EdgeKind::Former});
   }
   std::vector<int> order(graph.nodes.size());
   std::iota(order.begin(), order.end(), 0);

@@ -124,8 +124,8 @@ std::string summarizeDetails(const Snapshot &snapshot, OpId op, const std::vecto
   // A buffer is told by the edge from its writer, not by its allocation.
   for (int i = 0; i < operands.size() && parts.size() < 12; ++i)
     if (std::string helper = describeHelper(snapshot, operands[i].value, helpers, false);
-        !helper.empty() && !(isAllocation(snapshot.ops[snapshot.definer(operands[i].value)]) &&
-                             !operands[i].type.starts_with("tensor")))
+        !helper.empty() && (!isAllocation(snapshot.ops[snapshot.definer(operands[i].value)]) ||
+                            operands[i].type.starts_with("tensor")))
       parts.push_back(i == firstOutput ? "outs: " + helper : helper);
   if (isConstant(snapshot.ops[op]))
     return describeConstant(snapshot, op);

@@ -66,8 +66,9 @@ private:
       Level &parentOp = level(slice.nodes[node].cluster);
       itemOfNode[node] = parentOp.nodes.size();
       parentOp.nodes.push_back(node);
-      parentOp.layers.items.push_back(
-          {slice.nodes[node].box.width, slice.nodes[node].box.height, orders[node]});
+      parentOp.layers.items.push_back({.width = slice.nodes[node].box.width,
+                                       .height = slice.nodes[node].box.height,
+                                       .order = orders[node]});
       for (int cluster = slice.nodes[node].cluster; cluster != none; cluster = parentOf(cluster))
         latest[cluster] = std::max(latest[cluster], orders[node]);
     }
@@ -105,7 +106,7 @@ private:
     };
     for (const GraphEdge &edge : slice.edges)
       if (auto [from, to] = placesOf(edge.from, edge.to); edge.from != edge.to && !isBackwards(edge))
-        level(from.back().cluster).layers.wires.push_back({from.back().item, to.back().item});
+        level(from.back().cluster).layers.wires.push_back({.from = from.back().item, .to = to.back().item});
     sequences.reserve(levels.size());
     for (Level &each : levels) {
       sequences.push_back(each.layers.sequence());
@@ -128,10 +129,10 @@ private:
       // An edge that only keeps an order is not drawn, so it needs no room inside other frames.
       size_t inner = edge.kind == EdgeKind::Order ? 0 : from.size() - 1;
       for (size_t i = 0; i < inner; ++i)
-        add(from[i].cluster, {from[i].item, Layers::outside});
-      add(from.back().cluster, {from.back().item, to.back().item});
+        add(from[i].cluster, {.from = from[i].item, .to = Layers::outside});
+      add(from.back().cluster, {.from = from.back().item, .to = to.back().item});
       for (size_t i = edge.kind == EdgeKind::Order ? 0 : to.size() - 1; i-- > 0;)
-        add(to[i].cluster, {Layers::outside, to[i].item});
+        add(to[i].cluster, {.from = Layers::outside, .to = to[i].item});
     }
   }
 
@@ -225,8 +226,10 @@ private:
     for (int id = 0; id < here.nodes.size() + here.clusters.size(); ++id) {
       const Layers::Item &item = here.layers.items[id];
       Point origin = here.rowOrigins[item.row];
-      Box box{corner.x + origin.x + item.x - (item.width / 2),
-              corner.y + origin.y + ((here.rowHeights[item.row] - item.height) / 2), item.width, item.height};
+      Box box{.x = corner.x + origin.x + item.x - (item.width / 2),
+              .y = corner.y + origin.y + ((here.rowHeights[item.row] - item.height) / 2),
+              .width = item.width,
+              .height = item.height};
       if (id < here.nodes.size()) {
         slice.nodes[here.nodes[id]].box = box;
       } else {
@@ -251,7 +254,7 @@ private:
         int row = here.layers.items[item].row, column = here.columnOfRow[row];
         double top = corner.y + here.rowOrigins[row].y, bottom = top + here.rowHeights[row];
         double x = corner.x + here.rowOrigins[row].x + here.layers.items[item].x + offset;
-        passages.push_back({x, fromTop ? top : bottom, toBottom ? bottom : top});
+        passages.push_back({.x = x, .top = fromTop ? top : bottom, .bottom = toBottom ? bottom : top});
         if (cluster == none)
           passages.back().gutter = here.gutters[column];
       };

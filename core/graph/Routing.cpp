@@ -47,7 +47,7 @@ void leanTowardsTheRest(auto &&way, const Box &box) {
 void setBounds(GraphEdge &edge) {
   auto [left, right] = std::ranges::minmax(edge.spline | std::views::transform(&Point::x));
   auto [top, bottom] = std::ranges::minmax(edge.spline | std::views::transform(&Point::y));
-  edge.bounds = {left - 10, top - 10, right - left + 20, bottom - top + 20};
+  edge.bounds = {.x = left - 10, .y = top - 10, .width = right - left + 20, .height = bottom - top + 20};
 }
 
 /// `tops` has each row's distance from the first, and then the whole height.

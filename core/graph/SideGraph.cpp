@@ -165,7 +165,7 @@ private:
     node.lines.push_back(
         {{shorten(label, 32), TextRole::Title}, {concat("  ", counted(block.ops.size(), "op"))}});
     if (open) {
-      node.cluster = addCluster({cluster, {}, node.op});
+      node.cluster = addCluster({.parent = cluster, .label = {}, .op = node.op});
       node.lines.push_back({{"▾ open"}});
     } else {
       OpId last = block.ops.begin;
@@ -217,7 +217,7 @@ private:
                                  shorten(diff.before->ops[replaced].name, 48),
                                  others > 0 ? concat(" and ", others, " more") : "",
                                  change.evidence == Evidence::Inferred ? " (inferred)" : "");
-      entry->second = addCluster({cluster, std::move(label), {diff.from, replaced}});
+      entry->second = addCluster({.parent = cluster, .label = std::move(label), .op = {diff.from, replaced}});
     }
     return entry->second;
   }
@@ -235,7 +235,7 @@ private:
     Span shown{id, open ? id + 1 : op.end};
     node.isFailing = holdsFailure(shown);
     if (open)
-      node.cluster = addCluster({node.cluster, {}, node.op});
+      node.cluster = addCluster({.parent = node.cluster, .label = {}, .op = node.op});
     else
       node.mark = markOf(node.mark, inside);
 
@@ -282,7 +282,7 @@ private:
       return;
     auto [entry, isNew] = edgeIndex.try_emplace({from, to}, graph.edges.size());
     if (isNew)
-      graph.edges.push_back({from, to, kind});
+      graph.edges.push_back({.from = from, .to = to, .kind = kind});
     if (!fault.empty())
       graph.edges[entry->second].fault = std::move(fault);
   }

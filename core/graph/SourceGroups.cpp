@@ -63,7 +63,10 @@ private:
       auto [child, isFirst] = calls[call].children.try_emplace(key, calls.size());
       int found = child->second;
       if (isFirst) {
-        calls.push_back({shortPlace(frame), {}, calls[call].path, int(calls[call].children.size()) - 1});
+        calls.push_back({.place = shortPlace(frame),
+                         .children = {},
+                         .path = calls[call].path,
+                         .turn = int(calls[call].children.size()) - 1});
         calls.back().path.push_back(found);
       }
       call = found;

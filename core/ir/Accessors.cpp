@@ -145,7 +145,7 @@ MixedIntegers bracketedIndices(const Snapshot &snapshot, OpId op) {
 bool hasKeyword(const Snapshot &snapshot, OpId op, std::string_view word) {
   std::string own = stripLocations(afterName(snapshot, op));
   for (size_t at = own.find(word); at != npos; at = own.find(word, at + 1))
-    if (at == 0 || !(isIdentifierChar(own[at - 1]) || own[at - 1] == '@' || own[at - 1] == '%'))
+    if (at == 0 || (!isIdentifierChar(own[at - 1]) && own[at - 1] != '@' && own[at - 1] != '%'))
       return true;
   return false;
 }

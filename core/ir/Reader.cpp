@@ -97,7 +97,8 @@ private:
     BlockId block = none;
     auto startBlock = [&](std::string_view label, const std::vector<Value> &arguments) {
       int index = block == none ? 0 : out.blocks[block].index + 1;
-      block = labels[label] = addBlock({label, parent, region, index}, arguments);
+      block = labels[label] =
+          addBlock({.label = label, .parent = parent, .region = region, .index = index}, arguments);
     };
 
     while ((at = skipBlank(text, at)) < text.size() && (peek() != '}' || parent == none)) {
@@ -139,8 +140,12 @@ private:
     block.arguments.begin = block.arguments.end = out.values.size();
     for (const Value &argument : arguments) {
       scopes.define(argument.name, {block.arguments.end, block.arguments.end + 1});
-      out.values.push_back(
-          {argument.name, argument.type, none, id, block.arguments.size(), argument.isGuessed});
+      out.values.push_back({.name = argument.name,
+                            .type = argument.type,
+                            .op = none,
+                            .block = id,
+                            .index = block.arguments.size(),
+                            .isGuessed = argument.isGuessed});
       ++block.arguments.end;
     }
     out.blocks.push_back(block);
@@ -153,8 +158,8 @@ private:
       size_t end = skipGroup(at);
       for (std::string_view argument : splitTopLevel(unwrap(text.substr(at, end - at), '(')))
         if (size_t colon = argument.find(':'); colon != npos)
-          arguments.push_back(
-              {trim(argument.substr(0, colon)), keepType(leadingType(argument.substr(colon + 1)))});
+          arguments.push_back({.name = trim(argument.substr(0, colon)),
+                               .type = keepType(leadingType(argument.substr(colon + 1)))});
       at = skipBlank(text, end);
     }
     if (peek() == ':')
@@ -196,11 +201,11 @@ private:
         count = 1;
       groups.emplace_back(name, Span{int(out.values.size()), int(out.values.size() + count)});
       for (int i = 0; i < count; ++i)
-        out.values.push_back({count == 1 ? name : out.keep(concat(name, '#', i)),
-                              {},
-                              op,
-                              none,
-                              int(out.values.size()) - first});
+        out.values.push_back({.name = count == 1 ? name : out.keep(concat(name, '#', i)),
+                              .type = {},
+                              .op = op,
+                              .block = none,
+                              .index = int(out.values.size()) - first});
     }
     return groups;
   }
@@ -358,9 +363,10 @@ private:
         if (operand.value != none && !mention.isAssigned)
           return false;
         bool isCounter = operand.type.empty() && out.ops[state.id].is(Trait::Loop);
-        arguments.push_back({operand.name, mention.initial != none ? out.values[mention.initial].type
-                                           : isCounter             ? "index"
-                                                                   : operand.type});
+        arguments.push_back({.name = operand.name,
+                             .type = mention.initial != none ? out.values[mention.initial].type
+                                     : isCounter             ? "index"
+                                                             : operand.type});
         arguments.back().isGuessed = mention.initial != none && out.values[mention.initial].isGuessed;
         return true;
       });

@@ -49,12 +49,12 @@ std::optional<SliceOp> readSliceOp(const Snapshot &snapshot, OpId op, bool throu
     for (std::optional<int64_t> &entry : list)
       if (throughConstants && !entry && next < operands.size())
         entry = constantInteger(snapshot, operands[next++].value);
-  SliceOp slice{parseType(operands[inserts ? 1 : 0].type),
-                parseType(inserts ? operands[0].type : snapshot.results(op)[0].type),
-                inserts,
-                lists[0],
-                lists[1],
-                lists[2]};
+  SliceOp slice{.whole = parseType(operands[inserts ? 1 : 0].type),
+                .part = parseType(inserts ? operands[0].type : snapshot.results(op)[0].type),
+                .inserts = inserts,
+                .offsets = lists[0],
+                .sizes = lists[1],
+                .strides = lists[2]};
   return slice.whole.ranked && slice.part.ranked ? std::optional(slice) : std::nullopt;
 }
 

@@ -63,7 +63,7 @@ void applyEntry(const DataNode &entry, OpInfo &info) {
     else if (key == "elementwise" || key == "moves")
       (key == "moves" ? info.moves : info.elementwise) = countIn(field);
     else if (key == "indexes")
-      info.indexes = std::min(countIn(field), int(SHRT_MAX));
+      info.indexes = std::min(countIn(field), SHRT_MAX);
     else if (key == "broadcasting")
       info.broadcasting = Broadcasting(field.choice({"none", "sizes", "ranks"}));
     else if (key == "yields")

@@ -39,9 +39,11 @@ void blameCrashOnRemainingOps(Finding &finding, const Analysis &analysis, int st
                       !isTerminator(*snapshot, op), snapshot->ops[op].end - op, op);
   });
   OpRef chief{step, remains[0]};
-  finding.cause = Cause{finding.cause->step, originOf(analysis, chief, stop), chief,
-                        concat("Reducing the input left ", counted(remains.size(), "op"), ", chiefly the ",
-                               snapshot->ops[chief.op].name, '.')};
+  finding.cause = Cause{.step = finding.cause->step,
+                        .origin = originOf(analysis, chief, stop),
+                        .op = chief,
+                        .reason = concat("Reducing the input left ", counted(remains.size(), "op"),
+                                         ", chiefly the ", snapshot->ops[chief.op].name, '.')};
   finding.related.clear();
   for (OpId op : remains | std::views::take(mostMentions))
     finding.related.push_back(mention(analysis, {step, op}, "It takes the", stop));

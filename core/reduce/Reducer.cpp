@@ -54,7 +54,10 @@ private:
     std::mutex mutex;
     auto announce = [&] {
       if (setup.onProgress)
-        setup.onProgress({result.best.module.countOps(), result.best.countPasses(), result.attempts, name});
+        setup.onProgress({.ops = result.best.module.countOps(),
+                          .passes = result.best.countPasses(),
+                          .attempts = result.attempts,
+                          .reduction = name});
     };
     forEachInParallel(count, [&](size_t number) {
       throwIfStopped(stop);

@@ -116,7 +116,7 @@ std::vector<PipelineEdit> proposeEdits(const PipelineFailure &failure,
     const Anchor &anchor = passes[std::min<int>(position, int(passes.size()) - 1)].anchor;
     for (const std::string &name : available)
       if (!own.contains(name) && mayRepair(name) && !changesTarget(name, passes))
-        add(0, {{name, {}, anchor}, position});
+        add(0, {{.name = name, .options = {}, .anchor = anchor}, position});
   }
   std::ranges::stable_sort(ranked, std::greater(), [](const auto &entry) { return entry.first; });
   auto edits = ranked | std::views::values;

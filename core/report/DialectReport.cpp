@@ -24,7 +24,7 @@ std::string importText(const ImportedDialects &dialects, const std::map<std::str
   for (const auto &[name, dialect] : dialects) {
     out += concat("Wrote ", files.at(name), ": ", counted(dialect.entries.size(), "op"), " of ", name, ".\n");
     if (!dialect.unknownEffects.empty())
-      out += concat("  Only their C++ says what these read and write. Add \"reads\" and \"writes\" to: ",
+      out += concat(R"(  Only their C++ says what these read and write. Add "reads" and "writes" to: )",
                     join(dialect.unknownEffects, ", "), '\n');
     if (dialect.buffers.empty())
       out += "  If it has buffer types, list them under \"types\".\n";

@@ -65,7 +65,7 @@ std::string dispatchesJson(const std::vector<Dispatch> &dispatches) {
                     {"merged", dispatch.twins.size()},
                     {"tile_sizes", tiles},
                     {"vector_types", dispatch.vectorTypes},
-                    {"stack_bytes", dispatch.stackBytes ? Json(*dispatch.stackBytes) : Json()}});
+                    {"stack_bytes", dispatch.stackBytes ? Json(dispatch.stackBytes.value_or(0)) : Json()}});
   }
   return document("dispatches", {{"dispatches", list}});
 }

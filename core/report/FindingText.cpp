@@ -36,8 +36,8 @@ static BlameSide sideOf(const Analysis &analysis, int step, OpRef op, const std:
 FindingWords wordsOf(const Analysis &analysis, const Finding &finding) {
   FindingWords words;
   if (finding.cause && finding.isCausedElsewhere())
-    words = {sideOf(analysis, finding.step, {finding.step, finding.op}, finding.origin),
-             sideOf(analysis, finding.cause->step, finding.cause->op, finding.cause->origin)};
+    words = {.symptom = sideOf(analysis, finding.step, {finding.step, finding.op}, finding.origin),
+             .cause = sideOf(analysis, finding.cause->step, finding.cause->op, finding.cause->origin)};
   for (const Mention &other : finding.related)
     words.related.push_back(mentionText(analysis, other));
   constexpr int mostRows = 128, mostColumns = 288;

@@ -108,7 +108,7 @@ Recipe parseCommand(std::string_view command) {
 Recipe recipeOfWords(const std::vector<std::string> &words) {
   if (words.empty())
     throw UserError("No command follows '--'. Give one, as in: -- mlir-opt in.mlir --cse");
-  return recipeOfPipes({ShellPipe{ShellStage{words}}});
+  return recipeOfPipes({ShellPipe{ShellStage{.words = words}}});
 }
 
 std::vector<std::string> environmentWords(const std::vector<std::string> &environment) {

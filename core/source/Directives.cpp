@@ -29,7 +29,7 @@ std::vector<Chunk> splitIntoChunks(std::string_view text, std::string_view marke
       continue;
     }
     std::string_view piece = text.substr(start, at - start);
-    chunks.push_back({line, piece, firstSymbol(piece), column});
+    chunks.push_back({.firstLine = line, .text = piece, .title = firstSymbol(piece), .firstColumn = column});
     line += std::ranges::count(piece, '\n');
     column = marker.size() +
              (contains(piece, "\n") ? piece.size() - piece.rfind('\n') - 1 : column + piece.size());

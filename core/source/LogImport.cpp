@@ -112,7 +112,7 @@ public:
       return assembler.add(dump, ir);
     if (dump.isBefore) {
       finishEarlierPasses(op, ir);
-      started.push_back({dump, op, ir});
+      started.push_back({.dump = dump, .op = op, .ir = ir});
       started.back().dump.body.clear();
     } else {
       std::erase_if(started,
@@ -228,7 +228,7 @@ Trace importLog(const std::string &name, const LogBlocks &blocks, const std::sto
                            "IR dump. Run the compiler with --mlir-print-ir-after-all, and save its stderr."));
 
   IrTextPtr base = std::make_shared<const IrText>(survey.start.render());
-  Trace trace{.recipe = {name, {Stage{.tool = ""}}},
+  Trace trace{.recipe = {.input = name, .stages = {Stage{.tool = ""}}},
               .toolVersions = {"version unknown"},
               .provenance = Provenance::Dumps};
   trace.steps.push_back(survey.knowsInput ? inputStep(base) : Step{.ir = verbatim(""), .isMissing = true});

@@ -118,10 +118,14 @@ public:
   }
 
   Step step(const Json &entry, const Trace &trace, int count) const {
-    Step step{int(trace.steps.size()), entry.at("stage"),
-              entry.at("parent"),      entry.at("before"),
-              entry.at("pass"),        entry.at("options"),
-              entry.at("anchors"),     choice<StepStatus>(entry.at("status"), statuses)};
+    Step step{.number = int(trace.steps.size()),
+              .stage = entry.at("stage"),
+              .parent = entry.at("parent"),
+              .before = entry.at("before"),
+              .pass = entry.at("pass"),
+              .options = entry.at("options"),
+              .anchors = entry.at("anchors"),
+              .status = choice<StepStatus>(entry.at("status"), statuses)};
     int shared = entry.at("text");
     require(step.stage >= 0 && step.stage < trace.recipe.stages.size() && shared >= 0 &&
             shared <= step.number);
@@ -142,8 +146,10 @@ public:
                            .splitMarker = document.at("split_marker"),
                            .chunk = document.at("chunk")}};
     for (const Json &stage : document.at("stages")) {
-      trace.recipe.stages.push_back({stage.at("tool"), stage.at("pipeline"), stage.at("flags"),
-                                     stage.value("environment", std::vector<std::string>())});
+      trace.recipe.stages.push_back({.tool = stage.at("tool"),
+                                     .pipeline = stage.at("pipeline"),
+                                     .flags = stage.at("flags"),
+                                     .environment = stage.value("environment", std::vector<std::string>())});
       trace.toolVersions.push_back(stage.at("version"));
     }
     if (document.at("has_source"))
@@ -158,7 +164,10 @@ public:
       require(depth[step.number] <= limits::nesting + 1);
     }
     for (const Json &pass : document.at("not_run"))
-      trace.notRun.push_back({pass.at("pass"), pass.at("options"), pass.at("anchor"), pass.at("stage")});
+      trace.notRun.push_back({.name = pass.at("pass"),
+                              .options = pass.at("options"),
+                              .anchor = pass.at("anchor"),
+                              .stage = pass.at("stage")});
     trace.diagnostics = diagnostics(document.at("diagnostics"));
     for (const Diagnostic &diagnostic : trace.diagnostics)
       require(diagnostic.step >= none && diagnostic.step < int(steps.size()));

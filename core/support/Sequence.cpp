@@ -33,7 +33,7 @@ public:
   Aligner(std::span<const uint64_t> a, std::span<const uint64_t> b) : a(a), b(b) {}
 
   Pairs run() {
-    align({0, int(a.size()), 0, int(b.size())}, 0);
+    align({.a0 = 0, .a1 = int(a.size()), .b0 = 0, .b1 = int(b.size())}, 0);
     std::ranges::sort(pairs);
     return std::move(pairs);
   }
@@ -58,7 +58,7 @@ private:
     if (anchors.empty())
       return alignGreedily(gap);
     for (auto [i, j] : anchors) {
-      align({gap.a0, i, gap.b0, j}, round + 1);
+      align({.a0 = gap.a0, .a1 = i, .b0 = gap.b0, .b1 = j}, round + 1);
       pairs.emplace_back(i, j);
       gap.a0 = i + 1;
       gap.b0 = j + 1;
@@ -114,7 +114,7 @@ private:
   void alignGreedily(Gap gap) {
     bool swapped = gap.a1 - gap.a0 > gap.b1 - gap.b0;
     auto shorter = swapped ? b : a, longer = swapped ? a : b;
-    Gap range = swapped ? Gap{gap.b0, gap.b1, gap.a0, gap.a1} : gap;
+    Gap range = swapped ? Gap{.a0 = gap.b0, .a1 = gap.b1, .b0 = gap.a0, .b1 = gap.a1} : gap;
     std::unordered_map<uint64_t, std::vector<int>> places;
     for (int j = range.b0; j < range.b1; ++j)
       places[longer[j]].push_back(j);

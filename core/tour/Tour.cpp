@@ -24,9 +24,17 @@ TourStop readStop(const Json &json, const TourStop &before, const std::filesyste
   auto word = [&](const char *key) -> std::string {
     return json.contains(key) && json[key].is_number() ? json[key].dump() : json.value(key, "");
   };
-  TourStop stop{json.at("title"), json.at("text"), before.source,   before.pipeline,
-                before.preset,    before.inputs,   word("finding"), word("step"),
-                word("op"),       word("view"),    word("graph")};
+  TourStop stop{.title = json.at("title"),
+                .text = json.at("text"),
+                .source = before.source,
+                .pipeline = before.pipeline,
+                .preset = before.preset,
+                .inputs = before.inputs,
+                .finding = word("finding"),
+                .step = word("step"),
+                .op = word("op"),
+                .view = word("view"),
+                .graph = word("graph")};
   if (json.contains("source") || json.contains("pipeline") || json.contains("preset"))
     std::tie(stop.pipeline, stop.preset, stop.inputs) =
         std::tuple(word("pipeline"), word("preset"), std::nullopt);
@@ -47,7 +55,10 @@ Tour readTour(const std::filesystem::path &file) {
   std::string text = readFile(file);
   try {
     const Json json = Json::parse(text);
-    Tour tour{file.stem(), json.at("title"), json.value("summary", ""), json.value("order", 1000)};
+    Tour tour{.name = file.stem(),
+              .title = json.at("title"),
+              .summary = json.value("summary", ""),
+              .order = json.value("order", 1000)};
     for (const Json &stop : json.at("stops"))
       tour.stops.push_back(
           readStop(stop, tour.stops.empty() ? TourStop() : tour.stops.back(), file.parent_path()));

@@ -64,7 +64,11 @@ void Outline::open(Piece &piece) {
     else if (own && contains(text, "%"))
       piece.values += concat(text, '\n');
     if (startsChild || own)
-      piece.parts.push_back({piece.source, start, line, own ? piece.indent : childIndent, startsChild});
+      piece.parts.push_back({.source = piece.source,
+                             .text = start,
+                             .firstLine = line,
+                             .indent = own ? piece.indent : childIndent,
+                             .isOp = startsChild});
     Piece &last = piece.parts.back();
     last.text = std::string_view(last.text.begin(), rest.begin());
   }

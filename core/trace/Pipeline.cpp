@@ -122,7 +122,7 @@ std::string print(const std::vector<Element> &elements) {
 void flatten(const std::vector<Element> &elements, Anchor &anchor, std::vector<PlannedPass> &passes) {
   for (const Element &element : elements) {
     if (!element.isNest) {
-      passes.push_back({element.name, element.options, anchor});
+      passes.push_back({.name = element.name, .options = element.options, .anchor = anchor});
       continue;
     }
     anchor.push_back(element.name);
@@ -163,7 +163,7 @@ std::string pipelineOf(const std::vector<PlannedPass> &passes, std::string_view 
         level->push_back({.name = op, .isNest = true});
       level = &level->back().nested;
     }
-    level->push_back({pass.name, pass.options});
+    level->push_back({.name = pass.name, .options = pass.options});
   }
   return concat(topOp, '(', print(top), ')');
 }

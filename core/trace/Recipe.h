@@ -26,7 +26,10 @@ struct Stage {
 
   /// The same tool in the same environment, asked for something else.
   Stage with(std::string otherPipeline, std::vector<std::string> otherFlags) const {
-    return {tool, std::move(otherPipeline), std::move(otherFlags), environment};
+    return {.tool = tool,
+            .pipeline = std::move(otherPipeline),
+            .flags = std::move(otherFlags),
+            .environment = environment};
   }
   bool operator==(const Stage &) const = default;
 };

@@ -31,7 +31,9 @@ std::vector<PlannedPass> Step::passes() const {
   std::vector<PlannedPass> all;
   all.reserve(anchors.size());
   for (size_t i = 0; i < anchors.size(); ++i)
-    all.push_back({pass, i < optionsByAnchor.size() ? optionsByAnchor[i] : options, anchors[i]});
+    all.push_back({.name = pass,
+                   .options = i < optionsByAnchor.size() ? optionsByAnchor[i] : options,
+                   .anchor = anchors[i]});
   return listPrintedPasses(pipelineOf(all));
 }
 

@@ -104,7 +104,7 @@ std::optional<Mismatch> findMismatch(std::string what, const Array &expected, co
                                      Tolerance tolerance, const Leeway &leeway) {
   if (expected == actual)
     return std::nullopt;
-  Mismatch mismatch{std::move(what), expected, actual};
+  Mismatch mismatch{.what = std::move(what), .expected = expected, .actual = actual};
   // A signless result has the sign of what is expected of it.
   if (expected.type.isInteger() && actual.type.isInteger() && expected.type.bytes == actual.type.bytes)
     mismatch.actual.type = expected.type;
@@ -205,9 +205,10 @@ std::optional<Mismatch> findMismatch(const Printout &expected, const Printout &a
     std::tie(found->expected, found->actual) = std::pair(wanted, actual.numbers);
     found->isMeasured = false;
   } else if (!expected.words.empty() && expected.words != actual.words) {
-    return Mismatch{
-        concat("printed text, '", shorten(actual.words, 60), "' for '", shorten(expected.words, 60), "',"),
-        wanted, wanted};
+    return Mismatch{.what = concat("printed text, '", shorten(actual.words, 60), "' for '",
+                                   shorten(expected.words, 60), "',"),
+                    .expected = wanted,
+                    .actual = wanted};
   }
   return found;
 }

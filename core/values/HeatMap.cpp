@@ -11,7 +11,7 @@ HeatMap HeatMap::of(const Mismatch &mismatch, int64_t mostRows, int64_t mostColu
   if (mismatch.count == 0 || mismatch.expected.size() < 2)
     return {};
   int64_t columns = shape.back(), rows = mismatch.expected.size() / columns;
-  HeatMap map{int(std::min(rows, mostRows)), int(std::min(columns, mostColumns))};
+  HeatMap map{.rows = int(std::min(rows, mostRows)), .columns = int(std::min(columns, mostColumns))};
   map.cells.resize(size_t(map.rows) * map.columns);
   long double worst = mismatch.errorAt(mismatch.worst);
   for (int64_t i = 0; i < mismatch.expected.size(); ++i) {

@@ -98,9 +98,9 @@ Stage stageOfReproducer(const Stage &embedded, const Stage &suited) {
 Recipe exampleRecipe(std::string_view name) {
   const Example &example = named(bundledExamples(), name, "example");
   std::string input = bundledFile(concat("examples/", name, ".mlir"));
-  return {input,
-          {example.pipeline.empty() ? presetFor(traceOfFile({input}).steps[0].counts).stage
-                                    : Stage{.pipeline = example.pipeline}}};
+  return {.input = input,
+          .stages = {example.pipeline.empty() ? presetFor(traceOfFile({.input = input}).steps[0].counts).stage
+                                              : Stage{.pipeline = example.pipeline}}};
 }
 
 } // namespace lowerscope

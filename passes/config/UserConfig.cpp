@@ -78,7 +78,7 @@ void savePreset(const std::string &name, const Stage &stage) {
     if (auto same = std::ranges::find(config.presets, name, &Preset::name); same != config.presets.end())
       same->stage = stage;
     else
-      config.presets.push_back({name, name, stage});
+      config.presets.push_back({.name = name, .title = name, .stage = stage});
   });
 }
 

@@ -41,7 +41,9 @@ FirstLook lookAtFirstDump(const Tool &tool, StageInput input, const Stage &stage
       if (auto *dump = std::get_if<Dump>(&event))
         return {.ir = replaceAll(dump->body, asArgument(input.path), asArgument(named))};
     if (state != PassRun::State::Running)
-      return {run.status().succeeded() ? ExitStatus{.code = 1} : run.status(), "", run.output()};
+      return {.status = run.status().succeeded() ? ExitStatus{.code = 1} : run.status(),
+              .ir = "",
+              .errors = run.output()};
     if (limit && std::chrono::steady_clock::now() - start > *limit)
       return {.status = {.signal = SIGKILL}, .timedOut = true};
   }
@@ -56,8 +58,11 @@ FirstLook lookAtInput(const Tool &tool, const StageInput &input, const Stage &st
   std::vector<std::string> flags = printFlags(printing);
   ProcessResult result = runForResult(
       tool.command(input.lightPath.empty() ? input.path : input.lightPath, stage, flags), stop, limit);
-  return {result.status, std::move(result.output), stripLocations(result.errors), result.timedOut,
-          wording::hasDumpBefore(result.errors)};
+  return {.status = result.status,
+          .ir = std::move(result.output),
+          .errors = stripLocations(result.errors),
+          .timedOut = result.timedOut,
+          .ranPasses = wording::hasDumpBefore(result.errors)};
 }
 
 class Recording {

@@ -25,23 +25,26 @@ std::string readVersion(std::string_view output) {
 
 ToolPtr probe(const Stage &stage, const std::string &path, Seconds limit, const std::stop_token &stop) {
   const std::string &name = stage.tool;
-  auto ask = [&](const char *flag) { return runToEnd({path, {flag}, "", stage.environment}, stop, limit); };
+  auto ask = [&](const char *flag) {
+    return runToEnd({.program = path, .arguments = {flag}, .folder = "", .environment = stage.environment},
+                    stop, limit);
+  };
   auto version = std::async(std::launch::async, ask, "--version");
   ProcessResult help = ask("--help-hidden");
   if (help.timedOut)
     throw UserError(concat("'", name, "' did not answer --help within ", shortNumber(limit.count()),
                            " s. Check that it starts by itself."));
   HelpText told = readHelp(help.output, fs::path(name).filename().string() + " --help");
-  Tool tool{name,
-            path,
-            readVersion(version.get().output),
-            std::move(told.flags),
-            {},
-            {},
-            std::move(told.dialects),
-            std::move(told.passes),
-            std::move(told.valueFlags),
-            std::move(told.writingFlags)};
+  Tool tool{.name = name,
+            .path = path,
+            .version = readVersion(version.get().output),
+            .flags = std::move(told.flags),
+            .passes = {},
+            .pipelines = {},
+            .dialects = std::move(told.dialects),
+            .docs = std::move(told.passes),
+            .valueFlags = std::move(told.valueFlags),
+            .writingFlags = std::move(told.writingFlags)};
   for (const auto &[pass, doc] : tool.docs)
     (doc.isPipeline ? tool.pipelines : tool.passes).insert(pass);
   if (!tool.has("mlir-print-ir-after-all")) {
@@ -110,7 +113,7 @@ std::vector<PlannedPass> Tool::plan(const Stage &stage) const {
   std::vector<PlannedPass> planned;
   for (const std::string &flag : usableFlags(stage))
     if (namesPass(*this, flag))
-      planned.push_back({std::string(flagName(flag)), std::string(flagValue(flag))});
+      planned.push_back({.name = std::string(flagName(flag)), .options = std::string(flagValue(flag))});
   std::ranges::move(passesOf(stage), std::back_inserter(planned));
   return planned;
 }
@@ -140,7 +143,8 @@ std::vector<std::string> Tool::otherFlags(const Stage &stage) const {
 
 Command Tool::command(const std::string &input, const Stage &stage,
                       const std::vector<std::string> &more) const {
-  Command result{path, {asArgument(input)}, "", stage.environment};
+  Command result{
+      .program = path, .arguments = {asArgument(input)}, .folder = "", .environment = stage.environment};
   for (std::string &flag : otherFlags(stage)) {
     if (writesFile(*this, flag)) {
       // One folder for all runs, since the name may get into the IR.

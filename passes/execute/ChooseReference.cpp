@@ -61,7 +61,7 @@ void Investigation::findReference() {
 /// input.
 bool Investigation::standIn() {
   for (Route route : routes.opinionsOn(trace.steps[first].ir->text)) {
-    trials = {execution.spec.given.value_or(Trial{sample.probed})};
+    trials = {execution.spec.given.value_or(Trial{.inputs = sample.probed})};
     ProgramRun whole;
     if (StepResult opinion = judge(programOf(first, route), trials, {.whole = &whole});
         opinion.verdict == Verdict::Agrees) {
@@ -81,7 +81,7 @@ void Investigation::takeSample() {
   if (!isDefined)
     trials = {sample.probe.state == ProgramRun::Finished
                   ? expecting(sample.probed, sample.probe, Route::Plain)
-                  : Trial{sample.probed}};
+                  : Trial{.inputs = sample.probed}};
   else
     sample.firstStop.reset();
 
@@ -155,7 +155,8 @@ void Investigation::tryStaticCopies() {
 void Investigation::askOpinions() {
   const ExecutionSpec &spec = execution.spec;
   const StepResult mine = execution.steps[first];
-  ProgramRun plain = programOf(first).run(Instrumentation::None, trials[0].inputs, {spec.limits.seconds});
+  ProgramRun plain =
+      programOf(first).run(Instrumentation::None, trials[0].inputs, {.seconds = spec.limits.seconds});
   std::string_view ir = trace.steps[first].ir->text;
   for (Route route : trials[0].inputs == sample.probed ? routes.opinionsOn(ir) : std::vector<Route>()) {
     // Another backend's naive loops take ten times as long on a whole model.

@@ -66,13 +66,13 @@ bool Investigation::isBaseless() const {
 }
 
 void Investigation::diagnose(int step) {
-  Diagnosis &diagnosis = execution.diagnosis.emplace(Diagnosis{step});
+  Diagnosis &diagnosis = execution.diagnosis.emplace(Diagnosis{.step = step});
   const StepResult &result = execution.steps[step];
   int before = step == 0 ? none : trace.steps[step].before;
   auto later = std::ranges::find_if(
       chain, [&](int other) { return other > step && isInReferenceLowering(trace.steps[other].pass); });
   if (step == 0 && !inputReason.empty()) {
-    diagnosis = {step, 0, inputReason};
+    diagnosis = {.step = step, .guilty = 0, .reason = inputReason};
   } else if (step == 0) {
     diagnosis.reason = concat("The fault may be the input's, or that of a pass of the route that ran it, "
                               "and no independent route could tell",
@@ -120,11 +120,15 @@ void Investigation::conclude() {
     for (StepResult &result : execution.steps)
       result = {.plain = {.message = "there is no input to run it on"}};
     execution.doubts.push_back(
-        {first, why->line, FindingKind::NoInput,
-         concat("Nothing was checked: step ", first, " is undefined on every input that was tried."),
-         concat("On the first it stops: ", describeStop(*why), ". Give one that it is meant for with --input",
-                execution.spec.shapes.empty() ? ", or its sizes with --shape." : "."),
-         true});
+        {.step = first,
+         .line = why->line,
+         .kind = FindingKind::NoInput,
+         .headline =
+             concat("Nothing was checked: step ", first, " is undefined on every input that was tried."),
+         .advice = concat("On the first it stops: ", describeStop(*why),
+                          ". Give one that it is meant for with --input",
+                          execution.spec.shapes.empty() ? ", or its sizes with --shape." : "."),
+         .leavesIncomplete = true});
     execution.coverage.discarded = sample.discarded;
     return;
   }
@@ -137,24 +141,34 @@ void Investigation::conclude() {
     // What the pipeline makes is right, so the fault is most likely the route's.
     if (endsRightAfter(step) && !stopsByItself(step, result))
       execution.doubts.push_back(
-          {step, 0, FindingKind::RouteDiffers,
-           concat("Step ", step,
-                  " does not agree by the reference lowering, but the last step that ran does."),
-           concat("The route may have a fault that your pipeline has not: ", result.note(), '.')});
+          {.step = step,
+           .line = 0,
+           .kind = FindingKind::RouteDiffers,
+           .headline = concat("Step ", step,
+                              " does not agree by the reference lowering, but the last step that ran does."),
+           .advice = concat("The route may have a fault that your pipeline has not: ", result.note(), '.')});
     else if (const std::optional<ProgramRun> &why = sample.firstStop; why && isPoisoned)
       execution.doubts.push_back(
-          {first, why->line, FindingKind::NoInput,
-           concat("Step ", step,
-                  " gives another result, but the program is undefined on this input: ", why->message, '.'),
-           "A pass may make what it likes of such a value. Give other inputs, or say with --expect what is "
-           "right.",
-           true});
+          {.step = first,
+           .line = why->line,
+           .kind = FindingKind::NoInput,
+           .headline = concat(
+               "Step ", step,
+               " gives another result, but the program is undefined on this input: ", why->message, '.'),
+           .advice = "A pass may make what it likes of such a value. Give other inputs, or say with --expect "
+                     "what is "
+                     "right.",
+           .leavesIncomplete = true});
     else if (routes.weights.mayMislead && !result.stoppedRun())
       execution.doubts.push_back(
-          {step, 0, FindingKind::NotRun,
-           concat("Step ", step,
-                  " gives another result, but with seeded weights where its pass had the real ones."),
-           "The pass may have folded them. Execute the input that has its weights.", true});
+          {.step = step,
+           .line = 0,
+           .kind = FindingKind::NotRun,
+           .headline =
+               concat("Step ", step,
+                      " gives another result, but with seeded weights where its pass had the real ones."),
+           .advice = "The pass may have folded them. Execute the input that has its weights.",
+           .leavesIncomplete = true});
     else
       diagnose(step);
   }
@@ -170,10 +184,12 @@ void Investigation::describeCoverage() {
   int count = execution.diagnosis ? int(trials.size()) : std::max(execution.steps[lastThatRan()].trials, 1);
   for (const Trial &trial : trials | std::views::take(count))
     shapes.insert(shapesOf(trial.inputs));
-  coverage = {count, int(shapes.size()), execution.spec.given ? 0 : sample.discarded,
-              execution.soundRoute != Route::Iree &&
-                  referenceBy(Route::Plain).checks != Instrumentation::None,
-              routes.weights.areSeeded};
+  coverage = {.trials = count,
+              .shapes = int(shapes.size()),
+              .discarded = execution.spec.given ? 0 : sample.discarded,
+              .hasChecks = execution.soundRoute != Route::Iree &&
+                           referenceBy(Route::Plain).checks != Instrumentation::None,
+              .hasSeededWeights = routes.weights.areSeeded};
 
   coverage.untaken = describeUntaken(analysis, first, sample.branches);
   coverage.unchecked = describeUnchecked(*analysis.plainSnapshot(first), execution.spec.signature.entry);
@@ -188,11 +204,14 @@ void Investigation::doubtEmptyOutputs() {
            (trial.expectedPrintout->numbers.size() > 0 || !trial.expectedPrintout->words.empty());
   });
   if (outputs == 0 && !prints && !contains(trace.steps[first].ir->text, "assert"))
-    execution.doubts.push_back({first, 0, FindingKind::NoInput,
-                                concat("There was nothing to compare: @", signature.entry,
-                                       " returns nothing, takes no buffer and prints nothing."),
-                                "Have it return what it computes, or choose another function with --entry.",
-                                true});
+    execution.doubts.push_back(
+        {.step = first,
+         .line = 0,
+         .kind = FindingKind::NoInput,
+         .headline = concat("There was nothing to compare: @", signature.entry,
+                            " returns nothing, takes no buffer and prints nothing."),
+         .advice = "Have it return what it computes, or choose another function with --entry.",
+         .leavesIncomplete = true});
   for (size_t output = 0; output <= outputs; ++output) {
     bool hasElements = false;
     bool tells = std::ranges::any_of(trials, [&](const Trial &trial) {
@@ -211,10 +230,13 @@ void Investigation::doubtEmptyOutputs() {
     });
     if (hasElements && !tells)
       execution.doubts.push_back(
-          {first, 0, FindingKind::NoInput,
-           concat("The ", output == outputs ? "printed output" : signature.nameOfOutput(output), " of step ",
-                  first, " is all NaN or undefined, on every input that was tried."),
-           "Any step would agree with that. Give an input on which it is a number with --input.", true});
+          {.step = first,
+           .line = 0,
+           .kind = FindingKind::NoInput,
+           .headline = concat("The ", output == outputs ? "printed output" : signature.nameOfOutput(output),
+                              " of step ", first, " is all NaN or undefined, on every input that was tried."),
+           .advice = "Any step would agree with that. Give an input on which it is a number with --input.",
+           .leavesIncomplete = true});
   }
 }
 
@@ -224,25 +246,37 @@ void Investigation::addDoubts() {
     doubtEmptyOutputs();
   if (const std::optional<ProgramRun> &fault = sample.memoryFault;
       fault && !sample.firstStop && stopsByItself(first, *fault))
-    doubts.push_back(
-        {first, fault->line, FindingKind::Memory,
-         concat("On some inputs, step ", first, " itself has a memory error: ", fault->message, '.'),
-         "Those inputs were left out."});
+    doubts.push_back({.step = first,
+                      .line = fault->line,
+                      .kind = FindingKind::Memory,
+                      .headline = concat("On some inputs, step ", first,
+                                         " itself has a memory error: ", fault->message, '.'),
+                      .advice = "Those inputs were left out."});
   if (!dissent.empty() && execution.soundRoute == Route::Plain && verdictOf(first) == Verdict::Agrees)
-    doubts.push_back({first, 0, FindingKind::RouteDiffers,
-                      concat("Two routes disagree about step ", first, ", the reference."),
-                      dissent + " Either the program has undefined values, or one route is wrong. With "
+    doubts.push_back({.step = first,
+                      .line = 0,
+                      .kind = FindingKind::RouteDiffers,
+                      .headline = concat("Two routes disagree about step ", first, ", the reference."),
+                      .advice = dissent +
+                                " Either the program has undefined values, or one route is wrong. With "
                                 "--expect it would show which."});
   if (first != chain[0] && !isGiven)
-    doubts.push_back(
-        {first, 0, FindingKind::NotRun,
-         concat("The passes up to step ", first, " were not checked: it is the first that could be run."),
-         concat("For step ", chain[0], ", ", execution.steps[chain[0]].note(), '.'), first == lastThatRan()});
+    doubts.push_back({.step = first,
+                      .line = 0,
+                      .kind = FindingKind::NotRun,
+                      .headline = concat("The passes up to step ", first,
+                                         " were not checked: it is the first that could be run."),
+                      .advice = concat("For step ", chain[0], ", ", execution.steps[chain[0]].note(), '.'),
+                      .leavesIncomplete = first == lastThatRan()});
   if (verdictOf(chain.back()) == Verdict::NotRun && !execution.diagnosis && trace.ending == Ending::Finished)
-    doubts.push_back({chain.back(), 0, FindingKind::NotRun,
-                      concat("The result of the pipeline was not checked: no step from ",
-                             *std::ranges::upper_bound(chain, lastThatRan()), " on could be run."),
-                      concat("For the last, ", execution.steps[chain.back()].note(), '.'), true});
+    doubts.push_back(
+        {.step = chain.back(),
+         .line = 0,
+         .kind = FindingKind::NotRun,
+         .headline = concat("The result of the pipeline was not checked: no step from ",
+                            *std::ranges::upper_bound(chain, lastThatRan()), " on could be run."),
+         .advice = concat("For the last, ", execution.steps[chain.back()].note(), '.'),
+         .leavesIncomplete = true});
 }
 
 } // namespace lowerscope

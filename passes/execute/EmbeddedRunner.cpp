@@ -74,12 +74,12 @@ public:
     if (program.empty())
       throw UserError(
           "lowerscope-run is missing from beside the program. Build or install Lowerscope again.");
-    Command command{program,
-                    {folder.add("step.mlir", ir), "--entry=" + signature.entry,
-                     "--folder=" + folder.path().string(), "--weights=" + weightsFolder,
-                     concat("--megabytes=", spec.limits.megabytes),
-                     concat("--instrumentation=", int(instrumentation)),
-                     concat("--trust=", int(spec.limits.mayCallAnything))}};
+    Command command{.program = program,
+                    .arguments = {folder.add("step.mlir", ir), "--entry=" + signature.entry,
+                                  "--folder=" + folder.path().string(), "--weights=" + weightsFolder,
+                                  concat("--megabytes=", spec.limits.megabytes),
+                                  concat("--instrumentation=", int(instrumentation)),
+                                  concat("--trust=", int(spec.limits.mayCallAnything))}};
     for (auto [flag, ports] :
          {std::pair("--argument=", &signature.arguments), {"--result=", &signature.results}})
       for (Port &port : *ports) {
@@ -102,10 +102,13 @@ public:
       std::string_view missing =
           std::string_view(errors).substr(std::min(errors.find("Symbols not found: "), errors.size()));
       refused = !missing.empty() ? "it calls what is nowhere defined: " + shorten(takeLine(missing), 200)
-                : reply ? read(*reply, {}).message
-                        : "the reference lowering ends with " +
-                              firstComplaint({hasEnded() && process ? process->status() : ExitStatus(),
-                                              !hasEnded(), "", errors});
+                : reply
+                    ? read(*reply, {}).message
+                    : "the reference lowering ends with " +
+                          firstComplaint({.status = hasEnded() && process ? process->status() : ExitStatus(),
+                                          .timedOut = !hasEnded(),
+                                          .output = "",
+                                          .errors = errors});
     }
     return refused.value_or("");
   }
@@ -180,8 +183,10 @@ private:
     // An assertion that is LLVM already prints its text and aborts.
     std::vector<std::string_view> lines = splitLines(trim(printed));
     if (status.signal == SIGABRT && !lines.empty() && readFile(folder.path() / "errors").empty())
-      return {ProgramRun::Stopped, ProgramRun::Assertion, std::string(lines.back())};
-    return {ProgramRun::Stopped, ProgramRun::Crash, "it ends with " + status.text()};
+      return {
+          .state = ProgramRun::Stopped, .stop = ProgramRun::Assertion, .message = std::string(lines.back())};
+    return {
+        .state = ProgramRun::Stopped, .stop = ProgramRun::Crash, .message = "it ends with " + status.text()};
   }
 
   ProgramRun read(std::string_view reply, const RunOptions &options) const {
@@ -271,8 +276,9 @@ std::unique_ptr<Runner> embeddedRunner(std::string_view ir, const ExecutionSpec 
 }
 
 ProgramRun hangAfter(double seconds) {
-  return {ProgramRun::Stopped, ProgramRun::Hang,
-          concat("it does not end in ", shortNumber(std::ceil(seconds)), " s")};
+  return {.state = ProgramRun::Stopped,
+          .stop = ProgramRun::Hang,
+          .message = concat("it does not end in ", shortNumber(std::ceil(seconds)), " s")};
 }
 
 std::string firstComplaint(const ProcessResult &result) {

@@ -43,7 +43,8 @@ int64_t countLeaks(const ProgramRun &run) {
 Investigation::Investigation(const Analysis &analysis, const ExecutionRequest &request,
                              const ExecuteProgress &onProgress, std::stop_token stop)
     : analysis(analysis), trace(analysis.trace()), onProgress(onProgress), stop(std::move(stop)),
-      chain(chainOf(trace)), execution{ExecutionSpec::of(trace, *analysis.plainSnapshot(chain[0]), request)},
+      chain(chainOf(trace)),
+      execution{.spec = ExecutionSpec::of(trace, *analysis.plainSnapshot(chain[0]), request)},
       routes(trace, this->stop), tried(trace.steps.size()) {
   execution.steps.resize(trace.steps.size());
 }

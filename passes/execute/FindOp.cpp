@@ -30,7 +30,8 @@ public:
   Observations observe(const Trial &trial) {
     constexpr double startUp = 3, slower = 50;
     RunOptions options{
-        std::min(spec.limits.seconds, trial.seconds > 0 ? startUp + (slower * trial.seconds) : INFINITY)};
+        .seconds =
+            std::min(spec.limits.seconds, trial.seconds > 0 ? startUp + (slower * trial.seconds) : INFINITY)};
     Observations seen;
     // With checks, a run that goes astray ends in good order, and still tells what it saw.
     ProgramRun run = program && trial.seconds < 1

@@ -51,8 +51,9 @@ public:
       return hangAfter(options.seconds);
     // Its runtime refuses much that is no fault of the program's.
     if (!result.status.succeeded())
-      return {result.status.signal != 0 ? ProgramRun::Stopped : ProgramRun::NotRun, ProgramRun::Crash,
-              "IREE's runtime ends with " + firstComplaint(result)};
+      return {.state = result.status.signal != 0 ? ProgramRun::Stopped : ProgramRun::NotRun,
+              .stop = ProgramRun::Crash,
+              .message = "IREE's runtime ends with " + firstComplaint(result)};
 
     ProgramRun run{.state = ProgramRun::Finished,
                    .printed = compiler && hasFlag(*compiler, flagName(routeNamed("ireeTrace").at(0)))

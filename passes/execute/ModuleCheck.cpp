@@ -28,8 +28,8 @@ public:
   ModuleCheck(const Analysis &analysis, const ExecutionRequest &request, const ExecuteProgress &onProgress,
               std::stop_token stop)
       : analysis(analysis), trace(analysis.trace()), onProgress(onProgress), stop(std::move(stop)),
-        execution{ExecutionSpec::of(trace, *analysis.plainSnapshot(0), request)}, routes(trace, this->stop),
-        last(int(trace.steps.size()) - 1) {
+        execution{.spec = ExecutionSpec::of(trace, *analysis.plainSnapshot(0), request)},
+        routes(trace, this->stop), last(int(trace.steps.size()) - 1) {
     constexpr int mostTrials = 40; // Each is a process of its own.
     execution.spec.limits.trials = std::min(execution.spec.limits.trials, mostTrials);
     execution.steps.assign(
@@ -254,7 +254,8 @@ StepResult judgeCompiled(Executable &program, Trial &trial, Oracle *reference, P
   const ExecutionSpec &spec = program.spec;
   double slack = spec.tolerance.relative || spec.tolerance.absolute ? 1 : slackOfCompilers;
   StepResult result{.route = program.route,
-                    .plain = program.run(Instrumentation::None, trial.inputs, {spec.limits.seconds}),
+                    .plain =
+                        program.run(Instrumentation::None, trial.inputs, {.seconds = spec.limits.seconds}),
                     .trials = 1};
   if (result.plain.state == ProgramRun::Finished) {
     ProgramRun silent = result.plain;

@@ -48,7 +48,7 @@ public:
   Judge(Executable &program, const Judging &how) : program(program), how(how) {}
 
   void judge(Trial &trial, StepResult &result) const {
-    RunOptions options{limitFor(program.spec, trial, program.route)};
+    RunOptions options{.seconds = limitFor(program.spec, trial, program.route)};
     result.checked = how.checks == Instrumentation::None ? ProgramRun{.message = "it would take too long"}
                                                          : program.run(how.checks, trial.inputs, options);
     // A run that passes every check is the same without them.
@@ -62,7 +62,10 @@ public:
     if (std::optional<int> line = result.checked.freesArgumentAt;
         line && trial.hasExpectation() && !trial.freesArgument &&
         result.checked.state == ProgramRun::Finished)
-      result.checked = {ProgramRun::Stopped, ProgramRun::Memory, "it frees a buffer of its caller", *line};
+      result.checked = {.state = ProgramRun::Stopped,
+                        .stop = ProgramRun::Memory,
+                        .message = "it frees a buffer of its caller",
+                        .line = *line};
     if (result.plain.state == ProgramRun::NotRun) {
       result.verdict = Verdict::NotRun;
       return;
@@ -74,13 +77,15 @@ public:
       result.plain = program.run(Instrumentation::None, trial.inputs, options);
       found = result.plain.state == ProgramRun::Finished ? compare(trial, result.plain) : std::nullopt;
       if (!found)
-        result.checked = {ProgramRun::Stopped, ProgramRun::Check,
-                          "its result depends on poison, from " + result.checked.poison,
-                          result.checked.poisonAt};
+        result.checked = {.state = ProgramRun::Stopped,
+                          .stop = ProgramRun::Check,
+                          .message = "its result depends on poison, from " + result.checked.poison,
+                          .line = result.checked.poisonAt};
     }
     for (size_t i = 0; i < otherFills.size() && result.checked.readsUnwritten && !result.dependsOnUnwritten;
          ++i) {
-      ProgramRun other = program.run(how.checks, trial.inputs, {options.seconds, otherFills[i]});
+      ProgramRun other =
+          program.run(how.checks, trial.inputs, {.seconds = options.seconds, .fill = otherFills[i]});
       std::optional<Mismatch> there =
           other.state == ProgramRun::Finished ? compare(trial, other) : std::nullopt;
       result.dependsOnUnwritten = found ? !there || there->actual != found->actual : there.has_value();
@@ -119,7 +124,7 @@ private:
 } // namespace
 
 ProgramRun Oracle::run(const Inputs &inputs, double seconds, Trial &trial) {
-  ProgramRun run = program.run(checks, inputs, {seconds});
+  ProgramRun run = program.run(checks, inputs, {.seconds = seconds});
   // Where the copy for one shape is refused, that says nothing of the others.
   if (run.state == ProgramRun::NotRun && checks != Instrumentation::None &&
       program.route != Route::StaticCopy) {
@@ -133,7 +138,7 @@ ProgramRun Oracle::run(const Inputs &inputs, double seconds, Trial &trial) {
                               {.isTight = true, .keepsZeroSigns = !isHighLevel(program.text.ir)});
   bool varies = false;
   for (size_t i = 0; i < otherFills.size() && run.readsUnwritten; ++i) {
-    ProgramRun other = program.run(checks, inputs, {seconds, otherFills[i]});
+    ProgramRun other = program.run(checks, inputs, {.seconds = seconds, .fill = otherFills[i]});
     varies |= other.state != ProgramRun::Finished || markUndefined(leeways, valuesOf(run), valuesOf(other));
   }
   // To return elements that were never written is common. To compute with them is a fault.
@@ -157,7 +162,7 @@ void Oracle::measure(Trial &trial, Trial::Measured how) {
     return;
   constexpr double slower = 20;
   double seconds = slower * limitFor(program.spec, trial, program.route);
-  ProgramRun own = program.run(Instrumentation::None, trial.inputs, {seconds});
+  ProgramRun own = program.run(Instrumentation::None, trial.inputs, {.seconds = seconds});
   if (own.state != ProgramRun::Finished)
     return;
   // A comparison that rounding can tip is tipped by about one run in two.

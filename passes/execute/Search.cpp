@@ -21,9 +21,9 @@ public:
     bool mayLoop = !spec.given && std::ranges::any_of(spec.signature.arguments, [](const Port &port) {
       return port.dims.empty() && port.element.isInteger();
     });
-    sample.probe =
-        reference.program.run(Instrumentation::None, sample.probed,
-                              {mayLoop ? std::min(spec.limits.seconds, 1.0) : spec.limits.seconds});
+    sample.probe = reference.program.run(
+        Instrumentation::None, sample.probed,
+        {.seconds = mayLoop ? std::min(spec.limits.seconds, 1.0) : spec.limits.seconds});
     if (sample.probe.state == ProgramRun::NotRun)
       return std::move(sample);
     constexpr double checksCost = 40;
@@ -44,7 +44,8 @@ public:
     drawInputs();
     aimAtConditions();
     if (sample.trials.empty() && hangs && mayLoop) {
-      sample.probe = reference.program.run(Instrumentation::None, sample.probed, {spec.limits.seconds});
+      sample.probe =
+          reference.program.run(Instrumentation::None, sample.probed, {.seconds = spec.limits.seconds});
       if (sample.probe.state == ProgramRun::Finished)
         sample.trials.push_back(expecting(sample.probed, sample.probe, reference.program.route));
     }

@@ -60,7 +60,10 @@ public:
     std::string text = request.format == "shell"   ? shellScript(reproducer)
                        : request.format == "issue" ? issueText(trace, finding, reproducer)
                                                    : reproducerText(reproducer, request.fileName);
-    return {std::move(text), step, reproducer, describeVerification(reproducer)};
+    return {.text = std::move(text),
+            .step = step,
+            .reproducer = reproducer,
+            .verdict = describeVerification(reproducer)};
   }
 
 private:
@@ -78,15 +81,21 @@ private:
       out.reproducer = reproduce();
       out.verdict = describeVerification(*out.reproducer);
     }
-    out.text = htmlPage(
-        {analysis, report, step, request.drawGraph(step), out.reproducer ? &*out.reproducer : nullptr}, stop);
+    out.text = htmlPage({.analysis = analysis,
+                         .report = report,
+                         .step = step,
+                         .graph = request.drawGraph(step),
+                         .reproducer = out.reproducer ? &*out.reproducer : nullptr},
+                        stop);
     return out;
   }
 
   Exported lit(Reproducer reproducer) const {
     if (reproducer.executes) // The same IR, values and passes have just been executed.
-      return {litTest(reproducer, checksAgainst(analysis, *finding, reproducer), 0).text, step, reproducer,
-              describeVerification(reproducer)};
+      return {.text = litTest(reproducer, checksAgainst(analysis, *finding, reproducer), 0).text,
+              .step = step,
+              .reproducer = reproducer,
+              .verdict = describeVerification(reproducer)};
     bool toolFails = trace.steps[step].status != StepStatus::Done;
     bool hangs = trace.hangsIn(step);
     // A whole compiler's result is no IR, so its test passes once it compiles.
@@ -110,9 +119,9 @@ private:
       TempFolder folder;
       // Status 2 would be a test that FileCheck cannot read.
       return result.status.succeeded() &&
-             runToEnd({checker,
-                       {folder.add("test.mlir", test.text), "--check-prefix=" + test.prefix,
-                        "--input-file=" + folder.add("output", result.chatter + result.output)}},
+             runToEnd({.program = checker,
+                       .arguments = {folder.add("test.mlir", test.text), "--check-prefix=" + test.prefix,
+                                     "--input-file=" + folder.add("output", result.chatter + result.output)}},
                       stop)
                      .status.code == (finding ? 1 : 0);
     };
@@ -131,8 +140,10 @@ private:
                           : !reproducer.verified ? describeVerification(reproducer)
                           : finding || toolFails ? "Verified: the test was run, and fails for this reason."
                                                  : "Verified: the test was run, and passes.";
-    return {litTest(reproducer, checks, seconds).text, step, reproducer,
-            verdict + describeKept(reproducer.kept)};
+    return {.text = litTest(reproducer, checks, seconds).text,
+            .step = step,
+            .reproducer = reproducer,
+            .verdict = verdict + describeKept(reproducer.kept)};
   }
 
   const Analysis &analysis;

@@ -89,7 +89,7 @@ SnapshotPtr readPrinted(std::string_view printed) {
 } // namespace
 
 Anchor anchorFor(const Stage &stage, const std::string &pass, const std::stop_token &stop) {
-  PlannedPass placed{pass};
+  PlannedPass placed{.name = pass};
   ScratchRun(stage, emptyModule, stop).runNested(placed);
   return placed.anchor;
 }
@@ -148,7 +148,7 @@ std::vector<PassEffect> findChangingPasses(std::string_view ir, const Stage &sta
   SnapshotPtr before = readPrinted(plain.output);
   std::vector<PlannedPass> passes;
   for (const auto &[name, doc] : scratch.tool->docs)
-    passes.push_back({name});
+    passes.push_back({.name = name});
   std::vector<PassEffect> effects;
   std::mutex mutex;
   int tried = 0;

@@ -34,10 +34,11 @@ public:
     if (options.toDispatch)
       return extractDispatch();
     Candidate first = begin();
-    ReducerSetup setup{[&](const Candidate &candidate, const std::string &text) {
-                         return judge->test(candidate, text, stop);
-                       },
-                       options.onProgress, focus(), !finding || isWholeCompiler};
+    ReducerSetup setup{.test = [&](const Candidate &candidate,
+                                   const std::string &text) { return judge->test(candidate, text, stop); },
+                       .onProgress = options.onProgress,
+                       .focus = focus(),
+                       .keepsPipeline = !finding || isWholeCompiler};
     ReducedCase result{.opsBefore = trace.steps[0].counts.total, .passesBefore = passesOfRun()};
     Reduced reduced;
     do {

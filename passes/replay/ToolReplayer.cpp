@@ -31,7 +31,7 @@ std::optional<IrText> print(const Stage &stage, const IrText &input, const std::
 std::optional<Replay> replayFailure(const Stage &stage, const IrText &before, const std::stop_token &stop) {
   TempFolder folder;
   Trace again{.steps = {Step{.ir = verbatim("")}}};
-  StageRecorder(probeTool(stage, stop), {folder.add("step.mlir", before.text)}, stage)
+  StageRecorder(probeTool(stage, stop), {.path = folder.add("step.mlir", before.text)}, stage)
       .record(again, 0, verbatim(before.text), {.passTimeout = budget}, stop);
   throwIfStopped(stop);
   if (again.failedStep() == none)

@@ -125,7 +125,8 @@ public:
 
   bool test(const Candidate &, const std::string &text, const std::stop_token &stop) const override {
     TempFolder folder;
-    return runToEnd({path, {folder.add("candidate.mlir", text)}}, stop).status.succeeded();
+    return runToEnd({.program = path, .arguments = {folder.add("candidate.mlir", text)}}, stop)
+        .status.succeeded();
   }
 
 private:

@@ -89,8 +89,9 @@ private:
     // Where the run stops, the values before that place are still to be had.
     for (; !wanted.empty(); wanted.resize(wanted.size() * 2 / 3)) {
       auto [text, asking] = program.returning(wanted, execution->spec);
-      ProgramRun run = Executable(routes, asking, {text, stage}, execution->soundRoute, stop)
-                           .run(Instrumentation::None, execution->trial.inputs, {asking.limits.seconds});
+      ProgramRun run =
+          Executable(routes, asking, {text, stage}, execution->soundRoute, stop)
+              .run(Instrumentation::None, execution->trial.inputs, {.seconds = asking.limits.seconds});
       for (size_t i = 0; i < wanted.size() && i < run.outputs.size(); ++i)
         known.emplace(wanted[i].id, std::move(run.outputs[i]));
       if (run.state != ProgramRun::Stopped)
@@ -99,7 +100,9 @@ private:
   }
 
   std::optional<Call> callFor(MutableModule module) const {
-    Call call{{{execution->spec.signature.entry}, execution->spec.tolerance, execution->spec.limits}};
+    Call call{{.signature = {execution->spec.signature.entry},
+               .tolerance = execution->spec.tolerance,
+               .limits = execution->spec.limits}};
     auto &[spec, trial] = call;
     MutableOp *entry = functionNamed(module, spec.signature.entry);
     if (!entry || returnsOf(*entry).empty())
@@ -160,8 +163,11 @@ private:
         reference.run(Inputs(trial.inputs), call->spec.limits.seconds, trial).state != ProgramRun::Finished)
       return std::nullopt;
     ProgramRun whole;
-    StepResult result =
-        judge(after, {&trial, 1}, {checks, [&](const Trial &) { return &reference; }, {}, &whole});
+    StepResult result = judge(after, {&trial, 1},
+                              {.checks = checks,
+                               .referenceOf = [&](const Trial &) { return &reference; },
+                               .mayGoOn = {},
+                               .whole = &whole});
     if (blamesPass || kind != FindingKind::Miscompile)
       return isTheFault(result) ? call : std::nullopt;
     return result.verdict == Verdict::Agrees ? keepingExpectation(*call, whole) : std::nullopt;

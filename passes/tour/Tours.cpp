@@ -57,9 +57,9 @@ Tour tourNamed(const std::string &name, bool isTrusted) {
 
 static Analysis analysisOf(const TourStop &stop, const std::stop_token &token) {
   readUserFiles({stop.source});
-  Recipe recipe{
-      stop.source,
-      {{.pipeline = stop.preset.empty() ? stop.pipeline : presetNamed(stop.preset).stage.pipeline}}};
+  Recipe recipe{.input = stop.source,
+                .stages = {{.pipeline = stop.preset.empty() ? stop.pipeline
+                                                            : presetNamed(stop.preset).stage.pipeline}}};
   if (kindOfSource(recipe) != SourceKind::Input)
     return openRecording(recipe, {}, token);
   if (recipe.stages[0].pipeline.empty())

@@ -118,7 +118,8 @@ private:
         continue;
       auto [entry, isNew] = groupByKey.try_emplace(probe->key(), groups.size());
       if (isNew)
-        groups.push_back({std::move(*probe), std::string(name), typesText(*generic, twin)});
+        groups.push_back(
+            {.probe = std::move(*probe), .name = std::string(name), .types = typesText(*generic, twin)});
       groups[entry->second].ops.push_back(op);
     }
   }
@@ -182,7 +183,10 @@ private:
              other.hint == group.hint;
     });
     if (use == op->uses.end())
-      use = op->uses.insert(use, {group.types, group.verdict.obstacle, group.verdict.message, group.hint});
+      use = op->uses.insert(use, {.types = group.types,
+                                  .obstacle = group.verdict.obstacle,
+                                  .message = group.verdict.message,
+                                  .hint = group.hint});
     for (OpId id : group.ops)
       use->ops.push_back(mention(analysis, {found.step, id}, {}, stop));
   }

@@ -96,7 +96,8 @@ TEST(Export, AReproducerFailsTheSameWayInAShell) {
       programJson(Words{"export"} + failing() + Words{"--format", "reproducer", "-o", output}, 0)["verified"],
       true);
   std::string text = readFile(output), command(splitLines(text).at(2).substr(2));
-  ProcessResult result = runToEnd({"/bin/sh", {"-c", "cd \"$0\" && " + command, folder.path()}}, {});
+  ProcessResult result =
+      runToEnd({.program = "/bin/sh", .arguments = {"-c", "cd \"$0\" && " + command, folder.path()}}, {});
   EXPECT_EQ(result.status.code, 1);
   EXPECT_THAT(result.errors, HasSubstr("'linalg.generic' op expected indexing_map #2 to have 4 dim(s)"));
 }

@@ -154,7 +154,8 @@ TEST(Execute, LeavesTheCauseOutWhereNoIndependentRouteShowsTheFault) {
 }
 
 TEST(Execute, AHealthyLoweringAgreesAtEveryStepDownToLlvm) {
-  std::string blocks = fileWith(runToEnd({testFile("workloads/blocks"), {"2"}}, {}).output);
+  std::string blocks =
+      fileWith(runToEnd({.program = testFile("workloads/blocks"), .arguments = {"2"}}, {}).output);
   Json report = executed({blocks, "--pipeline", readFile(testFile("workloads/tosa-to-llvm.pipeline")),
                           "--trials", "3", "--budget", "200"},
                          0);
@@ -309,11 +310,12 @@ TEST(Execute, ItsExportsRunAndCarryTheValues) {
             true);
   EXPECT_THAT(readFile(script), testing::AllOf(HasSubstr("lowerscope-input: 2x3x6xf32="),
                                                HasSubstr("lowerscope-expect: 6x6xf32=")));
-  ProcessResult result = runToEnd(
-      {findProgram("env"),
-       {concat("PATH=", fs::path(findProgram("lowerscope")).parent_path().string(), ":/usr/bin:/bin"),
-        script}},
-      {});
+  ProcessResult result =
+      runToEnd({.program = findProgram("env"),
+                .arguments = {concat("PATH=", fs::path(findProgram("lowerscope")).parent_path().string(),
+                                     ":/usr/bin:/bin"),
+                              script}},
+               {});
   EXPECT_EQ(result.status.code, 1);
   EXPECT_THAT(result.output, HasSubstr("runtime-error:"));
   for (const char *format : {"reproducer", "lit", "issue", "html"}) {

@@ -26,7 +26,8 @@ ProcessResult runLit(const std::string &test) {
   writeFile(fs::path(test).replace_filename("lit.cfg.py"),
             "import os, lit.formats\nconfig.name = 'exports'\nconfig.suffixes = ['.mlir']\n"
             "config.test_format = lit.formats.ShTest()\nconfig.environment['PATH'] = os.environ['PATH']\n");
-  return runToEnd({findProgram("env"), {"PATH=" + searchPath(), "lit", "-v", test}}, {});
+  return runToEnd({.program = findProgram("env"), .arguments = {"PATH=" + searchPath(), "lit", "-v", test}},
+                  {});
 }
 
 /// Text that a careless export would let lit, FileCheck, a shell, Markdown or a browser act on.
@@ -85,8 +86,9 @@ TEST(LitExport, OfAHealthyStepPassesAndNoticesAnotherResult) {
 TEST(ShellExport, RunsEveryStageAndKeepsTheIrAsText) {
   Recipe chained = loadCase("cumsum-leaves-tm-tensor").recipe();
   auto run = [](const std::string &script) {
-    return runToEnd(
-        {findProgram("env"), {"-C", fs::path(script).parent_path(), "PATH=" + searchPath(), script}}, {});
+    return runToEnd({.program = findProgram("env"),
+                     .arguments = {"-C", fs::path(script).parent_path(), "PATH=" + searchPath(), script}},
+                    {});
   };
   ProcessResult result = run(exported({"--command", spellCommand(chained)}, "shell", "bug.sh"));
   EXPECT_EQ(result.status.code, 1);
@@ -113,10 +115,11 @@ TEST(HtmlExport, ABrowserShowsItAllAndRunsNothingOfTheIr) {
   std::string page = exported(hostileSource("x", "cse,one-shot-bufferize"), "html", "page.html");
   TempFolder profile;
   std::string dom =
-      runToEnd({findProgram("chromium"),
-                {"--headless", "--no-sandbox", "--disable-gpu", "--disable-background-networking",
-                 "--user-data-dir=" + profile.path().string(), "--dump-dom", "file://" + page}},
-               {}, Seconds(120))
+      runToEnd(
+          {.program = findProgram("chromium"),
+           .arguments = {"--headless", "--no-sandbox", "--disable-gpu", "--disable-background-networking",
+                         "--user-data-dir=" + profile.path().string(), "--dump-dom", "file://" + page}},
+          {}, Seconds(120))
           .output;
   for (const char *part : {"Failed in step 2 of 2</title>", "<svg", "arith.divf</text>", "href=\"#step1\"",
                            "<td class=\"gone\">", "works on whole tensors", "&lt;script&gt;document.title"})

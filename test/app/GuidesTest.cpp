@@ -75,7 +75,9 @@ TEST(Passes, ExpandToAPipelineWithTheSameResult) {
 TEST(Presets, OfTheUserWorkOnTheCommandLineAndABrokenFileIsKept) {
   TempFolder home;
   ScopedVariable config("XDG_CONFIG_HOME", home.path());
-  savePreset("größe & co", {"mlir-opt-19", "func.func(cse)", {"--allow-unregistered-dialect"}});
+  savePreset(
+      "größe & co",
+      {.tool = "mlir-opt-19", .pipeline = "func.func(cse)", .flags = {"--allow-unregistered-dialect"}});
   Words run{"run", fileWith("\"my.op\"() : () -> ()\nfunc.func @f() { return }\n"), "--preset", "größe & co"};
   EXPECT_THAT(valuesOf(programJson(run, 0)["steps"], "pass"), ElementsAre("input", "cse"));
   EXPECT_THAT(errorOf([] { savePreset("clean-up", {}); }), HasSubstr("another name"));

@@ -61,11 +61,12 @@ TEST(HistoryCommand, SaysSoWhenThereIsNoSuchOp) {
 }
 
 TEST(HistoryCommand, InfersFromALogAndSaysSo) {
-  std::string log = runToEnd({findProgram("mlir-opt-22"),
-                              {locatedModel()[0], "--pass-pipeline=builtin.module(func.func(tosa-to-linalg))",
-                               "--mlir-print-ir-before-all", "--mlir-print-ir-after-all"}},
-                             {})
-                        .errors;
+  std::string log =
+      runToEnd({.program = findProgram("mlir-opt-22"),
+                .arguments = {locatedModel()[0], "--pass-pipeline=builtin.module(func.func(tosa-to-linalg))",
+                              "--mlir-print-ir-before-all", "--mlir-print-ir-after-all"}},
+               {})
+          .errors;
   Json origin = programJson(
       {"history", fileWith(log, "run.log"), "--step", "last", "--op", "linalg.generic#2"}, 0)["origins"][0];
   EXPECT_EQ(origin["name"], "tosa.exp");

@@ -30,10 +30,11 @@ std::vector<std::string> matches(const std::string &text, const char *pattern) {
 
 /// As a reader's shell would, at the top of a checkout.
 ProcessResult shell(const std::string &line, const TempFolder &folder) {
-  return runToEnd({findProgram("bash"),
-                   {"-c", "PATH=$0:$PATH; " + line, fs::path(findProgram("lowerscope")).parent_path()},
-                   folder.path()},
-                  {});
+  return runToEnd(
+      {.program = findProgram("bash"),
+       .arguments = {"-c", "PATH=$0:$PATH; " + line, fs::path(findProgram("lowerscope")).parent_path()},
+       .folder = folder.path()},
+      {});
 }
 
 void checkCommand(std::string line, const TempFolder &folder) {

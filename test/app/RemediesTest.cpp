@@ -98,10 +98,11 @@ TEST_P(RepairedCase, GetsAPipelineThatRunsClean) {
 }
 
 TEST(Repair, SpellsOutPassesThatWereGivenAsFlags) {
-  Json fix = fixFor(
-      {"--command", spellCommand({loadCase("quant-not-bufferized").input,
-                                  {{.flags = {"--lower-quant-ops", "--canonicalize",
-                                              "--one-shot-bufferize=bufferize-function-boundaries"}}}})});
+  Json fix =
+      fixFor({"--command",
+              spellCommand({.input = loadCase("quant-not-bufferized").input,
+                            .stages = {{.flags = {"--lower-quant-ops", "--canonicalize",
+                                                  "--one-shot-bufferize=bufferize-function-boundaries"}}}})});
   EXPECT_EQ(fix["pipeline"],
             "builtin.module(func.func(lower-quant-ops),canonicalize,convert-elementwise-to-linalg,"
             "one-shot-bufferize{bufferize-function-boundaries})");

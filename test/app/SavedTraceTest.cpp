@@ -12,8 +12,9 @@ Json withoutCompilers(const Words &arguments) {
   fs::create_directory(folder.path() / "bin");
   fs::copy_file(built, folder.path() / "bin/lowerscope");
   fs::create_directory_symlink(built.parent_path().parent_path() / "share", folder.path() / "share");
-  return Json::parse(runToEnd({findProgram("env"), Words{"PATH=/nowhere", folder.path() / "bin/lowerscope"} +
-                                                       arguments + Words{"--json"}},
+  return Json::parse(runToEnd({.program = findProgram("env"),
+                               .arguments = Words{"PATH=/nowhere", folder.path() / "bin/lowerscope"} +
+                                            arguments + Words{"--json"}},
                               {})
                          .output);
 }
@@ -92,9 +93,9 @@ TEST(SavedTrace, RunsItsCommandOnlyWhenTrusted) {
 TEST(SavedTrace, AKillInTheMiddleOfASaveLeavesTheOldFileWhole) {
   std::string saved = fileWith("the old trace", "run.lscope");
   // Under this limit on file sizes, the kernel kills the program when it has written half of the trace.
-  ProcessResult result = runToEnd({findProgram("prlimit"),
-                                   {"--fsize=6000", findProgram("lowerscope"), "run",
-                                    testFile("samples/format-1.lscope"), "--save", saved}},
+  ProcessResult result = runToEnd({.program = findProgram("prlimit"),
+                                   .arguments = {"--fsize=6000", findProgram("lowerscope"), "run",
+                                                 testFile("samples/format-1.lscope"), "--save", saved}},
                                   {});
   EXPECT_EQ(result.status.text(), "SIGXFSZ");
   EXPECT_EQ(readFile(saved), "the old trace");

@@ -17,7 +17,9 @@ std::vector<std::string> passesIn(const Json &report) {
 
 /// Runs a shell line in which `$0` is the program.
 Json inShell(const std::string &line, const std::string &argument) {
-  return Json::parse(runToEnd({"/bin/sh", {"-c", line, findProgram("lowerscope"), argument}}, {}).output);
+  return Json::parse(
+      runToEnd({.program = "/bin/sh", .arguments = {"-c", line, findProgram("lowerscope"), argument}}, {})
+          .output);
 }
 
 TEST(Sources, ACommandAfterDashesTakesPassFlagsAndWritesNothing) {
@@ -65,9 +67,9 @@ TEST(Sources, ACrashReproducerBringsItsPipeline) {
                                 std::pair("mlir-opt-15", "select-scalar-indexing-map")}) {
     Case bug = loadCase(caseName);
     std::string reproducer = fileWith("", "crash.mlir");
-    runToEnd({findProgram(tool),
-              {bug.input, "--pass-pipeline=" + bug.recipe().stages[0].pipeline,
-               "--mlir-pass-pipeline-crash-reproducer=" + reproducer}},
+    runToEnd({.program = findProgram(tool),
+              .arguments = {bug.input, "--pass-pipeline=" + bug.recipe().stages[0].pipeline,
+                            "--mlir-pass-pipeline-crash-reproducer=" + reproducer}},
              {});
     EXPECT_EQ(programJson({"run", reproducer, "--tool", tool}, 1)["findings"][0]["pass"],
               bug.answers["guilty_pass"]);
@@ -96,7 +98,8 @@ TEST(Sources, AFileWithNoPipelineIsOneStep) {
 
 TEST(Sources, ATemporaryFolderThatCannotBeWrittenIsAClearError) {
   ProcessResult result = runToEnd(
-      {findProgram("env"), {"TMPDIR=/no/such/folder", findProgram("lowerscope"), "run", "--example", "blur"}},
+      {.program = findProgram("env"),
+       .arguments = {"TMPDIR=/no/such/folder", findProgram("lowerscope"), "run", "--example", "blur"}},
       {});
   EXPECT_EQ(result.status.code, 2);
   EXPECT_THAT(result.errors, HasSubstr("Set TMPDIR"));

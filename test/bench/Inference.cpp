@@ -47,7 +47,7 @@ static void measure(std::string_view name, const std::vector<Recipe> &recipes) {
 int main(int argc, char **argv) try {
   QCoreApplication application(argc, argv);
   auto withPreset = [](const std::string &file, const char *preset) {
-    return Recipe{testFile(file), {presetNamed(preset).stage}};
+    return Recipe{.input = testFile(file), .stages = {presetNamed(preset).stage}};
   };
   for (const char *preset : {"torch-to-linalg", "torch-to-tosa"})
     measure(concat("ResNet-18, ", preset), {withPreset("workloads/resnet18.mlir", preset)});

@@ -107,7 +107,8 @@ TEST(Focus, KeepsProducersUsersOrSurroundings) {
   auto kept = [&](FocusKind kind, int hops) {
     std::vector<std::string> names;
     for (const GraphNode &node :
-         graphOf(text, {.focus = {kind, {{1, opNamed(*read(text), "t.b")}}, hops}}).nodes)
+         graphOf(text, {.focus = {.kind = kind, .ops = {{1, opNamed(*read(text), "t.b")}}, .hops = hops}})
+             .nodes)
       names.push_back(node.lines[0][0].text);
     return join(names, " ");
   };

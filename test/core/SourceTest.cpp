@@ -66,8 +66,8 @@ TEST(InputFile, AChunkKeepsItsLineNumbers) {
 
 TEST(InputFile, LeavesWeightsOut) {
   std::string hex(6 << 20, 'A');
-  InputFile file =
-      readInputFile({fileWith("a.c dense<\"0x" + hex + "\"> : t\na.d\n{-#\n  w: \"0x" + hex + "\"\n#-}\n")});
+  InputFile file = readInputFile(
+      {.input = fileWith("a.c dense<\"0x" + hex + "\"> : t\na.d\n{-#\n  w: \"0x" + hex + "\"\n#-}\n")});
   EXPECT_TRUE(file.isHeavy);
   EXPECT_EQ(file.source->text, "a.c dense_resource<__elided__> : t\na.d\n");
 }

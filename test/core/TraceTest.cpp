@@ -78,7 +78,7 @@ TEST(StepAssembler, MakesOneStepOfAPassThatRanOnEachFunction) {
 TEST(Trace, FindsAStepByNumberWordOrPass) {
   Trace trace{
       .steps = {{}, {.number = 1, .pass = "cse"}, {.number = 2, .pass = "cse", .status = StepStatus::Failed}},
-      .notRun = {{"later"}}};
+      .notRun = {{.name = "later"}}};
   EXPECT_EQ(trace.findStep("cse"), 1);
   for (const char *selector : {"2", "last", "failed", "cse#2"})
     EXPECT_EQ(trace.findStep(selector), 2) << selector;

@@ -7,7 +7,7 @@ namespace lowerscope {
 namespace {
 
 Recipe matmulRecipe() {
-  return {tosaMatmul(), {{.pipeline = "func.func(tosa-to-linalg-named),cse"}}};
+  return {.input = tosaMatmul(), .stages = {{.pipeline = "func.func(tosa-to-linalg-named),cse"}}};
 }
 
 template <typename Condition> void await(Condition condition) {
@@ -17,7 +17,7 @@ template <typename Condition> void await(Condition condition) {
 TEST(RunModel, OpensWithoutRunningThenRecordsAndGoesBack) {
   RunModel run;
   QSignalSpy completed(&run, &RunModel::traceCompleted), problems(&run, &RunModel::problem);
-  run.open({tosaMatmul()});
+  run.open({.input = tosaMatmul()});
   await([&] { return run.trace() && !run.isRunning(); });
   EXPECT_EQ(run.trace()->steps.size(), 1);
   EXPECT_FALSE(run.recipeWasRun());
@@ -31,7 +31,7 @@ TEST(RunModel, OpensWithoutRunningThenRecordsAndGoesBack) {
   EXPECT_THAT(passNames(*run.trace()), ElementsAre("tosa-to-linalg-named", "cse"));
   EXPECT_TRUE(run.recipeWasRun());
 
-  run.open({"no-such-file.mlir"});
+  run.open({.input = "no-such-file.mlir"});
   await([&] { return !run.isRunning(); });
   EXPECT_THAT(problems.back()[0].toString().toStdString(), HasSubstr("no-such-file.mlir"));
   EXPECT_EQ(run.trace()->steps.size(), 3);

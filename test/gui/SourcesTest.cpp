@@ -56,9 +56,9 @@ TEST_F(Window, OffersTheRunLinesAndChunksOfALitTestAndRunsNothingByItself) {
 }
 
 TEST_F(Window, ShowsALogWithItsInputMissingAndPicksAFunction) {
-  std::string log = runToEnd({findProgram("mlir-opt-22"),
-                              {testFile("inputs/three-functions.mlir"), "--cse", "--canonicalize",
-                               "--mlir-print-ir-after-all"}},
+  std::string log = runToEnd({.program = findProgram("mlir-opt-22"),
+                              .arguments = {testFile("inputs/three-functions.mlir"), "--cse",
+                                            "--canonicalize", "--mlir-print-ir-after-all"}},
                              {})
                         .errors;
   open({.sources = {fileWith(log, "ci.log")}});

@@ -27,12 +27,13 @@ TEST_F(Window, AsksBeforeAFilesPipelineWritesAnything) {
 
 TEST_F(Window, ReplaysALogOnceItsToolIsNamed) {
   std::string input = testFile("faults/commands/a.mlir");
-  open({.sources = {fileWith(runToEnd({findProgram("mlir-opt-22"),
-                                       {input, "--convert-arith-to-llvm", "--mlir-print-ir-before-all",
-                                        "--mlir-print-ir-after-all"}},
-                                      {})
-                                 .errors,
-                             "run.log")}});
+  open({.sources = {
+            fileWith(runToEnd({.program = findProgram("mlir-opt-22"),
+                               .arguments = {input, "--convert-arith-to-llvm", "--mlir-print-ir-before-all",
+                                             "--mlir-print-ir-after-all"}},
+                              {})
+                         .errors,
+                     "run.log")}});
   settle();
   EXPECT_EQ(session().navigation.shown()->diff->changes.at(0).evidence, Evidence::Inferred);
   press(Qt::Key_T, Qt::ControlModifier);

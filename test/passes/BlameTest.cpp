@@ -132,8 +132,9 @@ TEST(Blame, NamesASignatureThatWasNotConverted) {
 
 TEST(Blame, NamesTheTypeThatTheNextStageDoesNotKnow) {
   Analysis run =
-      recordRecipe({fileWith(torchRelu),
-                    {{"torch-mlir-opt", "func.func(convert-torch-to-linalg)"}, {"mlir-opt-22", "cse"}}});
+      recordRecipe({.input = fileWith(torchRelu),
+                    .stages = {{.tool = "torch-mlir-opt", .pipeline = "func.func(convert-torch-to-linalg)"},
+                               {.tool = "mlir-opt-22", .pipeline = "cse"}}});
   EXPECT_THAT(examine(run, {}).findings.at(0).explanation.headline,
               HasSubstr("does not know !torch.vtensor in the signature of @f"));
 }

@@ -84,7 +84,7 @@ TEST(Reproducer, IsNotCalledVerifiedWhenItFailsDifferently) {
 }
 
 TEST(Reproducer, KeepsAFileNameFromBecomingIrOrACommand) {
-  Reproducer reproducer{.ir = "module {}\n", .stages = {{"opt", "a{x='y'}"}}};
+  Reproducer reproducer{.ir = "module {}\n", .stages = {{.tool = "opt", .pipeline = "a{x='y'}"}}};
   EXPECT_EQ(reproducerCommand(reproducer, "$(rm) it's.mlir"),
             R"(opt '$(rm) it'\''s.mlir' --pass-pipeline='a{x='\''y'\''}')");
   EXPECT_THAT(opNames(*read(reproducerText(reproducer, "a\nevil.op\r"))), ElementsAre("builtin.module"));

@@ -16,7 +16,7 @@ std::string logOf(const Recipe &recipe, const Words &flags) {
 }
 
 Analysis openLog(const std::string &log, const Trust &trust = {}) {
-  return openRecording({fileWith(log, "dumps.log")}, trust, {});
+  return openRecording({.input = fileWith(log, "dumps.log")}, trust, {});
 }
 
 void expectSameSteps(const Trace &read, const Trace &live) {
@@ -37,15 +37,17 @@ void expectLiveLogAndFolderAgree(const Recipe &recipe) {
     return;
   TempFolder folder;
   logOf(recipe, {"--mlir-print-ir-after-all", "--mlir-print-ir-tree-dir=" + folder.path().string()});
-  expectSameSteps(openRecording({folder.path()}, {}, {}).trace(), live);
+  expectSameSteps(openRecording({.input = folder.path()}, {}, {}).trace(), live);
 }
 
 class Dumps : public testing::TestWithParam<std::string> {
 protected:
   Recipe recipe{
-      testFile("inputs/three-functions.mlir"),
-      {{GetParam(),
-        "sccp,func.func(cse,canonicalize),symbol-dce,func.func(convert-elementwise-to-linalg),cse"}}};
+      .input = testFile("inputs/three-functions.mlir"),
+      .stages = {
+          {.tool = GetParam(),
+           .pipeline =
+               "sccp,func.func(cse,canonicalize),symbol-dce,func.func(convert-elementwise-to-linalg),cse"}}};
 };
 INSTANTIATE_TEST_SUITE_P(Tools, Dumps,
                          testing::Values("mlir-opt-15", "mlir-opt-16", "mlir-opt-19", "mlir-opt-22"),
@@ -86,13 +88,14 @@ TEST_P(Dumps, AfterChangeEndsInTheSameIr) {
 }
 
 TEST(Dumps24, LiveLogAndFolderAgreeOnGpt2) {
-  expectLiveLogAndFolderAgree({testFile("workloads/gpt2.mlir"), {presetNamed("torch-to-linalg").stage}});
+  expectLiveLogAndFolderAgree(
+      {.input = testFile("workloads/gpt2.mlir"), .stages = {presetNamed("torch-to-linalg").stage}});
 }
 
 std::string healthyLog() {
-  return logOf(
-      {testFile("inputs/three-functions.mlir"), {{"mlir-opt-22", "func.func(cse,canonicalize),symbol-dce"}}},
-      {"--mlir-print-ir-after-all"});
+  return logOf({.input = testFile("inputs/three-functions.mlir"),
+                .stages = {{.tool = "mlir-opt-22", .pipeline = "func.func(cse,canonicalize),symbol-dce"}}},
+               {"--mlir-print-ir-after-all"});
 }
 
 TEST(Logs, ReadTheSameAsCiAndTerminalsSaveThem) {

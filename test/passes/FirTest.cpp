@@ -9,7 +9,10 @@ namespace lowerscope {
 namespace {
 
 Analysis lowerFortran(const std::string &pipeline) {
-  ProcessResult emitted = runToEnd({findProgram("flang-22"), {"-fc1", "-emit-hlfir", testFile("inputs/spread.f90"), "-o", "-"}}, {});
+  ProcessResult emitted =
+      runToEnd({.program = findProgram("flang-22"),
+                .arguments = {"-fc1", "-emit-hlfir", testFile("inputs/spread.f90"), "-o", "-"}},
+               {});
   return recordFile(fileWith(emitted.output), "fir-opt-22", pipeline);
 }
 
@@ -31,7 +34,8 @@ TEST(Fir, HasLoopsTerminatorsAndEdgesThroughMemory) {
   std::vector<std::string> edges;
   for (const GraphEdge &edge : graph.edges)
     if (edge.kind == EdgeKind::Buffer)
-      edges.push_back(concat(graph.nodes[edge.from].lines[0][0].text, " > ", graph.nodes[edge.to].lines[0][0].text));
+      edges.push_back(
+          concat(graph.nodes[edge.from].lines[0][0].text, " > ", graph.nodes[edge.to].lines[0][0].text));
   EXPECT_THAT(edges, Contains("fir.store > fir.load"));
   EXPECT_THAT(edges, Contains("hlfir.assign > hlfir.sum"));
 }
@@ -43,7 +47,10 @@ TEST(Fir, ALoopThatIsMadeAfterLoopsWereLoweredIsLeftOver) {
   EXPECT_EQ(report.findings[0].explanation.kind, FindingKind::Leftover);
   EXPECT_THAT(report.findings[0].explanation.headline, HasSubstr("1 fir.do_loop op"));
   EXPECT_THAT(report.findings[0].explanation.advice, StartsWith("Run cfg-conversion after bufferize-hlfir."));
-  EXPECT_THAT(examine(lowerFortran("lower-hlfir-intrinsics,bufferize-hlfir,convert-hlfir-to-fir,cfg-conversion"), {}).findings, IsEmpty());
+  EXPECT_THAT(
+      examine(lowerFortran("lower-hlfir-intrinsics,bufferize-hlfir,convert-hlfir-to-fir,cfg-conversion"), {})
+          .findings,
+      IsEmpty());
 }
 
 } // namespace

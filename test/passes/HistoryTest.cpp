@@ -93,9 +93,10 @@ TEST(History, FollowsATypeFromTorchThroughBufferizationBothWays) {
       fileWith("func.func @f(%x: !torch.vtensor<[1,?,4],f32>) -> !torch.vtensor<[1,?,4],f32> {\n"
                "  %0 = torch.aten.tanh %x : !torch.vtensor<[1,?,4],f32> -> !torch.vtensor<[1,?,4],f32>\n  "
                "return %0 : !torch.vtensor<[1,?,4],f32>\n}\n");
-  Analysis analysis = recordRecipe({input,
-                                    {presetNamed("torch-to-linalg").stage,
-                                     {"mlir-opt-22", "one-shot-bufferize{bufferize-function-boundaries}"}}});
+  Analysis analysis = recordRecipe(
+      {.input = input,
+       .stages = {presetNamed("torch-to-linalg").stage,
+                  {.tool = "mlir-opt-22", .pipeline = "one-shot-bufferize{bufferize-function-boundaries}"}}});
   auto expected = ElementsAre("input same !torch.vtensor<[1,?,4],f32>",
                               "convert-torch-to-linalg converted tensor<1x?x4xf32>",
                               "one-shot-bufferize converted memref<1x?x4xf32>");

@@ -11,7 +11,7 @@ namespace lowerscope {
 namespace {
 
 Analysis compile(const std::string &file) {
-  return recordRecipe({file, {presetNamed("iree-cpu").stage}});
+  return recordRecipe({.input = file, .stages = {presetNamed("iree-cpu").stage}});
 }
 
 std::string modelLineOf(const std::optional<Origin> &origin) {

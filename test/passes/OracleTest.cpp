@@ -86,13 +86,15 @@ INSTANTIATE_TEST_SUITE_P(Cases, EveryCase,
 
 TEST_P(EveryCase, ShowsTheOpsOperandsAndTypesOfTheToolsGenericForm) {
   Case bug = loadCase(GetParam());
-  expectAgreement(
-      recordRecipe(bug.recipe(), {bug.answers["kind"] == "hang" ? std::optional(Seconds(1)) : std::nullopt}));
+  expectAgreement(recordRecipe(
+      bug.recipe(),
+      {.passTimeout = bug.answers["kind"] == "hang" ? std::optional(Seconds(1)) : std::nullopt}));
 }
 
 TEST(Oracle, AgreesFromTosaDownToLlvm) {
   expectAgreement(recordRecipe(exampleRecipe("attention")));
-  expectAgreement(recordRecipe({testFile("inputs/convolution.mlir"), {presetNamed("tosa-to-llvm").stage}}));
+  expectAgreement(recordRecipe(
+      {.input = testFile("inputs/convolution.mlir"), .stages = {presetNamed("tosa-to-llvm").stage}}));
 }
 
 } // namespace

@@ -47,9 +47,11 @@ TEST(Recorder, LosesNothingWhereTheDumpTreeDoes) {
   for (const std::string &text :
        {inner, addTwice("\"a/b\"") + addTwice("a_b"), addTwice(std::string(300, 'x'))}) {
     Recipe recipe{
-        fileWith(text),
-        {{"lowerscope-opt",
-          "builtin.module(func.func(cse,canonicalize),builtin.module(func.func(cse,canonicalize)))"}}};
+        .input = fileWith(text),
+        .stages = {
+            {.tool = "lowerscope-opt",
+             .pipeline =
+                 "builtin.module(func.func(cse,canonicalize),builtin.module(func.func(cse,canonicalize)))"}}};
     Trace trace = record(recipe, {}, {});
     EXPECT_THAT(passNames(trace), ElementsAre("cse", "canonicalize"));
     EXPECT_EQ(trace.steps.back().ir->text, plainOutput(recipe));
@@ -59,8 +61,9 @@ TEST(Recorder, LosesNothingWhereTheDumpTreeDoes) {
 TEST_P(EveryVersion, TellsFunctionsOfOneNameInUnnamedModulesApart) {
   std::string text =
       "module {\n" + addTwice("f") + "}\nmodule {\n" + replaceAll(addTwice("f"), "xori", "subi") + "}\n";
-  Recipe recipe{fileWith(replaceAll(text, "subi %0, %1", "subi %0, %a")),
-                {{GetParam(), "builtin.module(builtin.module(func.func(cse,canonicalize,cse)))"}}};
+  Recipe recipe{.input = fileWith(replaceAll(text, "subi %0, %1", "subi %0, %a")),
+                .stages = {{.tool = GetParam(),
+                            .pipeline = "builtin.module(builtin.module(func.func(cse,canonicalize,cse)))"}}};
   EXPECT_EQ(record(recipe, {}, {}).steps.back().ir->text, plainOutput(recipe));
 }
 
@@ -123,9 +126,9 @@ TEST(Recorder, NamesTheCauseAndTheNextMoveForBadInput) {
 }
 
 void expectReachesLlvm(const std::string &input, const char *presetName) {
-  Preset preset = presetFor(traceOfFile({input}).steps[0].counts);
+  Preset preset = presetFor(traceOfFile({.input = input}).steps[0].counts);
   EXPECT_EQ(preset.name, presetName);
-  Recipe recipe{input, {preset.stage}};
+  Recipe recipe{.input = input, .stages = {preset.stage}};
   Trace trace = record(recipe, {}, {});
   ASSERT_EQ(trace.ending, Ending::Finished) << trace.output;
   EXPECT_THAT(trace.steps.back().counts.byDialect, ElementsAre(testing::Key("llvm")));
@@ -155,7 +158,7 @@ TEST(Presets, LowerTorchToLinalgAndToTosa) {
   std::string input = loadCase("where-scalar-ok").input;
   EXPECT_EQ(presetFor(traceOfFile({input}).steps[0].counts).name, "torch-to-linalg");
   for (std::string dialect : {"linalg", "tosa"}) {
-    Recipe recipe{input, {presetNamed("torch-to-" + dialect).stage}};
+    Recipe recipe{.input = input, .stages = {presetNamed("torch-to-" + dialect).stage}};
     Step last = record(recipe, {}, {}).steps.back();
     EXPECT_TRUE(last.counts.byDialect.contains(dialect));
     EXPECT_FALSE(last.counts.byDialect.contains("torch"));

@@ -11,18 +11,18 @@ namespace {
 
 ReducedCase reduceRecipe(const Recipe &recipe, const ReduceOptions &options = {},
                          const std::stop_token &stop = {}) {
-  Analysis run = recordRecipe(recipe, {options.passTimeout});
+  Analysis run = recordRecipe(recipe, {.passTimeout = options.passTimeout});
   Report report = examine(run, {});
   return reduceFinding(run, report, &report.findings.at(0), options, stop);
 }
 
 ReduceOptions optionsFor(const Case &bug) {
-  return {bug.answers["kind"] == "hang" ? std::optional(Seconds(2)) : std::nullopt};
+  return {.passTimeout = bug.answers["kind"] == "hang" ? std::optional(Seconds(2)) : std::nullopt};
 }
 
 /// The finding's kind and the pass that it blames; or empty, for a run without a finding.
 std::string verdictOn(std::string_view ir, const std::vector<Stage> &stages, const ReduceOptions &options) {
-  Analysis run = recordRecipe(recipeOfText(ir, stages), {options.passTimeout});
+  Analysis run = recordRecipe(recipeOfText(ir, stages), {.passTimeout = options.passTimeout});
   Report report = examine(run, {});
   if (report.findings.empty())
     return {};
@@ -132,7 +132,7 @@ TEST(Reduce, AStopKeepsTheBestSoFarAndVerifiesIt) {
 
 TEST(Reduce, ReachesAFaultAmongFunctionsLoopsAndBranches) {
   ReducedCase reduced =
-      reduceRecipe({fileWith(R"(
+      reduceRecipe({.input = fileWith(R"(
 func.func private @log(index)
 func.func @"odd name"(%t: tensor<4x6xf32> {my.note = "x"}, %n: index, %c: i1) -> (index {my.unit}, f32) {
   %zero = arith.constant 0 : index
@@ -155,7 +155,8 @@ func.func @caller(%t: tensor<4x6xf32>, %n: index, %c: i1) -> f32 {
   %r:2 = call @"odd name"(%t, %n, %c) : (tensor<4x6xf32>, index, i1) -> (index, f32)
   return %r#1 : f32
 })"),
-                    {{"lowerscope-opt", "one-shot-bufferize{bufferize-function-boundaries}"}}});
+                    .stages = {{.tool = "lowerscope-opt",
+                                .pipeline = "one-shot-bufferize{bufferize-function-boundaries}"}}});
   EXPECT_THAT(opNames(*read(reduced.reproducer.ir)),
               ElementsAre("builtin.module", "func.func", "arith.divf", "func.return"));
   EXPECT_THAT(reduced.reproducer.ir, Not(HasSubstr("my.")));
@@ -169,7 +170,9 @@ TEST(MutableModule, PrintsWhatItReadOnEveryVersion) {
     const Stage &stage = recipe.stages[0];
     // That one's last step has blocks, successors and globals.
     Analysis run = recordRecipe(
-        {recipe.input, {{stage.tool, name == std::string("fusion-skips-pad-copy") ? stage.pipeline : ""}}});
+        {.input = recipe.input,
+         .stages = {{.tool = stage.tool,
+                     .pipeline = name == std::string("fusion-skips-pad-copy") ? stage.pipeline : ""}}});
     std::string generic =
         reprint(run.trace().steps.back().ir->text, stage, {"--mlir-print-op-generic"}, {}).value_or("");
     MutableModule module = readMutableModule(generic, nullptr);

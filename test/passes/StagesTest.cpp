@@ -123,7 +123,8 @@ TEST(Crash, ShowsItsSignalAndStackTraceThroughALauncher) {
   EXPECT_THAT(finding.fullMessage, HasSubstr("promoteBufferResultsToOutParams"));
 
   recipe = loadCase("int-range-nested-while").recipe();
-  recipe = {fileWith(readFile(recipe.input)), {{launcher, recipe.stages[0].pipeline}}};
+  recipe = {.input = fileWith(readFile(recipe.input)),
+            .stages = {{.tool = launcher, .pipeline = recipe.stages[0].pipeline}}};
   EXPECT_EQ(record(recipe, {.passTimeout = Seconds(1)}, {}).ending, Ending::TimedOut);
   EXPECT_TRUE(QTest::qWaitFor([&] { return !isRunning(recipe.input); }));
 }

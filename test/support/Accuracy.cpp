@@ -77,7 +77,7 @@ void Accuracy::add(const Analysis &recording, bool keepsLocations) {
 }
 
 Recipe gpt2Recipe(std::string_view preset) {
-  return {testFile("workloads/gpt2.mlir"), {presetNamed(preset).stage}};
+  return {.input = testFile("workloads/gpt2.mlir"), .stages = {presetNamed(preset).stage}};
 }
 
 Accuracy accuracyOnCases() {

@@ -10,7 +10,7 @@ Analysis recordRecipe(const Recipe &recipe, const RecordOptions &options) {
 
 Analysis recordFile(const std::string &input, const std::string &tool, const std::string &pipeline,
                     const RecordOptions &options) {
-  return recordRecipe({input, {{tool, pipeline}}}, options);
+  return recordRecipe({.input = input, .stages = {{.tool = tool, .pipeline = pipeline}}}, options);
 }
 
 std::string plainOutput(const Recipe &recipe) {

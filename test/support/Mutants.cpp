@@ -29,30 +29,32 @@ std::vector<std::string> mutatedPrograms() {
 }
 
 std::vector<Mutant> mutantsOf(const std::string &program, size_t most, uint64_t seed) {
-  ProcessResult listed = runToEnd({findProgram("mlir-opt-22"),
-                                   {testFile("mutants/programs/" + program), pluginFlag(),
-                                    "--pass-pipeline=builtin.module(plant-mistake)"}},
+  ProcessResult listed = runToEnd({.program = findProgram("mlir-opt-22"),
+                                   .arguments = {testFile("mutants/programs/" + program), pluginFlag(),
+                                                 "--pass-pipeline=builtin.module(plant-mistake)"}},
                                   {});
   if (!listed.status.succeeded())
     throw std::runtime_error(listed.errors);
   std::vector<Mutant> all;
   for (std::string_view line : splitLines(listed.errors))
-    all.push_back({program, int(all.size()), int(parseInteger(line.substr(0, line.find(' '))).value_or(0)),
-                   std::string(line.substr(line.find(' ') + 1))});
+    all.push_back({.program = program,
+                   .number = int(all.size()),
+                   .line = int(parseInteger(line.substr(0, line.find(' '))).value_or(0)),
+                   .description = std::string(line.substr(line.find(' ') + 1))});
   for (std::mt19937_64 engine(hashText(program, seed)); all.size() > most;)
     all.erase(all.begin() + (engine() % all.size()));
   return all;
 }
 
 MutantScore hunt(const Mutant &mutant, bool tidies) {
-  Json report =
-      Json::parse(runToEnd({findProgram("lowerscope"),
-                            {"execute", "--json", "--", "mlir-opt-22",
-                             testFile("mutants/programs/" + mutant.program), pluginFlag(),
-                             concat("--pass-pipeline=builtin.module(plant-mistake{number=", mutant.number,
-                                    " tidy=", int(tidies), "})")}},
-                           {})
-                      .output);
+  Json report = Json::parse(
+      runToEnd({.program = findProgram("lowerscope"),
+                .arguments = {"execute", "--json", "--", "mlir-opt-22",
+                              testFile("mutants/programs/" + mutant.program), pluginFlag(),
+                              concat("--pass-pipeline=builtin.module(plant-mistake{number=", mutant.number,
+                                     " tidy=", int(tidies), "})")}},
+               {})
+          .output);
   return {report.value("/findings/0/cause/pass"_json_pointer, Json()) == "plant-mistake" &&
               isOneOf(report.value("outcome", ""), {"miscompile", "runtime-error"}),
           report.value("/findings/0/cause/origin/line"_json_pointer, 0), report.value("outcome", "refused")};

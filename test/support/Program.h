@@ -13,9 +13,10 @@ inline Words operator+(Words first, const Words &second) {
 
 /// Runs the real program, with no display of any kind.
 inline ProcessResult program(const Words &arguments) {
-  return runToEnd({findProgram("env"),
-                   Words{"-u", "DISPLAY", "-u", "QT_QPA_PLATFORM", findProgram("lowerscope")} + arguments},
-                  {});
+  return runToEnd(
+      {.program = findProgram("env"),
+       .arguments = Words{"-u", "DISPLAY", "-u", "QT_QPA_PLATFORM", findProgram("lowerscope")} + arguments},
+      {});
 }
 
 inline Json programJson(const Words &arguments, int expectedStatus) {

@@ -82,9 +82,9 @@ std::vector<std::string> passNames(const Trace &trace) {
 }
 
 Recipe Case::recipe() const {
-  Recipe recipe{input};
+  Recipe recipe{.input = input};
   for (const Json &stage : answers.contains("stages") ? answers["stages"] : Json::array({answers}))
-    recipe.stages.push_back({stage["tool"], stage["pipeline"]});
+    recipe.stages.push_back({.tool = stage["tool"], .pipeline = stage["pipeline"]});
   return recipe;
 }
 

@@ -48,8 +48,11 @@ private:
     std::string path =
         concat("PATH=", std::filesystem::path(findProgram("lowerscope")).parent_path().string(), ':',
                std::getenv("PATH"));
-    ProcessResult result = runToEnd(
-        {findProgram("bash"), {"-c", command}, folder.path(), {path, "DISPLAY", "QT_QPA_PLATFORM"}}, {});
+    ProcessResult result = runToEnd({.program = findProgram("bash"),
+                                     .arguments = {"-c", command},
+                                     .folder = folder.path(),
+                                     .environment = {path, "DISPLAY", "QT_QPA_PLATFORM"}},
+                                    {});
     EXPECT_EQ(result.status.text(), concat("exit status ", status)) << command << '\n'
                                                                     << result.output << result.errors;
     return result;

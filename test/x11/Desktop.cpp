@@ -29,16 +29,17 @@ static void waitUntil(Process &process, const std::function<bool()> &isReady, co
 
 Desktop::Desktop() {
   std::string number = folder.add("display", ""), ready = folder.path() / "ready";
-  server = std::make_unique<Process>(
-      Command{findProgram("Xvfb"),
-              {"-displayfd", "1", "-screen", "0", "1700x1050x24", "-nolisten", "tcp", "-noreset"}},
-      number, "/dev/null");
+  server = std::make_unique<Process>(Command{.program = findProgram("Xvfb"),
+                                             .arguments = {"-displayfd", "1", "-screen", "0", "1700x1050x24",
+                                                           "-nolisten", "tcp", "-noreset"}},
+                                     number, "/dev/null");
   waitUntil(*server, [&] { return readFile(number).ends_with('\n'); }, "Xvfb");
   setenv("DISPLAY", concat(':', trim(readFile(number))).c_str(), 1);
-  manager = std::make_unique<Process>(Command{findProgram("openbox"),
-                                              {"--config-file", folder.add("rc.xml", managerSettings),
-                                               "--startup", "touch " + shellQuote(ready)}},
-                                      "/dev/null", "/dev/null");
+  manager =
+      std::make_unique<Process>(Command{.program = findProgram("openbox"),
+                                        .arguments = {"--config-file", folder.add("rc.xml", managerSettings),
+                                                      "--startup", "touch " + shellQuote(ready)}},
+                                "/dev/null", "/dev/null");
 
   display = XOpenDisplay(nullptr);
   if (!display)

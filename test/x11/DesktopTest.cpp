@@ -98,7 +98,10 @@ TEST_F(OnDesktop, QuittingEndsTheProcessThoughAJobCannotBeStopped) {
   TempFolder folder, temporary;
   std::string pipe = folder.path() / "never-written";
   ASSERT_EQ(mkfifo(pipe.c_str(), 0600), 0);
-  Process process({findProgram("lowerscope"), {pipe}, "", {"TMPDIR=" + temporary.path().string()}},
+  Process process({.program = findProgram("lowerscope"),
+                   .arguments = {pipe},
+                   .folder = "",
+                   .environment = {"TMPDIR=" + temporary.path().string()}},
                   "/dev/null", "/dev/null");
   waitFor([&] {
     return Desktop::current().focusHasTitle("Lowerscope") && !std::filesystem::is_empty(temporary.path());

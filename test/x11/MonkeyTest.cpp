@@ -186,12 +186,12 @@ TEST_F(Window, OutlivesAMonkey) {
     if (example.path().extension() == ".mlir")
       files.push_back(inputs.add(example.path().filename().string(), readFile(example)));
   std::ranges::sort(files);
-  files.push_back(
-      inputs.add("run.log", runToEnd({findProgram("mlir-opt-22"),
-                                      {files[0], "--canonicalize", "--cse", "--mlir-print-ir-before-all",
-                                       "--mlir-print-ir-after-all"}},
-                                     {})
-                                .errors));
+  files.push_back(inputs.add(
+      "run.log", runToEnd({.program = findProgram("mlir-opt-22"),
+                           .arguments = {files[0], "--canonicalize", "--cse", "--mlir-print-ir-before-all",
+                                         "--mlir-print-ir-after-all"}},
+                          {})
+                     .errors));
   files.push_back(inputs.add("old.lscope", readFile(testFile("samples/format-1.lscope"))));
   files.push_back(inputs.add("lit.mlir", "// RUN: mlir-opt-22 %s --split-input-file --cse\nfunc.func @f() "
                                          "{\n  return\n}\n// -----\nfunc.func @g() {\n  %0 = bad\n}\n"));

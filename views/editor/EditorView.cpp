@@ -100,11 +100,12 @@ void EditorView::loadInput() try {
   Recipe recipe = session.run.recipe();
   // The file of that name may be another.
   if (trace->provenance != Provenance::Live && trace->recipe == recipe)
-    return load({recipe, "", EditedFile::of(trace->source->text, recipe.input)});
+    return load({.recipe = recipe, .path = "", .saved = EditedFile::of(trace->source->text, recipe.input)});
   bool isFile = !recipe.spool || recipe.hasUnsavedText;
   bool isOwn = isFile && !recipe.input.starts_with(bundledFile("").string());
-  load({recipe, isOwn ? recipe.input : "",
-        EditedFile::read(isFile ? recipe.input : recipe.inputPath(), recipe.input)});
+  load({.recipe = recipe,
+        .path = isOwn ? recipe.input : "",
+        .saved = EditedFile::read(isFile ? recipe.input : recipe.inputPath(), recipe.input)});
 } catch (const UserError &error) {
   refuse(error.what());
 }
@@ -133,11 +134,11 @@ bool EditorView::editStep() {
     return false;
   try {
     requireRerunnable(*session.run.trace(), 0, "To go on from a step is to run the compiler");
-    load({{},
-          "",
-          EditedFile::of(diff.after->ir->text, concat("step ", diff.to)),
-          session.run.analysis()->tracePtr(),
-          diff.to});
+    load({.recipe = {},
+          .path = "",
+          .saved = EditedFile::of(diff.after->ir->text, concat("step ", diff.to)),
+          .trace = session.run.analysis()->tracePtr(),
+          .step = diff.to});
   } catch (const UserError &error) {
     emit session.problem(error.what());
     return false;
@@ -205,7 +206,8 @@ void EditorView::check() {
     return;
   Recipe recipe = session.run.recipe();
   if (!holdsInputOf(recipe) && subject->trace)
-    recipe = {"step", {subject->trace->recipe.stages[subject->trace->steps[subject->step].stage]}};
+    recipe = {.input = "step",
+              .stages = {subject->trace->recipe.stages[subject->trace->steps[subject->step].stage]}};
   else if (!holdsInputOf(recipe))
     return showErrors({});
   std::vector<Diagnostic> found;

@@ -38,22 +38,22 @@ std::vector<std::vector<Bar>> barsOf(const Analysis &analysis, const Execution &
   std::vector<std::vector<Bar>> rows(1);
   for (const Step &step : analysis.trace().steps) {
     const StepResult &result = execution.steps[step.number];
-    rows[0].push_back({{step.number},
-                       concat(step.number, ' ', step.pass),
-                       result.stoppedRun() ? INFINITY : result.error,
-                       result.verdict != Verdict::NotRun,
-                       result.verdict == Verdict::Differs});
+    rows[0].push_back({.place = {step.number},
+                       .label = concat(step.number, ' ', step.pass),
+                       .error = result.stoppedRun() ? INFINITY : result.error,
+                       .hasRun = result.verdict != Verdict::NotRun,
+                       .isFaulty = result.verdict == Verdict::Differs});
   }
   if (const std::optional<Diagnosis> &found = execution.diagnosis; found && !found->errors.empty()) {
     SnapshotPtr before = analysis.plainSnapshot(found->op.step);
     rows.emplace_back();
     for (const OpError &error : found->errors)
-      rows[1].push_back({{found->op.step, error.op},
-                         concat(before->ops[error.op].name, ", line ", before->ops[error.op].line,
-                                " of step ", found->op.step),
-                         error.error,
-                         true,
-                         error.op == found->op.op});
+      rows[1].push_back({.place = {found->op.step, error.op},
+                         .label = concat(before->ops[error.op].name, ", line ", before->ops[error.op].line,
+                                         " of step ", found->op.step),
+                         .error = error.error,
+                         .hasRun = true,
+                         .isFaulty = error.op == found->op.op});
   }
   return rows;
 }

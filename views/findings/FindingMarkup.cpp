@@ -96,7 +96,7 @@ QString composeSide(const BlameSide &side, const char *title, const QString &tar
 QString composeSides(const FindingWords &words, const Finding &finding) {
   return "<table width='100%' cellspacing='3' cellpadding='5'><tr>" +
          composeSide(words.symptom, "Symptom", "finding",
-                     {finding.step, finding.origin, {finding.step, finding.op}}) +
+                     {.step = finding.step, .origin = finding.origin, .op = {finding.step, finding.op}}) +
          composeSide(words.cause, "Cause", "cause", finding.cause.value_or(Cause())) + "</tr></table>";
 }
 

@@ -179,7 +179,9 @@ void GraphPanel::rebuild(Target target) {
        target](const std::stop_token &stop) {
         GraphOptions all = groupedByModel(options, *analysis);
         all.focus = focusOn(*analysis, *step->diff, kind, selection, hops, stop);
-        Picture fresh{step, std::make_shared<const Graph>(buildGraph(*step->diff, all)), all.focus};
+        Picture fresh{.step = step,
+                      .graph = std::make_shared<const Graph>(buildGraph(*step->diff, all)),
+                      .narrowing = all.focus};
         if (fresh.graph->nodes.empty())
           return fresh;
         throwIfStopped(stop);

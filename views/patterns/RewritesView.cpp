@@ -145,7 +145,7 @@ OpId RewritesView::selectedOp() const {
     return none;
   const StepDiff &diff = *session.navigation.shown()->diff;
   std::optional<Link> source =
-      op.step == diff.to ? mainSource(*diff.lineage, *diff.before, op.op) : Link{op.op};
+      op.step == diff.to ? mainSource(*diff.lineage, *diff.before, op.op) : Link{.before = op.op};
   return source ? source->before : none;
 }
 

@@ -131,7 +131,8 @@ void PassListPanel::showCurrent() {
 }
 
 void PassListPanel::takeFields() {
-  PlannedPass pass{list.entries[current()].pass.name, options->text().trimmed().toStdString()};
+  PlannedPass pass{.name = list.entries[current()].pass.name,
+                   .options = options->text().trimmed().toStdString()};
   for (const QString &op : anchor->text().split(' ', Qt::SkipEmptyParts))
     pass.anchor.push_back(op.toStdString());
   // Text that would not read back as this one pass is still being typed.
@@ -168,7 +169,7 @@ void PassListPanel::remove() {
 void PassListPanel::add(const std::string &pass) {
   lane->start(
       [stage = stage, pass](const std::stop_token &stop) {
-        return PlannedPass{pass, "", anchorFor(stage, pass, stop)};
+        return PlannedPass{.name = pass, .options = "", .anchor = anchorFor(stage, pass, stop)};
       },
       [this](const PlannedPass &placed) {
         list.entries.insert(list.entries.begin() + current() + 1, {placed});

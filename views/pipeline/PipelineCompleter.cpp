@@ -13,16 +13,20 @@
 namespace lowerscope {
 
 static std::vector<DocField> candidatesFor(const PipelineWord &word, const Docs &passes) {
-  static const std::vector<DocField> truthValues{{"true"}, {"false"}};
+  static const std::vector<DocField> truthValues{{.name = "true"}, {.name = "false"}};
   std::vector<DocField> found;
   if (word.pass.empty()) {
-    found.push_back({concat(func::functionOp, '('), "", "Run the passes within on each function"});
+    found.push_back({.name = concat(func::functionOp, '('),
+                     .type = "",
+                     .summary = "Run the passes within on each function"});
     for (const auto &[name, doc] : passes)
-      found.push_back({name, "", doc.summary});
+      found.push_back({.name = name, .type = "", .summary = doc.summary});
   } else if (auto pass = passes.find(word.pass); pass != passes.end()) {
     for (const DocField &option : pass->second.options) {
       if (word.option.empty())
-        found.push_back({option.type == "bool" ? option.name : option.name + '=', "", option.summary});
+        found.push_back({.name = option.type == "bool" ? option.name : option.name + '=',
+                         .type = "",
+                         .summary = option.summary});
       else if (word.option == option.name)
         return option.type == "bool" ? truthValues : option.choices;
     }

@@ -28,7 +28,8 @@ PipelinePage::PipelinePage(Session &session)
       catalogue(new CataloguePanel(session)),
       page(new Page("Docs of the pass",
                     [this] {
-                      DocIndex book{this->session.docIndex().sources, this->session.docIndex().upstream};
+                      DocIndex book{.sources = this->session.docIndex().sources,
+                                    .upstream = this->session.docIndex().upstream};
                       if (tool && tool->docs.contains(shownPass))
                         book.toolPasses.emplace(shownPass, tool->docs.at(shownPass));
                       return shownPass.empty() || !tool ? html::muted("Choose a pass to read about it.")

@@ -151,15 +151,17 @@ void ExecutionDialog::describeEntry() try {
 
 ExecutionRequest ExecutionDialog::request() const {
   RunLimits usual;
-  return {entry->currentText().toStdString(),
-          piecesOf(inputs->toPlainText(), '\n'),
-          piecesOf(expected->toPlainText(), '\n'),
-          piecesOf(shapes->isEnabled() ? shapes->text() : QString(), ' '),
-          {numberIn(*relative), numberIn(*absolute)},
-          seed->text().toULongLong(),
-          {numberIn(*seconds).value_or(usual.seconds), int(numberIn(*megabytes).value_or(usual.megabytes)),
-           numberIn(*budget).value_or(usual.budget), int(numberIn(*trials).value_or(usual.trials)),
-           trust->isChecked()}};
+  return {.entry = entry->currentText().toStdString(),
+          .inputs = piecesOf(inputs->toPlainText(), '\n'),
+          .expected = piecesOf(expected->toPlainText(), '\n'),
+          .shapes = piecesOf(shapes->isEnabled() ? shapes->text() : QString(), ' '),
+          .tolerance = {numberIn(*relative), numberIn(*absolute)},
+          .seed = seed->text().toULongLong(),
+          .limits = {.seconds = numberIn(*seconds).value_or(usual.seconds),
+                     .megabytes = int(numberIn(*megabytes).value_or(usual.megabytes)),
+                     .budget = numberIn(*budget).value_or(usual.budget),
+                     .trials = int(numberIn(*trials).value_or(usual.trials)),
+                     .mayCallAnything = trust->isChecked()}};
 }
 
 } // namespace lowerscope

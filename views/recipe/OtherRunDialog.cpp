@@ -54,8 +54,9 @@ OtherRunDialog::OtherRunDialog(QWidget &parent, const Recipe &first)
 
 Recipe OtherRunDialog::recipe() const {
   std::string typed = pipeline->text().toStdString(), name = tool->currentText().trimmed().toStdString();
-  Recipe other = file->text() == qstr(first.input) ? first : Recipe{file->text().toStdString()};
-  other.stages = looksLikeCommand(typed) ? parseCommand(typed).stages : std::vector<Stage>{{name, typed}};
+  Recipe other = file->text() == qstr(first.input) ? first : Recipe{.input = file->text().toStdString()};
+  other.stages = looksLikeCommand(typed) ? parseCommand(typed).stages
+                                         : std::vector<Stage>{{.tool = name, .pipeline = typed}};
   if (name != first.stages[0].tool)
     other.stages[0].tool = name;
   return other;

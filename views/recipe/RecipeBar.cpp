@@ -144,7 +144,8 @@ bool RecipeBar::mayAsk(const std::string &name) const {
 Recipe RecipeBar::typedStages() const {
   std::string text = pipeline->text().toStdString(), name = tool->currentText().trimmed().toStdString();
   return looksLikeCommand(text) ? parseCommand(text)
-                                : Recipe{.stages = {{name.empty() ? std::string(embeddedTool) : name, text}}};
+                                : Recipe{.stages = {{.tool = name.empty() ? std::string(embeddedTool) : name,
+                                                     .pipeline = text}}};
 }
 
 Recipe RecipeBar::recipeToEdit() const {

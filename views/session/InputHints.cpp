@@ -12,7 +12,7 @@ InputHints inputHintsOf(const Recipe &recipe) {
   const IrTextPtr &whole = file.source;
   if (!whole)
     return {};
-  InputHints hints{findRunLines(whole->text, recipe.input)};
+  InputHints hints{.runLines = findRunLines(whole->text, recipe.input)};
   if (file.embeddedPipeline)
     hints.reach = hints.pipelineReach = reachOf(*file.embeddedPipeline, whole);
   bool isSplit = !recipe.splitMarker.empty() || recipe.chunk != 0;

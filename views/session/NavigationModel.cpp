@@ -32,8 +32,8 @@ std::shared_ptr<const ShownStep> prepare(ShownSteps &known, const Analysis &anal
   return known.get({base, step}, [&] {
     StepDiffPtr diff =
         base == none || base == step ? analysis.diff(step, stop) : analysis.diff(base, step, stop);
-    return std::make_shared<const ShownStep>(
-        ShownStep{diff, alignText(*diff), sentenceOf(*diff, analysis.trace().steps[step])});
+    return std::make_shared<const ShownStep>(ShownStep{
+        .diff = diff, .rows = alignText(*diff), .sentence = sentenceOf(*diff, analysis.trace().steps[step])});
   });
 }
 
@@ -285,9 +285,11 @@ void NavigationModel::countChanges() {
         continue;
       StepDiff diff = diffSteps(step.before, analysis->plainSnapshot(step.before), step.number,
                                 analysis->plainSnapshot(step.number), analysis->lineage(step.number, stop));
-      ChangeCount count{diff.added, diff.removed,
-                        int(std::ranges::count(diff.changes, ChangeStatus::Changed, &OpChange::status)),
-                        sentenceOf(diff, step)};
+      ChangeCount count{.added = diff.added,
+                        .removed = diff.removed,
+                        .changed =
+                            int(std::ranges::count(diff.changes, ChangeStatus::Changed, &OpChange::status)),
+                        .sentence = sentenceOf(diff, step)};
       post([this, number = step.number, count] {
         changeCounts[number] = count;
         emit changeCountsChanged();

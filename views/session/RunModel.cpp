@@ -92,12 +92,11 @@ void RunModel::showInput(const Recipe &source, const Trust &trust, const JobLane
   InputHints hints = inputHintsOf(recipe);
   recipe.chunk = source.chunk != 0 || hints.chunkTitles.empty() ? source.chunk : 1;
   // Bytecode has no text until the tool has printed it.
-  Trace trace =
-      file.source
-          ? traceOfFile(recipe)
-          : lowerscope::record(
-                {.input = recipe.input, .stages = {{optToolOf(recipe.stages[0])}}, .spool = recipe.spool}, {},
-                {});
+  Trace trace = file.source ? traceOfFile(recipe)
+                            : lowerscope::record({.input = recipe.input,
+                                                  .stages = {{.tool = optToolOf(recipe.stages[0])}},
+                                                  .spool = recipe.spool},
+                                                 {}, {});
   post([this, recipe, hints, shown = std::make_shared<const Trace>(std::move(trace))] {
     show({{shown, nullptr}, hints}, recipe);
   });

@@ -131,7 +131,8 @@ void Session::compareWithRun(const Recipe &other) {
             other, timeout = run.passTimeout](const std::stop_token &stop, const JobLane::Post &post) {
              Analysis b =
                  kindOfSource(other) == SourceKind::Input
-                     ? Analysis(std::make_shared<const Trace>(record(other, {timeout}, stop)), toolReplayer())
+                     ? Analysis(std::make_shared<const Trace>(record(other, {.passTimeout = timeout}, stop)),
+                                toolReplayer())
                      : openRecording(other, {}, stop);
              post([this, runs = compareRuns(a, std::move(b), stop)] { showComparison(runs); });
            });

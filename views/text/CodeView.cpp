@@ -55,7 +55,7 @@ void CodeView::setContent(std::array<IrTextPtr, 2> fresh, std::vector<TextRow> f
   constexpr int widestScrolled = 20000;
   widestLine = std::min(widestLine, widestScrolled);
   for (int line = 1; !texts[Left] && line <= lines[Right].size(); ++line)
-    rows.push_back({0, line});
+    rows.push_back({.before = 0, .after = line});
   selection.clear();
   fault = {};
   faultBytes = {};

@@ -48,8 +48,9 @@ public:
       auto isUnreached = [&](OpId op) { return !isInTranslatedCode(op) && !wasWithinReach(op, own); };
       bool wasToGo = wasConvertedAway(dialect, ops.size() - std::ranges::count_if(ops, isUnreached));
       std::erase_if(ops, [&](OpId op) {
-        return !(wasToGo && !isUnreached(op)) &&
-               !(leavesMlir && !isTranslated(dialect) && isInTranslatedCode(op)) &&
+        bool wasMissed = wasToGo && !isUnreached(op);
+        bool stopsTranslation = leavesMlir && !isTranslated(dialect) && isInTranslatedCode(op);
+        return !wasMissed && !stopsTranslation &&
                !wasWithinReach(op, ownConvertersOf(trace, end->ops[op], last));
       });
       if (!ops.empty())

@@ -24,10 +24,12 @@ std::optional<Explanation> explainBranches(const Snapshot &snapshot, OpId op) {
     if (chooses && edge == 0)
       count = std::min(count, countOfFirstSuccessor(snapshot, op));
     if (std::optional<Explanation> fault =
-            explainHandover({FindingKind::BranchType, "The branch passes",
-                             concat(snapshot.blocks[successors[edge]].label, " takes"),
-                             typesOf(snapshot, operands.subspan(begin, count)),
-                             argumentTypes(snapshot, successors[edge]), int(begin)}))
+            explainHandover({.kind = FindingKind::BranchType,
+                             .giver = "The branch passes",
+                             .taker = concat(snapshot.blocks[successors[edge]].label, " takes"),
+                             .given = typesOf(snapshot, operands.subspan(begin, count)),
+                             .expected = argumentTypes(snapshot, successors[edge]),
+                             .firstOperand = int(begin)}))
       return fault;
     begin += count;
   }

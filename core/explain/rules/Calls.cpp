@@ -22,12 +22,18 @@ std::optional<Explanation> explainCalls(const Snapshot &snapshot, OpId op) {
     std::optional<FunctionType> type = functionTypeOf(snapshot, function);
     if (!type)
       return std::nullopt;
-    if (std::optional<Explanation> fault =
-            explainHandover({FindingKind::CallType, "The call passes", concat('@', callee, " takes"),
-                             typesOf(snapshot, snapshot.operands(op)), type->inputs, 0}))
+    if (std::optional<Explanation> fault = explainHandover({.kind = FindingKind::CallType,
+                                                            .giver = "The call passes",
+                                                            .taker = concat('@', callee, " takes"),
+                                                            .given = typesOf(snapshot, snapshot.operands(op)),
+                                                            .expected = type->inputs,
+                                                            .firstOperand = 0}))
       return fault;
-    return explainHandover({FindingKind::CallType, concat('@', callee, " returns"), "the call expects",
-                            type->results, typesOf(snapshot, snapshot.results(op))});
+    return explainHandover({.kind = FindingKind::CallType,
+                            .giver = concat('@', callee, " returns"),
+                            .taker = "the call expects",
+                            .given = type->results,
+                            .expected = typesOf(snapshot, snapshot.results(op))});
   }
   return Explanation{.kind = FindingKind::CallType,
                      .headline = concat("The call names @", callee, ", which its module does not have."),

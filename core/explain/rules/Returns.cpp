@@ -16,11 +16,17 @@ std::optional<Explanation> explainReturns(const Snapshot &snapshot, OpId op) {
     return std::nullopt;
   std::string name = concat('@', snapshot.ops[function].symbol);
   if (returns)
-    return explainHandover({FindingKind::ReturnType, "The return gives", name + " is declared to return",
-                            typesOf(snapshot, snapshot.operands(op)), type->results, 0});
-  return explainHandover({FindingKind::ArgumentType, concat("The signature of ", name, " gives"),
-                          "its entry block takes", type->inputs,
-                          argumentTypes(snapshot, snapshot.ops[function + 1].block)});
+    return explainHandover({.kind = FindingKind::ReturnType,
+                            .giver = "The return gives",
+                            .taker = name + " is declared to return",
+                            .given = typesOf(snapshot, snapshot.operands(op)),
+                            .expected = type->results,
+                            .firstOperand = 0});
+  return explainHandover({.kind = FindingKind::ArgumentType,
+                          .giver = concat("The signature of ", name, " gives"),
+                          .taker = "its entry block takes",
+                          .given = type->inputs,
+                          .expected = argumentTypes(snapshot, snapshot.ops[function + 1].block)});
 }
 
 const Registered<Explainer> explainer({"returns", explainReturns, Explainer::Handovers});

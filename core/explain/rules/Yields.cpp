@@ -57,28 +57,53 @@ std::vector<Handover> edgesOf(const Snapshot &snapshot, OpId parentOp, OpId expl
                                            : concat("The ", snapshot.ops[child].mnemonic(), " in region ",
                                                     snapshot.blocks[snapshot.ops[child].block].region);
     if (!isWhile || snapshot.blocks[snapshot.ops[child].block].region > 0) {
-      edges.push_back(
-          {FindingKind::YieldType, giver + " gives", taker, given, yielded, child == explained ? 0 : none});
+      edges.push_back({.kind = FindingKind::YieldType,
+                       .giver = giver + " gives",
+                       .taker = taker,
+                       .given = given,
+                       .expected = yielded,
+                       .firstOperand = child == explained ? 0 : none});
     } else if (!given.empty()) {
       given.erase(given.begin());
       int first = child == explained ? 1 : none;
-      edges.push_back({FindingKind::YieldType, giver + " passes", itReturns, given, results, first});
+      edges.push_back({.kind = FindingKind::YieldType,
+                       .giver = giver + " passes",
+                       .taker = itReturns,
+                       .given = given,
+                       .expected = results,
+                       .firstOperand = first});
       if (blocks.size() > 1)
-        edges.push_back({FindingKind::YieldType, giver + " passes", "the loop's second region takes", given,
-                         argumentTypes(snapshot, blocks.back()), first});
+        edges.push_back({.kind = FindingKind::YieldType,
+                         .giver = giver + " passes",
+                         .taker = "the loop's second region takes",
+                         .given = given,
+                         .expected = argumentTypes(snapshot, blocks.back()),
+                         .firstOperand = first});
     }
   }
   if (isFor || isWhile) {
     Types carried = isFor ? lastOf(entry, entry.size() - 1) : entry;
     Types initial = isFor ? lastOf(operands, carried.size()) : operands;
-    edges.push_back({FindingKind::YieldType, "The loop starts with", "its body takes", initial, carried,
-                     parentOp == explained ? int(operands.size() - initial.size()) : none});
+    edges.push_back({.kind = FindingKind::YieldType,
+                     .giver = "The loop starts with",
+                     .taker = "its body takes",
+                     .given = initial,
+                     .expected = carried,
+                     .firstOperand = parentOp == explained ? int(operands.size() - initial.size()) : none});
     if (isFor)
-      edges.push_back({FindingKind::YieldType, "The loop carries", "it returns", carried, results});
+      edges.push_back({.kind = FindingKind::YieldType,
+                       .giver = "The loop carries",
+                       .taker = "it returns",
+                       .given = carried,
+                       .expected = results});
   }
   if (yields == Yields::AllOperands)
-    edges.push_back({FindingKind::ElementType, "The operands give", "the body takes", elementsOf(operands),
-                     entry, parentOp == explained ? 0 : none});
+    edges.push_back({.kind = FindingKind::ElementType,
+                     .giver = "The operands give",
+                     .taker = "the body takes",
+                     .given = elementsOf(operands),
+                     .expected = entry,
+                     .firstOperand = parentOp == explained ? 0 : none});
   return edges;
 }
 

@@ -86,7 +86,11 @@ Block &allocate(size_t bytes, size_t alignment, Block::Kind kind = Block::Heap) 
   char *whole = static_cast<char *>(memory);
   std::memset(whole, state.fill, front);
   std::memset(whole + front + bytes, state.fill, margin);
-  return adopt({kind, whole + front, bytes, whole, kind == Block::Heap ? state.site : noSite});
+  return adopt({.kind = kind,
+                .begin = whole + front,
+                .size = bytes,
+                .whole = whole,
+                .allocatedAt = kind == Block::Heap ? state.site : noSite});
 } catch (const std::bad_alloc &) {
   conclude("failed it asks for " + std::to_string(bytes) + " more bytes, beyond its memory limit");
 }
@@ -146,7 +150,7 @@ void onStack(const char *address, size_t bytes, int64_t site) {
   for (auto stale = state.blocks.lower_bound(address);
        stale != state.blocks.end() && stale->first < address + bytes;)
     forget((stale++)->first);
-  adopt({Block::Stack, address, bytes, nullptr, site});
+  adopt({.kind = Block::Stack, .begin = address, .size = bytes, .whole = nullptr, .allocatedAt = site});
 }
 
 void onCall(int64_t site) {

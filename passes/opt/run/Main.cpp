@@ -43,7 +43,8 @@ std::vector<RunPort> portsOf(ArrayRef<std::string> texts, MLIRContext &context) 
   for (StringRef text : texts) {
     SmallVector<StringRef> fields, sizes;
     text.split(fields, ':', 3);
-    RunPort &port = ports.emplace_back(RunPort{fields[0] == "value", fields[0] == "buffer"});
+    RunPort &port =
+        ports.emplace_back(RunPort{.isValue = fields[0] == "value", .isBuffer = fields[0] == "buffer"});
     llvm::to_integer(fields[1], port.bytes);
     fields[2].split(sizes, ',', -1, /*KeepEmpty=*/false);
     for (StringRef size : sizes)
@@ -138,8 +139,11 @@ int main(int argc, char **argv) {
   if (!parsed)
     conclude("unreadable " + complaint);
   ModuleOp written = moduleOf(*parsed, entry);
-  RunRequest request{entry, portsOf(arguments, context), portsOf(results, context),
-                     Instrumentation(unsigned(instrumentation)), trust};
+  RunRequest request{.entry = entry,
+                     .arguments = portsOf(arguments, context),
+                     .results = portsOf(results, context),
+                     .instrumentation = Instrumentation(unsigned(instrumentation)),
+                     .mayCallAnything = trust};
   followSignature(written, request);
   attachWeights(written, weights);
 

@@ -139,7 +139,7 @@ struct Call {
 
 /// The request has the time limit, the fill, two settings of the noise, and the sizes of every argument.
 Call prepare(const CompiledEntry &entry, std::istream &request) {
-  Call call{entry.arguments};
+  Call call{.arguments = entry.arguments};
   int fill = 0;
   uint64_t noiseSeed = 0;
   bool regroups = false;

@@ -64,7 +64,10 @@ std::optional<Noise> noiseOf(Operation *op) {
   if (!type || isa<vector::MaskOp>(op->getParentOp()))
     return std::nullopt;
   bool isFree = promises(op, {FastMathFlags::reassoc, FastMathFlags::arcp, FastMathFlags::afn});
-  Noise noise{op, type, probes::EitherZero, promises(op, {FastMathFlags::nsz})};
+  Noise noise{.op = op,
+              .type = type,
+              .rounding = probes::EitherZero,
+              .hasOpenZero = promises(op, {FastMathFlags::nsz})};
   auto kind = op->getAttrOfType<vector::CombiningKindAttr>("kind");
   if (isa<arith::AddFOp, arith::SubFOp>(op))
     noise.rounding = isFree || accumulates(op) ? probes::Reordered : probes::Sum;
