@@ -65,7 +65,7 @@ void linkByOwnLocation(LinkBuilder &linker);
 void linkBySharedLocation(LinkBuilder &linker);
 
 /// Gives each op that would count as removed the new op that has its location and the stem of its name, as
-/// `fmul` for `mulf`, if there are as many of each.
+/// `fmul` for `mulf`, or that multiplies as it does, if there are as many of each.
 void linkNamesakes(LinkBuilder &linker);
 
 /// Links a function that is gone to one that had the same body, and is still there.

@@ -1,6 +1,7 @@
 #include "core/diff/LinkBuilder.h"
 #include "core/diff/Linking.h"
 #include "core/diff/StepDiff.h"
+#include "core/ir/Location.h"
 #include "core/ir/OpTraits.h"
 #include "core/support/Text.h"
 
@@ -123,7 +124,8 @@ void linkNamesakes(LinkBuilder &linker) {
   const Snapshot &before = linker.before, &after = linker.after;
   Homes homes(linker);
   auto isNamesake = [&](OpId from, OpId to) {
-    return contains(after.ops[to].mnemonic(), before.ops[from].mnemonic().substr(0, 3));
+    return contains(after.ops[to].mnemonic(), before.ops[from].mnemonic().substr(0, 3)) ||
+           (before.ops[from].is(Trait::Multiplication) && after.ops[to].is(Trait::Multiplication));
   };
   auto isOpen = [&](OpId to) {
     return std::ranges::all_of(linker.sources[to], [&](const Link &link) {
@@ -131,25 +133,37 @@ void linkNamesakes(LinkBuilder &linker) {
              !isNamesake(link.before, to);
     });
   };
+  LocationIndex::Holders unlocated;
+  for (OpId from = 0; from < before.ops.size(); ++from)
+    if (isUnknownLocation(before.ops[from].location))
+      unlocated.push_back(from);
   // By the first and the number of the ops that hold their location, and by name.
   std::map<std::tuple<OpId, size_t, std::string_view>, std::pair<std::span<const OpId>, std::vector<OpId>>>
       groups;
   for (OpId to = 0; to < after.ops.size(); ++to)
-    if (linker.named[to] && isOpen(to) && !isConstant(after.ops[to]) && !after.ops[to].hasRegions()) {
-      std::span<const OpId> near = homes.narrow(*linker.named[to]->sources[0], to);
+    if ((linker.named[to] || (!unlocated.empty() && isUnknownLocation(after.ops[to].location))) &&
+        isOpen(to) && !isConstant(after.ops[to]) && !after.ops[to].hasRegions()) {
+      std::span<const OpId> near =
+          homes.narrow(linker.named[to] ? *linker.named[to]->sources[0] : unlocated, to);
       auto &[holders, made] = groups[{near[0], near.size(), after.ops[to].name}];
       holders = near;
       made.push_back(to);
     }
   for (const auto &[holders, made] : groups | std::views::values) {
-    std::vector<OpId> old;
-    std::ranges::copy_if(holders, std::back_inserter(old), [&](OpId from) {
-      const Op &op = before.ops[from];
-      return !linker.hasTarget(from) && !isConstant(op) && !op.hasRegions() && isNamesake(from, made[0]);
-    });
-    for (size_t i = 0; old.size() == made.size() && i < old.size(); ++i) {
+    std::map<std::string_view, std::vector<OpId>> byName;
+    for (OpId from : holders)
+      if (const Op &op = before.ops[from];
+          !linker.hasTarget(from) && !isConstant(op) && !op.hasRegions() && isNamesake(from, made[0]))
+        byName[op.name].push_back(from);
+    std::erase_if(byName, [&](const auto &entry) { return entry.second.size() != made.size(); });
+    if (byName.size() > 1)
+      std::erase_if(byName, [&](const auto &entry) {
+        return !std::ranges::equal(before.results(entry.second[0]), after.results(made[0]), {}, &Value::type,
+                                   &Value::type);
+      });
+    for (size_t i = 0; byName.size() == 1 && i < made.size(); ++i) {
       linker.unlink(made[i]);
-      linker.link(old[i], made[i], LinkKind::Derived, Evidence::Inferred);
+      linker.link(byName.begin()->second[i], made[i], LinkKind::Derived, Evidence::Inferred);
     }
   }
 }

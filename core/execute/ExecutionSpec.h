@@ -33,8 +33,9 @@ struct ExecutionRequest {
 enum class Route { Plain, OtherBackend, Iree, StaticCopy, Module };
 std::string_view routeName(Route route);
 /// By route, as the JSON and saved traces have them.
-inline constexpr std::array<const char *, 5> routeKeys{"plain", "tosa", "iree", "static",
-                                                       "module"}; // Not a dialect.
+inline constexpr std::array<const char *, 5> routeKeys{
+    "plain", "tosa", "iree", "static", "module", // Not a dialect.
+};
 
 using Inputs = std::vector<Array>;
 

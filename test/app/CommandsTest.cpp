@@ -18,10 +18,10 @@ TEST(Run, PrintsTheReportThatScriptsDependOn) {
   EXPECT_EQ(report["outcome"], "verifier");
   EXPECT_EQ(report["steps"][3],
             Json::parse(R"({"step": 3, "stage": 0, "parent": null, "pass": "tosa-to-linalg", "options": "",
-                                                "changed": true, "ops": 11, "status": "failed", "missing": false})"));
+                                                "changed": true, "ops": 11, "status": "failed", "missing": false, "phase": null})"));
   Json finding = report["findings"][0];
-  Json origin{{"name", "tosa.select"}, {"file", failing()[0]},   {"line", 3},
-              {"column", 8},           {"stack", Json::array()}, {"evidence", "exact"}};
+  Json origin{{"name", "tosa.select"},  {"file", failing()[0]}, {"line", 3},     {"column", 8},
+              {"stack", Json::array()}, {"evidence", "exact"},  {"by", "replay"}};
   EXPECT_EQ(finding["severity"], "error");
   EXPECT_EQ(finding["kind"], "indexing-map");
   EXPECT_EQ(finding["step"], 3);

@@ -7,7 +7,9 @@ class OwnDialect : public Terminal {
 protected:
   OwnDialect() { sh("mkdir -p .lowerscope/dialects config/lowerscope/compilers deep/down"); }
 
-  void describeOdd() const { write(".lowerscope/dialects/odd.json", readFile(testFile("inputs/misleading/odd.json"))); }
+  void describeOdd() const {
+    write(".lowerscope/dialects/odd.json", readFile(testFile("inputs/misleading/odd.json")));
+  }
 };
 
 TEST_F(OwnDialect, IsImportedFromTableGenAndNeverWrittenOver) {
@@ -33,16 +35,21 @@ def Poke : Op<Toy, "poke", [DeclareOpInterfaceMethods<MemoryEffectsOpInterface>]
 
 TEST_F(OwnDialect, ABadFileStopsACommandWithItsLine) {
   write(".lowerscope/dialects/toy.json", "{\"dialect\": \"toy\",\n\"op\": {}}");
-  EXPECT_THAT(sh("lowerscope run a.mlir --pipeline cse", 2), HasSubstr("dialects/toy.json:2: \"op\" is not a key"));
+  EXPECT_THAT(sh("lowerscope run a.mlir --pipeline cse", 2),
+              HasSubstr("dialects/toy.json:2: \"op\" is not a key"));
 }
 
 TEST_F(OwnDialect, WhoseNamesMisleadIsReducedByWhatItsFileSays) {
   write("deep/kernel.mlir", readFile(testFile("inputs/misleading/kernel.mlir")));
   // Like a verifier, this wants every block to end in `finish`.
-  writeScript("explodes", R"sh(grep -q odd.explode "$1" && [ "$(grep -B1 '^ *})' "$1" | grep -c odd.finish)" = "$(grep -c '"odd.*({' "$1")" ])sh");
+  writeScript(
+      "explodes",
+      R"sh(grep -q odd.explode "$1" && [ "$(grep -B1 '^ *})' "$1" | grep -c odd.finish)" = "$(grep -c '"odd.*({' "$1")" ])sh");
   describeOdd();
-  sh("lowerscope reduce --command 'mlir-opt-22 deep/kernel.mlir --allow-unregistered-dialect --cse' --test ./explodes -o small.mlir");
-  EXPECT_THAT(opNames(*read(content("small.mlir"))), ElementsAre("builtin.module", "odd.kernel", "odd.explode", "odd.finish"));
+  sh("lowerscope reduce --command 'mlir-opt-22 deep/kernel.mlir --allow-unregistered-dialect --cse' --test "
+     "./explodes -o small.mlir");
+  EXPECT_THAT(opNames(*read(content("small.mlir"))),
+              ElementsAre("builtin.module", "odd.kernel", "odd.explode", "odd.finish"));
 }
 
 TEST_F(OwnDialect, ASavedTraceKeepsTheFilesThatItUsed) {
@@ -52,7 +59,9 @@ TEST_F(OwnDialect, ASavedTraceKeepsTheFilesThatItUsed) {
   std::string picture = sh("lowerscope export k.lscope --format svg --step 0 -o - 2>/dev/null");
   sh("rm -r .lowerscope");
   EXPECT_EQ(sh("lowerscope export k.lscope --format svg --step 0 -o - 2>/dev/null"), picture);
-  EXPECT_NE(sh("lowerscope export --command 'mlir-opt-22 kernel.mlir --allow-unregistered-dialect --cse' --format svg --step 0 -o - 2>/dev/null"), picture);
+  EXPECT_NE(sh("lowerscope export --command 'mlir-opt-22 kernel.mlir --allow-unregistered-dialect --cse' "
+               "--format svg --step 0 -o - 2>/dev/null"),
+            picture);
 }
 
 TEST_F(OwnDialect, AProjectsPresetsStartNothingUnasked) {
@@ -69,10 +78,12 @@ TEST_F(OwnDialect, AProjectsPresetsStartNothingUnasked) {
   sh("lowerscope run a.mlir --preset local --trust");
   EXPECT_TRUE(exists("started"));
 
-  std::string tools = R"({"compiler": "own", "tools": ["mlir-opt-22"], "presets": [{"name": "mine", "passes": ["cse"]}]})";
+  std::string tools =
+      R"({"compiler": "own", "tools": ["mlir-opt-22"], "presets": [{"name": "mine", "passes": ["cse"]}]})";
   write(".lowerscope/own.json", tools);
   EXPECT_THAT(sh("lowerscope run a.mlir --preset mine", 2), HasSubstr("only from your settings"));
-  sh("mv .lowerscope/own.json config/lowerscope/compilers/ && XDG_CONFIG_HOME=$PWD/config lowerscope run a.mlir --preset mine");
+  sh("mv .lowerscope/own.json config/lowerscope/compilers/ && XDG_CONFIG_HOME=$PWD/config lowerscope run "
+     "a.mlir --preset mine");
 }
 
 } // namespace

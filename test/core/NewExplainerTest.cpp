@@ -16,8 +16,10 @@ std::optional<Explanation> explainPad(const Snapshot &snapshot, OpId op) {
 const Registered<Explainer> explainer({.name = "sample-pad", .explain = explainPad});
 
 TEST(Explainers, OneThatIsOnlyANewFileIsAsked) {
-  SnapshotPtr ir = read("\"sample.pad\"() {widths = [1, 2, 3]} : () -> ()\n\"sample.pad\"() {widths = [1, 2]} : () -> ()\n");
-  EXPECT_EQ(explainInvalidOp(*ir, opNamed(*ir, "sample.pad")).value_or(Explanation()).headline, "A pad takes 2 widths, and not 3.");
+  SnapshotPtr ir = read(
+      "\"sample.pad\"() {widths = [1, 2, 3]} : () -> ()\n\"sample.pad\"() {widths = [1, 2]} : () -> ()\n");
+  EXPECT_EQ(explainInvalidOp(*ir, opNamed(*ir, "sample.pad")).value_or(Explanation()).headline,
+            "A pad takes 2 widths, and not 3.");
   EXPECT_FALSE(explainInvalidOp(*ir, opNamed(*ir, "sample.pad", 1)));
 }
 

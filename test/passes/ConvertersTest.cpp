@@ -21,7 +21,10 @@ TEST(Converters, AreMeasuredWhereNoFileListsThemAndWhateverTheirNames) {
   %m = shape.mul %r, %e : index, index -> index
   return %m : index
 })");
-  EXPECT_THAT(convertersIn(recordFile(input, "mlir-opt-22", "func.func(shape-to-shape-lowering),convert-shape-to-std"), "shape"), ElementsAre("convert-shape-to-std"));
+  EXPECT_THAT(convertersIn(
+                  recordFile(input, "mlir-opt-22", "func.func(shape-to-shape-lowering),convert-shape-to-std"),
+                  "shape"),
+              ElementsAre("convert-shape-to-std"));
   EXPECT_THAT(convertersIn(recordFile(input, "mlir-opt-22", "canonicalize"), "shape"), IsEmpty());
 }
 
