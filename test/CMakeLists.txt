@@ -54,7 +54,7 @@ target_link_options(plant-mistake PRIVATE -fno-sanitize=all)
 add_dependencies(test-compilers plant-mistake)
 add_executable(lowerscope-mutants bench/Mutants.cpp)
 target_link_libraries(lowerscope-mutants PRIVATE test-compilers)
-add_executable(lowerscope-measure bench/Measure.cpp)
+add_executable(lowerscope-measure bench/Measure.cpp ../app/commands/Run.cpp)
 target_link_libraries(lowerscope-measure PRIVATE app)
 
 add_test(NAME Layers.AnUpwardIncludeIsRefused
