@@ -86,11 +86,13 @@ private:
 
   std::string whyNotRun(const ProgramRun &run) const {
     for (const Step &step : trace.steps)
-      if (std::string flag = step.changed ? hal::flagThatRetypes(step.pass) : ""; !flag.empty())
-        return concat(step.pass,
-                      " changes the function's element types, so the module takes other inputs than "
-                      "the reference. Check it with ",
-                      flag, "=false");
+      for (const Port &port : execution.spec.signature.arguments)
+        if (std::string flag = step.changed ? hal::flagThatRetypes(step.pass, port.element.name) : "";
+            !flag.empty())
+          return concat(step.pass,
+                        " changes the function's element types, so the module takes other inputs than "
+                        "the reference. Check it with ",
+                        flag, "=false");
     return run.message;
   }
 

@@ -113,9 +113,10 @@ private:
 
 } // namespace
 
-std::string flagThatRetypes(std::string_view pass) {
-  return consume(pass, "iree-input-conversion-") && contains(pass, "mote-") ? concat("--iree-input-", pass)
-                                                                            : "";
+std::string flagThatRetypes(std::string_view pass, std::string_view element) {
+  return consume(pass, "iree-input-conversion-") && contains(pass, concat("mote-", element, "-to-"))
+             ? concat("--iree-input-", pass)
+             : "";
 }
 
 bool isBeforeScheduling(const Step &step) {

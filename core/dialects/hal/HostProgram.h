@@ -9,8 +9,8 @@ namespace lowerscope::hal {
 /// Whether the program still computes on tensors, so that `iree-compile` takes it as an input.
 bool isBeforeScheduling(const Step &step);
 
-/// For a pass that gives the whole program wider or narrower elements, the flag that asks for it. Else empty.
-std::string flagThatRetypes(std::string_view pass);
+/// For a pass that widens or narrows this element type in the whole program, its flag. Otherwise empty.
+std::string flagThatRetypes(std::string_view pass, std::string_view element);
 
 /// Nothing where the step has ops that only IREE can lower, such as outlined dispatches.
 std::optional<std::string> hostProgramOf(const Snapshot &snapshot, std::string_view entry);
