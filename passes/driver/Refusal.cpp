@@ -3,6 +3,7 @@
 #include "core/compilers/Compilers.h"
 #include "core/dialects/func/Names.h"
 #include "core/source/CommandLine.h"
+#include "core/support/Files.h"
 #include "core/support/Text.h"
 #include "core/trace/Wording.h"
 
@@ -58,6 +59,9 @@ std::string explainRefusal(const Tool &tool, std::string_view output, const std:
   }
 
   std::string_view rest = trim(output), said = wording::afterErrorMark(takeLine(rest));
+  // A tool on a full disk may be unable to say so, and what it wrote has been removed since.
+  if (constexpr size_t margin = 1 << 20; said.empty() || wording::reportsFullDisk(output))
+    TempFolder().requireSpace(margin);
   std::string advice = wording::speaksOfNesting(output)
                            ? concat("The pass must be nested under the op that it runs on, such as ",
                                     func::functionOp, "(the-pass).")
