@@ -17,8 +17,10 @@ add_custom_target(shell-files ALL DEPENDS ${made}/lowerscope.1.gz)
 
 # The programs find each other in their own folder, and their files in ../share. So these two are fixed.
 install(TARGETS lowerscope lowerscope-opt lowerscope-run DESTINATION bin)
+install(PROGRAMS resources/python/lowerscope-bindings-opt DESTINATION bin)
 install(TARGETS buffer-lines DESTINATION lib/lowerscope)
-install(DIRECTORY resources/ DESTINATION share/lowerscope PATTERN desktop EXCLUDE PATTERN CMakeLists.txt EXCLUDE)
+install(DIRECTORY resources/ DESTINATION share/lowerscope PATTERN desktop EXCLUDE PATTERN CMakeLists.txt EXCLUDE
+  PATTERN lowerscope-bindings-opt EXCLUDE PATTERN __pycache__ EXCLUDE)
 install(FILES ${PROJECT_BINARY_DIR}/share/lowerscope/reference.json DESTINATION share/lowerscope)
 install(DIRECTORY ${PROJECT_BINARY_DIR}/share/lowerscope/upstream DESTINATION share/lowerscope)
 

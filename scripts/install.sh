@@ -3,8 +3,8 @@
 : "${root:?is the top folder of the project}"
 
 # The test cases are live bugs of exactly these versions.
-torch_mlir_version=20261001
 iree_version=3.14.0
+compiler_wheels=(torch-mlir==20261001 "iree-base-compiler==$iree_version" pytest==9.2.0)
 
 apt_install() {
   local missing=() package elevate=()
@@ -30,37 +30,54 @@ install_for_building() {
     fonts-dejavu-core fonts-inter
 }
 
-# Unpacks the programs of one wheel, which need no Python, and links them beside lowerscope.
-# Arguments: the requirement, the folder of the programs within the wheel, their names.
-install_wheel() {
-  local requirement=$1 inside=$2 program
-  local folder=$root/build/compilers/${requirement/==/-}
-  shift 2
-  if [[ ! -f $folder/complete ]]; then
-    echo "Downloading $requirement" >&2
-    rm -rf "$folder"
-    python3 -m pip --version >/dev/null 2>&1 || apt_install python3-pip
-    python3 -m pip download --quiet --disable-pip-version-check --no-deps --only-binary=:all: \
-      --python-version 3.12 --dest "$folder" "$requirement"
-    unzip -q "$folder"/*.whl "$inside/*" -d "$folder"
-    rm "$folder"/*.whl
-    touch "$folder/complete"
+# Makes a Python environment in build/compilers, unless it was made from these very arguments.
+# Arguments: its name, the conda-forge packages that bring its Python or '' for Debian's, the wheels.
+install_environment() {
+  local folder=$root/build/compilers/$1 conda
+  [[ $(cat "$folder/complete" 2>/dev/null) != "$*" ]] || return 0
+  echo "Installing: ${*:2}" >&2
+  rm -rf "$folder"
+  if [[ -z $2 ]]; then
+    apt_install python3-venv
+    /usr/bin/python3 -m venv "$folder"
+  elif command -v micromamba >/dev/null; then
+    read -ra conda <<<"$2"
+    micromamba create --quiet --yes --prefix "$folder" --override-channels --channel conda-forge pip "${conda[@]}" >&2
+  else
+    echo "Debian 12 lacks $2, so these tests take it from conda-forge. Install micromamba for that." >&2
+    return 1
   fi
+  "$folder/bin/python" -m pip install --quiet --disable-pip-version-check --only-binary=:all: "${@:3}" >&2
+  echo "$*" >"$folder/complete"
+}
+
+# Links programs of the wheels beside lowerscope. Arguments: their folder among the packages, their names.
+link_programs() {
+  local folder program
+  folder=$(cd "$root/build" && echo compilers/bindings/lib/python3*/site-packages/"$1")
   mkdir -p "$root/build/bin"
-  for program in "$@"; do
-    chmod +x "$folder/$inside/$program"
-    ln -sfn "../compilers/${folder##*/}/$inside/$program" "$root/build/bin/$program"
+  for program in "${@:2}"; do
+    chmod +x "$root/build/$folder/$program"
+    ln -sfn "../$folder/$program" "$root/build/bin/$program"
   done
 }
 
 install_for_testing() {
-  apt_install libgtest-dev libgmock-dev librapidcheck-dev mlir-15-tools mlir-16-tools mlir-19-tools unzip \
+  apt_install libgtest-dev libgmock-dev librapidcheck-dev mlir-15-tools mlir-16-tools mlir-19-tools \
     flang-22 chromium xvfb openbox libxtst-dev zstd
-  install_wheel "torch-mlir==$torch_mlir_version" torch_mlir/_mlir_libs torch-mlir-opt
-  install_wheel "iree-base-compiler==$iree_version" iree/compiler/_mlir_libs iree-opt iree-compile iree-lld
-  install_wheel "iree-base-runtime==$iree_version" iree/_runtime_libs iree-run-module
+  install_environment bindings '' "${compiler_wheels[@]}" iree-base-runtime==$iree_version heir-py==2026.11.1 onnx==1.24.0
+  link_programs torch_mlir/_mlir_libs torch-mlir-opt
+  link_programs iree/compiler/_mlir_libs iree-opt iree-compile iree-lld
+  link_programs iree/_runtime_libs iree-run-module
+  link_programs heir heir-opt
+}
+
+install_frameworks() {
+  install_environment frameworks 'python=3.12 pytorch-cpu=2.13.0=cpu_generic*' "${compiler_wheels[@]}" triton==3.9.0 jax==0.10.2
+  install_environment circt python=3.13 circt==1.162.0
 }
 
 install_for_linting() {
   apt_install clang-format-22 clang-tidy-22 shellcheck
+  install_environment linters '' ruff==0.17.8 mypy==2.5.0
 }

@@ -30,6 +30,7 @@ target_sources(test-core PRIVATE support/Main.cpp)
 add_dependencies(test-core reference)
 layer_tests(passes test-compilers)
 layer_tests(app test-compilers views)
+layer_tests(frameworks test-compilers)
 layer_tests(gui test-compilers app)
 target_precompile_headers(test-gui PRIVATE <QtWidgets> <QTest>)
 

@@ -4,6 +4,7 @@
 #include "core/examine/Examine.h"
 #include "core/report/Json.h"
 #include "core/report/PlainText.h"
+#include "core/source/Compilations.h"
 #include "passes/driver/Recorder.h"
 #include "passes/execute/Execute.h"
 #include "passes/reduce/Reduce.h"
@@ -109,7 +110,13 @@ void addFailOnFlag(const FlagSet &flags, std::string &failOn) {
 int printReport(const Invocation &call, std::string_view command, const Analysis &analysis,
                 const Report &report, const std::string &failOn) {
   std::cout << (call.json ? reportJson(command, analysis, report) : reportText(analysis, report));
-  return report.outcome != Outcome::Ok || (failOn == "warning" && !report.findings.empty()) ? 1 : 0;
+  const Compilations *program = analysis.trace().recipe.compilations.get();
+  return report.outcome != Outcome::Ok ||
+                 (program && program->exitStatus != 0 && analysis.trace().recipe.run == 0 &&
+                  isAsCaught(analysis.trace().recipe)) ||
+                 (failOn == "warning" && !report.findings.empty())
+             ? 1
+             : 0;
 }
 
 } // namespace lowerscope

@@ -14,7 +14,10 @@
 #include "core/support/Text.h"
 #include "passes/config/Resources.h"
 #include "passes/config/UserConfig.h"
-#include "passes/driver/Recorder.h"
+
+#include "passes/config/ChoosePreset.h"
+#include "passes/driver/PlainRun.h"
+#include "passes/program/RecordCompilation.h"
 #include "passes/replay/Rerunnable.h"
 #include "passes/replay/ToolReplayer.h"
 #include "passes/source/Recordings.h"
@@ -58,6 +61,13 @@ void takeRunLine(Recipe &recipe, int number, const SourceOptions &options) {
   recipe = std::move(named);
 }
 
+void takeSuitedPreset(Recipe &recipe, const SourceOptions &options) {
+  InputFile file = readInputFile(recipe);
+  ChosenPreset chosen = choosePreset(recipe, file, true, options.trust);
+  recipe.stages[0] = chosen.preset.stage;
+  recipe.missingTool = file.source ? chosen.missingTool : "";
+}
+
 /// For a file that was given with no word on what to run.
 void takeFromFile(Recipe &recipe, const SourceOptions &options) {
   InputFile file = readInputFile(recipe);
@@ -65,14 +75,16 @@ void takeFromFile(Recipe &recipe, const SourceOptions &options) {
   if (file.embeddedPipeline && !options.trust)
     requireTrust(concat("The pipeline in '", recipe.input, '\''),
                  reachOf(*file.embeddedPipeline, file.source));
-  Stage suited = presetFor(countInputOps(recipe, file)).stage;
+  auto [preset, missingTool] = choosePreset(recipe, file);
+  const Stage &suited = preset.stage;
+  recipe.missingTool = file.source ? missingTool : "";
   if (file.embeddedPipeline)
     stage = stageOfReproducer(*file.embeddedPipeline, suited);
   else if (std::vector<RunLine> lines = runLinesOf(recipe); !lines.empty())
     std::cerr << "lowerscope: no pipeline was given. To run one of the file's RUN lines, add --run-line N:"
               << listRunLines(lines) << '\n';
   if (!compilerOfDriver(stage.tool))
-    stage.tool = findProgram(optToolOf(suited)).empty() ? std::string(embeddedTool) : optToolOf(suited);
+    stage.tool = optToolOf(suited);
 }
 
 } // namespace
@@ -106,6 +118,10 @@ void addSourceFlags(const FlagSet &flags, SourceOptions &options, int mostFiles)
       .excludes(pipeline)
       .excludes(preset);
   flags.add("--chunk", &options.chunk, "N", "Take this chunk of a file split by // -----, from 1").positive();
+  flags
+      .add("--run", &options.run, "N",
+           "Of a program or a log with several compilations, from 1 (default: the one that fails)")
+      .positive();
   flags.addSwitch("--trust", options.trust,
                   "Let a trace's command run, a file's pipeline use paths, plugins and programs, and IR call "
                   "any C function");
@@ -117,6 +133,7 @@ void addSourceFlags(const FlagSet &flags, SourceOptions &options, int mostFiles)
 
 Recipe sourceFrom(const SourceOptions &options) {
   bool hasCommand = options.commandLine || options.commandWords;
+  readUserFiles({}); // They say which programs are drivers.
   Recipe recipe = options.commandLine        ? parseCommand(*options.commandLine)
                   : options.commandWords     ? recipeOfWords(*options.commandWords)
                   : !options.example.empty() ? exampleRecipe(options.example)
@@ -125,7 +142,7 @@ Recipe sourceFrom(const SourceOptions &options) {
           (!options.sources.empty() && !isOneOf(recipe.input, {"", "-"})) >
       1)
     throw UserError("Give one source: a file, --command, a command after --, or --example.");
-  if (hasCommand && (options.pipeline || !options.preset.empty() || options.runLine))
+  if (hasCommand && (options.runLine || (!recipe.isProgram && (options.pipeline || !options.preset.empty()))))
     throw UserError("A command brings its own passes. Leave out --pipeline, --preset and --run-line.");
   if (!options.sources.empty())
     recipe.input = options.sources[0];
@@ -135,8 +152,11 @@ Recipe sourceFrom(const SourceOptions &options) {
     throw UserError(
         "No input was given. Name an .mlir file, a log or a saved trace, or try --example attention.");
   recipe.chunk = options.chunk.value_or(0);
+  recipe.run = options.run.value_or(0);
   std::vector<std::string> inputs = options.sources;
   inputs.push_back(recipe.input);
+  if (recipe.isProgram)
+    std::ranges::copy(recipe.stages[0].flags, std::back_inserter(inputs));
   readUserFiles(inputs);
   if (std::optional<Recipe> saved =
           saysWhatToRun(options) ? std::nullopt : savedCommandAt(recipe.input, options.trust))
@@ -150,7 +170,19 @@ bool saysWhatToRun(const SourceOptions &options) {
          options.commandWords || options.runLine;
 }
 
-Recipe recipeFrom(const SourceOptions &options, Recipe recipe) {
+Recipe recipeFrom(const SourceOptions &options, Recipe recipe, const std::stop_token &stop) {
+  bool replacesPasses = options.pipeline || !options.preset.empty();
+  if (recipe.isProgram && !replacesPasses && options.tool.empty())
+    return recipe;
+  recipe = catchCompilation(recipe, {.patience = patienceFor(passTimeoutFrom(options))}, stop);
+  const Compilation *caught = compilationOf(recipe);
+  if (caught && caught->isDumped && replacesPasses)
+    throw UserError("This compiler gave only dumps, so no other pipeline can be run on its input. Save step "
+                    "0 with 'lowerscope show --step 0', and open that.");
+  if (caught && replacesPasses)
+    recipe.stages = {readerFor(recipe.stages[0], stop)};
+  if (!caught && recipe.run > 1)
+    throw UserError("--run chooses among the compilations of a program or a log, and this is one input.");
   if (SourceKind kind = kindOfSource(recipe);
       kind == SourceKind::SavedTrace || std::filesystem::is_directory(recipe.inputPath()))
     throw UserError(
@@ -160,11 +192,10 @@ Recipe recipeFrom(const SourceOptions &options, Recipe recipe) {
     takeRunLine(recipe, *options.runLine, options);
   else if (options.pipeline)
     recipe.stages[0].pipeline = *options.pipeline;
+  else if (options.preset == "auto")
+    takeSuitedPreset(recipe, options);
   else if (!options.preset.empty())
-    recipe.stages[0] = (options.preset == "auto"
-                            ? presetFor(countInputOps(recipe, readInputFile(recipe)), true, options.trust)
-                            : presetNamed(options.preset, options.trust))
-                           .stage;
+    recipe.stages[0] = presetNamed(options.preset, options.trust).stage;
   else if (!saysWhatToRun(options) && !recipe.isCommand)
     takeFromFile(recipe, options);
   replaceTool(recipe, options.tool);
@@ -176,9 +207,18 @@ std::optional<Seconds> passTimeoutFrom(const SourceOptions &options) {
 }
 
 Analysis loadSource(const SourceOptions &options, const std::stop_token &stop, bool runsSavedAgain) {
-  Recipe recipe = sourceFrom(options);
+  // Standard output is for the command's own result.
+  Recipe recipe = catchCompilation(sourceFrom(options),
+                                   {.onOutput = [](std::string_view text) { std::cerr << text; },
+                                    .readsInput = true,
+                                    .patience = patienceFor(passTimeoutFrom(options))},
+                                   stop);
   if (saysWhatToRun(options) || kindOfSource(recipe) == SourceKind::Input) {
-    recipe = recipeFrom(options, recipe);
+    recipe = recipeFrom(options, recipe, stop);
+    if (const Compilation *caught = compilationOf(recipe);
+        caught && isAsCaught(recipe) && caught->isOnlyInput())
+      std::cerr << "lowerscope: the program made this module, and ran no MLIR pass on it. --preset auto "
+                   "lowers it.\n";
   } else {
     Analysis opened = openRecording(recipe, {options.trust, options.tool}, stop);
     if (!runsSavedAgain || !opened.trace().isTrusted || opened.trace().provenance != Provenance::Saved)
@@ -192,7 +232,7 @@ Analysis loadSource(const SourceOptions &options, const std::stop_token &stop, b
     recording.onProgress = [&](const Trace &trace, std::string_view pass) {
       progress.show(concat("step ", trace.steps.size(), ' ', shorten(pass, 60)));
     };
-  auto trace = std::make_shared<const Trace>(record(recipe, recording, stop));
+  auto trace = std::make_shared<const Trace>(recordAnything(recipe, recording, stop));
   if (!trace->leftOut.empty())
     std::cerr << (progress.isShown() ? "\r\x1b[K" : "") << "lowerscope: " << describeLeftOut(*trace) << '\n';
   return {trace, toolReplayer()};

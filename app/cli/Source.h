@@ -14,7 +14,7 @@ struct SourceOptions {
   std::string tool, preset, example;
   std::optional<std::string> pipeline, commandLine;
   std::optional<std::vector<std::string>> commandWords; ///< After `--`.
-  std::optional<int> runLine, chunk;
+  std::optional<int> runLine, chunk, run;
   std::optional<double> passTimeout;
   std::vector<std::string> sourceRoots;
   bool trust = false;
@@ -31,8 +31,9 @@ void addToolFlags(const FlagSet &flags, SourceOptions &options);
 Recipe sourceFrom(const SourceOptions &options);
 /// Otherwise the flags only name something to open.
 bool saysWhatToRun(const SourceOptions &options);
-/// What to run on a source that is IR.
-Recipe recipeFrom(const SourceOptions &options, Recipe recipe);
+/// What to run on a source that is IR. A program is run here only if its passes or its tool are to be
+/// replaced.
+Recipe recipeFrom(const SourceOptions &options, Recipe recipe, const std::stop_token &stop = {});
 std::optional<Seconds> passTimeoutFrom(const SourceOptions &options);
 /// Opens a recording or makes one, with progress on stderr where that is a terminal. With `runsSavedAgain`, a
 /// saved trace that the user trusts is recorded anew.

@@ -96,8 +96,9 @@ int exportGraph(const ExportOptions &options, const Invocation &call, const Anal
                          .part = options.part ? std::optional(*options.part - 1) : std::nullopt,
                          .colours = options.theme == "dark" ? &Theme::dark() : &Theme::light()};
   markFinding(request.options, finding == report.findings.end() ? nullptr : &*finding, *diff);
-  request.options.function = options.function.empty() ? chooseFunction(*diff, request.options.failing)
-                                                      : functionNamed(*diff, options.function);
+  request.options.function = options.function.empty()
+                                 ? chooseFunction(*diff, request.options.failing, request.options.input.get())
+                                 : functionNamed(*diff, options.function);
   if (!options.focus.empty()) {
     static const std::map<std::string, FocusKind> kinds{{"producers", FocusKind::Producers},
                                                         {"users", FocusKind::Users},

@@ -49,7 +49,7 @@ class HistoryCommand : public Subcommand {
     addTypes(history, analysis, result, call.stop);
     std::cout << (call.json ? historyJson(analysis, history, call.stop)
                             : historyText(analysis, history,
-                                          withFolderOf(analysis.trace().recipe.input, call.source.roots())));
+                                          withFolderOf(analysis.trace().recipe, call.source.roots())));
     return 0;
   }
 

@@ -22,7 +22,8 @@ class ShowCommand : public Subcommand {
     if (step.isMissing && !call.json)
       throw UserError(
           "The log has no dump of the input. Run the compiler with --mlir-print-ir-before-all too.");
-    std::cout << (call.json ? stepJson(analysis.trace(), step.number) : step.ir->text);
+    std::cout << (call.json ? stepJson(analysis.trace(), step.number)
+                            : moduleWithAliases(step.ir->text, analysis.aliasNames(step.number, call.stop)));
     return 0;
   }
 

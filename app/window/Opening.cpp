@@ -3,6 +3,7 @@
 #include "app/window/MainWindow.h"
 #include "app/window/Settings.h"
 #include "app/window/SourceLinks.h"
+#include "core/source/Compilations.h"
 #include "core/support/Error.h"
 #include "passes/config/Resources.h"
 #include "passes/config/UserConfig.h"
@@ -28,15 +29,25 @@ static QString droppedFile(const QMimeData *data) {
   return data->urls().isEmpty() ? QString() : data->urls().constFirst().toLocalFile();
 }
 
+/// Edits to the IR that a program made are run with the passes that it ran, in place of the program.
+static Recipe withEditsOf(EditorView &editor, const Recipe &open, const Recipe &typed) {
+  return !typed.isProgram                          ? editor.withEdits(typed)
+         : editor.isModified() && isAsCaught(open) ? editor.withEdits(open)
+                                                   : typed;
+}
+
 void MainWindow::start(const SourceOptions &options, const WindowOptions &own) {
   // First, so that the tool starts while the window is being shown.
   if (!own.tour.empty())
     preparing->start([options, own](const std::stop_token &) { return tourNamed(own.tour, options.trust); },
                      [this](const Tour &named) { tour->start(named); });
+  else if (!saysWhatToRun(options) && !options.sources.empty() && options.sources[0].ends_with(".py"))
+    openPath(qstr(options.sources[0]));
   else if (saysWhatToRun(options) || !options.sources.empty())
     preparing->start(
-        [options](const std::stop_token &) {
-          return saysWhatToRun(options) ? recipeFrom(options, sourceFrom(options)) : sourceFrom(options);
+        [options](const std::stop_token &stop) {
+          return saysWhatToRun(options) ? recipeFrom(options, sourceFrom(options), stop)
+                                        : sourceFrom(options);
         },
         [this, options](const Recipe &recipe) {
           if (options.trust)
@@ -68,6 +79,11 @@ void MainWindow::replaceOpen(const std::function<void()> &open) try {
 }
 
 void MainWindow::openPath(const QString &path) {
+  if (path.endsWith(".py")) {
+    recipeBar->offerScript(path.toStdString());
+    return banner->showProblem("This is a script, and it has not been run. Add its arguments above, and "
+                               "press Enter to see what it compiles.");
+  }
   if (!path.isEmpty())
     replaceOpen([&] { current->open({.input = path.toStdString()}); });
 }
@@ -76,7 +92,8 @@ void MainWindow::browse() {
   QString near =
       current->run.recipe().input.empty() ? QString() : QFileInfo(qstr(current->run.recipe().input)).path();
   openPath(QFileDialog::getOpenFileName(
-      this, "Open", near, "IR, logs and traces (*.mlir *.mlirbc *.log *.txt *.lscope);;All files (*)"));
+      this, "Open", near,
+      "IR, scripts, logs and traces (*.mlir *.mlirbc *.py *.log *.txt *.lscope);;All files (*)"));
 }
 
 void MainWindow::openExample(const QString &name) {
@@ -101,7 +118,7 @@ void MainWindow::run() try {
     return;
   if (std::optional<Recipe> typed = recipeBar->recipeToRun()) {
     if (typed->input == current->run.recipe().input)
-      current->startRun(editor->withEdits(*typed));
+      current->startRun(withEditsOf(*editor, current->run.recipe(), *typed));
     else
       runRecent(*typed);
   }

@@ -1,5 +1,6 @@
 #include "core/analysis/Analysis.h"
 
+#include "core/compilers/Compilers.h"
 #include "core/diff/Linking.h"
 #include "core/ir/Accessors.h"
 #include "core/ir/GenericForm.h"
@@ -77,6 +78,7 @@ struct Analysis::Caches {
   /// By the pass too: passes that change nothing share their texts, and try other patterns.
   std::map<std::tuple<IrTextPtr, std::string, std::string>, std::shared_ptr<const OpNames>> patterns;
   std::mutex patternsMutex;
+  Memo<IrTextPtr, AliasNamesPtr> aliasNames{256, [](const AliasNamesPtr &) { return 1; }};
   Memo<IrTextPtr, SourceMap> sourceMaps{1, [](const SourceMap &) { return 1; }};
 
   std::shared_ptr<const SourceMap> sourceMapOf(const Analysis &analysis) {
@@ -110,8 +112,21 @@ SnapshotPtr Analysis::snapshot(int number, const std::stop_token &stop) const {
     if (std::optional<IrText> generic =
             replayer && !step.isMissing ? replayer->genericForm(*current, step, stop) : std::nullopt)
       adoptGenericForm(*snapshot, *readIr(std::make_shared<const IrText>(std::move(*generic))));
+    if (AliasNamesPtr names = snapshot->aliases.empty() ? aliasNames(number, stop) : nullptr)
+      snapshot->aliasNames = std::move(names);
     return snapshot;
   });
+}
+
+AliasNamesPtr Analysis::aliasNames(int number, const std::stop_token &stop) const {
+  const Step &step = current->steps[number];
+  if (step.ir->aliasNames || !replayer)
+    return step.ir->aliasNames;
+  AliasNamesPtr own = *caches->aliasNames.get(step.ir, [&] {
+    return std::make_shared<const AliasNamesPtr>(replayer->aliasNames(*current, step, stop));
+  });
+  // No tool reads the IR that a failed pass may leave.
+  return own || step.status == StepStatus::Done || step.before == none ? own : aliasNames(step.before, stop);
 }
 
 ReplayedFailure Analysis::replay(int step, const std::stop_token &stop) const {
@@ -191,8 +206,14 @@ StepDiffPtr Analysis::diff(int from, int to, const std::stop_token &stop) const 
   // Each side is a run of the tool, unless it has been worked out before.
   auto links = std::async(std::launch::async, [&] { return lineage(from, to, stop); });
   SnapshotPtr after = snapshot(to, stop), before = snapshot(from, stop);
-  return std::make_shared<const StepDiff>(
-      diffSteps(from, std::move(before), to, std::move(after), links.get()));
+  StepDiff found = diffSteps(from, std::move(before), to, std::move(after), links.get());
+  bool repacks = std::ranges::any_of(current->route(from, to), [&](int step) {
+    return isListed(current->steps[step].pass, &CompilerInfo::repackingPasses);
+  });
+  for (TypeChange &change : found.types)
+    change.verdict =
+        repacks && change.verdict == TypeVerdict::Conflict ? TypeVerdict::Converted : change.verdict;
+  return std::make_shared<const StepDiff>(std::move(found));
 }
 
 StepDiffPtr Analysis::diff(int step, const std::stop_token &stop) const {
@@ -236,13 +257,15 @@ std::optional<uint64_t> Analysis::weightsHash(const std::stop_token &stop) const
   return hash == 0 ? std::nullopt : std::optional(hash);
 }
 
-std::vector<InputOp> Analysis::inputOpsAt(std::string_view location) const {
+std::vector<InputOp> Analysis::inputOpsAt(std::string_view location, std::string_view name) const {
   std::shared_ptr<const SourceMap> map = caches->sourceMapOf(*this);
   std::vector<OpId> named;
   for (const LocationIndex::Holders *holders : map->locations.resolve(location).sources) {
     if (holders->size() > 1 && !current->steps[0].isMissing)
       return {};
-    if (OpId op = principalOp(*map->first, *holders); std::ranges::count(named, op) == 0)
+    auto namesake = std::ranges::find(*holders, name, [&](OpId op) { return map->first->ops[op].name; });
+    if (OpId op = namesake != holders->end() ? *namesake : principalOp(*map->first, *holders);
+        std::ranges::count(named, op) == 0)
       named.push_back(op);
   }
   std::ranges::stable_partition(named, [&](OpId op) { return !isAuxiliary(*map->first, op); });

@@ -45,6 +45,9 @@ public:
   /// With the types, attributes and operand order of the tool's generic form.
   SnapshotPtr snapshot(int step, const std::stop_token &stop) const;
 
+  /// To show the step with. It may be null.
+  AliasNamesPtr aliasNames(int step, const std::stop_token &stop) const;
+
   /// Whether a step's links can come from running its pass again. If not, they come from locations.
   bool canReplay(int step, const std::stop_token &stop) const;
 
@@ -70,7 +73,8 @@ public:
   std::optional<InputOp> inputOp(OpId op) const;
 
   /// The ops of the input that a location names, where no other op of it has theirs. The chief one is first.
-  std::vector<InputOp> inputOpsAt(std::string_view location) const;
+  /// A log that lacks its input has only the location, and there an op called `name` is preferred.
+  std::vector<InputOp> inputOpsAt(std::string_view location, std::string_view name = {}) const;
 
   /// The model's call stack for a location, innermost first.
   std::vector<SourcePoint> framesAt(std::string_view location) const;

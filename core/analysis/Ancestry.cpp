@@ -137,7 +137,7 @@ std::vector<Origin> locatedOrigins(const Analysis &analysis, OpRef op, const std
   if (maker > 0 && !trace.isComparison && trace.steps[op.step].stage == 0 &&
       (trace.steps[0].isMissing || !analysis.canReplay(maker, stop))) {
     SnapshotPtr snapshot = analysis.plainSnapshot(op.step);
-    for (InputOp &input : analysis.inputOpsAt(snapshot->ops[op.op].location))
+    for (InputOp &input : analysis.inputOpsAt(snapshot->ops[op.op].location, snapshot->ops[op.op].name))
       origins.push_back({std::move(input), Evidence::Located});
   }
   return origins;

@@ -39,6 +39,11 @@ public:
   virtual OpNames opsWithConversionPatterns(const Trace &, const Step &, const std::stop_token &) const {
     return {};
   }
+  /// The aliases that the tool prints the step with, or null.
+  virtual AliasNamesPtr aliasNames(const Trace &, const Step &, const std::stop_token &) const {
+    return nullptr;
+  }
+
   /// The step in generic form, with locations that point into its text. Nothing for invalid IR.
   virtual std::optional<IrText> genericForm(const Trace &trace, const Step &step,
                                             const std::stop_token &stop) const = 0;

@@ -51,7 +51,9 @@ std::vector<OpId> matchesIn(const Snapshot &snapshot, std::string_view query) {
     found[op] = found[op] || hasWhole(snapshot.ops[op].symbol, query) || mentions(snapshot, op, query);
   std::vector<OpId> ops;
   for (OpId op = 0; op < snapshot.ops.size(); ++op)
-    if (!snapshot.isRoot(op) && (found[op] || (!query.starts_with('%') && matches(snapshot.ops[op].name))))
+    if (!snapshot.isRoot(op) &&
+        (found[op] || (!query.starts_with('%') &&
+                       (matches(snapshot.ops[op].name) || matches(snapshot.ops[op].registeredName())))))
       ops.push_back(op);
   return ops;
 }

@@ -18,7 +18,8 @@ std::string stepName(int step) {
 std::vector<OpId> opsNamed(const Snapshot &snapshot, std::string_view name) {
   std::vector<OpId> found;
   for (OpId op = 0; op < snapshot.ops.size(); ++op)
-    if (std::string_view own = snapshot.ops[op].name; own == name || own.ends_with(concat('.', name)))
+    if (std::string_view own = snapshot.ops[op].name;
+        own == name || snapshot.ops[op].registeredName() == name || own.ends_with(concat('.', name)))
       found.push_back(op);
   return found;
 }

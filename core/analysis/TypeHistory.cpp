@@ -1,6 +1,7 @@
 #include "core/analysis/TypeHistory.h"
 
 #include "core/analysis/Ancestry.h"
+#include "core/compilers/Compilers.h"
 #include "core/ir/OpTraits.h"
 
 #include <algorithm>
@@ -119,7 +120,8 @@ std::vector<TypeStage> typeHistoryOf(const Analysis &analysis, OpRef op, int ind
       stages.push_back({.step = way[place],
                         .op = carrier.op,
                         .type = std::string(value.type),
-                        .isGuessed = value.isGuessed});
+                        .isGuessed = value.isGuessed,
+                        .aliasNames = snapshot->aliasNames});
       int next = place + direction;
       if (next < 0 || next == way.size())
         break;
@@ -134,7 +136,9 @@ std::vector<TypeStage> typeHistoryOf(const Analysis &analysis, OpRef op, int ind
     Type before = parseType(stages[i - 1].type), after = parseType(stages[i].type);
     stages[i].verdict = diffTypes(before, after).verdict;
     // A vector holds one tile of the value, so its shape may be any.
-    if (stages[i].verdict == TypeVerdict::Conflict && after.container == Container::Vector)
+    if (stages[i].verdict == TypeVerdict::Conflict &&
+        (after.container == Container::Vector ||
+         isListed(trace.steps[stages[i].step].pass, &CompilerInfo::repackingPasses)))
       stages[i].verdict = TypeVerdict::Converted;
   }
   return stages;

@@ -12,6 +12,7 @@ struct TypeStage {
   std::string type;
   TypeVerdict verdict = TypeVerdict::Same; ///< Against the stage before.
   bool isGuessed = false;
+  AliasNamesPtr aliasNames;
 };
 
 /// The types that one of an op's values has on its way: the first, and each change. `index` counts the

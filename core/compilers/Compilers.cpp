@@ -20,12 +20,36 @@ Preset readPreset(const DataNode &node, const CompilerInfo &compiler) {
       (key == "title" ? preset.title : preset.stage.tool) = field.text();
     else if (key == "flags" || key == "environment")
       (key == "flags" ? preset.stage.flags : preset.stage.environment) = field.texts();
-    else if (key == "dialects")
-      preset.dialects = field.texts();
+    else if (key == "dialects" || key == "marks")
+      (key == "marks" ? preset.marks : preset.dialects) = field.texts();
     else if (!isOneOf(key, {"name", "passes", "note"}))
-      field.failAsUnknownKey("name, title, tool, passes, flags, environment, dialects, note");
+      field.failAsUnknownKey("name, title, tool, passes, flags, environment, dialects, marks, note");
   }
   return preset;
+}
+
+/// A project may describe one, so it can add no more than a bare flag to the user's command.
+Driver readDriver(const DataNode &node) {
+  Driver driver;
+  for (std::string_view name : splitAtAny(node.key(), " "))
+    driver.names.emplace_back(name);
+  for (const DataNode &field : node.members()) {
+    const std::string &key = field.key();
+    if (key == "flagPrefix" || key == "outputFlag") {
+      if (!field.text().empty() && (field.text()[0] != '-' || !std::ranges::all_of(field.text(), [](char c) {
+                                      return isLetter(c) || c == '-';
+                                    })))
+        field.fail("needs one flag without a value, such as \"-o\"");
+      (key == "flagPrefix" ? driver.flagPrefix : driver.outputFlag) = field.text();
+    } else if (key == "sources") {
+      driver.sources = field.texts();
+    } else if (key == "printsLocations") {
+      driver.printsLocations = field.flag();
+    } else if (key != "note") {
+      field.failAsUnknownKey("flagPrefix, outputFlag, sources, printsLocations, note");
+    }
+  }
+  return driver;
 }
 
 CompilerInfo readCompiler(const DataFile &file) {
@@ -48,6 +72,8 @@ CompilerInfo readCompiler(const DataFile &file) {
       {"sideCompilations", &info.sideCompilations},
       {"tileAttributes", &info.tileAttributes},
       {"commandFiles", &info.commandFiles},
+      {"repackingPasses", &info.repackingPasses},
+      {"interpreters", &info.interpreters},
       {"readerFlags", &info.readerFlags}};
   for (const DataNode &field : root.members()) {
     const std::string &key = field.key();
@@ -62,6 +88,11 @@ CompilerInfo readCompiler(const DataFile &file) {
     else if (key == "reproducerFlags")
       for (const DataNode &option : field.members())
         info.reproducerFlags[option.key()] = option.text();
+    else if (key == "nestedPasses")
+      for (const DataNode &parent : field.members())
+        info.nestedPasses[parent.key()] = join(parent.texts(), ",");
+    else if (key == "drivers")
+      std::ranges::transform(field.members(), std::back_inserter(info.drivers), readDriver);
     else if (key == "phases")
       for (const DataNode &phase : field.members())
         info.phases.push_back({phase.key(), phase.texts()});
@@ -69,12 +100,16 @@ CompilerInfo readCompiler(const DataFile &file) {
       for (const DataNode &route : field.members())
         info.routes[route.key()] = route.texts();
     else
-      field.failAsUnknownKey(concat("compiler, order, presets, ", join(lists | std::views::keys, ", "),
-                                    ", signaturePipeline, reproducerFlags, phases, routes, note"));
+      field.failAsUnknownKey(
+          concat("compiler, order, presets, ", join(lists | std::views::keys, ", "),
+                 ", signaturePipeline, reproducerFlags, nestedPasses, drivers, phases, routes, note"));
     // The others decide which programs start and which flags they get.
-    if (!isUsersOwn(file.origin) && !isOneOf(key, {"order", "targets", "frameworks"}))
+    if (!isUsersOwn(file.origin) &&
+        !isOneOf(key, {"order", "targets", "frameworks", "drivers", "nestedPasses", "repackingPasses"}))
       field.fail("is read only from your settings folder, since a project may come from anyone");
   }
+  for (Driver &driver : info.drivers)
+    driver.tools = info.tools;
   if (const DataNode *presets = root.find("presets"))
     for (const DataNode &node : presets->items())
       info.presets.push_back(readPreset(node, info));
@@ -136,6 +171,26 @@ const CompilerInfo *compilerOfDriver(const std::string &tool) {
     return std::ranges::count(compiler.toolNames, name) > 0 && !compiler.tools.empty();
   });
   return found == compilers().end() ? nullptr : &*found;
+}
+
+const Driver *driverNamed(const std::string &program) {
+  const Driver *found = nullptr;
+  for (const CompilerInfo &compiler : compilers())
+    for (const Driver &driver : compiler.drivers)
+      if (matchesAny(std::filesystem::path(program).filename().string(), driver.names) &&
+          (!found || compiler.origin == DataOrigin::Settings))
+        found = &driver;
+  return found;
+}
+
+bool runsNested(std::string_view parent, std::string_view pass, bool onInnerOps) {
+  for (const CompilerInfo &compiler : compilers())
+    for (const auto &[name, pipeline] : compiler.nestedPasses)
+      if (matchesPattern(name, std::string(parent)) && contains(pipeline, pass))
+        for (const PlannedPass &child : listPrintedPasses(pipeline))
+          if (child.name == pass && child.anchor.empty() != onInnerOps)
+            return true;
+  return false;
 }
 
 std::vector<std::string> routeNamed(const std::string &name) {

@@ -13,6 +13,16 @@ struct Phase {
   std::vector<std::string> firstPasses; ///< It starts at the first step that runs one of these.
 };
 
+/// A program that compiles source files through MLIR, and can only be asked to dump on its way.
+struct Driver {
+  std::vector<std::string> names;
+  std::string flagPrefix; ///< It stands before each flag for MLIR, or is empty.
+  std::string outputFlag = "-o";
+  std::vector<std::string> sources; ///< Patterns of the files that it compiles.
+  bool printsLocations = true;
+  std::vector<std::string> tools; ///< Its compiler's opt tools.
+};
+
 struct CompilerInfo {
   std::string name;
   DataOrigin origin = DataOrigin::Bundled;
@@ -36,7 +46,12 @@ struct CompilerInfo {
   std::vector<Phase> phases;                 ///< Of its whole compilation, in order.
   std::vector<std::string> adaptors;         ///< Passes that only run other passes.
   std::vector<std::string> sideCompilations; ///< Passes that run the compiler on another module.
-  std::vector<std::string> tileAttributes;   ///< They hold an op's tile sizes.
+  /// By a pass, those that it runs after it has changed the IR itself, as a pipeline.
+  std::map<std::string, std::string> nestedPasses;
+  std::vector<std::string> repackingPasses; ///< They give values other shapes on purpose.
+  std::vector<Driver> drivers;
+  std::vector<std::string> interpreters;   ///< Programs that start Python.
+  std::vector<std::string> tileAttributes; ///< They hold an op's tile sizes.
   std::vector<std::string>
       commandFiles; ///< In a folder of its temporary files: the command, and then what may be its input.
   /// By an option of a pass in its crash reproducers, the flag that sets it.
@@ -54,6 +69,12 @@ std::vector<std::string> allOf(std::vector<std::string> CompilerInfo::*list);
 bool isListed(std::string_view name, std::vector<std::string> CompilerInfo::*list);
 /// The compiler that has this program beside its opt tools, or null.
 const CompilerInfo *compilerOfDriver(const std::string &tool);
+
+/// By a program's name or path. Null for any other program.
+const Driver *driverNamed(const std::string &program);
+
+/// Whether a compiler file says that `parent` runs `pass`: on the ops in its own, or else on that itself.
+bool runsNested(std::string_view parent, std::string_view pass, bool onInnerOps);
 
 /// The route of that name, from the user's settings if they have one. Empty if there is none.
 std::vector<std::string> routeNamed(const std::string &name);

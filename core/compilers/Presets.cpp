@@ -60,14 +60,4 @@ std::string printUserConfig(const UserConfig &config) {
   return nlohmann::ordered_json{{"presets", presets}, {"tools", config.tools}}.dump(2) + '\n';
 }
 
-const Preset *suggestPreset(const std::vector<Preset> &presets, const OpCounts &ops) {
-  auto suited = std::ranges::find_if(presets, [&](const Preset &preset) {
-    return std::ranges::any_of(preset.dialects,
-                               [&](const std::string &name) { return ops.byDialect.contains(name); });
-  });
-  if (suited == presets.end())
-    suited = std::ranges::find_if(presets, [](const Preset &preset) { return preset.dialects.empty(); });
-  return suited == presets.end() ? nullptr : &*suited;
-}
-
 } // namespace lowerscope

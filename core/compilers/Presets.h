@@ -11,6 +11,7 @@ struct Preset {
   std::string title;
   Stage stage;
   std::vector<std::string> dialects; ///< An input with an op of one of these is suited to it.
+  std::vector<std::string> marks;    ///< And so is one whose text has one of these.
   DataOrigin origin = DataOrigin::Settings;
 };
 
@@ -33,8 +34,5 @@ struct UserConfig {
 /// Throws UserError.
 UserConfig parseUserConfig(std::string_view json);
 std::string printUserConfig(const UserConfig &config);
-
-/// The first preset that suits the ops, or failing that the first that names no dialect.
-const Preset *suggestPreset(const std::vector<Preset> &presets, const OpCounts &ops);
 
 } // namespace lowerscope

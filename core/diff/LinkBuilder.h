@@ -68,6 +68,9 @@ void linkBySharedLocation(LinkBuilder &linker);
 /// `fmul` for `mulf`, or that multiplies as it does, if there are as many of each.
 void linkNamesakes(LinkBuilder &linker);
 
+/// What a wrapper around a single op became is what that op became.
+void linkWrappedOps(LinkBuilder &linker);
+
 /// Links a function that is gone to one that had the same body, and is still there.
 void linkMergedFunctions(LinkBuilder &linker);
 

@@ -56,12 +56,15 @@ struct Tokens {
   std::vector<Span> spans;
   std::vector<uint64_t> keys;
 
-  explicit Tokens(std::string_view line) {
+  Tokens(std::string_view line, const AliasNamesPtr &names) {
     for (size_t at = 0; at < line.size();) {
       char c = line[at];
       size_t end = at + 1;
       bool separatesSizes = c == 'x' && at > 0 && (isDigit(line[at - 1]) || line[at - 1] == '?');
-      if (c == '%' || c == '^')
+      std::string_view meaning = names && (c == '#' || c == '!')
+                                     ? names->meaningOf(line.substr(at, skipValueName(line, at) - at))
+                                     : "";
+      if (c == '%' || c == '^' || !meaning.empty())
         end = skipValueName(line, at);
       else if (isDigit(c)) // So that each size in `4x8xf32` is a token.
         end = std::min(line.find_first_not_of("0123456789.", at), line.size());
@@ -72,7 +75,8 @@ struct Tokens {
           ++end;
       if (!isSpace(c)) {
         spans.push_back({int(at), int(end)});
-        keys.push_back(hashText(line.substr(at, c == '%' || c == '^' ? 1 : end - at)));
+        keys.push_back(
+            hashText(!meaning.empty() ? meaning : line.substr(at, c == '%' || c == '^' ? 1 : end - at)));
       }
       at = end;
     }
@@ -119,8 +123,9 @@ std::vector<TextRow> alignText(const StepDiff &diff) {
   return rows;
 }
 
-std::vector<Span> differingTokens(std::string_view line, std::string_view other) {
-  Tokens own(line), others(other);
+std::vector<Span> differingTokens(std::string_view line, std::string_view other, const AliasNamesPtr &names,
+                                  const AliasNamesPtr &otherNames) {
+  Tokens own(line, names), others(other, otherNames);
   std::vector<bool> shared(own.spans.size());
   for (auto [i, j] : alignSequences(own.keys, others.keys))
     shared[i] = true;

@@ -17,6 +17,9 @@ struct TextRow {
 std::vector<TextRow> alignText(const StepDiff &diff);
 
 /// The bytes of `line` that `other` lacks, by token. Value and block names do not count.
-std::vector<Span> differingTokens(std::string_view line, std::string_view other);
+/// An alias counts as what it stands for in its own step.
+std::vector<Span> differingTokens(std::string_view line, std::string_view other,
+                                  const AliasNamesPtr &names = nullptr,
+                                  const AliasNamesPtr &otherNames = nullptr);
 
 } // namespace lowerscope

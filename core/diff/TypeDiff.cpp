@@ -1,5 +1,6 @@
 #include "core/diff/TypeDiff.h"
 
+#include "core/diff/Fields.h"
 #include "core/support/Text.h"
 
 #include <algorithm>
@@ -10,6 +11,8 @@ namespace lowerscope {
 bool TypeDiff::marks(const TypePiece &piece) const {
   if (piece.dim == TypePiece::element)
     return elementChanged;
+  if (piece.dim == TypePiece::layout)
+    return layoutChanged;
   return piece.dim != TypePiece::other && (rankChanged || std::ranges::count(changedDims, piece.dim) > 0);
 }
 
@@ -28,6 +31,7 @@ TypeDiff diffTypes(const Type &before, const Type &after) {
   }
   auto raise = [&](TypeVerdict verdict) { diff.verdict = std::max(diff.verdict, verdict); };
   diff.elementChanged = before.element != after.element;
+  diff.layoutChanged = before.layout != after.layout && before.container == after.container;
   if (before.element.empty() != after.element.empty())
     raise(compareKnowledge(!before.element.empty(), !after.element.empty()));
   diff.rankChanged = before.ranked != after.ranked || before.rank() != after.rank();
@@ -70,12 +74,15 @@ std::string describeTypeChange(std::string_view beforeText, std::string_view aft
   std::vector<std::string> parts;
   auto change = [&](std::string_view what, std::string_view from, std::string_view to) {
     if (from != to)
-      parts.push_back(concat(what, from.empty() ? "none" : from, " → ", to.empty() ? "none" : to));
+      parts.push_back(concat(what, describeFieldChanges(from, to)));
   };
   auto kind = [](const Type &type) { return type.text.substr(0, type.text.find('<')); };
   auto rank = [](const Type &type) { return type.ranked ? concat(type.rank()) : "unknown"; };
   if (!before.isShaped() || !after.isShaped()) {
-    change("", kind(before), kind(after));
+    if (kind(before) == kind(after))
+      change("", before.text, after.text);
+    else
+      change("", kind(before), kind(after));
     return join(parts, "");
   }
   change("rank: ", rank(before), rank(after));

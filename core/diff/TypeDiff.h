@@ -19,6 +19,7 @@ struct TypeDiff {
   std::vector<int> changedDims; ///< Only where the ranks are equal.
   bool rankChanged = false;
   bool elementChanged = false;
+  bool layoutChanged = false;
 
   /// Whether a piece of either type's short form shows something that changed.
   bool marks(const TypePiece &piece) const;

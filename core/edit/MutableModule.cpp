@@ -17,7 +17,7 @@ MutableOp readOp(const Snapshot &generic, OpId id, const Snapshot *source) {
   if (!read.isGeneric || std::ranges::count(generic.operands(id), none, &Operand::value) > 0)
     throw UserError(
         concat("The tool did not print ", read.name, " in generic form, so it cannot be edited."));
-  MutableOp op{.id = id, .source = source ? none : id, .name = std::string(read.name)};
+  MutableOp op{.id = id, .source = source ? none : id, .name = std::string(read.registeredName())};
   op.location = generic.ir->locationAt(read.lastLine);
   if (std::vector<SourcePoint> points = pointsIn(op.location); source && !points.empty())
     if (OpId found = source->opAt(points[0].line, points[0].column);

@@ -4,6 +4,7 @@
 #include "core/execute/RunFinding.h"
 #include "core/explain/Blame.h"
 #include "core/explain/Checks.h"
+#include "core/explain/FailingOp.h"
 #include "core/explain/Legality.h"
 #include "core/explain/Limits.h"
 #include "core/explain/Symptom.h"
@@ -86,6 +87,10 @@ public:
           {.severity = Severity::Warning,
            .step = failedOrLastStep(trace),
            .explanation = {.kind = notice.kind, .headline = notice.headline, .advice = notice.advice}});
+    if (report.outcome == Outcome::Ok && std::ranges::any_of(trace.notices, [](const Notice &notice) {
+          return isOneOf(notice.kind, {FindingKind::ProgramFailed, FindingKind::NeedsTool});
+        }))
+      report.outcome = Outcome::Incomplete;
     return std::move(report);
   }
 
@@ -123,13 +128,22 @@ private:
   void addDeath() {
     auto interrupted = std::ranges::find(trace.steps, StepStatus::Interrupted, &Step::status);
     bool inPass = interrupted != trace.steps.end(), crashed = report.outcome == Outcome::Crash;
-    Finding finding{.step = inPass ? interrupted->number : failedOrLastStep(trace),
-                    .message = trace.endingDetail,
-                    .fullMessage = trace.output};
-    std::string who = inPass ? interrupted->pass : "The tool";
-    finding.explanation = {
-        .kind = kindNamed(outcomeName(report.outcome)),
-        .headline = concat(who, crashed ? " crashed with " : " was stopped after ", trace.endingDetail, '.')};
+    std::string who = inPass ? interrupted->pass : "The tool",
+                said = crashed ? wording::crashCauseIn(trace.output) : "";
+    int step = inPass ? interrupted->number : failedOrLastStep(trace);
+    OpRef suspect{step, inPass && !said.empty() ? guessOpOfCrash(*analysis.plainSnapshot(step), said) : none};
+    Finding finding =
+        findingAt(analysis, suspect,
+                  {.kind = kindNamed(outcomeName(report.outcome)),
+                   .headline = said.empty() ? concat(who, crashed ? " crashed with " : " was stopped after ",
+                                                     trace.endingDetail, '.')
+                                            : concat(who, " crashed: ", shorten(said, 300))},
+                  stop);
+    std::tie(finding.severity, finding.message, finding.fullMessage) =
+        std::tuple(Severity::Error, said.empty() ? trace.endingDetail : said, trace.output);
+    if (suspect)
+      finding.explanation.notes.emplace_back(
+          "The op is a guess: it is the only one that has all that the message names.");
     finding.explanation.advice =
         inPass ? "The step shows the IR that the pass was given."
         : trace.provenance == Provenance::Dumps
@@ -137,7 +151,7 @@ private:
               "--mlir-print-ir-before-all would tell."
             : "No pass was running: the tool was reading its input or writing its output.";
     if (inPass)
-      finding.cause = Cause{.step = finding.step};
+      finding.cause = Cause{.step = finding.step, .origin = finding.origin, .op = suspect};
     if (inPass && !reductionNoteOf(trace).empty()) {
       auto all = std::views::iota(0, int(analysis.plainSnapshot(0)->ops.size()));
       blameCrashOnRemainingOps(finding, analysis, 0, {all.begin(), all.end()}, stop);
@@ -224,6 +238,10 @@ private:
 
   /// A pass that ran another says once more that it has failed.
   bool onlyPassesOn(const Diagnostic &error) const {
+    if (wording::onlyReportsFailure(error.message) &&
+        (trace.ending == Ending::Crashed ||
+         &error != &*std::ranges::find(trace.diagnostics, Severity::Error, &Diagnostic::severity)))
+      return true;
     return error.step > 0 &&
            std::ranges::any_of(trace.diagnostics.data(), &error, [&](const Diagnostic &earlier) {
              return earlier.severity == Severity::Error && earlier.step > trace.steps[error.step].before &&

@@ -1,6 +1,7 @@
 #include "core/execute/ExecutionSpec.h"
 
 #include "core/ir/Scan.h"
+#include "core/source/Compilations.h"
 #include "core/support/Error.h"
 #include "core/support/Files.h"
 #include "core/support/Text.h"
@@ -146,10 +147,17 @@ void loadExpected(const Signature &signature, Trial &trial, const std::vector<st
 } // namespace
 
 std::string_view routeName(Route route) {
-  constexpr std::array<std::string_view, 5> names{"the reference lowering", "torch-mlir's TOSA backend",
-                                                  "IREE", "its copy with static shapes",
-                                                  "the compiled module"};
+  constexpr std::array<std::string_view, 6> names{
+      "the reference lowering",      "torch-mlir's TOSA backend", "IREE",
+      "its copy with static shapes", "the compiled module",       "PyTorch"};
   return names.at(size_t(route));
+}
+
+/// They may be those of another model of the same program, or lack the state that this one takes too.
+static Inputs examplesFor(const Signature &signature, const Compilation &caught) try {
+  return loadInputs(signature, caught.examples);
+} catch (const UserError &) {
+  return {};
 }
 
 ExecutionSpec ExecutionSpec::of(const Trace &trace, const Snapshot &first, ExecutionRequest request) {
@@ -171,6 +179,8 @@ ExecutionSpec ExecutionSpec::of(const Trace &trace, const Snapshot &first, Execu
         "Expected values mean nothing on random inputs. Give the inputs that they belong to with --input.");
   if (!request.shapes.empty() || !spec.signature.isDynamic())
     spec.shapes = readShapes(spec.signature, request);
+  if (const Compilation *caught = compilationOf(trace.recipe); caught && searches && request.shapes.empty())
+    spec.examples = examplesFor(spec.signature, *caught);
   if (searches)
     return spec;
   Trial &trial = spec.given.emplace(Trial{.inputs = loadInputs(spec.signature, request.inputs)});

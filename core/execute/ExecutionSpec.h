@@ -30,11 +30,11 @@ struct ExecutionRequest {
 
 /// The ways to run a step. Those after the first are cross-checks, but for `Module`: what a whole compiler
 /// makes with the user's own flags.
-enum class Route { Plain, OtherBackend, Iree, StaticCopy, Module };
+enum class Route { Plain, OtherBackend, Iree, StaticCopy, Module, Framework };
 std::string_view routeName(Route route);
 /// By route, as the JSON and saved traces have them.
-inline constexpr std::array<const char *, 5> routeKeys{
-    "plain", "tosa", "iree", "static", "module", // Not a dialect.
+inline constexpr std::array<const char *, 6> routeKeys{
+    "plain", "tosa", "iree", "static", "module", "pytorch", // Not a dialect.
 };
 
 using Inputs = std::vector<Array>;
@@ -61,7 +61,8 @@ struct ExecutionSpec {
   RunLimits limits;
   uint64_t seed = 0;
   std::optional<Trial> given; ///< Absent where inputs are to be searched for.
-  std::vector<Shape> shapes;  ///< By argument. Empty where they are to be chosen.
+  Inputs examples; ///< What the model was exported with, which a search starts from. It may be empty.
+  std::vector<Shape> shapes; ///< By argument. Empty where they are to be chosen.
 
   /// What the request leaves open is taken from the input's own comments, if it has those that `commentsFor`
   /// writes. Throws UserError.

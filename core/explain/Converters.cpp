@@ -134,8 +134,11 @@ std::vector<Converter> convertersOf(const Analysis &analysis, std::string_view d
 
 std::vector<Converter> ownConvertersOf(const Trace &trace, const Op &op, int last) {
   std::vector<Converter> converters;
-  for (int step : op.info->converters.empty() ? std::vector<int>() : trace.route(0, last))
-    if (isListed(op.info->converters, trace.steps[step]))
+  // A placeholder may stand for an op of another dialect.
+  const std::vector<std::string> &own =
+      dialectOf(op.name) == op.dialect() ? op.info->converters : dialectInfo(dialectOf(op.name)).converters;
+  for (int step : own.empty() ? std::vector<int>() : trace.route(0, last))
+    if (isListed(own, trace.steps[step]))
       converters.push_back({step, true, countRemoved(trace, step, op.dialect())});
   return converters;
 }

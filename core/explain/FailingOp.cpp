@@ -3,6 +3,7 @@
 #include "core/ir/OpTraits.h"
 #include "core/ir/Reader.h"
 #include "core/ir/Scan.h"
+#include "core/ir/Type.h"
 #include "core/support/Text.h"
 #include "core/trace/Wording.h"
 
@@ -31,11 +32,14 @@ OpId FailingOpFinder::find(const Diagnostic &diagnostic) const {
     return false;
   };
   auto likeness = [&](OpId op) {
-    if (snapshot.ops[op].name != name)
+    if (snapshot.ops[op].name != name && snapshot.ops[op].registeredName() != name)
       return 0;
     if (!noted)
       return 1;
-    return 1 + 2 * (snapshot.ops[op].genericHash == noted->genericHash) +
+    bool hasItsBody = noted->hasRegions() &&
+                      std::ranges::equal(std::span(snapshot.ops).subspan(op, snapshot.ops[op].end - op),
+                                         std::span(note->ops).first(noted->end), {}, &Op::name, &Op::name);
+    return 1 + 5 * hasItsBody + 2 * (snapshot.ops[op].genericHash == noted->genericHash) +
            std::ranges::equal(snapshot.results(op), note->results(0), {}, &Value::name, &Value::name) +
            std::ranges::equal(snapshot.operands(op), note->operands(0), {}, &Operand::name, &Operand::name);
   };
@@ -64,6 +68,26 @@ OpId FailingOpFinder::find(const Diagnostic &diagnostic) const {
     bestLikeness = std::max(bestLikeness, value);
   }
   return best;
+}
+
+OpId guessOpOfCrash(const Snapshot &snapshot, std::string_view message) {
+  std::vector<std::string_view> words = splitAtAny(message, " ,:;'\"`()<>");
+  for (std::string_view &word : words)
+    word = word.substr(0, word.find_last_not_of('.') + 1);
+  std::vector<std::set<std::string_view>> named(snapshot.ops.size());
+  std::set<std::string_view> all;
+  for (OpId op = 0; op < snapshot.ops.size(); ++op) {
+    auto note = [&](std::string_view word) {
+      if (!word.empty() && word != "index" && std::ranges::count(words, word) > 0)
+        all.insert(*named[op].insert(word).first);
+    };
+    auto noteType = [&](std::string_view type) { note(looksShaped(type) ? parseType(type).element : type); };
+    note(snapshot.ops[op].name);
+    std::ranges::for_each(snapshot.operands(op), noteType, &Operand::type);
+    std::ranges::for_each(snapshot.results(op), noteType, &Value::type);
+  }
+  return !all.empty() && std::ranges::count(named, all) == 1 ? std::ranges::find(named, all) - named.begin()
+                                                             : none;
 }
 
 } // namespace lowerscope

@@ -24,4 +24,8 @@ private:
   std::map<std::string, std::vector<OpId>, std::less<>> opsNamed; ///< By a location that has no file.
 };
 
+/// A crash has no location. This is the one op that has every op name and element type that its message has,
+/// or none.
+OpId guessOpOfCrash(const Snapshot &snapshot, std::string_view message);
+
 } // namespace lowerscope

@@ -186,7 +186,15 @@ private:
 
     std::optional<Explanation> fault = explainInvalidOp(*snapshot, culprit.op);
     OpId asker = askerOf(*snapshot, culprit.op);
-    if (fault) {
+    if (const Op &op = snapshot->ops[culprit.op]; op.is(Trait::Placeholder)) {
+      out.headline = concat("The ", op.dialect(), " dialect has no op ", name, ", and ", guilty,
+                            " does not convert the ", op.registeredName(), " that stands for it.");
+      out.advice = name.starts_with(concat(op.dialect(), '.'))
+                       ? "Have the frontend decompose it into ops that the dialect has, or add the op and a "
+                         "lowering for it."
+                       : concat("Either ", guilty,
+                                " has no pattern for this op, or one declined these types or attributes.");
+    } else if (fault) {
       out.advice = concat("Patterns may refuse it because it is inconsistent. ", fault->headline);
       out.table = fault->table;
     } else if (asker != none) {

@@ -188,16 +188,20 @@ Graph buildGraph(const StepDiff &diff, const GraphOptions &options) {
   return buildGraph(diff, unfolded);
 }
 
-OpRef chooseFunction(const StepDiff &diff, OpRef focus) {
+OpRef chooseFunction(const StepDiff &diff, OpRef focus, const Snapshot *input) {
   if (focus && (focus.step == diff.to || focus.step == diff.from))
     if (OpId around = enclosingFunction(focus.step == diff.to ? *diff.after : *diff.before, focus.op);
         around != none)
       return {focus.step, around};
   std::vector<OpId> functions = functionsOf(*diff.after);
+  std::set<std::string_view> written;
+  for (OpId function : input ? functionsOf(*input) : std::vector<OpId>())
+    written.insert(input->ops[function].symbol);
   auto interest = [&](OpId function) {
     Span ops{function, diff.after->ops[function].end};
     bool changed = std::ranges::any_of(ops.ids(), [&](OpId op) { return diff.changeOfAfter[op] != none; });
-    return std::tuple(!servesKernel(*diff.after, function), changed, changed ? 0 : ops.size());
+    return std::tuple(!servesKernel(*diff.after, function), changed,
+                      written.contains(diff.after->ops[function].symbol), changed ? 0 : ops.size());
   };
   return {diff.to, functions.empty() ? none : *std::ranges::max_element(functions, {}, interest)};
 }

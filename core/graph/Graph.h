@@ -130,6 +130,7 @@ Graph buildGraph(const StepDiff &diff, const GraphOptions &options);
 
 /// The function in which a step is best shown: the one with `focus`, or else the first that
 /// changed, or else the largest. None if there is no op with a body.
-OpRef chooseFunction(const StepDiff &diff, OpRef focus);
+/// Among equals, one that `input` has too comes before those that passes made.
+OpRef chooseFunction(const StepDiff &diff, OpRef focus, const Snapshot *input = nullptr);
 
 } // namespace lowerscope

@@ -56,7 +56,7 @@ std::string describeHelper(const Snapshot &snapshot, ValueId value, const std::v
 
 bool saysLittle(const Op &op, const Attribute &attribute) {
   const std::string &name = attribute.name, &value = attribute.value;
-  return contains(name, "egment") || name == "sym_name" ||
+  return contains(name, "egment") || name == "sym_name" || (name == "name" && op.is(Trait::Placeholder)) ||
          matchesAny(name, op.info->dialect->quietAttributes) || value.ends_with("<none>") ||
          value.size() > 160 || holdsWeights(value) || value.starts_with("affine_map<() -> (0)") ||
          value.ends_with("<PROPAGATE>");
@@ -64,12 +64,13 @@ bool saysLittle(const Op &op, const Attribute &attribute) {
 
 } // namespace
 
-LabelLine typeLine(std::string_view type, std::string_view other, bool showOther) {
-  Type parsed = parseType(type);
-  TypeDiff diff = other.empty() ? TypeDiff() : diffTypes(parseType(other), parsed);
+LabelLine typeLine(std::string_view type, std::string_view other, bool showOther, const AliasNamesPtr &names,
+                   const AliasNamesPtr &otherNames) {
+  std::string shown = withAliases(type, names);
+  TypeDiff diff = other.empty() ? TypeDiff() : diffTypes(other, type);
   LabelLine line;
   bool anyMarked = false;
-  for (TypePiece &piece : shortTypePieces(parsed)) {
+  for (TypePiece &piece : shortTypePieces(parseType(shown))) {
     bool marked = diff.marks(piece);
     anyMarked |= marked;
     if (!marked && !line.empty() && line.back().role == TextRole::Type)
@@ -78,7 +79,7 @@ LabelLine typeLine(std::string_view type, std::string_view other, bool showOther
       line.push_back({std::move(piece.text), marked ? TextRole::ChangedType : TextRole::Type});
   }
   if (anyMarked && showOther)
-    line.push_back({concat("  was ", shortType(other)), TextRole::Detail});
+    line.push_back({concat("  was ", shortType(withAliases(other, otherNames))), TextRole::Detail});
   return line;
 }
 
@@ -119,7 +120,8 @@ std::string summarizeDetails(const Snapshot &snapshot, OpId op, const std::vecto
     for (int i = 0; i < operands.size(); ++i)
       label =
           replaceAll(label, concat('{', i, '}'), describeHelper(snapshot, operands[i].value, helpers, true));
-    return shorten(label, widestLine);
+    return shorten(contains(label, "{name}") ? replaceAll(label, "{name}", givenNameOf(snapshot, op)) : label,
+                   widestLine);
   }
   // A buffer is told by the edge from its writer, not by its allocation.
   for (int i = 0; i < operands.size() && parts.size() < 12; ++i)
@@ -130,6 +132,8 @@ std::string summarizeDetails(const Snapshot &snapshot, OpId op, const std::vecto
   if (isConstant(snapshot.ops[op]))
     return describeConstant(snapshot, op);
   std::vector<Attribute> attributes = snapshot.attributes(op);
+  for (Attribute &attribute : attributes)
+    attribute.value = withAliases(attribute.value, snapshot.aliasNames);
   std::erase_if(attributes,
                 [&](const Attribute &attribute) { return saysLittle(snapshot.ops[op], attribute); });
   for (const Attribute &attribute : attributes) {

@@ -6,7 +6,9 @@
 namespace lowerscope {
 
 /// A type in short form. Pieces that differ from `other` are marked; with `showOther`, it is named too.
-LabelLine typeLine(std::string_view type, std::string_view other, bool showOther);
+/// Each is shown by the aliases of its own step.
+LabelLine typeLine(std::string_view type, std::string_view other, bool showOther,
+                   const AliasNamesPtr &names = nullptr, const AliasNamesPtr &otherNames = nullptr);
 
 /// What the ops in a range compute, such as "3 loops: arith.mulf arith.addf".
 std::string summarizeBody(const Snapshot &snapshot, Span ops);

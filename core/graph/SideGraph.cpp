@@ -95,7 +95,8 @@ private:
     std::string_view other = later                        ? diff.formerType(value)
                              : became == laterValue.end() ? ""
                                                           : diff.after->values[became->second].type;
-    LabelLine line = typeLine(snapshot.values[value].type, other, later);
+    LabelLine line = typeLine(snapshot.values[value].type, other, later, snapshot.aliasNames,
+                              (later ? diff.before : diff.after)->aliasNames);
     if (snapshot.values[value].isGuessed)
       line.push_back({std::string(guessMark), TextRole::Detail});
     return line;

@@ -106,6 +106,23 @@ std::string calleeOf(const Snapshot &snapshot, OpId op) {
   return own.substr(at + 1, (own[at + 1] == '"' ? skipString(own, at + 1) : skipValueName(own, at)) - at - 1);
 }
 
+std::string givenNameOf(const Snapshot &snapshot, OpId op) {
+  std::string own = stripLocations(afterName(snapshot, op));
+  std::string_view text = trim(own),
+                   result = snapshot.results(op).empty() ? "%" : snapshot.results(op)[0].name;
+  std::vector<std::string> parts;
+  if (text.starts_with('"'))
+    parts.emplace_back(text.substr(0, skipString(text, 0)));
+  for (const Attribute &attribute : snapshot.attributes(op))
+    if (parts.empty() && isOneOf(attribute.name, {"name", "instanceName"}) && attribute.value.size() > 2)
+      parts.push_back(attribute.value);
+  // Symbols before the operands are its own.
+  if (size_t at = text.substr(0, snapshot.ops[op].isGeneric ? npos : text.find('(')).rfind('@'); at != npos)
+    parts.emplace_back(text.substr(at, skipValueName(text, at) - at));
+  return parts.empty() && result.size() > 1 && !isDigit(result[1]) ? std::string(result.substr(1))
+                                                                   : join(parts, " ");
+}
+
 int countOutputs(const Snapshot &snapshot, OpId op) {
   const Op &target = snapshot.ops[op];
   if (!target.isGeneric) {

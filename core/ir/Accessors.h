@@ -23,6 +23,9 @@ std::string predicateOf(const Snapshot &snapshot, OpId op);
 
 /// The symbol that a call names, or empty.
 std::string calleeOf(const Snapshot &snapshot, OpId op);
+/// The name that an op such as an instance gives itself, with the symbol that it refers to. Failing that, the
+/// name of its result unless that is a number. It may be empty.
+std::string givenNameOf(const Snapshot &snapshot, OpId op);
 /// How many of the op's last operands are its `outs`, or 0.
 int countOutputs(const Snapshot &snapshot, OpId op);
 /// How many of a two-way branch's operands go to its first successor.

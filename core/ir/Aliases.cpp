@@ -6,6 +6,8 @@
 
 namespace lowerscope {
 
+static constexpr size_t mostBytes = size_t(64) << 20;
+
 size_t Aliases::findDefinition(std::string_view text) {
   if (!text.starts_with('#') && !text.starts_with('!'))
     return npos;
@@ -20,8 +22,10 @@ bool Aliases::define(std::string_view text) {
   std::string_view value = trim(text.substr(equals + 1));
   consume(value, "type "); // The spelling of type aliases before MLIR 15.
   // Within a location, an alias stands for what is between the brackets.
-  if (value.starts_with("loc("))
+  if (value.starts_with("loc(")) {
     value = unwrap(value.substr(3), '(');
+    locations.insert(trim(text.substr(0, equals)));
+  }
   definitions[trim(text.substr(0, equals))] = value;
   return true;
 }
@@ -30,12 +34,20 @@ std::string Aliases::expand(std::string_view text) const {
   if (empty())
     return std::string(text);
   std::string out;
-  size_t budget = size_t(64) << 20;
-  expandInto(out, text, 0, budget);
+  size_t budget = mostBytes;
+  expandInto(out, text, 0, true, budget);
   return out;
 }
 
-void Aliases::expandInto(std::string &out, std::string_view text, int depth, size_t &budget) const {
+std::string Aliases::expandOp(std::string_view text) const {
+  std::string out;
+  size_t budget = mostBytes;
+  expandInto(out, text, 0, false, budget);
+  return out;
+}
+
+void Aliases::expandInto(std::string &out, std::string_view text, int depth, bool isInLocation,
+                         size_t &budget) const {
   size_t copied = 0;
   for (size_t at = 0; at < text.size();) {
     if (text[at] == '"') {
@@ -54,7 +66,11 @@ void Aliases::expandInto(std::string &out, std::string_view text, int depth, siz
             concat("The alias ", found->first, " refers to itself or expands to more than 64 MB."));
       budget -= found->second.size() + 1;
       out += text.substr(copied, at - copied);
-      expandInto(out, found->second, depth + 1, budget);
+      bool isLocation = !isInLocation && locations.contains(found->first),
+           needsBrackets = isLocation && !out.ends_with("loc(");
+      out += needsBrackets ? "loc(" : "";
+      expandInto(out, found->second, depth + 1, isInLocation || isLocation, budget);
+      out += needsBrackets ? ")" : "";
       copied = end;
     }
     at = end;

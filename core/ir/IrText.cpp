@@ -67,13 +67,13 @@ IrText normalizePrinted(std::string_view printed, LocationPool &pool) {
       lines.push_back(line);
   }
 
-  IrText ir;
+  IrText ir{.aliasNames = AliasNames::of(aliases)};
   std::unordered_map<std::string_view, Location> expanded;
   std::string plain;
   for (size_t i = 0; i < lines.size(); ++i) {
     plain.clear();
     std::string_view location = appendWithoutLocations(aliases.empty() ? ir.text : plain, lines[i]);
-    ir.text += aliases.expand(plain);
+    ir.text += aliases.expandOp(plain);
     // Some printers leave a space at the end of a line, and logs lose it.
     ir.text.erase(ir.text.find_last_not_of(' ') + 1).push_back('\n');
     if (location.empty() || location == "unknown")

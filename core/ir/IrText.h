@@ -1,6 +1,7 @@
 // Brings printed IR into one form, so that two prints of the same IR have the same text.
 #pragma once
 
+#include "core/ir/AliasNames.h"
 #include <cstdint>
 #include <map>
 #include <memory>
@@ -30,6 +31,7 @@ struct IrText {
 
   /// By line, from 1: a hash of the weights that were left out there. Only a file as written has these.
   std::map<int, uint64_t> weights;
+  AliasNamesPtr aliasNames; ///< Those that the text was printed with, or null.
 
   /// `line` counts from 1. An op's location is on its last line.
   std::string_view locationAt(int line) const;

@@ -21,8 +21,13 @@ std::vector<std::string_view> typeList(std::string_view text) {
   if (text.starts_with('('))
     text = unwrap(text.substr(0, skipBrackets(text, 0)), '(');
   std::vector<std::string_view> types = splitTopLevel(text);
-  for (std::string_view &type : types)
+  for (std::string_view &type : types) {
+    // A port has its name in front, as in `sum: i8`.
+    if (size_t name = type.starts_with('"') ? skipString(type, 0) : skipIdentifier(type, 0);
+        type.substr(name).starts_with(": "))
+      type.remove_prefix(name + 2);
     type = leadingType(type);
+  }
   return types;
 }
 
@@ -104,6 +109,8 @@ std::vector<std::string_view> guessResultTypes(const OpInfo &op, std::string_vie
     return types;
   if (op.resultSyntax == OpInfo::ElementOfLastType)
     return {parseType(types[0]).element};
+  if (size_t open = types[0].find('<'); op.resultSyntax == OpInfo::ParameterOfLastType && open != npos)
+    return {leadingType(types[0].substr(open + 1))};
   if (op.resultSyntax == OpInfo::Boolean)
     return {looksShaped(types[0]) ? "" : "i1"};
   return types;

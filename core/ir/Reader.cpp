@@ -60,6 +60,7 @@ public:
       if (operand.type.empty() && operand.value != none)
         operand.type = out.values[operand.value].type;
     out.indexUses();
+    out.aliasNames = out.aliases.empty() ? out.ir->aliasNames : AliasNames::of(out.aliases);
   }
 
 private:
@@ -428,9 +429,17 @@ private:
       out.values[op.results.begin + i].isGuessed = isGuess && !resultTypes[i].empty();
     }
     settleGuesses(state.id, state.own);
+    if (op.is(Trait::Placeholder))
+      nameAfterWhatItStandsFor(op, state.own);
     // Ops that compute or call only refer to a symbol.
     if (!op.hasRegions() && (op.results.size() > 0 || op.is(Trait::Call)))
       op.symbol = {};
+  }
+
+  void nameAfterWhatItStandsFor(Op &op, std::string_view own) {
+    for (std::string_view entry : op.isGeneric ? splitTopLevel(op.genericAttributes) : std::vector{trim(own)})
+      if ((!op.isGeneric || consume(entry, "name = ")) && entry.starts_with('"') && skipString(entry, 0) > 2)
+        op.name = out.keep(unquote(entry.substr(0, skipString(entry, 0))));
   }
 
   /// A user that states its operands' types knows better than a guess.

@@ -78,7 +78,9 @@ struct Op {
 
   bool is(Trait trait) const { return info->is(trait); }
   bool hasRegions() const { return regions.size() > 0; }
-  std::string_view dialect() const { return name.substr(0, name.find('.')); }
+  /// What the tool calls it. That is not `name` for a placeholder, which goes by the op that it stands for.
+  std::string_view registeredName() const { return is(Trait::Placeholder) ? info->name : name; }
+  std::string_view dialect() const { return registeredName().substr(0, registeredName().find('.')); }
   /// The name without its dialect.
   std::string_view mnemonic() const { return name.substr(name.find('.') + 1); }
 };
@@ -103,6 +105,7 @@ struct Snapshot {
   std::vector<BlockId> allSuccessors;
   std::vector<Span> allRegions; ///< The bytes between each region's braces.
   Aliases aliases;
+  AliasNamesPtr aliasNames; ///< For showing its types and its text. It may be null.
 
   Snapshot() = default;
   Snapshot(const Snapshot &) = delete;

@@ -46,6 +46,18 @@ void readBuiltin(Type &type, const std::vector<std::string_view> &parts) {
   }
 }
 
+/// Of a long one, the kind and the aliases that it is made of.
+std::string shortLayout(std::string_view layout) {
+  constexpr int widest = 24;
+  size_t open = layout.find('<');
+  if (layout.size() <= widest || open == npos || !layout.starts_with('#'))
+    return shorten(layout, layout.starts_with('#') ? widest : 16);
+  std::vector<std::string_view> aliases = splitAtAny(layout.substr(open), "<>{}[], ");
+  std::erase_if(aliases, [](std::string_view word) { return !word.starts_with('#') || contains(word, "."); });
+  return shorten(concat(layout.substr(0, open), '<', aliases.empty() ? "…" : join(aliases, ", "), '>'),
+                 widest + 4);
+}
+
 /// Null for a type without a shape, or one whose syntax nothing has registered.
 const ShapeSyntax *syntaxOf(const TypeInfo *info) {
   static constexpr ShapeSyntax asBuiltin{builtin::dialect, readBuiltin};
@@ -145,7 +157,8 @@ std::vector<TypePiece> shortTypePieces(const Type &type) {
   pieces.push_back({" "});
   pieces.push_back({type.element.empty() ? "unk" : shorten(type.element, 24), TypePiece::element});
   if (!type.layout.empty())
-    pieces.push_back({type.layout.starts_with("strided") ? " strided" : " " + shorten(type.layout, 16)});
+    pieces.push_back({type.layout.starts_with("strided") ? " strided" : " " + shortLayout(type.layout),
+                      TypePiece::layout});
   if (!type.memorySpace.empty())
     pieces.push_back({" in " + shorten(type.memorySpace, 20)});
   return pieces;

@@ -71,7 +71,7 @@ bool looksShaped(std::string_view type);
 /// One piece of a type's short form.
 struct TypePiece {
   std::string text;
-  static constexpr int other = -1, element = -2, rank = -3;
+  static constexpr int other = -1, element = -2, rank = -3, layout = -4;
   int dim = other; ///< The dimension that the piece shows, or one of the roles above.
 };
 

@@ -44,11 +44,12 @@ void setTraits(OpInfo &info, const DataNode &list, bool holds) {
 void setResult(OpInfo &info, const DataNode &node) {
   const std::string &text = node.text();
   info.resultType = text;
-  info.resultSyntax = text.empty()        ? OpInfo::Unstated
-                      : text == "last"    ? OpInfo::LastType
-                      : text == "element" ? OpInfo::ElementOfLastType
-                      : text == "boolean" ? OpInfo::Boolean
-                                          : OpInfo::Fixed;
+  info.resultSyntax = text.empty()          ? OpInfo::Unstated
+                      : text == "last"      ? OpInfo::LastType
+                      : text == "element"   ? OpInfo::ElementOfLastType
+                      : text == "parameter" ? OpInfo::ParameterOfLastType
+                      : text == "boolean"   ? OpInfo::Boolean
+                                            : OpInfo::Fixed;
 }
 
 void applyEntry(const DataNode &entry, OpInfo &info) {
@@ -89,16 +90,16 @@ void applyRoute(const DataNode &node, DialectRoute &route) {
       (key == "compiler" ? route.compiler : route.planner) = field.text();
     else if (key == "inRunner" || key == "barriers")
       (key == "inRunner" ? route.isInRunner : route.hasBarriers) = field.flag();
-    else if (key == "title")
-      route.title = field.text();
+    else if (key == "title" || key == "framework")
+      (key == "title" ? route.title : route.framework) = field.text();
     else if (key == "staticMarks")
       route.staticMarks = field.texts();
     else if (key == "parts")
       for (const DataNode &part : field.members())
         route.parts[part.key()] = join(part.texts(), ",");
     else if (key != "note")
-      field.failAsUnknownKey(
-          "passes, compiler, inRunner, barriers, title, staticShapes, staticMarks, planner, parts, note");
+      field.failAsUnknownKey("passes, compiler, inRunner, barriers, title, staticShapes, staticMarks, "
+                             "framework, planner, parts, note");
   }
 }
 
@@ -176,8 +177,8 @@ void DialectFile::applyTo(DialectInfo &info) const {
       info.level = DialectInfo::Level(field.choice({"source", "common", "final", "script"}));
     else if (key == "colour")
       info.colour = colourIn(field);
-    else if (key == "highLevel")
-      info.isHighLevel = field.flag();
+    else if (key == "highLevel" || key == "aliases")
+      (key == "aliases" ? info.hasAliases : info.isHighLevel) = field.flag();
     else if (key == "route")
       applyRoute(field, info.route ? *info.route : info.route.emplace());
     else if (key == "advice")
@@ -186,7 +187,7 @@ void DialectFile::applyTo(DialectInfo &info) const {
     else if (!isOneOf(key, {"dialect", "ops", "types", "note"}))
       field.failAsUnknownKey(concat("dialect, ops, types, title, level, colour, ",
                                     join(lists | std::views::keys, ", "),
-                                    ", elementConversion, advice, highLevel, route, note"));
+                                    ", elementConversion, advice, highLevel, aliases, route, note"));
   }
 }
 

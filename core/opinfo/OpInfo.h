@@ -38,13 +38,14 @@ enum class Yields {
 /// How `execute` takes a dialect's ops to those that `lowerscope-run` can lower.
 struct DialectRoute {
   std::string passes;
-  std::string compiler;                     ///< Whose tool has the passes. Empty for the tool of the step.
-  bool isInRunner = false;                  ///< `lowerscope-run` has them itself.
-  bool hasBarriers = false;                 ///< Its ops are hidden from each other's folds.
-  std::string title;                        ///< For messages.
-  std::string staticShapes;                 ///< The passes that carry static sizes through a function.
-  std::vector<std::string> staticMarks;     ///< Text of the ops for which that is worth doing.
-  std::string planner;                      ///< The registered code that chooses among several attempts.
+  std::string compiler;                 ///< Whose tool has the passes. Empty for the tool of the step.
+  bool isInRunner = false;              ///< `lowerscope-run` has them itself.
+  bool hasBarriers = false;             ///< Its ops are hidden from each other's folds.
+  std::string title;                    ///< For messages.
+  std::string staticShapes;             ///< The passes that carry static sizes through a function.
+  std::vector<std::string> staticMarks; ///< Text of the ops for which that is worth doing.
+  std::string framework; ///< The Python package that its ops are those of, and that can run them.
+  std::string planner;   ///< The registered code that chooses among several attempts.
   std::map<std::string, std::string> parts; ///< Further pipelines, for that code.
 };
 
@@ -69,7 +70,8 @@ struct DialectInfo {
   std::string elementConversion;             ///< Its op that gives a tensor another element type.
   std::map<std::string, std::string> advice; ///< By the kind of finding.
   bool isHighLevel = false;                  ///< Its ops leave their formulas to their lowerings.
-  std::vector<std::string> marks;            ///< Text that only IR with this dialect has.
+  bool hasAliases = false;        ///< Its types and attributes are shown by the aliases that the tool prints.
+  std::vector<std::string> marks; ///< Text that only IR with this dialect has.
   std::optional<DialectRoute> route;
 
   bool occursIn(std::string_view ir) const;
@@ -92,7 +94,9 @@ struct TypeInfo {
 
 struct OpInfo {
   /// Where its custom form has the type of its result, if not after an arrow.
-  enum ResultSyntax { Unstated, LastType, ElementOfLastType, Boolean, Fixed };
+  enum ResultSyntax { Unstated, LastType, ElementOfLastType, ParameterOfLastType, Boolean, Fixed };
+
+  std::string name;
 
   const DialectInfo *dialect = nullptr; ///< Never null in a record from the registry.
   bool isGuessed = false;               ///< Nothing describes the op, so all of this comes from its name.

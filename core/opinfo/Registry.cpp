@@ -15,14 +15,16 @@ namespace {
 
 using FilePtr = std::shared_ptr<const DialectFile>;
 
+std::filesystem::path upstreamFileOf(std::string_view dialect) {
+  return bundledFile(concat("upstream/", dialect, ".json"));
+}
+
 /// What the build took from TableGen. It has a file for each dialect, so that a run reads only those it
 /// meets.
 FilePtr readUpstream(std::string_view dialect) {
-  std::filesystem::path path = bundledFile(concat("upstream/", dialect, ".json"));
-  std::error_code missing;
-  return isDialectName(dialect) && std::filesystem::is_regular_file(path, missing)
-             ? std::make_shared<const DialectFile>(DataFile{path, readFile(path)})
-             : nullptr;
+  std::filesystem::path path = upstreamFileOf(dialect);
+  return isUpstreamDialect(dialect) ? std::make_shared<const DialectFile>(DataFile{path, readFile(path)})
+                                    : nullptr;
 }
 
 /// Only the ops are resolved on demand. All else is fixed once it is made.
@@ -68,6 +70,7 @@ private:
       info = guessFromName(mnemonic);
     if (info.computes.empty())
       info.computes = guessLayerKind(mnemonic);
+    info.name = name;
     info.dialect = &dialect(owner);
     return info;
   }
@@ -115,6 +118,11 @@ bool DialectInfo::occursIn(std::string_view ir) const {
 bool isDialectName(std::string_view name) {
   return !name.empty() &&
          std::ranges::all_of(name, [](char c) { return isLetter(c) || isDigit(c) || c == '$'; });
+}
+
+bool isUpstreamDialect(std::string_view name) {
+  std::error_code missing;
+  return isDialectName(name) && std::filesystem::is_regular_file(upstreamFileOf(name), missing);
 }
 
 const OpInfo &opInfo(std::string_view name) {

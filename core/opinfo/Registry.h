@@ -16,6 +16,8 @@ const DialectInfo &dialectInfo(std::string_view name);
 const TypeInfo *typeInfo(std::string_view type);
 /// Whether an op's name can start with it.
 bool isDialectName(std::string_view name);
+/// Whether it is one of MLIR's own.
+bool isUpstreamDialect(std::string_view name);
 /// Every dialect that a file describes, by name.
 std::vector<const DialectInfo *> describedDialects();
 

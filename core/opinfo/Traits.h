@@ -22,6 +22,8 @@ enum class Trait {
   Loop,
   Conditional,
   Assert,
+  Wrapper,
+  Placeholder,
   // Memory.
   Pure,
   SideEffect,
@@ -84,6 +86,8 @@ inline constexpr auto traitNames = std::to_array<std::string_view>({"terminator"
                                                                     "loop",
                                                                     "conditional",
                                                                     "assert",
+                                                                    "wrapper",
+                                                                    "placeholder",
                                                                     "pure",
                                                                     "side-effect",
                                                                     "allocation",

@@ -104,7 +104,7 @@ private:
 
   /// Otherwise the op was made within the pass, and only has the other's location.
   bool isOriginal(const Placed &placed) const {
-    return placed.op != none && before.ops[placed.op].name == placed.name;
+    return placed.op != none && before.ops[placed.op].registeredName() == placed.name;
   }
 
   bool wasConverted(const Placed &placed) const {
@@ -112,7 +112,7 @@ private:
     if (!isOriginal(placed))
       return !opInfo(placed.name).is(Trait::Terminator) &&
              std::ranges::none_of(diff.lineage->targetsOf(placed.op), [&](const Link &link) {
-               return diff.after->ops[link.after].name == placed.name;
+               return diff.after->ops[link.after].registeredName() == placed.name;
              });
     OpId survivor = diff.lineage->survivorOf(placed.op);
     // Dead helpers are swept up without any pattern.

@@ -11,10 +11,14 @@ Failure Failure::of(const Analysis &analysis, const Report &report, const Findin
   auto nameOf = [&](OpRef op) {
     return std::string(op ? analysis.plainSnapshot(op.step)->ops[op.op].name : "");
   };
-  Failure failure{.outcome = finding.severity == Severity::Error ? report.outcome : Outcome::Ok,
-                  .kind = finding.explanation.kind,
-                  .pass = trace.steps[finding.step].pass,
-                  .words = gistOf(finding.message)};
+  Failure failure{
+      .outcome = finding.severity == Severity::Error &&
+                         (trace.steps[finding.step].status != StepStatus::Done || trace.failedStep() == none)
+                     ? report.outcome
+                     : Outcome::Ok,
+      .kind = finding.explanation.kind,
+      .pass = trace.steps[finding.step].pass,
+      .words = gistOf(finding.message)};
   if (finding.cause)
     failure.guiltyPass = trace.steps[finding.cause->step].pass;
   if (failure.outcome == Outcome::Hang) // Its message is the time limit.

@@ -4,16 +4,18 @@
 #include "core/report/TextParts.h"
 #include "core/source/ModelSource.h"
 #include "core/support/Text.h"
+#include "core/trace/Wording.h"
 
 #include <set>
 
 namespace lowerscope {
 
-static std::string quoteLine(const Snapshot &snapshot, int line) {
+static std::string quoteLine(const Snapshot &snapshot, int line, const AliasNamesPtr &names) {
   std::vector<std::string_view> lines = splitLines(snapshot.text());
   return line > lines.size()
              ? ""
-             : concat("  ", line, " | ", shorten(elideWeights(trim(lines[line - 1])), 150), '\n');
+             : concat("  ", line, " | ",
+                      shorten(withAliases(elideWeights(trim(lines[line - 1])), names), 150), '\n');
 }
 
 std::string placeText(const std::optional<Origin> &origin) {
@@ -131,7 +133,8 @@ std::string findingText(const Analysis &analysis, const Finding &finding) {
       concat(finding.severity == Severity::Error ? "error" : "warning", " in step ", finding.step, ", ",
              analysis.trace().steps[finding.step].pass, ": ", explanation.headline, '\n');
   if (finding.line > 0)
-    out += quoteLine(*analysis.plainSnapshot(finding.step), finding.line);
+    out +=
+        quoteLine(*analysis.plainSnapshot(finding.step), finding.line, analysis.aliasNames(finding.step, {}));
   if (std::string provenance = describeProvenance(analysis.trace(), finding); !provenance.empty())
     out += concat("  ", provenance,
                   finding.origin
@@ -148,7 +151,8 @@ std::string findingText(const Analysis &analysis, const Finding &finding) {
   if (explanation.kind == FindingKind::Crash) {
     constexpr size_t mostLines = 24;
     out += '\n';
-    for (std::string_view line : splitLines(finding.fullMessage) | std::views::take(mostLines))
+    for (std::string_view line :
+         splitLines(wording::fromCrashOn(finding.fullMessage)) | std::views::take(mostLines))
       out += concat("  ", shorten(elideWeights(line), 160), '\n');
   } else if (!contains(explanation.headline, finding.message)) {
     out += concat("\n  The compiler's message: ", shorten(finding.message, 600), '\n');

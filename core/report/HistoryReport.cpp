@@ -134,11 +134,12 @@ std::string historyText(const Analysis &analysis, const OpHistory &history, cons
   rows.clear();
   for (size_t i = 0; i < history.types.size(); ++i) {
     const TypeStage &stage = history.types[i];
-    rows.push_back({concat(stage.step), steps[stage.step].pass,
-                    concat(shorten(stage.type, 70), stage.isGuessed ? guessMark : ""),
-                    i == 0 ? ""
-                           : concat(verdictName(stage.verdict), " (",
-                                    describeTypeChange(history.types[i - 1].type, stage.type), ')')});
+    rows.push_back(
+        {concat(stage.step), steps[stage.step].pass,
+         concat(shorten(withAliases(stage.type, stage.aliasNames), 70), stage.isGuessed ? guessMark : ""),
+         i == 0 ? ""
+                : concat(verdictName(stage.verdict), " (",
+                         describeTypeChange(history.types[i - 1].type, stage.type), ')')});
   }
   if (!rows.empty())
     out += concat("\nType\n", columns(rows, "  "));

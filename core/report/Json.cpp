@@ -5,6 +5,7 @@
 #include "core/execute/Execution.h"
 #include "core/report/FindingText.h"
 #include "core/report/JsonParts.h"
+#include "core/source/Compilations.h"
 #include "core/support/Text.h"
 
 namespace lowerscope {
@@ -66,6 +67,18 @@ std::string reportJson(std::string_view command, const Analysis &analysis, const
             {"not_run", notRun},
             {"findings", findings},
             {"left_out", trace.leftOut}};
+  if (const Compilations *compilations = trace.recipe.compilations.get()) {
+    int chosen = compilations->choose(trace.recipe.run);
+    body["run"] = chosen + 1;
+    for (int number = 0; const Compilation &one : compilations->all) {
+      bool isKnownBetter = number++ == chosen && report.outcome != Outcome::Incomplete;
+      body["runs"].push_back({{"run", number},
+                              {"title", one.title},
+                              {"outcome", isKnownBetter ? outcomeName(report.outcome) : one.outcome()}});
+    }
+    if (!compilations->program.tool.empty())
+      body["program"] = {{"exit_status", compilations->exitStatus}, {"output", compilations->output}};
+  }
   if (const Execution *execution = report.execution.get())
     body["execution"] = {
         {"entry", execution->spec.signature.entry}, {"random", !execution->spec.given},

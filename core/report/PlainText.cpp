@@ -5,6 +5,7 @@
 #include "core/execute/Execution.h"
 #include "core/report/FindingText.h"
 #include "core/report/TextParts.h"
+#include "core/source/Compilations.h"
 #include "core/source/ModelSource.h"
 #include "core/support/Text.h"
 
@@ -13,6 +14,21 @@
 
 namespace lowerscope {
 namespace {
+
+/// Empty unless there are several. Of many, it lists those that failed and those around the chosen one.
+std::string runsText(const Recipe &recipe) {
+  if (!recipe.compilations || recipe.compilations->all.size() < 2)
+    return {};
+  constexpr int near = 10;
+  const std::vector<Compilation> &all = recipe.compilations->all;
+  int chosen = recipe.compilations->choose(recipe.run);
+  Rows rows{{"run", "compiles", "", ""}};
+  for (int i = 0; i < all.size(); ++i)
+    if (std::abs(i - chosen) <= near || all[i].ending != Ending::Finished)
+      rows.push_back({concat(i + 1), shorten(all[i].title, 80), std::string(all[i].outcome()),
+                      i == chosen ? "shown below" : ""});
+  return concat(columns(rows, ""), "There are ", all.size(), " runs. --run N shows another.\n\n");
+}
 
 std::string stepsText(const Trace &trace, const Execution *execution) {
   Rows rows{{"step", "pass", "ops", ""}};
@@ -78,7 +94,12 @@ std::string describeOutcome(const Trace &trace) {
   case Ending::Running:
     return concat("Running: ", counted(ran, "step"), " so far");
   case Ending::Finished:
-    return ran == 0 ? "No pass has run" : concat("Finished ", counted(ran, "step"));
+    return ran == 0 ? "No pass has run"
+                    : concat("Finished ", counted(ran, "step"),
+                             trace.provenance == Provenance::Dumps &&
+                                     trace.endingDetail.starts_with(withoutLastResult)
+                                 ? ", " + trace.endingDetail
+                                 : "");
   case Ending::Failed:
     return "Failed" + where;
   case Ending::BadInput:
@@ -96,7 +117,7 @@ std::string describeOutcome(const Trace &trace) {
 }
 
 std::string reportText(const Analysis &analysis, const Report &report) {
-  std::string out = stepsText(analysis.trace(), report.execution.get());
+  std::string out = runsText(analysis.trace().recipe) + stepsText(analysis.trace(), report.execution.get());
   for (const Finding &finding : report.findings)
     out += concat('\n', findingText(analysis, finding));
   return concat(out, '\n', outcomeName(report.outcome), ": ", describeOutcome(analysis.trace()), '.',
@@ -124,11 +145,13 @@ std::string diffText(const StepDiff &diff) {
   for (const TypeChange &change : diff.types) {
     const Value &value = diff.after->values[change.after];
     std::string_view old = diff.before->values[change.before].type;
-    rows.push_back(
-        {std::string(verdictName(change.verdict)), concat("line ", diff.after->ops[change.op].line),
-         concat(value.name, " of ", diff.after->ops[change.op].name),
-         concat(old, diff.before->values[change.before].isGuessed ? guessMark : "", " -> ", value.type,
-                value.isGuessed ? guessMark : "", "  (", describeTypeChange(old, value.type), ')')});
+    rows.push_back({std::string(verdictName(change.verdict)),
+                    concat("line ", diff.after->ops[change.op].line),
+                    concat(value.name, " of ", diff.after->ops[change.op].name),
+                    concat(withAliases(old, diff.before->aliasNames),
+                           diff.before->values[change.before].isGuessed ? guessMark : "", " -> ",
+                           withAliases(value.type, diff.after->aliasNames), value.isGuessed ? guessMark : "",
+                           "  (", describeTypeChange(old, value.type), ')')});
   }
   return rows.empty() ? out : concat(out, "\nTypes\n", columns(rows, ""));
 }

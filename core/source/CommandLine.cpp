@@ -1,5 +1,6 @@
 #include "core/source/CommandLine.h"
 
+#include "core/compilers/Compilers.h"
 #include "core/source/ProgramCall.h"
 #include "core/support/Error.h"
 #include "core/support/Shell.h"
@@ -55,6 +56,16 @@ Calls readPipe(const ShellPipe &pipe, std::vector<std::string> &leftOut) {
   return tools;
 }
 
+/// What a program's command is about: its script or source file, or else the program.
+std::string subjectOf(const ProgramCall &call) {
+  const Driver *driver = driverNamed(call.name());
+  for (std::string_view word : call.stage.flags)
+    if (std::string name = std::filesystem::path(word.substr(0, word.find("::"))).filename();
+        driver ? matchesAny(name, driver->sources) : name.ends_with(".py"))
+      return name;
+  return call.name();
+}
+
 Recipe recipeOfPipes(const std::vector<ShellPipe> &pipes) {
   Recipe recipe;
   std::vector<std::string> after;
@@ -78,8 +89,16 @@ Recipe recipeOfPipes(const std::vector<ShellPipe> &pipes) {
   if (tools.empty())
     throw UserError(concat("The command runs '", readCall(pipes[0][0]).name(),
                            "', and no tool that takes passes. Give one such as mlir-opt."));
+  if (auto program = std::ranges::find(tools, true, &ProgramCall::isProgram);
+      program != tools.end() && tools.size() > 1)
+    refuseFilter(program + 1 == tools.end() ? *(program - 1) : *program,
+                 program + 1 == tools.end() ? *program : *(program + 1));
+  if (tools[0].isProgram && !tools[0].input.empty())
+    throw UserError(concat("Lowerscope cannot hand '", tools[0].input, "' to ", tools[0].name(),
+                           " with '<'. Name the file, or redirect Lowerscope's own input."));
   recipe.isCommand = true;
-  recipe.input = tools[0].input;
+  recipe.isProgram = tools[0].isProgram;
+  recipe.input = recipe.isProgram ? concat("<IR of ", subjectOf(tools[0]), '>') : tools[0].input;
   recipe.splitMarker = tools[0].splitMarker;
   for (ProgramCall &call : tools) {
     if (!call.output.empty())
@@ -133,7 +152,7 @@ std::string spellCommand(const Recipe &recipe) {
   for (const Stage &stage : recipe.stages) {
     std::vector<std::string> words = environmentWords(stage.environment);
     words.push_back(stage.tool);
-    if (parts.empty() && !recipe.input.empty())
+    if (parts.empty() && !recipe.input.empty() && !recipe.isProgram)
       words.push_back(recipe.input == standardInput ? "-" : asArgument(recipe.input));
     if (!recipe.splitMarker.empty())
       words.push_back("--split-input-file" +
@@ -152,8 +171,12 @@ bool looksLikeCommand(std::string_view text) {
   size_t end = text.find_first_of(" \t\n({,");
   if (startsWithAny(text, {"'", "\"", "$ ", "("}))
     return true;
+  std::string first = std::filesystem::path(text.substr(0, end)).filename();
+  if ((end == npos || isSpace(text[end])) &&
+      (first.ends_with(".py") || driverNamed(first) || isListed(first, &CompilerInfo::interpreters)))
+    return true;
   return end != npos && isSpace(text[end]) && !text.starts_with('-') &&
-         containsAny(text, {" -", " @", ".mlir", "|"});
+         containsAny(text, {" -", " @", ".mlir", ".py", "|"});
 }
 
 } // namespace lowerscope

@@ -214,16 +214,20 @@ Trace traceOfFiles(Recipe first, Recipe second) {
   return trace;
 }
 
-OpCounts countInputOps(const Recipe &recipe, const InputFile &file) {
-  if (file.source)
-    return countOps(*readIr(file.source));
-  // Bytecode lists its dialects' names among its strings, each ended by a zero, at one end of the file.
+std::string stringsOfBytecode(const Recipe &recipe) {
+  // They stand at one end of the file.
   constexpr size_t endBytes = 16 << 20;
   std::ifstream in(recipe.inputPath(), std::ios::binary);
   size_t size = std::filesystem::file_size(recipe.inputPath());
   std::string bytes = readFile(recipe.inputPath(), endBytes), tail(std::min(size, endBytes), '\0');
   in.seekg(size - tail.size()).read(tail.data(), tail.size());
-  bytes += tail;
+  return bytes + tail;
+}
+
+OpCounts countInputOps(const Recipe &recipe, const InputFile &file) {
+  if (file.source)
+    return countOps(*readIr(file.source));
+  std::string bytes = stringsOfBytecode(recipe);
   OpCounts counts;
   for (const DialectInfo *dialect : describedDialects())
     if (contains(bytes, concat('\0', dialect->name, '\0')))

@@ -39,6 +39,8 @@ Trace traceOfFile(const Recipe &recipe);
 /// The same with a second file as step 1, to be compared with the first.
 Trace traceOfFiles(Recipe first, Recipe second);
 
+/// The parts of a bytecode file that may hold its names, each ended by a zero.
+std::string stringsOfBytecode(const Recipe &recipe);
 /// Enough of the input's dialects to choose a preset, for bytecode too.
 OpCounts countInputOps(const Recipe &recipe, const InputFile &file);
 

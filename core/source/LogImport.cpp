@@ -1,9 +1,8 @@
 #include "core/source/LogImport.h"
 
-#include "core/opinfo/Registry.h"
+#include "core/source/DumpFeeder.h"
 #include "core/source/DumpFolder.h"
-#include "core/source/LogCleaner.h"
-#include "core/source/PrettyDumps.h"
+#include "core/source/LogSplitter.h"
 #include "core/support/Error.h"
 #include "core/support/Files.h"
 #include "core/support/Text.h"
@@ -17,44 +16,6 @@
 
 namespace lowerscope {
 namespace {
-
-/// What a first reading teaches about a log's lines.
-struct LogStyle {
-  std::string prefix;
-  bool namesPasses = false;
-};
-
-/// Reads the log to its end, and returns the reader for what it knows of the whole.
-DumpLogReader forEachEvent(const LogBlocks &blocks, LogStyle &style, const std::stop_token &stop,
-                           const std::function<void(LogEvent &)> &visit, const bool &headersSuffice = false) {
-  DumpLogReader reader;
-  reader.namesPasses = style.namesPasses;
-  LogCleaner cleaner([&](std::string_view lines) { reader.feed(lines); }, style.prefix);
-  auto drain = [&] {
-    for (LogEvent &event : std::exchange(reader.events, {}))
-      visit(event);
-    reader.keepsBodies = !headersSuffice;
-  };
-  blocks([&](std::string_view block) {
-    throwIfStopped(stop);
-    cleaner.feed(block);
-    drain();
-  });
-  cleaner.finish();
-  reader.finish();
-  drain();
-  style = {cleaner.firstPrefix(), reader.namesPasses};
-  return reader;
-}
-
-IrTextPtr readDump(const Dump &dump, LocationPool &locations) {
-  std::optional<std::string> plain = withoutPrintFlags(dump.body);
-  return std::make_shared<const IrText>(normalizePrinted(plain ? *plain : dump.body, locations));
-}
-
-bool isModule(const OpHeading &op) {
-  return op.name == usualTopOp;
-}
 
 /// What must be known before the first dump can be placed.
 class Survey {
@@ -70,7 +31,7 @@ public:
     bool isFirst = befores + afters == 1;
     sawModule = isModule(op);
     if (sawModule && isFirst && (dump.isBefore || !dump.scope.name.empty()))
-      start = Outline(ir);
+      std::tie(start, aliasNames) = std::pair(Outline(ir), ir->aliasNames);
     if (sawModule && isFirst)
       knowsInput = dump.isBefore;
     if (!sawModule && seen.insert(op.name + op.symbol).second && dump.isBefore && (isFirst || knowsInput)) {
@@ -90,6 +51,7 @@ public:
 
   int befores = 0, afters = 0;
   Outline start{verbatim("module {\n}\n")}; ///< As much of the module as is known at the first dump.
+  AliasNamesPtr aliasNames;
   bool knowsInput = false;
   bool sawModule = false; ///< From then on it needs no dump's body.
 
@@ -97,99 +59,6 @@ private:
   std::map<std::string, int> balance;
   std::set<std::string> seen;
   LocationPool locations;
-};
-
-/// Feeds an assembler, whichever dumps the log happens to have.
-class Importer {
-public:
-  Importer(StepAssembler &assembler, bool isPaired) : assembler(assembler), isPaired(isPaired) {}
-
-  void add(const Dump &dump) {
-    IrTextPtr ir = opOf(dump);
-    OpHeading op = readHeading(ir->text);
-    noteOrder(dump, op);
-    if (isPaired)
-      return assembler.add(dump, ir);
-    if (dump.isBefore) {
-      finishEarlierPasses(op, ir);
-      started.push_back({.dump = dump, .op = op, .ir = ir});
-      started.back().dump.body.clear();
-    } else {
-      std::erase_if(started,
-                    [&](const Started &pass) { return pass.op == op && pass.dump.pass == dump.pass; });
-      assembler.add(dump, ir);
-    }
-  }
-
-  /// The passes whose result the log never shows. In a crash, the last was running.
-  std::vector<std::string> finish(bool crashed) {
-    std::vector<std::string> unseen;
-    for (const Started &pass : started) {
-      if (!pass.shownIn.empty())
-        continue;
-      if (crashed && &pass == &started.back())
-        assembler.add(pass.dump, pass.ir);
-      else if (std::ranges::count(unseen, pass.dump.pass) == 0)
-        unseen.push_back(pass.dump.pass);
-    }
-    return unseen;
-  }
-
-  bool isInterleaved = false;
-
-private:
-  struct Started {
-    Dump dump;
-    OpHeading op;
-    IrTextPtr ir;
-    std::set<std::string> shownIn; ///< Of a module's pass: the functions in which its result was seen.
-  };
-
-  /// With `--mlir-print-ir-module-scope` the dump is the whole module, and the header names the op.
-  IrTextPtr opOf(const Dump &dump) {
-    auto ir = readDump(dump, locations);
-    if (dump.scope.name.empty() || dump.scope == readHeading(ir->text))
-      return ir;
-    Outline module(ir);
-    std::vector<Outline::Path> found = module.find(dump.scope);
-    return found.size() == 1 ? std::make_shared<const IrText>(module.extract(found[0])) : ir;
-  }
-
-  /// Where there are only dumps before passes, each is the result of the pass before it.
-  void finishEarlierPasses(const OpHeading &op, const IrTextPtr &ir) {
-    Outline shown(ir);
-    std::erase_if(started, [&](Started &pass) {
-      Dump after{.pass = pass.dump.pass, .options = pass.dump.options};
-      if (isModule(pass.op) && !isModule(op)) {
-        if (pass.shownIn.insert(op.name + op.symbol).second)
-          assembler.add(after, ir);
-        return false;
-      }
-      std::vector<Outline::Path> found = shown.find(pass.op);
-      if (!found.empty() && pass.shownIn.empty())
-        assembler.add(after, found[0].empty() ? ir : std::make_shared<const IrText>(shown.extract(found[0])));
-      return !found.empty();
-    });
-  }
-
-  /// One thread takes a function through all its passes before it starts on the next.
-  void noteOrder(const Dump &dump, const OpHeading &op) {
-    if (!opInfo(op.name).is(Trait::Function)) {
-      lastPassOn.clear();
-      return;
-    }
-    auto [last, isNew] = lastPassOn.try_emplace(op.symbol, dump.pass);
-    isInterleaved |= !isNew && op.symbol != lastFunction && last->second != dump.pass;
-    last->second = dump.pass;
-    lastFunction = op.symbol;
-  }
-
-  StepAssembler &assembler;
-  bool isPaired;
-  LocationPool locations;
-  std::vector<Started> started;
-  std::map<std::string, std::string> lastPassOn;
-  std::string lastFunction;
 };
 
 Ending judge(const Trace &trace, bool crashed, bool isCutOff) {
@@ -201,71 +70,171 @@ Ending judge(const Trace &trace, bool crashed, bool isCutOff) {
   return isCutOff || trace.failedStep() != none ? Ending::Stopped : Ending::Finished;
 }
 
-} // namespace
+class Import {
+public:
+  Import(const std::string &name, const LogBlocks &blocks, const std::stop_token &stop,
+         const LogRequest &request)
+      : name(name), blocks(blocks), stop(stop), request(request) {}
 
-Trace importLog(const std::string &name, const LogBlocks &blocks, const std::stop_token &stop) {
+  Trace run() {
+    look();
+    if (sawBare && style.namesPasses)
+      look(); // A label came first, and was taken for a dump.
+    if (survey.befores + survey.afters == 0)
+      throw UserError(
+          concat("'", name, "' holds no ", isCutOff ? "complete " : "",
+                 "IR dump. Run the compiler with --mlir-print-ir-after-all, and save its stderr."));
+    // Most logs hold one compilation, so that is read while the others are looked for.
+    LogSplitter splitter;
+    Trace trace = read(&splitter);
+    auto compilations = std::make_shared<Compilations>();
+    std::ranges::transform(parts, std::back_inserter(compilations->all), &LogSplitter::Part::compilation);
+    int chosen = compilations->choose(request.run);
+    if (splitter.hasSplit()) {
+      from = parts[chosen];
+      if (chosen + 1 < parts.size())
+        to = parts[chosen + 1];
+      look();
+      trace = read(nullptr);
+    }
+    if (parts.size() > 1)
+      std::tie(trace.recipe.compilations, trace.recipe.run) = std::pair(compilations, request.run);
+    return trace;
+  }
+
+private:
+  /// Those of the chosen compilation.
+  DumpLogReader forEachOwnEvent(const std::function<void(LogEvent &)> &visit, const bool &headersSuffice) {
+    int dumps = 0;
+    return forEachEvent(
+        blocks, style, stop,
+        [&](LogEvent &event) {
+          dumps += std::holds_alternative<Dump>(event);
+          if ((dumps > from.firstDump || from.firstDump == 0) && dumps <= to.firstDump)
+            visit(event);
+        },
+        headersSuffice);
+  }
+
+  void look() {
+    survey = {};
+    isCutOff = forEachOwnEvent(
+                   [&](LogEvent &event) {
+                     if (auto *dump = std::get_if<Dump>(&event)) {
+                       sawBare |= dump->isBare;
+                       survey.add(*dump);
+                     }
+                   },
+                   survey.sawModule)
+                   .isCutOff &&
+               to.firstDump == INT_MAX;
+  }
+
+  /// The trace is of no use if the splitter has split.
+  Trace read(LogSplitter *splitter) {
+    auto base = std::make_shared<IrText>(survey.start.render());
+    base->aliasNames = survey.aliasNames;
+    Trace trace{.recipe = {.input = name, .stages = {Stage{.tool = ""}}},
+                .toolVersions = {"version unknown"},
+                .provenance = Provenance::Dumps};
+    trace.steps.push_back(survey.knowsInput ? inputStep(base) : Step{.ir = verbatim(""), .isMissing = true});
+    StepAssembler assembler(trace, 0, base, StepAssembler::Publish::AtModulePasses);
+    DumpFeeder feeder(assembler, survey.isPaired());
+    DumpLogReader reader = forEachOwnEvent(
+        [&](LogEvent &event) {
+          bool feeds = !splitter || !splitter->hasSplit();
+          if (auto *dump = std::get_if<Dump>(&event)) {
+            if (feeds)
+              feeder.add(*dump);
+            if (splitter)
+              splitter->add(*dump);
+          } else if (auto *diagnostic = std::get_if<Diagnostic>(&event)) {
+            if (splitter)
+              splitter->add(*diagnostic);
+            if (feeds)
+              feeder.add(std::move(*diagnostic));
+          } else if (feeds) {
+            assembler.plan(listPrintedPasses(std::get<PrintedPipeline>(event).text));
+          }
+        },
+        false);
+    if (splitter)
+      parts = splitter->finish(reader.output);
+    std::string_view output = std::string_view(reader.output).substr(0, to.outputBefore);
+    trace.output = stripLocations(output.substr(std::min(from.outputBefore, output.size())));
+
+    bool crashed = request.crashed || wording::reportsCrash(trace.output);
+    std::vector<std::string> unseen = feeder.finish(crashed);
+    if (std::string_view pass = wording::failedPassIn(trace.output);
+        crashed && !pass.empty() && survey.befores == 0)
+      assembler.add({.isBefore = true, .pass = std::string(pass), .body = "module"});
+    assembler.finish();
+    trace.ending = judge(trace, crashed, isCutOff);
+    trace.endingDetail = crashed ? "a stack dump" : "the end of the log";
+    addNotices(trace, feeder.isInterleaved || assembler.sawInterleaving() || reader.hasTornDump, unseen);
+    return trace;
+  }
+
+  static void addNotices(Trace &trace, bool isInterleaved, const std::vector<std::string> &unseen) {
+    if (trace.ending == Ending::Stopped)
+      trace.notices.push_back(
+          {FindingKind::CutOff, "The log is cut off. Every dump that it holds in full is here.", ""});
+    if (isInterleaved)
+      trace.notices.push_back(
+          {FindingKind::Interleaved, "Several threads wrote this log at once.",
+           "Dumps were sorted by function, but their order may be wrong, and messages may stand at the wrong "
+           "step. Run the compiler with --mlir-disable-threading."});
+    // No log of dumps before the passes can show the result of the last.
+    if (unseen.size() == 1 && trace.ending == Ending::Finished)
+      trace.endingDetail = concat(withoutLastResult, unseen[0]);
+    else if (!unseen.empty() && trace.ending == Ending::Finished)
+      trace.notices.push_back(
+          {FindingKind::MissingDump,
+           concat("The log has no dump after ", join(unseen, ", "), ", so those steps are not shown."),
+           "Run the compiler with --mlir-print-ir-after-all to see every result."});
+  }
+
+  const std::string &name;
+  const LogBlocks &blocks;
+  const std::stop_token &stop;
+  const LogRequest &request;
   Survey survey;
   LogStyle style;
-  bool sawBare = false;
-  auto look = [&] {
-    survey = {};
-    return forEachEvent(
-               blocks, style, stop,
-               [&](LogEvent &event) {
-                 if (auto *dump = std::get_if<Dump>(&event)) {
-                   sawBare |= dump->isBare;
-                   survey.add(*dump);
-                 }
-               },
-               survey.sawModule)
-        .isCutOff;
-  };
-  bool isCutOff = look();
-  if (sawBare && style.namesPasses)
-    look(); // A label came first, and was taken for a dump.
-  if (survey.befores + survey.afters == 0)
-    throw UserError(concat("'", name, "' holds no ", isCutOff ? "complete " : "",
-                           "IR dump. Run the compiler with --mlir-print-ir-after-all, and save its stderr."));
+  bool sawBare = false, isCutOff = false;
+  std::vector<LogSplitter::Part> parts;
+  LogSplitter::Part from, to{.firstDump = INT_MAX, .outputBefore = npos};
+};
 
-  IrTextPtr base = std::make_shared<const IrText>(survey.start.render());
-  Trace trace{.recipe = {.input = name, .stages = {Stage{.tool = ""}}},
-              .toolVersions = {"version unknown"},
-              .provenance = Provenance::Dumps};
-  trace.steps.push_back(survey.knowsInput ? inputStep(base) : Step{.ir = verbatim(""), .isMissing = true});
-  StepAssembler assembler(trace, 0, base, StepAssembler::Publish::AtModulePasses);
-  Importer importer(assembler, survey.isPaired());
-  DumpLogReader reader = forEachEvent(blocks, style, stop, [&](LogEvent &event) {
-    if (auto *dump = std::get_if<Dump>(&event))
-      importer.add(*dump);
-    else if (auto *diagnostic = std::get_if<Diagnostic>(&event))
-      assembler.add(std::move(*diagnostic));
-    else
-      assembler.plan(listPrintedPasses(std::get<PrintedPipeline>(event).text));
-  });
-  bool crashed = wording::reportsCrash(reader.output);
-  std::vector<std::string> unseen = importer.finish(crashed);
-  assembler.finish();
-  trace.output = stripLocations(reader.output);
-  trace.ending = judge(trace, crashed, isCutOff);
-  trace.endingDetail = crashed ? "a stack dump" : "the end of the log";
+} // namespace
 
-  if (trace.ending == Ending::Stopped)
-    trace.notices.push_back(
-        {FindingKind::CutOff, "The log is cut off. Every dump that it holds in full is here.", ""});
-  if (importer.isInterleaved || assembler.sawInterleaving() || reader.hasTornDump)
-    trace.notices.push_back({FindingKind::Interleaved, "Several threads wrote this log at once.",
-                             "Dumps were sorted by function, but their order may be wrong, and messages may "
-                             "stand at the wrong step. "
-                             "Run the compiler with --mlir-disable-threading."});
-  if (!unseen.empty() && trace.ending == Ending::Finished)
-    trace.notices.push_back(
-        {FindingKind::MissingDump,
-         concat("The log has no dump after ", join(unseen, ", "), ", so that step is not shown."),
-         "Run the compiler with --mlir-print-ir-after-all to see every result."});
-  return trace;
+Trace importLog(const std::string &name, const LogBlocks &blocks, const std::stop_token &stop,
+                const LogRequest &request) {
+  return Import(name, blocks, stop, request).run();
 }
 
-Trace importDumps(const Recipe &recipe, const std::stop_token &stop) {
+void readLog(const std::string &file, Compilations &into, const std::stop_token &stop) {
+  LogSplitter splitter;
+  LogStyle style;
+  into.output = forEachEvent(
+                    [&](const auto &take) {
+                      forEachBlock(file, [&](std::string_view block) {
+                        take(block);
+                        return true;
+                      });
+                    },
+                    style, stop,
+                    [&](LogEvent &event) {
+                      if (auto *dump = std::get_if<Dump>(&event))
+                        splitter.add(*dump);
+                      else if (auto *diagnostic = std::get_if<Diagnostic>(&event))
+                        splitter.add(*diagnostic);
+                    })
+                    .output;
+  for (LogSplitter::Part &part : splitter.finish(into.output))
+    into.all.emplace_back(std::move(part.compilation)).file = file;
+}
+
+Trace importDumps(const Recipe &recipe, const std::stop_token &stop, bool crashed) {
   std::filesystem::path path = recipe.inputPath();
   std::vector<std::filesystem::path> files =
       std::filesystem::is_directory(path) ? listDumpFolder(path) : std::vector{path};
@@ -278,18 +247,17 @@ Trace importDumps(const Recipe &recipe, const std::stop_token &stop) {
                              isFirst ? phases[1].phase : file.phase, ") //----- //\n"));
     files.push_back(file.path);
   }
-  return importLog(
-      recipe.input,
-      [&](const std::function<void(std::string_view)> &take) {
-        for (size_t i = 0; i < files.size(); ++i) {
-          take(headers[i]);
-          forEachUnpackedBlock(files[i], [&](std::string_view block) {
-            take(block);
-            return true;
-          });
-        }
-      },
-      stop);
+  return importLog(recipe.input,
+                   [&](const std::function<void(std::string_view)> &take) {
+                     for (size_t i = 0; i < files.size(); ++i) {
+                       take(headers[i]);
+                       forEachUnpackedBlock(files[i], [&](std::string_view block) {
+                         take(block);
+                         return true;
+                       });
+                     }
+                   },
+                   stop, {recipe.run, crashed});
 }
 
 } // namespace lowerscope

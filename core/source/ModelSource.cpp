@@ -1,6 +1,7 @@
 #include "core/source/ModelSource.h"
 
 #include "core/compilers/Compilers.h"
+#include "core/source/Compilations.h"
 #include "core/support/Error.h"
 #include "core/support/Text.h"
 
@@ -88,7 +89,12 @@ void forEachSourceFile(const SourceRoots &roots, std::initializer_list<std::stri
   }
 }
 
-SourceRoots withFolderOf(std::string_view input, SourceRoots roots) {
+SourceRoots withFolderOf(const Recipe &recipe, SourceRoots roots) {
+  const std::string &input = recipe.input;
+  for (const std::string &file :
+       recipe.compilations ? recipe.compilations->files : std::vector<std::string>())
+    if (fs::path folder = fs::path(file).parent_path(); std::ranges::count(roots, folder) == 0)
+      roots.push_back(folder);
   // A saved trace names its input itself, and must not make a root of `/`.
   if (std::error_code unreadable; fs::is_regular_file(input, unreadable))
     roots.push_back(fs::absolute(input, unreadable).parent_path());

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "core/ir/Location.h"
+#include "core/trace/Recipe.h"
 
 #include <filesystem>
 #include <functional>
@@ -32,6 +33,7 @@ void forEachSourceFile(const SourceRoots &roots, std::initializer_list<std::stri
                        const std::function<void(const std::filesystem::path &)> &visit);
 
 /// A model is usually exported beside its own source, so the input's folder is searched too.
-SourceRoots withFolderOf(std::string_view input, SourceRoots roots);
+/// So are the folders of a program that the user had run.
+SourceRoots withFolderOf(const Recipe &recipe, SourceRoots roots);
 
 } // namespace lowerscope

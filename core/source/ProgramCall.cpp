@@ -154,7 +154,18 @@ ProgramCall readCall(const ShellStage &shell) {
   if (words.size() > 1 && isNamedLikeTool(words[0]) && words[1].ends_with('/' + words[0]))
     words = words.subspan(1);
   call.stage.tool = words[0];
-  if (consumesResult(call.name())) {
+  // A script that is given IR may be a wrapper around an opt tool.
+  auto isPython = [](const std::string &word) {
+    return word[0] != '-' && (word.ends_with(".py") || isListed(word, &CompilerInfo::interpreters));
+  };
+  bool isScript =
+      !consumesResult(call.name()) && std::ranges::any_of(words, isPython) &&
+      std::ranges::none_of(words, [](const std::string &word) {
+        return word.ends_with(".mlir") || word.ends_with(".mlirbc") || word.starts_with("--pass-pipeline");
+      });
+  call.isProgram = !isNamedLikeTool(call.name()) && (isScript || driverNamed(call.name()) ||
+                                                     isListed(call.name(), &CompilerInfo::interpreters));
+  if (call.isProgram || consumesResult(call.name())) {
     call.stage.flags.assign(words.begin() + 1, words.end());
   } else {
     std::vector<std::string> arguments;

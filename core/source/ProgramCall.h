@@ -11,6 +11,7 @@ struct ProgramCall {
   Stage stage;
   std::string input, output; ///< Empty for the pipe.
   std::string splitMarker;
+  bool isProgram = false; ///< A script or a driver, whose words are all left as they are.
   std::vector<std::string> leftOut, responseFiles;
 
   /// Without its folder.

@@ -16,6 +16,11 @@ SourceKind kindOfSource(const Recipe &recipe) {
   fs::path path = recipe.inputPath(), ending = fs::path(recipe.input).extension();
   if (std::error_code unreadable; fs::is_directory(path, unreadable))
     return SourceKind::Dumps;
+  if (ending == ".py")
+    throw UserError(
+        concat("'", recipe.input,
+               "' is a Python script. To run it and see what it compiles, end the command with: -- python ",
+               recipe.input));
   if (readFile(path, 15) == "SQLite format 3" || ending == ".lscope")
     return SourceKind::SavedTrace;
   // People save one dump, header and all, as an .mlir file to run. A log may have any preamble.

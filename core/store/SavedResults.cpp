@@ -12,7 +12,7 @@ using Json = nlohmann::json;
 
 // Spelled out, so that renaming something in the code cannot change the format.
 using Names = std::initializer_list<std::string_view>;
-const Names routes{routeKeys[0], routeKeys[1], routeKeys[2], routeKeys[3], routeKeys[4]},
+const Names routes{routeKeys[0], routeKeys[1], routeKeys[2], routeKeys[3], routeKeys[4], routeKeys[5]},
     verdicts{"not run", "agrees", "differs"}, states{"not run", "finished", "stopped"},
     stops{"assertion", "check", "crash", "hang", "undefined", "memory"},
     predicates{"eq", "ne", "slt", "sle", "sgt", "sge", "ult", "ule", "ugt", "uge"};

@@ -212,6 +212,10 @@ public:
                        : std::nullopt;
   }
 
+  AliasNamesPtr aliasNames(const Trace &, const Step &step, const std::stop_token &) const override {
+    return AliasNames::in(loader.archive.get(partOf(textOf[step.number], "aliases")).value_or(""));
+  }
+
   std::optional<IrText> genericForm(const Trace &, const Step &step, const std::stop_token &) const override {
     int first = textOf[step.number];
     return hasGenericForm[first] ? std::optional(loader.text(partOf(first, "generic"))) : std::nullopt;
@@ -251,12 +255,15 @@ SavedFacts saveTrace(const Analysis &analysis, const std::string &path, const st
         replayer && isNew ? replayer->genericForm(trace, step, stop) : std::nullopt;
     bool replays = replayer && step.number > 0 && (step.changed || step.status == StepStatus::Failed);
     std::optional<Replay> replay = replays ? replayer->replay(trace, step, stop) : std::nullopt;
+    AliasNamesPtr names = isNew ? analysis.aliasNames(step.number, stop) : nullptr;
     bool hasWeights = isNew && printHoldsWeights(step.ir->text);
     std::scoped_lock lock(writing);
     facts.holdsWeights |= hasWeights;
 
     if (isNew)
       putText(archive, partOf(step.number, "ir"), *step.ir);
+    if (names)
+      archive.put(partOf(step.number, "aliases"), withoutTempFolders(names->text()));
     if (generic)
       putText(archive, partOf(step.number, "generic"), *generic);
     if (replay)

@@ -133,6 +133,7 @@ void DumpLogReader::readLine(std::string_view line) {
       pending.reset();
     }
     emitPending();
+    header->outputBefore = output.size();
     pending = std::move(*header);
     body = Body::Empty;
     inResources = false;

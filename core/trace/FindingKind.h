@@ -59,6 +59,8 @@ enum class FindingKind {
   Interleaved,
   MissingDump,
   Divergence,
+  ProgramFailed,
+  NeedsTool,
   Notice, ///< Of a kind that only a later release knows.
 };
 
@@ -106,6 +108,8 @@ inline constexpr auto findingKindNames = std::to_array<std::string_view>({"error
                                                                           "interleaved",
                                                                           "missing-dump",
                                                                           "divergence",
+                                                                          "program-failed",
+                                                                          "needs-tool",
                                                                           "notice"});
 static_assert(findingKindNames.size() == size_t(FindingKind::Notice) + 1);
 

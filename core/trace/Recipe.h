@@ -34,6 +34,8 @@ struct Stage {
   bool operator==(const Stage &) const = default;
 };
 
+struct Compilations;
+
 struct Recipe {
   std::string input; ///< As the user named it.
   std::vector<Stage> stages;
@@ -48,12 +50,21 @@ struct Recipe {
   bool hasOtherTool = false;        ///< Than the command names, so the command's wrapper need not suit it.
   std::vector<std::string> leftOut; ///< Its parts that are not run, such as `-o out.mlir`.
   std::vector<std::string> responseFiles;
+  /// Its one stage is a script or a driver, with the arguments as flags. What that compiles is yet to be
+  /// caught.
+  bool isProgram = false;
+  /// Where the source is a program, or a log of several compilations: all of them, and the one that was asked
+  /// for, from 1. 0 leaves the choice open.
+  std::shared_ptr<const Compilations> compilations;
+  int run = 0;
+  /// Why no installed tool can read the input, which is then shown as it is written. Otherwise empty.
+  std::string missingTool;
 
   std::string inputPath() const { return spool ? (spool->path() / "input").string() : input; }
   bool operator==(const Recipe &other) const {
-    return std::tie(input, stages, splitMarker, chunk, spool, hasUnsavedText) ==
+    return std::tie(input, stages, splitMarker, chunk, spool, hasUnsavedText, run) ==
            std::tie(other.input, other.stages, other.splitMarker, other.chunk, other.spool,
-                    other.hasUnsavedText);
+                    other.hasUnsavedText, other.run);
   }
 };
 

@@ -76,6 +76,8 @@ void StepAssembler::add(const Dump &dump, IrTextPtr op) {
   if (dump.isBefore && running.size() > limits::nesting)
     throw UserError(concat("Passes run passes more than ", limits::nesting,
                            " deep, which is more than Lowerscope records."));
+  if (dump.isBefore && !running.empty())
+    creditParent(run.op, op);
   if (!dump.isBefore) {
     // A pass may rename its op, so its name is asked for only where threads have several runs going.
     auto started = std::ranges::find_if(running | std::views::reverse, [&](const Run &other) {
@@ -94,6 +96,18 @@ void StepAssembler::add(const Dump &dump, IrTextPtr op) {
     running.push_back(std::move(run));
   else
     finishRun(std::move(run));
+}
+
+/// A pass may change the IR itself before it runs another. Where a dump shows that, it is a step of its own.
+void StepAssembler::creditParent(const OpHeading &op, const IrTextPtr &start) {
+  const Run &parent = running.back();
+  if (std::ranges::count(start->text, '\n') < 2 ||
+      (opInfo(parent.op.name).is(Trait::Function) && parent.op != op))
+    return;
+  std::vector<Outline::Path> found = finder.outline.find(op);
+  if (found.size() == 1 &&
+      !showSameIr(start, std::make_shared<const IrText>(finder.outline.extract(found[0]))))
+    finishRun({.pass = parent.pass + " (so far)", .ir = start, .op = op});
 }
 
 void StepAssembler::finishRun(Run run) {
@@ -176,6 +190,7 @@ int StepAssembler::publish(Slot &slot, int before) {
       published.replace(run.path, run.ir);
       rendered = nullptr;
     }
+    aliasNames = run.ir->aliasNames ? run.ir->aliasNames : aliasNames;
     run.ir = nullptr;
     step.status = std::max(step.status, run.status);
     if (std::ranges::find(step.anchors, run.anchor) == step.anchors.end())
@@ -189,7 +204,12 @@ int StepAssembler::publish(Slot &slot, int before) {
   for (int child : children)
     trace.steps[child].parent = step.number;
 
-  IrTextPtr module = rendered ? rendered : std::make_shared<const IrText>(published.render());
+  IrTextPtr module = rendered;
+  if (!module) {
+    auto fresh = std::make_shared<IrText>(published.render());
+    fresh->aliasNames = aliasNames;
+    module = std::move(fresh);
+  }
   const Step &previous = trace.steps[before], &latest = trace.steps.back();
   step.changed = !showSameIr(module, previous.ir);
   if (const Step &twin = step.changed ? latest : previous; !step.changed || module->text == twin.ir->text) {

@@ -63,6 +63,7 @@ private:
     int place(Run run);
   };
 
+  void creditParent(const OpHeading &op, const IrTextPtr &start);
   void finishRun(Run run);
   void publishThrough(int lastSlot);
   int publish(Slot &slot, int before);
@@ -73,7 +74,8 @@ private:
   LocationPool locations;
   AnchorFinder finder;
   Outline published;
-  IrTextPtr rendered; ///< The step that `published` still reads as, or null.
+  IrTextPtr rendered;       ///< The step that `published` still reads as, or null.
+  AliasNamesPtr aliasNames; ///< The latest that a dump had.
   OpCounter counter;
   int diagnosticsSeen = 0;
   Level top;

@@ -73,6 +73,10 @@ enum class Ending {
   Mismatch, ///< The tool ended well, but the steps are not what it did.
 };
 
+/// How the detail of an ending starts where a log has dumps only before its passes. The last one's name
+/// follows.
+inline constexpr std::string_view withoutLastResult = "and the log does not show the result of ";
+
 struct Execution;
 
 struct Trace {

@@ -115,11 +115,45 @@ bool startsStackTrace(std::string_view line) {
 }
 
 bool reportsCrash(std::string_view output) {
-  return containsAny(output, {"Stack dump", "PLEASE submit a bug report"});
+  return containsAny(output, {"Stack dump", "PLEASE submit a bug report", "Fatal Python error"}) ||
+         isAssertionLine(output);
 }
 
 bool isAssertionLine(std::string_view line) {
-  return containsAny(line, {"Assertion", "LLVM ERROR", "UNREACHABLE"});
+  return containsAny(
+      line, {"Assertion `", "Assertion '", "Assertion failed: ", "LLVM ERROR:", "UNREACHABLE executed"});
+}
+
+std::string_view fromCrashOn(std::string_view output) {
+  std::string_view previous;
+  for (std::string_view rest = output; !rest.empty();) {
+    std::string_view line = takeLine(rest);
+    // A pass often prints its reason by itself, and then gives up.
+    bool leadsUp = !previous.empty() && isLetter(previous[0]) &&
+                   !containsAny(previous, {"error: ", "note: ", "arning: ", "remark: "}) &&
+                   !previous.ends_with('{') && !reportsCrash(previous);
+    if (isAssertionLine(line))
+      return output.substr((leadsUp ? previous : line).data() - output.data());
+    previous = line;
+  }
+  return output;
+}
+
+std::string crashCauseIn(std::string_view output) {
+  if (!isAssertionLine(output))
+    return {};
+  output = fromCrashOn(output);
+  std::string_view first = trim(takeLine(output));
+  return isAssertionLine(first) ? std::string(first)
+                                : concat(first, first.ends_with('.') ? " " : ". ", trim(takeLine(output)));
+}
+
+bool onlyReportsFailure(std::string_view message) {
+  return message.starts_with("Failures have been detected while processing");
+}
+
+std::string_view failedPassIn(std::string_view text) {
+  return between(text.substr(std::min(text.find("Pipeline failed while executing"), text.size())), "`", '`');
 }
 
 bool speaksOfMissingInclude(std::string_view output) {

@@ -59,6 +59,14 @@ std::string_view afterErrorMark(std::string_view line);
 bool startsStackTrace(std::string_view line);
 bool reportsCrash(std::string_view output);
 bool isAssertionLine(std::string_view line);
+/// The output from where a crash is told of, or all of it.
+std::string_view fromCrashOn(std::string_view output);
+/// The assertion or the fatal error, after the line that led up to it. Empty where there is none.
+std::string crashCauseIn(std::string_view output);
+/// Whether it only says that a pass has failed, as a pass manager that writes reproducers does.
+bool onlyReportsFailure(std::string_view message);
+/// The class of the pass that such a message names, or empty.
+std::string_view failedPassIn(std::string_view text);
 bool reportsFullDisk(std::string_view output);
 /// Whether TableGen could not find a file that another includes.
 bool speaksOfMissingInclude(std::string_view output);

@@ -8,6 +8,7 @@
 #include "core/support/Error.h"
 #include "core/support/Files.h"
 #include "core/support/Text.h"
+#include "passes/config/ChoosePreset.h"
 #include "passes/config/UserConfig.h"
 
 #include <algorithm>
@@ -62,15 +63,6 @@ Preset presetNamed(std::string_view name, bool isTrusted) {
   return found;
 }
 
-Preset presetFor(const OpCounts &input, bool asked, bool isTrusted) {
-  std::vector<Preset> presets = compilerPresets(isTrusted);
-  std::erase_if(presets, [&](const Preset &one) { return !asked && !isUsersOwn(one.origin); });
-  const Preset *preset = suggestPreset(presets, input);
-  if (!preset)
-    throw UserError("No preset suits this input. Give a pipeline.");
-  return *preset;
-}
-
 std::string optToolOf(const Stage &stage) {
   const CompilerInfo *compiler = compilerOfDriver(stage.tool);
   return compiler ? compiler->tools[0] : stage.tool;
@@ -99,8 +91,9 @@ Recipe exampleRecipe(std::string_view name) {
   const Example &example = named(bundledExamples(), name, "example");
   std::string input = bundledFile(concat("examples/", name, ".mlir"));
   return {.input = input,
-          .stages = {example.pipeline.empty() ? presetFor(traceOfFile({.input = input}).steps[0].counts).stage
-                                              : Stage{.pipeline = example.pipeline}}};
+          .stages = {example.pipeline.empty()
+                         ? choosePreset({.input = input}, readInputFile({.input = input})).preset.stage
+                         : Stage{.pipeline = example.pipeline}}};
 }
 
 } // namespace lowerscope

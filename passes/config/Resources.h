@@ -18,9 +18,7 @@ const std::vector<Example> &bundledExamples();
 std::vector<Preset> compilerPresets(bool isTrusted = false);
 /// One of those, or one that the user saved.
 Preset presetNamed(std::string_view name, bool isTrusted = false);
-/// What suits the ops, among the presets whose tools are installed or bundled. Only a user who `asked` for a
-/// preset gets a project's, since its tool will be started.
-Preset presetFor(const OpCounts &input, bool asked = false, bool isTrusted = false);
+
 /// The opt tool for a stage's dialects: its own, or that of its compiler where it runs no single pass.
 std::string optToolOf(const Stage &stage);
 

@@ -49,9 +49,15 @@ Process::Process(const Command &command, const std::string &outputFile, const st
     }
     process->setProcessEnvironment(variables);
   }
-  process->setStandardInputFile(QProcess::nullDevice());
+  if (command.readsInput)
+    process->setInputChannelMode(QProcess::ForwardedInputChannel);
+  else
+    process->setStandardInputFile(QProcess::nullDevice());
   process->setStandardOutputFile(QString::fromStdString(outputFile));
-  process->setStandardErrorFile(QString::fromStdString(errorFile));
+  if (errorFile == outputFile)
+    process->setProcessChannelMode(QProcess::MergedChannels);
+  else
+    process->setStandardErrorFile(QString::fromStdString(errorFile));
   process->setChildProcessModifier([yields = command.yields] {
     if (yields)
       setpriority(PRIO_PROCESS, 0, getpriority(PRIO_PROCESS, 0) + 4);

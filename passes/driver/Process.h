@@ -19,6 +19,7 @@ struct Command {
   std::vector<std::string> arguments;
   std::string folder;                   ///< To run in. Empty for ours.
   std::vector<std::string> environment; ///< As in a Stage.
+  bool readsInput = false;              ///< It gets our standard input.
   bool yields = false;                  ///< Where cores are short, to another process that has more to do.
 };
 
@@ -36,7 +37,7 @@ struct ExitStatus {
 /// to the thread that made it, and its whole group ends with it.
 class Process {
 public:
-  /// Throws UserError if it cannot start.
+  /// The two files may be one. Throws UserError if it cannot start.
   Process(const Command &command, const std::string &outputFile, const std::string &errorFile);
   ~Process();
   Process(const Process &) = delete;

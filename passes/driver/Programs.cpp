@@ -41,7 +41,8 @@ QStringList packageFolders() {
       subfolders(subfolders(subfolders(environments(), {"lib"}), {"python3*"}), {"site-packages"}) +
           listIn("PYTHONPATH"),
       wheels);
-  return subfolders(packages + subfolders(packages, {"compiler"}), {"_mlir_libs", "_runtime_libs", "bin"});
+  return subfolders(packages + subfolders(packages, {"compiler"}), {"_mlir_libs", "_runtime_libs", "bin"}) +
+         packages;
 }
 
 } // namespace
@@ -60,12 +61,12 @@ std::string findProgram(const std::string &name) {
       .toStdString();
 }
 
-std::vector<std::string> installedTools() {
+std::vector<std::string> installedTools(bool ofAnyName) {
   std::set<std::string> names;
   for (const QString &folder :
        listIn("PATH") + packageFolders() + subfolders(environments(), {"bin"}) + QStringList(ownFolder()))
     for (const QString &name : QDir(folder).entryList({"*-opt", "*-opt-*"}, QDir::Files | QDir::Executable))
-      if (isListed(name.toStdString(), &CompilerInfo::offeredTools))
+      if (ofAnyName || isListed(name.toStdString(), &CompilerInfo::offeredTools))
         names.insert(name.toStdString());
   std::vector<std::string> tools{std::string(embeddedTool)};
   tools.insert(tools.end(), names.begin(), names.end());

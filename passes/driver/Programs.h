@@ -11,6 +11,7 @@ namespace lowerscope {
 std::string findProgram(const std::string &name);
 
 /// The names of the opt tools that `findProgram` would find, the embedded one first.
-std::vector<std::string> installedTools();
+/// With `ofAnyName`, also those that no compiler file lists.
+std::vector<std::string> installedTools(bool ofAnyName = false);
 
 } // namespace lowerscope

@@ -300,7 +300,13 @@ private:
 } // namespace
 
 Trace record(const Recipe &recipe, const RecordOptions &options, const std::stop_token &stop) {
-  return Recording(recipe, options, stop).run();
+  if (recipe.missingTool.empty())
+    return Recording(recipe, options, stop).run();
+  Trace trace = traceOfFile(recipe);
+  trace.notices.push_back({FindingKind::NeedsTool, recipe.missingTool,
+                           "The file is shown as it is written, and no pass has run. Put that tool on PATH, "
+                           "or name it with --tool."});
+  return trace;
 }
 
 } // namespace lowerscope

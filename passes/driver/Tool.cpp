@@ -163,8 +163,7 @@ Command Tool::plainCommand(const std::string &input, const Stage &stage) const {
   return command(input, stage, asked);
 }
 
-/// A PATH in the command decides which program its name means.
-static std::string findTool(const Stage &stage) {
+std::string findTool(const Stage &stage) {
   for (std::string_view entry : stage.environment | std::views::reverse) {
     if (!consume(entry, "PATH=") || contains(stage.tool, "/"))
       continue;

@@ -33,7 +33,7 @@ struct Tool {
     return "--pass-pipeline=" + spell(stage, others);
   }
   /// False for a compiler such as iree-compile, which has one pipeline of its own.
-  bool runsPipelines() const { return !passes.empty(); }
+  bool runsPipelines() const { return !passes.empty() || has("pass-pipeline"); }
 
   /// The stage's flags, each joined to its value, without those that only observe the run.
   std::vector<std::string> usableFlags(const Stage &stage) const;
@@ -59,6 +59,8 @@ using ToolPtr = std::shared_ptr<const Tool>;
 
 /// Throws UserError for a tool that is missing or is no MLIR driver. Each binary is probed once.
 ToolPtr probeTool(const Stage &stage, const std::stop_token &stop, std::optional<Seconds> limit = {});
+/// Where the stage's program is, by a PATH in its command or else as `findProgram` has it. Empty if nowhere.
+std::string findTool(const Stage &stage);
 inline ToolPtr probeTool(const std::string &name, const std::stop_token &stop) {
   return probeTool(Stage{.tool = name}, stop);
 }

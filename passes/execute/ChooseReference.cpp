@@ -7,9 +7,6 @@
 
 namespace lowerscope {
 
-/// Compilers that agree may still round differently, and nobody has said which of them is right.
-constexpr double slackBetweenRoutes = 100;
-
 /// The reference is the earliest step that can be run.
 void Investigation::findReference() {
   const ExecutionSpec &spec = execution.spec;
@@ -42,7 +39,9 @@ void Investigation::findReference() {
   execution.reference = isGiven ? "the expected values" : concat("step ", first);
   if (execution.soundRoute == Route::Plain) {
     takeSample();
-    if (spec.signature.isDynamic() && Routes::hasStaticCopy(programOf(first).text.ir) && !sample.isHeavy)
+    askFramework();
+    if (!isFrameworkAsked && spec.signature.isDynamic() && Routes::hasStaticCopy(programOf(first).text.ir) &&
+        !sample.isHeavy)
       tryStaticCopies();
   }
   const StepResult &result = execution.steps[first];
@@ -51,10 +50,12 @@ void Investigation::findReference() {
   if (execution.soundRoute == Route::Plain && stopsByItself(first, result))
     inputReason = "The input's own op stops the run, before any pass has touched it.";
   else if (execution.soundRoute == Route::Plain &&
-           (result.verdict == Verdict::Differs || (!isGiven && sharesPasses && secondsLeft() > stepCost)))
+           (result.verdict == Verdict::Differs ||
+            (!isGiven && !isFrameworkAsked && sharesPasses && secondsLeft() > stepCost)))
     askOpinions();
-  if (execution.soundRoute != Route::Plain && !isGiven)
-    execution.reference += concat(" by ", routeName(execution.soundRoute));
+  if ((execution.soundRoute != Route::Plain || isFrameworkAsked) && !isGiven)
+    execution.reference +=
+        concat(" by ", routeName(isFrameworkAsked ? Route::Framework : execution.soundRoute));
 }
 
 /// Where the reference lowering cannot run the input, another may. It has no checks, so it gets one tame
@@ -168,7 +169,8 @@ void Investigation::askOpinions() {
     asked.leeways.clear();
     StepResult opinion = judge(programOf(first, route), {&asked, 1}, {.whole = &theirs});
     if (opinion.verdict == Verdict::NotRun) {
-      silentOpinions.push_back(opinion.plain.message);
+      if (opinion.plain.message != Framework::missing)
+        silentOpinions.push_back(opinion.plain.message);
       continue;
     }
     bool bothEnd = plain.state == ProgramRun::Finished && theirs.state == ProgramRun::Finished;

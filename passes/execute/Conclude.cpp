@@ -66,6 +66,8 @@ bool Investigation::isBaseless() const {
 }
 
 void Investigation::diagnose(int step) {
+  if (blameByFramework(step))
+    return;
   Diagnosis &diagnosis = execution.diagnosis.emplace(Diagnosis{.step = step});
   const StepResult &result = execution.steps[step];
   int before = step == 0 ? none : trace.steps[step].before;
@@ -103,7 +105,8 @@ void Investigation::diagnose(int step) {
     if (!isGiven && !result.stoppedRun() && !lowering.empty() &&
         std::ranges::count(foreign->converters, pass) + std::ranges::count(foreign->partialConverters, pass) >
             0 &&
-        route != Route::StaticCopy && (route != Route::Plain || !isInReferenceLowering(pass)))
+        route != Route::StaticCopy && (route != Route::Plain || !isInReferenceLowering(pass)) &&
+        !frameworkConfirms(trials[0]))
       diagnosis.reason =
           concat(pass, " and ", route == Route::Plain ? std::string_view(lowering) : routeName(route),
                  " give different results for the IR before it. That this pass is the wrong one is a guess, "
@@ -193,6 +196,8 @@ void Investigation::describeCoverage() {
 
   coverage.untaken = describeUntaken(analysis, first, sample.branches);
   coverage.unchecked = describeUnchecked(*analysis.plainSnapshot(first), execution.spec.signature.entry);
+  if (!unaskedOfFramework.empty())
+    coverage.unchecked.insert(coverage.unchecked.begin(), unaskedOfFramework);
 }
 
 /// A NaN agrees with a NaN, whatever the step did to get it.

@@ -5,6 +5,7 @@
 #include "core/support/Text.h"
 #include "core/trace/DumpLog.h"
 #include "passes/driver/Programs.h"
+#include "passes/execute/NamedPipe.h"
 #include "passes/execute/Runner.h"
 
 #include <cmath>
@@ -90,8 +91,7 @@ public:
       command.arguments.push_back(concat("--pipeline=", name, '=', passes));
     outputs = signature.outputs();
     inputs.open(folder.add("inputs", ""), std::ios::binary);
-    requests.make(folder.path() / "requests");
-    replies.make(folder.path() / "replies");
+
     process.emplace(command, folder.path() / "printed", folder.path() / "errors");
   }
 
@@ -141,18 +141,6 @@ public:
   }
 
 private:
-  /// Open at both ends, so that neither side waits for the other to open it.
-  struct Pipe {
-    int descriptor = -1;
-
-    void make(const std::string &path) {
-      descriptor = mkfifo(path.c_str(), S_IRUSR | S_IWUSR) == 0 ? open(path.c_str(), O_RDWR | O_CLOEXEC) : -1;
-      if (descriptor < 0)
-        throw UserError(concat("No pipe can be made in the temporary folder: ", std::strerror(errno), '.'));
-    }
-    ~Pipe() { close(descriptor); }
-  };
-
   bool hasEnded() { return !process || process->wait({}); }
 
   std::optional<std::string> receive(Seconds limit) {
@@ -262,7 +250,7 @@ private:
   std::stop_token stop;
   TempFolder folder;
   std::ofstream inputs;
-  Pipe requests, replies;
+  NamedPipe requests{folder.path() / "requests"}, replies{folder.path() / "replies"};
   std::optional<Process> process;
   std::optional<std::string> refused;
 };

@@ -13,6 +13,16 @@ Executable::Compiled &Executable::compiled(Instrumentation instrumentation, cons
   Compiled &entry = all[{instrumentation, shapes}];
   if (entry.lowered)
     return entry;
+  if (route == Route::Framework) {
+    std::shared_ptr<Framework> framework = routes.frameworkFor(text.ir);
+    entry.lowered = std::make_shared<const Lowered>(
+        Lowered{"", framework ? "PyTorch has no run-time checks" : "PyTorch runs only its own ops"});
+    if (bool isWide = instrumentation == Instrumentation::Wide;
+        framework && (isWide || instrumentation == Instrumentation::None))
+      entry.runner = frameworkRunner(std::move(framework), text.ir, spec.signature, isWide,
+                                     routes.weights.folder(), stop);
+    return entry;
+  }
   if (route != Route::Iree && route != Route::Module) {
     entry.lowered = routes.lower(text, route, spec.signature.entry, shapes, stop);
     if (entry.lowered->problem.empty())

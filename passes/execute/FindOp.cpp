@@ -7,6 +7,11 @@
 namespace lowerscope {
 namespace {
 
+/// Such a route knows no watch.
+bool onlyReturns(Route route) {
+  return route == Route::Iree || route == Route::Framework;
+}
+
 /// One side of a step, made to show its values.
 class Side {
 public:
@@ -16,7 +21,7 @@ public:
     std::optional<MutableModule> module = routes.mutableModuleOf(text, &snapshot, stop);
     if (!module)
       return;
-    if (route == Route::Iree) {
+    if (onlyReturns(route)) {
       text.ir = returningTensors(std::move(*module), isWanted);
     } else {
       watches = addWatches(*module, snapshot, isWanted, inAll);
@@ -41,7 +46,7 @@ public:
       run = program->run(Instrumentation::None, trial.inputs, options);
     for (auto &[number, watched] : run.watched)
       seen.emplace(watches.at(number), std::move(watched));
-    for (size_t i = 0; program && program->route == Route::Iree && i < run.outputs.size(); ++i) {
+    for (size_t i = 0; program && onlyReturns(program->route) && i < run.outputs.size(); ++i) {
       const Array &output = run.outputs[i];
       Watched &watched =
           seen[watches[i]] = {output.type.isExact() ? 8 * output.type.bytes : 0, {{}}, {int64_t(i)}};
@@ -52,7 +57,6 @@ public:
   }
 
 private:
-  /// IREE knows no watch, and shows only what is returned.
   std::string returningTensors(MutableModule module, const std::function<bool(OpId)> &isWanted) {
     Observed observed(std::move(module), spec.signature.entry);
     std::vector<Observed::Value> wanted;
@@ -72,6 +76,36 @@ private:
 };
 
 } // namespace
+
+std::optional<Disagreement> findDisagreement(const Analysis &analysis, const Routes &routes,
+                                             const ExecutionSpec &spec, const Trial &trial, int step,
+                                             const std::stop_token &stop) {
+  StepText text = routes.textOf(step, stop);
+  std::optional<MutableModule> module =
+      routes.mutableModuleOf(text, analysis.plainSnapshot(step).get(), stop);
+  if (!module)
+    return std::nullopt;
+  Observed observed(std::move(*module), spec.signature.entry);
+  std::vector<Observed::Value> wanted;
+  std::ranges::copy_if(observed.values(), std::back_inserter(wanted), [](const Observed::Value &value) {
+    return value.source != none && value.port.kind == Port::Tensor;
+  });
+  ExecutionSpec asking;
+  std::tie(text.ir, asking) = observed.returning(wanted, spec);
+  auto outputsBy = [&](Route route) {
+    return Executable(routes, asking, text, route, stop)
+        .run(Instrumentation::None, trial.inputs, {.seconds = spec.limits.seconds})
+        .outputs;
+  };
+  std::vector<Array> right = outputsBy(Route::Framework), lowered = outputsBy(Route::Plain);
+  // The first that is far off; or, where none is, the first that is off at all.
+  for (double slack : {slackBetweenRoutes, 1.0})
+    for (size_t i = 0; i < std::min(right.size(), lowered.size()); ++i)
+      if (std::optional<Mismatch> found = findMismatch(
+              "result", right[i], lowered[i], {spec.tolerance.relative, spec.tolerance.absolute, slack}))
+        return Disagreement{wanted[i].source, std::move(*found)};
+  return std::nullopt;
+}
 
 void findWrongOp(const Analysis &analysis, const Routes &routes, const ExecutionSpec &spec,
                  const Trial &trial, Route soundRoute, Diagnosis &diagnosis, const std::stop_token &stop) {

@@ -12,4 +12,14 @@ namespace lowerscope {
 void findWrongOp(const Analysis &analysis, const Routes &routes, const ExecutionSpec &spec,
                  const Trial &trial, Route soundRoute, Diagnosis &diagnosis, const std::stop_token &stop);
 
+struct Disagreement {
+  OpId op = none;
+  Mismatch values;
+};
+
+/// The first op of a step whose result by the reference lowering is not the one by the framework.
+std::optional<Disagreement> findDisagreement(const Analysis &analysis, const Routes &routes,
+                                             const ExecutionSpec &spec, const Trial &trial, int step,
+                                             const std::stop_token &stop);
+
 } // namespace lowerscope

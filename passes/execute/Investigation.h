@@ -6,8 +6,8 @@
 
 namespace lowerscope {
 
-/// One `execute`. Execute.cpp runs the steps, ChooseReference.cpp decides what is right, and Conclude.cpp
-/// says what follows from the verdicts.
+/// One `execute`. Execute.cpp runs the steps, ChooseReference.cpp and AskFramework.cpp decide what is right,
+/// and Conclude.cpp says what follows from the verdicts.
 class Investigation {
 public:
   Investigation(const Analysis &analysis, const ExecutionRequest &request, const ExecuteProgress &onProgress,
@@ -34,6 +34,9 @@ private:
   void takeSample();
   void tryStaticCopies();
   void askOpinions();
+  void askFramework();
+  bool frameworkConfirms(const Trial &trial);
+  bool blameByFramework(int step);
   bool adoptOpinion(Route route, const ProgramRun &theirs);
 
   Verdict verdictOf(int step) const { return execution.steps[step].verdict; }
@@ -72,6 +75,8 @@ private:
   std::string dissent;  ///< What another route gives for the reference, where no step explains it.
   bool isGiven = false; ///< The user said what is right.
   bool routeHasTheFault = false;
+  bool isFrameworkAsked = false;  ///< And it answered.
+  std::string unaskedOfFramework; ///< What it was not asked about, or could not run.
 };
 
 } // namespace lowerscope

@@ -3,6 +3,7 @@
 #include "core/compilers/Compilers.h"
 #include "core/execute/Instrument.h"
 #include "core/opinfo/Registry.h"
+#include "core/source/Compilations.h"
 #include "core/source/PrintOptions.h"
 #include "core/source/Reach.h"
 #include "core/source/ToolFlags.h"
@@ -29,6 +30,27 @@ std::string refusalOf(const DialectInfo &dialect, const std::string &pipeline) {
                                 ", which only a file in your settings folder may do");
 }
 
+bool isOfFramework(std::string_view ir) {
+  const DialectInfo *foreign = foreignDialectOf(ir);
+  return foreign && !routeOf(*foreign).framework.empty();
+}
+
+/// The user's choice, the program's own, that of the environment that the tool is in, and the active one.
+std::vector<std::string> interpretersFor(const Trace &trace, const std::string &tool,
+                                         const std::string &package) {
+  const Compilation *caught = compilationOf(trace.recipe);
+  std::vector<std::string> all{findProgram(qEnvironmentVariable("LOWERSCOPE_PYTHON").toStdString()),
+                               caught ? caught->python : ""};
+  std::error_code missing;
+  for (std::filesystem::path above = std::filesystem::canonical(findProgram(tool), missing);
+       above.has_relative_path(); above = above.parent_path())
+    if (above.filename() == "site-packages" && std::filesystem::is_directory(above / package, missing))
+      all.push_back(findProgram((above / "../../../bin/python").lexically_normal()));
+  all.push_back(findProgram("python3"));
+  std::erase(all, "");
+  return all;
+}
+
 /// The locations lead back to the step's lines, and the runner's own ops pass through.
 ProcessResult runPasses(std::string_view ir, Stage stage, std::string pipeline, const std::stop_token &stop,
                         bool isGeneric = false) {
@@ -52,6 +74,14 @@ Routes::Routes(const Trace &trace, const std::stop_token &stop) : weights(trace)
         if (ToolPtr tool = probeTool(stage, stop); tool->pipelines.contains(compiler.signaturePipeline))
           toolOfCompiler[compiler.name] = stage.with("", tool->otherFlags(stage));
   }
+  auto first = std::ranges::find(trace.steps, false, &Step::isMissing);
+  if (const DialectInfo *dialect = first != trace.steps.end() && isOfFramework(first->ir->text)
+                                       ? foreignDialectOf(first->ir->text)
+                                       : nullptr) {
+    auto tool = toolOfCompiler.find(routeOf(*dialect).compiler);
+    framework = Framework::in(interpretersFor(trace, tool == toolOfCompiler.end() ? "" : tool->second.tool,
+                                              routeOf(*dialect).framework));
+  }
 }
 
 StepText Routes::textOf(int step, const std::stop_token &stop) const {
@@ -72,8 +102,14 @@ StepText Routes::textOf(int step, const std::stop_token &stop) const {
   return text;
 }
 
+std::shared_ptr<Framework> Routes::frameworkFor(std::string_view ir) const {
+  return framework && isOfFramework(ir) ? framework : nullptr;
+}
+
 std::vector<Route> Routes::opinionsOn(std::string_view ir) const {
   std::vector<Route> opinions;
+  if (frameworkFor(ir))
+    opinions.push_back(Route::Framework);
   if (const DialectInfo *foreign = foreignDialectOf(ir);
       foreign && toolOfCompiler.contains(routeOf(*foreign).compiler) &&
       !planRoute(*foreign, ir, Route::OtherBackend).empty())
@@ -89,7 +125,8 @@ bool Routes::hasStaticCopy(std::string_view ir) {
 
 bool Routes::isIndependent(Route route, std::string_view ir) {
   // IREE reads another compiler's dialect with that compiler's own conversion built in.
-  return route == Route::OtherBackend || (route == Route::Iree && !foreignDialectOf(ir));
+  return route == Route::OtherBackend || route == Route::Framework ||
+         (route == Route::Iree && !foreignDialectOf(ir));
 }
 
 std::optional<Stage> Routes::toolFor(const DialectInfo &dialect, const StepText &text,

@@ -5,9 +5,13 @@
 #include "core/execute/InputChoice.h"
 #include "core/execute/RoutePlan.h"
 #include "core/support/Memo.h"
+#include "passes/execute/Framework.h"
 #include "passes/execute/WeightFiles.h"
 
 namespace lowerscope {
+
+/// Compilers that agree may still round differently, and nobody has said which of them is right.
+inline constexpr double slackBetweenRoutes = 100;
 
 /// IR, and the stage whose tool can read it.
 struct StepText {
@@ -29,6 +33,9 @@ public:
   StepText textOf(int step, const std::stop_token &stop) const;
   /// The cross-checks that are installed and make sense for this IR, the quickest first.
   std::vector<Route> opinionsOn(std::string_view ir) const;
+  /// Null unless the IR is a framework's, and the recording starts with such. Whether that is installed shows
+  /// when it is asked.
+  std::shared_ptr<Framework> frameworkFor(std::string_view ir) const;
   /// Whether dynamic sizes take this IR down other paths of its lowering than static ones.
   static bool hasStaticCopy(std::string_view ir);
   /// Whether a fault that this route shows too cannot be that of a pass which it shares with the plain one.
@@ -58,6 +65,7 @@ private:
 
   const Trace &trace;
   std::map<std::string, Stage> toolOfCompiler; ///< The user's own, or else the one on PATH.
+  std::shared_ptr<Framework> framework;
   mutable Memo<uint64_t, Lowered> lowered{size_t(256) << 20,
                                           [](const Lowered &text) { return text.ir.size(); }};
 };

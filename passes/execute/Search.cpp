@@ -16,7 +16,13 @@ public:
 
   Sample run() {
     std::vector<Shapes> aligned = spec.given ? std::vector<Shapes>() : choice.alignedShapes();
-    sample.probed = spec.given ? spec.given->inputs : choice.tame(aligned.at(0));
+    if (!spec.examples.empty()) {
+      std::erase(aligned, shapesOf(spec.examples));
+      aligned.insert(aligned.begin(), shapesOf(spec.examples));
+    }
+    sample.probed = spec.given               ? spec.given->inputs
+                    : !spec.examples.empty() ? spec.examples
+                                             : choice.tame(aligned.at(0));
     // A made-up bound may be why a loop does not end, and then other inputs should get their turn.
     bool mayLoop = !spec.given && std::ranges::any_of(spec.signature.arguments, [](const Port &port) {
       return port.dims.empty() && port.element.isInteger();

@@ -1,5 +1,6 @@
 #include "passes/export/OutputGuard.h"
 
+#include "core/source/Compilations.h"
 #include "core/source/ToolFlags.h"
 #include "core/support/Error.h"
 #include "core/support/Text.h"
@@ -27,6 +28,8 @@ void requireFreeToWrite(const Trace &trace, const std::string &output) {
     for (const fs::directory_entry &dump : fs::recursive_directory_iterator(trace.openedFrom, missing))
       if (dump.path().extension() == ".mlir")
         inputs.push_back(dump.path());
+  if (trace.recipe.compilations)
+    std::ranges::copy(trace.recipe.compilations->files, std::back_inserter(inputs));
   requireNoneOf(output, inputs, "the input, which Lowerscope never changes");
   for (const Stage &stage : trace.recipe.stages) {
     others.push_back(findProgram(stage.tool));

@@ -13,6 +13,7 @@
 #include "core/support/Text.h"
 #include "core/trace/Wording.h"
 #include "passes/driver/PlainRun.h"
+#include "passes/driver/Recorder.h"
 #include "passes/driver/Tool.h"
 #include "passes/replay/ReplayPoint.h"
 #include "passes/replay/Rerunnable.h"
@@ -39,7 +40,7 @@ public:
                        .onProgress = options.onProgress,
                        .focus = focus(),
                        .keepsPipeline = !finding || isWholeCompiler};
-    ReducedCase result{.opsBefore = trace.steps[0].counts.total, .passesBefore = passesOfRun()};
+    ReducedCase result{.opsBefore = trace.steps[0].counts.total, .passesBefore = passesOf(trace)};
     Reduced reduced;
     do {
       reduced = reduce(first, setup, stop);
@@ -47,17 +48,26 @@ public:
       result.isMinimal = reduced.isMinimal;
       finish(reduced.best, result);
     } while (!result.reproducer.verified && !stop.stop_requested() && judge->slowDown());
-    result.passesAfter = isWholeCompiler ? result.passesBefore : reduced.best.countPasses();
+    result.passesAfter = isWholeCompiler ? result.passesBefore : countPasses(reduced.best);
     if (finding)
       result.finding = withCrashBlame(reduced.best.module);
     return result;
   }
 
 private:
-  int passesOfRun() const {
-    return trace.notRun.size() + std::ranges::count_if(trace.steps, [](const Step &step) {
+  static int passesOf(const Trace &run) {
+    return run.notRun.size() + std::ranges::count_if(run.steps, [](const Step &step) {
              return !step.isInput() && step.parent == none;
            });
+  }
+
+  /// Passes that stay as flags or as named pipelines are known only to the tool.
+  int countPasses(const Candidate &best) const {
+    if (!start.isWholeInput || !finding || stop.stop_requested() ||
+        finding->explanation.kind == FindingKind::Hang)
+      return best.countPasses();
+    return passesOf(record(recipeOfText(best.module.text(), stagesOf(best.stages)),
+                           {.passTimeout = options.passTimeout}, {}));
   }
 
   /// The latest start that shows the finding, with as little beside its ops as that takes.
@@ -108,7 +118,7 @@ private:
                              " does not fail so when it is compiled by itself. Reduce the model instead."));
     ReducedCase result{.opsBefore =
                            trace.steps[trace.steps[trace.outermost(finding->step)].before].counts.total,
-                       .passesBefore = passesOfRun()};
+                       .passesBefore = passesOf(trace)};
     result.passesAfter = result.passesBefore;
     result.attempts = 1;
     result.dispatch = failing->name;

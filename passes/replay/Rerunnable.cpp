@@ -1,5 +1,6 @@
 #include "passes/replay/Rerunnable.h"
 
+#include "core/compilers/Compilers.h"
 #include "core/source/CommandLine.h"
 #include "core/source/InputFile.h"
 #include "core/support/Error.h"
@@ -26,6 +27,15 @@ Recipe recipeToRerun(const Trace &trace) {
 void requireRerunnable(const Trace &trace, int step, std::string_view why) {
   if (trace.isComparison)
     throw UserError(concat(why, ", and this is a comparison of two runs. Go back to the run first."));
+  for (const CompilerInfo &compiler :
+       trace.recipe.stages[0].tool.empty() ? std::span(compilers()) : std::span<const CompilerInfo>())
+    if (!compiler.tools.empty() && std::ranges::any_of(compiler.dialects, [&](const std::string &dialect) {
+          return trace.steps[trace.steps[0].isMissing && trace.steps.size() > 1].counts.byDialect.contains(
+              dialect);
+        }))
+      throw UserError(concat(why, ", and for these dumps that takes ", compiler.tools[0],
+                             ". Name it with --tool, or in the window. Steps, diffs, history, search and "
+                             "pictures need no tool."));
   if (!trace.isTrusted)
     throw UserError(
         trace.recipe.stages[0].tool.empty()

@@ -5,6 +5,7 @@
 #include "core/source/PrintOptions.h"
 #include "core/source/ToolFlags.h"
 #include "core/support/Error.h"
+#include "passes/driver/PlainRun.h"
 #include "passes/driver/StageRecorder.h"
 
 namespace lowerscope {
@@ -123,6 +124,16 @@ public:
                : 0;
   } catch (const UserError &) {
     return 0;
+  }
+
+  AliasNamesPtr aliasNames(const Trace &trace, const Step &step, const std::stop_token &stop) const override
+      try {
+    const Stage &stage = trace.recipe.stages[step.stage];
+    return AliasNames::mayApplyTo(step.ir->text) && probeTool(stage, stop)->runsPipelines()
+               ? AliasNames::in(reprint(step.ir->text, stage, {}, stop).value_or(""))
+               : nullptr;
+  } catch (const UserError &) {
+    return nullptr;
   }
 
   std::optional<IrText> genericForm(const Trace &trace, const Step &step,

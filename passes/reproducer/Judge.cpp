@@ -72,7 +72,7 @@ private:
   }
 
   bool looksTheSame(const ProcessResult &result) const {
-    if (result.timedOut || wanted.outcome == Outcome::Ok)
+    if (result.timedOut || (wanted.outcome == Outcome::Ok && wanted.words.empty()))
       return result.status.succeeded();
     if (wanted.outcome == Outcome::Crash) {
       CrashSite here = CrashSite::in(result.errors);
@@ -80,10 +80,11 @@ private:
              (site.frames.empty() || here.frames == site.frames);
     }
     std::vector<Diagnostic> said = diagnosticsIn(result.errors);
-    return !result.status.succeeded() &&
-           (said.empty() || std::ranges::any_of(said, [&](const Diagnostic &diagnostic) {
-              return gistOf(diagnostic.message) == wanted.words;
-            }));
+    // A pass may report an error and go on.
+    return said.empty() ? result.status.succeeded() == (wanted.outcome == Outcome::Ok)
+                        : (std::ranges::any_of(said, [&](const Diagnostic &diagnostic) {
+                            return gistOf(diagnostic.message) == wanted.words;
+                          }));
   }
 
   static std::vector<Failure> failuresOf(const Candidate &candidate, const std::string &text,

@@ -15,6 +15,8 @@ namespace lowerscope {
 
 void replaceTool(Recipe &recipe, const std::string &tool) {
   std::string replaced = recipe.stages[0].tool;
+  if (!tool.empty())
+    recipe.missingTool.clear();
   recipe.hasOtherTool = !tool.empty() && tool != replaced;
   for (Stage &stage : recipe.stages)
     if (!tool.empty() && stage.tool == replaced) {

@@ -167,7 +167,15 @@ private:
     for (Group &group : groups) {
       if (group.verdict.obstacle != Obstacle::Unconverted)
         continue;
-      if (lowerElsewhere.contains(group.name) || (tried ? tried->contains(group.name) : !group.hint.empty()))
+      // The log names only the placeholder, and not the op that a pattern was for.
+      if (const Op &op = snapshot->ops[group.ops[0]];
+          op.is(Trait::Placeholder) && op.name.starts_with(concat(op.dialect(), '.')))
+        std::tie(group.verdict.obstacle, group.hint) =
+            std::pair(Obstacle::NoPattern, concat("the ", op.dialect(), " dialect lacks this op"));
+      else if (op.is(Trait::Placeholder) && !lowerElsewhere.contains(group.name) && group.hint.empty())
+        continue;
+      else if (op.is(Trait::Placeholder) || lowerElsewhere.contains(group.name) ||
+               (tried ? tried->contains(group.name) : !group.hint.empty()))
         group.verdict.obstacle = Obstacle::Declined;
       else if (tried)
         group.verdict.obstacle = Obstacle::NoPattern;
@@ -208,7 +216,7 @@ UnsupportedOps findUnsupported(const Analysis &analysis, const std::stop_token &
   if (report.outcome == Outcome::BadInput)
     throw UserError("The tool refuses the input, so no op can be lowered. " +
                     report.findings[0].explanation.headline);
-  if (report.outcome == Outcome::Incomplete || trace.steps.size() == 1)
+  if ((report.outcome == Outcome::Incomplete && trace.ending != Ending::Finished) || trace.steps.size() == 1)
     throw UserError(
         "The pipeline has not run to its end. Give a pipeline or a preset, and let it finish or fail.");
 
@@ -247,7 +255,7 @@ UnsupportedOps findUnsupported(const Analysis &analysis, const std::stop_token &
   if (trace.provenance == Provenance::Dumps)
     throw UserError("Dumps do not say how the pipeline goes on. Open the input, or paste the command.");
   UnsupportedOps found = Survey(analysis, trace.steps[std::max(guilty, 1)], std::move(unwanted), stop).run();
-  found.runFailed = report.outcome != Outcome::Ok;
+  found.runFailed = trace.ending != Ending::Finished;
   return found;
 }
 

@@ -164,7 +164,7 @@ TEST_F(Iree, AWrongResultIsNarrowedToAnEarlyPass) {
   EXPECT_EQ(
       causeIn(json("execute" + compiling("gather-demote.mlir", concat(cpu, "--iree-input-demote-i64-to-i32")),
                    1)),
-      "iree-input-conversion-demote-i64-to-i32: torch.operator, 2");
+      "iree-input-conversion-demote-i64-to-i32: onnx.Gather, 2");
   EXPECT_EQ(json("execute gather-demote.mlir --preset iree-cpu")["outcome"], "ok");
   // This compiler has the fault whatever its flags, so only the reference lowering can run the steps.
   write("always.mlir", replaceAll(content("wrong-fill.mlir"), "__kernel_config", "__transform_main"));

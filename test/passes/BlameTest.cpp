@@ -54,7 +54,7 @@ TEST(Blame, PassesFromAListToTheOpThatWasLeft) {
   return %r : !torch.vtensor<[4,4],f32>
 })",
                 "torch-mlir-opt", "torch-backend-to-linalg-on-tensors-backend-pipeline");
-  EXPECT_EQ(blamed.op, "torch.operator");
+  EXPECT_EQ(blamed.op, "torch.mine.spin");
   EXPECT_EQ(blamed.pass, "convert-torch-to-linalg");
 }
 

@@ -77,7 +77,7 @@ TEST_P(Dumps, BeforeAloneGivesAllButTheLastResult) {
   live.steps.pop_back();
   expectSameSteps(read, live);
   EXPECT_EQ(read.steps[0].ir->text, live.steps[0].ir->text);
-  EXPECT_THAT(read.notices.at(0).headline, HasSubstr("no dump after cse"));
+  EXPECT_THAT(read.notices, IsEmpty());
 }
 
 TEST_P(Dumps, AfterChangeEndsInTheSameIr) {

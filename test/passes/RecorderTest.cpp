@@ -1,4 +1,5 @@
 #include "core/source/InputFile.h"
+#include "passes/config/ChoosePreset.h"
 #include "passes/config/Resources.h"
 #include "test/support/Compilers.h"
 
@@ -126,7 +127,7 @@ TEST(Recorder, NamesTheCauseAndTheNextMoveForBadInput) {
 }
 
 void expectReachesLlvm(const std::string &input, const char *presetName) {
-  Preset preset = presetFor(traceOfFile({.input = input}).steps[0].counts);
+  Preset preset = choosePreset({input}, readInputFile({input})).preset;
   EXPECT_EQ(preset.name, presetName);
   Recipe recipe{.input = input, .stages = {preset.stage}};
   Trace trace = record(recipe, {}, {});
@@ -156,7 +157,7 @@ TEST(Presets, ReachLlvmFromLoops) {
 
 TEST(Presets, LowerTorchToLinalgAndToTosa) {
   std::string input = loadCase("where-scalar-ok").input;
-  EXPECT_EQ(presetFor(traceOfFile({input}).steps[0].counts).name, "torch-to-linalg");
+  EXPECT_EQ(choosePreset({input}, readInputFile({input})).preset.name, "torch-to-linalg");
   for (std::string dialect : {"linalg", "tosa"}) {
     Recipe recipe{.input = input, .stages = {presetNamed("torch-to-" + dialect).stage}};
     Step last = record(recipe, {}, {}).steps.back();

@@ -17,7 +17,10 @@ protected:
                                 std::filesystem::copy_options::recursive);
   }
 
-  void write(std::string_view name, std::string_view content) const { folder.add(name, content); }
+  void write(std::string_view name, std::string_view content) const {
+    std::filesystem::create_directories((folder.path() / name).parent_path());
+    folder.add(name, content);
+  }
   void writeScript(std::string_view name, std::string_view body) const {
     std::filesystem::permissions(folder.add(name, concat("#!/bin/bash\n", body, '\n')),
                                  std::filesystem::perms::owner_all);

@@ -1,5 +1,6 @@
 #include "views/docs/DocMarkup.h"
 
+#include "core/ir/Accessors.h"
 #include "core/support/Text.h"
 #include "views/common/Page.h"
 #include "views/common/Theme.h"
@@ -98,9 +99,27 @@ QString docTip(const Doc &doc) {
          "</td></tr></table>";
 }
 
-void showOpTip(const DocIndex &book, std::string_view op, QPoint globalPoint, QWidget &widget) {
+void showOpTip(const DocIndex &book, std::string_view op, QPoint globalPoint, QWidget &widget,
+               const QString &aliases) {
   std::optional<Doc> doc = book.op(op);
-  QToolTip::showText(globalPoint, doc ? docTip(*doc) : "", &widget);
+  QToolTip::showText(
+      globalPoint,
+      (aliases.isEmpty() ? "" : "<table width='560'><tr><td>" + aliases + "</td></tr></table>") +
+          (doc ? docTip(*doc) : ""),
+      &widget);
+}
+
+QString aliasesOf(const Snapshot &snapshot, OpId op) {
+  if (op == none || !snapshot.aliasNames)
+    return {};
+  constexpr size_t mostShown = 12;
+  std::vector<std::string> definitions =
+      snapshot.aliasNames->definitionsFor(snapshot.aliasNames->shorten(oneLineText(snapshot, op)));
+  QString markup;
+  // Each stands before those that it is made of.
+  for (const std::string &definition : definitions | std::views::reverse | std::views::take(mostShown))
+    markup += "<p style='margin-top:3px; margin-bottom:0'>" + html::code(shorten(definition, 400)) + "</p>";
+  return markup.isEmpty() ? markup : html::heading("Aliases") + markup;
 }
 
 } // namespace lowerscope

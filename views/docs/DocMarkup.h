@@ -2,6 +2,7 @@
 #pragma once
 
 #include "core/docs/Reference.h"
+#include "core/ir/Snapshot.h"
 
 #include <QString>
 #include <QWidget>
@@ -14,7 +15,10 @@ QString docMarkup(const Doc &doc);
 QString docTip(const Doc &doc);
 
 /// Shows the op's docs at a point of the screen, or else hides the last tooltip.
-void showOpTip(const DocIndex &book, std::string_view op, QPoint globalPoint, QWidget &widget);
+void showOpTip(const DocIndex &book, std::string_view op, QPoint globalPoint, QWidget &widget,
+               const QString &aliases = {});
+/// The definitions of the aliases in an op's own lines, under a heading. Empty where it has none.
+QString aliasesOf(const Snapshot &snapshot, OpId op);
 
 /// Paragraphs, lists and code of Markdown. All else in it stays text.
 QString proseMarkup(std::string_view markdown);

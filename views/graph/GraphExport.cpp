@@ -64,7 +64,7 @@ std::string graphForPage(const Analysis &analysis, const Report &report, int ste
   auto finding = std::ranges::find(report.findings, step, &Finding::step);
   PictureRequest request{.options = groupedByModel({}, analysis)};
   markFinding(request.options, finding == report.findings.end() ? nullptr : &*finding, *diff);
-  request.options.function = chooseFunction(*diff, request.options.failing);
+  request.options.function = chooseFunction(*diff, request.options.failing, analysis.plainSnapshot(0).get());
   Graph graph = buildGraph(*diff, request.options);
   std::vector<Span> parts = cutIntoSlices(graph);
   if (parts.empty())

@@ -60,8 +60,8 @@ GraphPanel::GraphPanel(Session &session)
   });
   connect(view, &GraphCanvas::nodeHovered, this, [this](int node, QPoint point) {
     OpRef op = node == none ? OpRef() : view->slice()->nodes[node].op;
-    showOpTip(this->session.docIndex(), op ? picture->step->snapshotOf(op).ops[op.op].name : "", point,
-              *view);
+    showOpTip(this->session.docIndex(), op ? picture->step->snapshotOf(op).ops[op.op].name : "", point, *view,
+              op ? aliasesOf(picture->step->snapshotOf(op), op.op) : "");
   });
   connect(view, &GraphCanvas::clusterClicked, this,
           [this](int cluster) { this->session.navigation.select(view->slice()->clusters[cluster].op); });
@@ -155,7 +155,8 @@ void GraphPanel::showStep() {
     if (!servesKernel(*diff.after, function))
       functions->addItem(functionName(*diff.after, function), function);
   markFinding(chosen, session.findings.finding(), diff);
-  chosen.function = chooseFunction(diff, session.navigation.selection());
+  chosen.function = session.navigation.selection() ? chooseFunction(diff, session.navigation.selection())
+                                                   : session.navigation.shown()->function;
   if (int same = functions->findText(pinnedFunction); same >= 0 && !session.navigation.selection())
     chosen.function = {diff.to, functions->itemData(same).toInt()};
   if (OpId dispatch = session.navigation.shown()->dispatch; dispatch != none)

@@ -65,7 +65,8 @@ QString composeTypes(const Trace &trace, const std::vector<TypeStage> &stages) {
   for (size_t i = 0; i < stages.size(); ++i) {
     const TypeStage &stage = stages[i];
     Type type = parseType(stage.type);
-    QString cell = html::type(typeLine(stage.type, i == 0 ? "" : stages[i - 1].type, false));
+    QString cell =
+        html::type(typeLine(stage.type, i == 0 ? "" : stages[i - 1].type, false, stage.aliasNames));
     if (type.isShaped() && type.container != Container::MemRef && type.container != Container::Vector)
       cell = html::code(concat(type.containerName(), ' ')) + cell;
     if (stage.isGuessed)

@@ -21,7 +21,7 @@ QString composeAttributes(const Snapshot &snapshot, OpId op) {
       items = splitTopLevel(unwrap(attribute.value, '['));
     QStringList lines;
     for (std::string_view item : items)
-      lines << html::code(shorten(item, 200));
+      lines << html::code(shorten(withAliases(item, snapshot.aliasNames), 200));
     rows += "<p style='margin-top:2px; margin-bottom:0'>" +
             html::coloured(html::code(attribute.name), theme().muted) +
             (attribute.value.size() > 24 ? "</p><p style='margin:0; margin-left:12px'>" : "&nbsp; ") +
@@ -137,12 +137,14 @@ QString InspectorPanel::composeValues(const ShownStep &shown, OpRef op) const {
     std::string_view former = op.step == shown.diff->to ? shown.diff->formerType(value) : "";
     if (type.empty())
       return html::muted("type not printed");
-    QString now = html::type(typeLine(type, former, false));
+    QString now = html::type(typeLine(type, former, false, snapshot.aliasNames));
     if (value != none && snapshot.values[value].isGuessed)
       now += html::muted(guessMark);
-    return former.empty() || shortType(former) == shortType(type)
+    if (!former.empty() && diffTypes(former, type).layoutChanged)
+      now += "<br>" + html::muted(describeTypeChange(former, type));
+    return former.empty() || (shortType(former) == shortType(type) && !diffTypes(former, type).layoutChanged)
                ? now
-               : html::type(typeLine(former, type, false)) + " → " + now;
+               : html::type(typeLine(former, type, false, shown.diff->before->aliasNames)) + " → " + now;
   };
   QString operands, results;
   for (const Operand &operand : snapshot.operands(op.op) | std::views::take(mostRows)) {
@@ -178,8 +180,8 @@ QString InspectorPanel::compose() const {
   if (subject == OpDocs)
     return composeOpDocs(shown.snapshotOf(op).ops[op.op].name);
   return composeSummary() + composeHistory(*session.run.trace(), session.navigation.history()) +
-         composeValues(shown, op) + composeAttributes(shown.snapshotOf(op), op.op) +
-         composeCallStack(session.navigation.history());
+         composeValues(shown, op) + aliasesOf(shown.snapshotOf(op), op.op) +
+         composeAttributes(shown.snapshotOf(op), op.op) + composeCallStack(session.navigation.history());
 }
 
 } // namespace lowerscope

@@ -63,7 +63,7 @@ void ModelView::showFrame(const SourcePoint &frame) {
        name = frame.file](const std::stop_token &) {
         File found{.name = name, .ops = opsByLineOf(*analysis, name)};
         if (std::optional<std::filesystem::path> path =
-                findUnderRoots(name, withFolderOf(analysis->trace().recipe.input, roots))) {
+                findUnderRoots(name, withFolderOf(analysis->trace().recipe, roots))) {
           found.path = *path;
           found.text = verbatim(readText(*path));
         }

@@ -1,6 +1,7 @@
 #include "views/recipe/RecipeBar.h"
 
 #include "core/source/CommandLine.h"
+#include "core/source/Compilations.h"
 #include "core/support/Error.h"
 #include "core/support/Text.h"
 #include "passes/config/UserConfig.h"
@@ -21,7 +22,8 @@ namespace lowerscope {
 RecipeBar::RecipeBar(Session &session, QMenu *fileMenu, QMenu *exportMenu)
     : session(session), file(new QPushButton), runButton(new QPushButton),
       runLines(new QPushButton("RUN lines ▾")), tool(new QComboBox), chunks(new QComboBox),
-      pipeline(new QLineEdit), presets(new PresetMenu(this, [this] { return typedStages().stages; })),
+      runs(new QComboBox), pipeline(new QLineEdit),
+      presets(new PresetMenu(this, [this] { return typedStages().stages; })),
       watch(new QAction("&Watch the Input and the Tool", this)),
       passes(new QAction("Edit the Passes as a &List", this)) {
   file->setAccessibleName("File");
@@ -53,7 +55,8 @@ RecipeBar::RecipeBar(Session &session, QMenu *fileMenu, QMenu *exportMenu)
   pipeline->setAccessibleName("Pipeline");
   useCodeFont(*pipeline);
   pipeline->setMaxLength(1 << 20);
-  pipeline->setPlaceholderText("A pass pipeline such as canonicalize,cse, or a whole command as pasted");
+  pipeline->setPlaceholderText(
+      "A pass pipeline such as canonicalize,cse, or a whole command such as python model.py");
   connect(pipeline, &QLineEdit::textChanged, this, [this](const QString &text) {
     tool->setVisible(!looksLikeCommand(text.toStdString())); // A command names its own tools.
     showRunState();
@@ -71,6 +74,10 @@ RecipeBar::RecipeBar(Session &session, QMenu *fileMenu, QMenu *exportMenu)
       emit runRequested();
   });
 
+  runs->setAccessibleName("Compilation");
+  runs->setToolTip("The compilations of this program or log");
+  runs->setFixedWidth(250);
+  connect(runs, &QComboBox::activated, this, [this](int index) { this->session.chooseRun(index + 1); });
   arrange(exportMenu);
   connect(runButton, &QPushButton::clicked, this,
           [this] { this->session.run.isRunning() ? this->session.stop() : emit runRequested(); });
@@ -102,7 +109,7 @@ void RecipeBar::arrange(QMenu *exportMenu) {
   auto *row = new QHBoxLayout(this);
   row->setContentsMargins(8, 6, 8, 6);
   for (QWidget *widget : std::initializer_list<QWidget *>{
-           file, chunks, tool, pipeline, runLines,
+           file, runs, chunks, tool, pipeline, runLines,
            buttonFor(passes, "Passes", "Edit the pipeline as a list of passes (F4)"), presetButton, runButton,
            buttonFor(watch, "Watch", "Run again when the input or the tool changes (Ctrl+F5)"), exportButton})
     row->addWidget(widget, widget == pipeline ? 1 : 0);
@@ -150,6 +157,11 @@ Recipe RecipeBar::typedStages() const {
 
 Recipe RecipeBar::recipeToEdit() const {
   Recipe typed = typedStages();
+  if (const Recipe &open = session.run.recipe(); typed.isProgram) {
+    if (!isAsCaught(open) || compilationOf(open)->isDumped)
+      throw UserError("A program's passes can be edited once it has run, if its compiler has an opt tool.");
+    return {.stages = open.stages};
+  }
   for (const Stage &stage : typed.stages)
     if (stage.tool != embeddedTool && !mayAsk(stage.tool))
       throw UserError(
@@ -159,7 +171,8 @@ Recipe RecipeBar::recipeToEdit() const {
 }
 
 bool RecipeBar::differsFromRun() const try {
-  return typedStages().stages != session.run.recipe().stages;
+  const Recipe &open = session.run.recipe();
+  return typedStages().stages != (isAsCaught(open) ? programOf(open) : open).stages;
 } catch (const UserError &) {
   return true;
 }
@@ -172,6 +185,11 @@ void RecipeBar::showEdited(const Recipe &edited) {
 Recipe RecipeBar::typedRecipe() const {
   const Trace *trace = session.run.trace();
   Recipe typed = typedStages();
+  if (typed.isProgram) {
+    if (const Recipe &open = session.run.recipe(); isAsCaught(open) && programOf(open).stages == typed.stages)
+      typed.run = open.run;
+    return typed;
+  }
   if (isOneOf(typed.input, {"", "-", session.run.recipe().input, asArgument(session.run.recipe().input)})) {
     bool isRecording =
         trace && trace->provenance != Provenance::Live && trace->recipe == session.run.recipe();
@@ -181,6 +199,7 @@ Recipe RecipeBar::typedRecipe() const {
     typed.input = open.input;
     typed.spool = open.spool;
     typed.hasUnsavedText = open.hasUnsavedText;
+    std::tie(typed.compilations, typed.run) = std::tie(open.compilations, open.run);
     typed.chunk = chunks->isHidden() ? open.chunk : chunks->currentIndex() + 1;
   }
   // The chunk picker appears with the run, and there the user can choose another.
@@ -240,7 +259,7 @@ bool RecipeBar::obtainTrust() {
 
 void RecipeBar::whenTrusted(const std::function<void()> &then) {
   std::string name = tool->currentText().trimmed().toStdString();
-  if (!isLogOpen() || name.empty() || name == session.run.recipe().stages[0].tool) {
+  if (!isLogOpen() || tool->isHidden() || name.empty() || name == session.run.recipe().stages[0].tool) {
     if (obtainTrust())
       then();
     return;
@@ -260,6 +279,12 @@ std::optional<Recipe> RecipeBar::recipeToRun() try {
 } catch (const UserError &error) {
   emit session.problem(error.what());
   return std::nullopt;
+}
+
+void RecipeBar::offerScript(const std::string &path) {
+  showText(spellCommand({.stages = {{.tool = "python3", .flags = {asArgument(path)}}}, .isProgram = true}));
+  pipeline->setFocus();
+  pipeline->end(false);
 }
 
 void RecipeBar::focusPipeline() {
@@ -284,14 +309,16 @@ void RecipeBar::showRecipe() {
   // A run that starts by itself leaves alone what is being typed.
   if (std::exchange(shownStages, recipe.stages) != recipe.stages || !session.run.isRunning() ||
       !watch->isChecked())
-    showStages(recipe);
+    showStages(isAsCaught(recipe) ? programOf(recipe) : recipe);
   showHints();
+  showRuns();
   showRunState();
 }
 
 void RecipeBar::showStages(const Recipe &recipe) {
-  if (recipe.stages.size() == 1 && recipe.stages[0].flags.empty() && recipe.stages[0].environment.empty() &&
-      recipe.splitMarker.empty() && (recipe.input.empty() || recipe.input == session.run.recipe().input)) {
+  if (!recipe.isProgram && recipe.stages.size() == 1 && recipe.stages[0].flags.empty() &&
+      recipe.stages[0].environment.empty() && recipe.splitMarker.empty() &&
+      (recipe.input.empty() || recipe.input == session.run.recipe().input)) {
     tool->setCurrentText(qstr(recipe.stages[0].tool));
     showText(recipe.stages[0].pipeline);
     emit typed();
@@ -317,6 +344,19 @@ void RecipeBar::showHints() {
     chunks->addItem(qstr(concat("Chunk ", chunks->count() + 1, ' ', shorten(title, 40))));
   chunks->setCurrentIndex(session.run.recipe().chunk - 1);
   chunks->setVisible(session.run.recipe().chunk > 0 && chunks->count() > 0);
+}
+
+void RecipeBar::showRuns() {
+  const Recipe &recipe = session.run.recipe();
+  runs->clear();
+  if (const Compilations *all = recipe.compilations.get()) {
+    for (const Compilation &one : all->all)
+      runs->addItem(qstr(concat(one.ending == Ending::Finished ? "" : "✕ ", "Run ", runs->count() + 1, " of ",
+                                all->all.size(), ": ", shorten(one.title, 90))));
+    runs->setCurrentIndex(all->choose(recipe.run));
+    runs->view()->setMinimumWidth(runs->view()->sizeHintForColumn(0) + 24);
+  }
+  runs->setVisible(runs->count() > 1);
 }
 
 void RecipeBar::showText(const std::string &text) {

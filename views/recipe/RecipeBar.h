@@ -30,6 +30,8 @@ public:
   bool obtainTrust();
   /// Likewise. For a log, `then` comes once it has been examined with the tool that is named here.
   void whenTrusted(const std::function<void()> &then);
+  /// Puts the command that runs the script into the field, and runs nothing.
+  void offerScript(const std::string &path);
   void focusPipeline();
   void focusTool();
   QMenu *presetMenu() const;
@@ -55,6 +57,7 @@ private:
   bool isLogOpen() const;
   Reach reachOfTyped() const;
   void showHints();
+  void showRuns();
   void showText(const std::string &text);
 
   void showRunState();
@@ -62,7 +65,7 @@ private:
 
   Session &session;
   QPushButton *file, *runButton, *runLines;
-  QComboBox *tool, *chunks;
+  QComboBox *tool, *chunks, *runs;
   QLineEdit *pipeline;
   PresetMenu *presets;
   QAction *watch, *passes;

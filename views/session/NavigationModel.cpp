@@ -1,6 +1,7 @@
 #include "views/session/NavigationModel.h"
 
 #include "core/diff/Sentence.h"
+#include "core/graph/Graph.h"
 
 namespace lowerscope {
 namespace {
@@ -32,8 +33,11 @@ std::shared_ptr<const ShownStep> prepare(ShownSteps &known, const Analysis &anal
   return known.get({base, step}, [&] {
     StepDiffPtr diff =
         base == none || base == step ? analysis.diff(step, stop) : analysis.diff(base, step, stop);
-    return std::make_shared<const ShownStep>(ShownStep{
-        .diff = diff, .rows = alignText(*diff), .sentence = sentenceOf(*diff, analysis.trace().steps[step])});
+    return std::make_shared<const ShownStep>(
+        ShownStep{.diff = diff,
+                  .rows = alignText(*diff),
+                  .sentence = sentenceOf(*diff, analysis.trace().steps[step]),
+                  .function = chooseFunction(*diff, {}, analysis.plainSnapshot(0).get())});
   });
 }
 

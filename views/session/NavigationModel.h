@@ -16,6 +16,7 @@ struct ShownStep {
   StepDiffPtr diff;
   std::vector<TextRow> rows;
   std::string sentence;
+  OpRef function;       ///< The one to show while nothing is selected.
   OpId dispatch = none; ///< The function of the later step that the rows and the sentence are narrowed to.
 
   /// The snapshot that `op` is in. It must be in one of the two steps.

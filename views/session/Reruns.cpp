@@ -1,4 +1,5 @@
 #include "core/examine/Examine.h"
+#include "core/source/Compilations.h"
 #include "core/support/Error.h"
 #include "passes/execute/Execute.h"
 #include "views/session/Session.h"
@@ -9,13 +10,17 @@ namespace lowerscope {
 
 bool Session::isRunAgain(const Recipe &recipe) const {
   const Trace *last = run.trace();
-  return run.recipeWasRun() && last && findings.report() && !last->isComparison &&
-         last->provenance == Provenance::Live && last->ending != Ending::Stopped &&
-         last->recipe.input == recipe.input && last->recipe.chunk == recipe.chunk &&
-         last->recipe.stages == recipe.stages;
+  if (!run.recipeWasRun() || !last || !findings.report() || last->isComparison ||
+      last->ending == Ending::Stopped)
+    return false;
+  if (recipe.isProgram)
+    return isAsCaught(last->recipe) && programOf(last->recipe) == recipe;
+  return last->provenance == Provenance::Live && last->recipe.input == recipe.input &&
+         last->recipe.chunk == recipe.chunk && last->recipe.stages == recipe.stages;
 }
 
-void Session::runAgain(const Recipe &recipe) {
+void Session::runAgain(const Recipe &given) {
+  Recipe recipe = isAsCaught(given) && given.spool == run.recipe().spool ? programOf(given) : given;
   if (run.trace() && run.trace()->isComparison)
     returnToEarlierRun();
   if (isRunAgain(recipe))

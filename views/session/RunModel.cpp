@@ -1,12 +1,15 @@
 #include "views/session/RunModel.h"
 
 #include "core/opinfo/Registry.h"
+#include "core/source/CommandLine.h"
 #include "core/source/InputFile.h"
 #include "core/source/SavedCommand.h"
 #include "core/source/SourceKind.h"
+#include "passes/config/ChoosePreset.h"
 #include "passes/config/Resources.h"
 #include "passes/config/UserConfig.h"
 #include "passes/driver/Recorder.h"
+#include "passes/program/RecordCompilation.h"
 #include "passes/replay/Rerunnable.h"
 #include "passes/replay/ToolReplayer.h"
 
@@ -35,11 +38,17 @@ void RunModel::work(const QString &doing, JobLane::Job job) {
 }
 
 void RunModel::replaceTrace(const Analysis &analysis) {
+  // Only now is it known what the program compiled.
+  bool wasProgram = currentRecipe.isProgram && analysis.trace().recipe.compilations;
+  if (wasProgram)
+    currentRecipe = analysis.trace().recipe;
   currentAnalysis = std::make_shared<const Analysis>(analysis);
   emit traceDropped();
   emit traceReplaced();
   emit traceChanged();
   emit traceAnnounced();
+  if (wasProgram)
+    emit recipeChanged();
 }
 
 void RunModel::show(const Kept &kept, const Recipe &recipe) {
@@ -83,7 +92,8 @@ void RunModel::open(const Recipe &source, const Trust &trust) {
 void RunModel::showInput(const Recipe &source, const Trust &trust, const JobLane::Post &post) {
   Recipe recipe{.input = source.input, .spool = source.spool};
   InputFile file = readInputFile(recipe);
-  Stage suggested = presetFor(countInputOps(recipe, file)).stage;
+  ChosenPreset chosen = choosePreset(recipe, file);
+  const Stage &suggested = chosen.preset.stage;
   recipe.stages = source.isCommand ? source.stages
                                    : std::vector{file.embeddedPipeline
                                                      ? stageOfReproducer(*file.embeddedPipeline, suggested)
@@ -97,8 +107,11 @@ void RunModel::showInput(const Recipe &source, const Trust &trust, const JobLane
                                                   .stages = {{.tool = optToolOf(recipe.stages[0])}},
                                                   .spool = recipe.spool},
                                                  {}, {});
-  post([this, recipe, hints, shown = std::make_shared<const Trace>(std::move(trace))] {
+  post([this, recipe, hints, shown = std::make_shared<const Trace>(std::move(trace)),
+        lack = source.isCommand || !trust.tool.empty() ? "" : chosen.missingTool] {
     show({{shown, nullptr}, hints}, recipe);
+    if (!lack.empty())
+      emit problem(QString::fromStdString(lack + " It is shown as it is written."));
   });
 }
 
@@ -123,27 +136,28 @@ void RunModel::startRecording(const Recipe &recipe, RecordingJob job) {
   activity.emplace();
   emit runStarted();
   emit recipeChanged();
-  work({}, [this, recipe, job = std::move(job), limit = passTimeout,
-            isTrusted = trustsInput()](const std::stop_token &stop, const JobLane::Post &post) {
-    readUserFiles({recipe.input});
-    post([this, hints = inputHintsOf(recipe)] {
-      currentHints = hints;
-      emit hintsChanged();
-    });
-    job(
-        [&](const OnProgress &onSteps) {
-          auto onProgress = [&](const Trace &trace, std::string_view pass) {
-            onSteps(trace);
-            post([this, name = QString::fromUtf8(pass.data(), pass.size())] {
-              activity = name;
-              emit runStateChanged();
-            });
-          };
-          return lowerscope::record(
-              recipe, {.passTimeout = limit, .onProgress = onProgress, .trustsInput = isTrusted}, stop);
-        },
-        post);
-  });
+  work(QString::fromStdString(recipe.isProgram && !recipe.compilations ? spellCommand(recipe) : ""),
+       [this, recipe, job = std::move(job), limit = passTimeout,
+        isTrusted = trustsInput()](const std::stop_token &stop, const JobLane::Post &post) {
+         readUserFiles({recipe.input});
+         post([this, hints = recipe.isProgram || recipe.compilations ? InputHints() : inputHintsOf(recipe)] {
+           currentHints = hints;
+           emit hintsChanged();
+         });
+         job(
+             [&](const OnProgress &onSteps) {
+               auto onProgress = [&](const Trace &trace, std::string_view pass) {
+                 onSteps(trace);
+                 post([this, name = QString::fromUtf8(pass.data(), pass.size())] {
+                   activity = name;
+                   emit runStateChanged();
+                 });
+               };
+               return recordAnything(
+                   recipe, {.passTimeout = limit, .onProgress = onProgress, .trustsInput = isTrusted}, stop);
+             },
+             post);
+       });
 }
 
 void RunModel::record(const Recipe &recipe) {

@@ -7,8 +7,9 @@
 #include "core/support/Error.h"
 #include "core/support/Text.h"
 #include "passes/docs/LoadDocs.h"
-#include "passes/driver/Recorder.h"
+
 #include "passes/editor/EditedInput.h"
+#include "passes/program/RecordCompilation.h"
 #include "passes/replay/ToolReplayer.h"
 
 namespace lowerscope {
@@ -77,6 +78,15 @@ void Session::startRun(const Recipe &recipe) {
   isRunAgain(recipe) ? startRerun(recipe, true) : run.record(recipe);
 }
 
+void Session::chooseRun(int number) {
+  const Recipe &shown = run.recipe();
+  if (!compilationOf(shown))
+    return open({.input = run.trace()->openedFrom, .run = number});
+  Recipe other = programOf(shown);
+  std::tie(other.compilations, other.run) = std::pair(shown.compilations, number);
+  startRun(other);
+}
+
 void Session::stop() {
   run.requestStop();
   findings.stopChecking();
@@ -129,11 +139,11 @@ void Session::compareWithRun(const Recipe &other) {
   run.work("the other pipeline",
            [this, a = run.trace()->isComparison && earlierRun ? earlierRun->run.analysis : *run.analysis(),
             other, timeout = run.passTimeout](const std::stop_token &stop, const JobLane::Post &post) {
-             Analysis b =
-                 kindOfSource(other) == SourceKind::Input
-                     ? Analysis(std::make_shared<const Trace>(record(other, {.passTimeout = timeout}, stop)),
-                                toolReplayer())
-                     : openRecording(other, {}, stop);
+             Analysis b = other.isProgram || kindOfSource(other) == SourceKind::Input
+                              ? Analysis(std::make_shared<const Trace>(
+                                             recordAnything(other, {.passTimeout = timeout}, stop)),
+                                         toolReplayer())
+                              : openRecording(other, {}, stop);
              post([this, runs = compareRuns(a, std::move(b), stop)] { showComparison(runs); });
            });
 }

@@ -44,6 +44,8 @@ public:
   void startRun(const Recipe &recipe);
   /// The same, for a run that nobody is waiting for: it stays in place wherever it can.
   void runAgain(const Recipe &recipe);
+  /// Another compilation of the open program or log, from 1. The program is not run again.
+  void chooseRun(int number);
   void stop();
   /// Null unless the open run repeats the one before it.
   const Rerun *rerun() const { return lastRerun.get(); }

@@ -1,6 +1,7 @@
 #include "views/session/Watcher.h"
 
 #include "core/source/CommandLine.h"
+#include "core/source/Compilations.h"
 #include "core/support/Text.h"
 #include "passes/driver/Programs.h"
 
@@ -11,6 +12,7 @@ namespace lowerscope {
 Watcher::Watcher(Session &session) : QObject(&session), session(session) {
   connect(&timer, &QTimer::timeout, this, &Watcher::look);
   connect(&session.run, &RunModel::runStarted, this, &Watcher::noteRun);
+  connect(&session.run, &RunModel::recipeChanged, this, &Watcher::noteProgram);
 }
 
 void Watcher::setOn(bool isOn) {
@@ -27,6 +29,15 @@ Watcher::Stamp Watcher::stampOf(const QString &file) {
 void Watcher::noteRun() {
   const Recipe &recipe = session.run.recipe();
   std::vector<std::string> files;
+  if (recipe.isProgram) {
+    // The files that it turned out to be made of stay, also if it now fails before it has imported them.
+    for (auto &[file, stamp] : ran[recipe.input])
+      stamp = recipe.compilations ? stamp : stampOf(file);
+    for (const std::string &word : recipe.stages[0].flags)
+      if (QFileInfo file(QString::fromStdString(word)); file.isFile() && file.suffix() == "py")
+        ran[recipe.input].try_emplace(file.absoluteFilePath(), stampOf(file.absoluteFilePath()));
+    return;
+  }
   if (!recipe.spool || recipe.hasUnsavedText)
     files.push_back(recipe.input);
   for (const Stage &stage : recipe.stages) {
@@ -39,6 +50,17 @@ void Watcher::noteRun() {
   for (const std::string &file : files)
     if (QString path = QString::fromStdString(file); !path.isEmpty())
       stamps[path] = stampOf(path);
+}
+
+void Watcher::noteProgram() {
+  const Recipe &recipe = session.run.recipe();
+  if (!isAsCaught(recipe))
+    return;
+  std::vector<std::string> files = recipe.compilations->files;
+  std::ranges::transform(recipe.stages, std::back_inserter(files), &Stage::tool);
+  for (const std::string &file : files)
+    if (QString path = QString::fromStdString(file); path.startsWith('/') && stampOf(path).size > 0)
+      ran[recipe.input].try_emplace(path, stampOf(path));
 }
 
 void Watcher::look() {

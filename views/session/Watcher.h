@@ -32,6 +32,7 @@ private:
 
   static Stamp stampOf(const QString &file);
   void noteRun();
+  void noteProgram();
   void look();
 
   Session &session;

@@ -44,6 +44,7 @@ bool CodeView::viewportEvent(QEvent *event) {
 
 void CodeView::setContent(std::array<IrTextPtr, 2> fresh, std::vector<TextRow> freshRows) {
   texts = std::move(fresh);
+  aliasNames = {};
   rows = std::move(freshRows);
   widestLine = 0;
   for (Side side : {Left, Right}) {
@@ -80,6 +81,15 @@ void CodeView::showDiff(IrTextPtr before, IrTextPtr after, std::vector<TextRow> 
 void CodeView::clear(const QString &message) {
   emptyMessage = message;
   setContent({}, {});
+}
+
+void CodeView::setAliasNames(AliasNamesPtr left, AliasNamesPtr right) {
+  aliasNames = {std::move(left), std::move(right)};
+  viewport()->update();
+}
+
+QString CodeView::display(Side side, std::string_view text) const {
+  return aliasNames[side] ? displayText(aliasNames[side]->shorten(text)) : displayText(text);
 }
 
 void CodeView::setSelectedLines(std::vector<Lines> ranges) {
@@ -152,11 +162,11 @@ CodeView::Shown CodeView::shownAt(int row, Side side) const {
   int markAt = side == Right && faultBytes.size() > 0
                    ? faultBytes.begin - int(text.data() - texts[Right]->text.data())
                    : -1;
-  Shown shown{displayText(text)};
+  Shown shown{display(side, text)};
   if (markAt < 0 || markAt >= text.size())
     return shown;
-  shown.mark.begin = displayText(text.substr(0, markAt)).size();
-  shown.mark.end = shown.mark.begin + displayText(text.substr(markAt, faultBytes.size())).size();
+  shown.mark.begin = display(side, text.substr(0, markAt)).size();
+  shown.mark.end = shown.mark.begin + display(side, text.substr(markAt, faultBytes.size())).size();
   // The faulty piece is usually far to the right. Until the user scrolls, what precedes it gives way.
   int kept = std::clamp(visibleColumns() - shown.mark.size() - 4, 4, 28), cut = shown.mark.begin - kept - 2;
   if (horizontalScrollBar()->value() == 0 && shown.mark.end >= visibleColumns() && cut > 0) {
@@ -293,7 +303,7 @@ FindBar::Result CodeView::find(const QString &text, int direction) {
     for (Side side : {Left, Right})
       if (int line = lineAt(row, side);
           line != 0 && (side == Right || rows[row].beforeStatus != LineStatus::Same))
-        if (displayText(lines[side][line - 1]).contains(text, Qt::CaseInsensitive))
+        if (display(side, lines[side][line - 1]).contains(text, Qt::CaseInsensitive))
           matches.emplace_back(row, side);
   if (matches.empty())
     return {};
@@ -304,7 +314,7 @@ FindBar::Result CodeView::find(const QString &text, int direction) {
   int count = matches.size(), index = (found - matches.begin() - (direction < 0) + count) % count;
   auto [row, side] = matches[index];
   int line = lineAt(row, side),
-      column = displayText(lines[side][line - 1]).indexOf(text, 0, Qt::CaseInsensitive);
+      column = display(side, lines[side][line - 1]).indexOf(text, 0, Qt::CaseInsensitive);
   emit lineClicked(side, line);
   activeSide = side;
   anchor = {row, column};

@@ -27,6 +27,8 @@ public:
   void showText(IrTextPtr text, bool isMlir);
   void showDiff(IrTextPtr before, IrTextPtr after, std::vector<TextRow> alignedRows);
   void clear(const QString &message = {});
+  /// For the text that is shown now. Lines are still copied in full.
+  void setAliasNames(AliasNamesPtr left, AliasNamesPtr right);
 
   /// The lines of the selected op, and of what it was or became on the other side.
   void setSelectedLines(std::vector<Lines> ranges);
@@ -80,6 +82,7 @@ private:
   QRect paneRect(Side side) const;
   int gutterWidth() const;
   int visibleColumns() const;
+  QString display(Side side, std::string_view text) const;
   Shown shownAt(int row, Side side) const;
   Caret caretAt(QPoint point) const;
   void selectLine(int direction);
@@ -91,6 +94,7 @@ private:
   int rowHeight = 0;
   double charWidth = 0;
   std::array<IrTextPtr, 2> texts;
+  std::array<AliasNamesPtr, 2> aliasNames;
   std::array<std::vector<std::string_view>, 2> lines;
   std::vector<TextRow> rows;
   int widestLine = 0;

@@ -35,7 +35,8 @@ void CodeView::paintMarks(QPainter &painter, int row, Side side, const Shown &sh
   if (rows[row].beforeStatus == LineStatus::Changed && rows[row].afterStatus == LineStatus::Changed) {
     // Latin-1 has one byte for each character, so the token spans are columns.
     QByteArray own = shown.text.toLatin1(), other = shownAt(row, side == Left ? Right : Left).text.toLatin1();
-    for (Span token : differingTokens(own.toStdString(), other.toStdString()))
+    for (Span token : differingTokens(own.toStdString(), other.toStdString(), aliasNames[side],
+                                      aliasNames[side == Left ? Right : Left]))
       painter.fillRect(box(token.begin, token.end), faded(colours.changed.ink, 70));
   }
   for (qsizetype at = 0;

@@ -1,6 +1,7 @@
 #include "views/text/TextPanel.h"
 
 #include "core/analysis/Selector.h"
+#include "core/source/Compilations.h"
 #include "core/support/Error.h"
 #include "core/support/Text.h"
 #include "views/docs/DocMarkup.h"
@@ -66,7 +67,8 @@ TextPanel::TextPanel(Session &session, const std::map<Tab, QWidget *> &views)
     const StepDiff &diff = *this->session.navigation.shown()->diff;
     const Snapshot &snapshot = side == CodeView::Left ? *diff.before : *diff.after;
     OpId op = snapshot.opAtLine(line);
-    showOpTip(this->session.docIndex(), op == none ? "" : snapshot.ops[op].name, point, *text);
+    showOpTip(this->session.docIndex(), op == none ? "" : snapshot.ops[op].name, point, *text,
+              aliasesOf(snapshot, op));
   });
   connect(text, &CodeView::lineClicked, this, [this](CodeView::Side side, int line) {
     const StepDiff &diff = *this->session.navigation.shown()->diff;
@@ -103,7 +105,9 @@ void TextPanel::showTrace() {
     source->clear("The log has no dump of the input.");
   else if (std::exchange(shownSource, input) != input)
     source->showText(input, true);
-  if (trace.output.empty())
+  if (compilationOf(trace.recipe) && !trace.recipe.compilations->output.empty())
+    output->showText(verbatim(trace.recipe.compilations->output), false);
+  else if (trace.output.empty())
     output->clear(trace.toolVersions.empty() ? "No tool has run yet." : "The tool printed nothing but IR.");
   else
     output->showText(verbatim(trace.output), false);
@@ -121,6 +125,7 @@ void TextPanel::showStep() {
   else
     text->showDiff(diff.from == diff.to ? nullptr : diff.before->ir, diff.after->ir, shown.rows);
 
+  text->setAliasNames(diff.before->aliasNames, diff.after->aliasNames);
   auto changed = std::ranges::find_if(shown.rows, [](const TextRow &row) {
     return row.beforeStatus != LineStatus::Same || row.afterStatus != LineStatus::Same;
   });

@@ -30,6 +30,10 @@ public:
   }
   std::string_view type(int row, int column) const { return value(row, column).type; }
 
+  const AliasNamesPtr &aliasNames(int column) const {
+    return (column == Before ? diff->before : diff->after)->aliasNames;
+  }
+
   int rowCount(const QModelIndex &parent) const override { return parent.isValid() ? 0 : rows.size(); }
   int columnCount(const QModelIndex &parent) const override { return parent.isValid() ? 0 : ColumnCount; }
 
@@ -63,7 +67,7 @@ public:
     case What:
       return qstr(describeTypeChange(type(row, Before), type(row, After)));
     default:
-      return qstr(shortType(type(row, column)));
+      return qstr(shortType(withAliases(type(row, column), aliasNames(column))));
     }
   }
 
@@ -82,8 +86,8 @@ public:
       painter->fillRect(option.rect, option.palette.highlight());
     painter->setRenderHint(QPainter::Antialiasing);
     int row = index.row(), column = index.column();
-    LabelLine line =
-        typeLine(model->type(row, column), model->type(row, column == Before ? After : Before), false);
+    LabelLine line = typeLine(model->type(row, column), model->type(row, column == Before ? After : Before),
+                              false, model->aliasNames(column));
     if (model->value(row, column).isGuessed)
       line.push_back({std::string(guessMark), TextRole::Detail});
     paintLabelLine(*painter, QPointF(option.rect.x() + 6, option.rect.y() + 3), line, theme());

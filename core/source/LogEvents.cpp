@@ -1,0 +1,38 @@
+#include "core/source/LogEvents.h"
+
+#include "core/source/LogCleaner.h"
+#include "core/source/PrettyDumps.h"
+#include "core/support/Error.h"
+
+#include <utility>
+
+namespace lowerscope {
+
+DumpLogReader forEachEvent(const LogBlocks &blocks, LogStyle &style, const std::stop_token &stop,
+                           const std::function<void(LogEvent &)> &visit, const bool &headersSuffice) {
+  DumpLogReader reader;
+  reader.namesPasses = style.namesPasses;
+  LogCleaner cleaner([&](std::string_view lines) { reader.feed(lines); }, style.prefix);
+  auto drain = [&] {
+    for (LogEvent &event : std::exchange(reader.events, {}))
+      visit(event);
+    reader.keepsBodies = !headersSuffice;
+  };
+  blocks([&](std::string_view block) {
+    throwIfStopped(stop);
+    cleaner.feed(block);
+    drain();
+  });
+  cleaner.finish();
+  reader.finish();
+  drain();
+  style = {cleaner.firstPrefix(), reader.namesPasses};
+  return reader;
+}
+
+IrTextPtr readDump(const Dump &dump, LocationPool &locations) {
+  std::optional<std::string> plain = withoutPrintFlags(dump.body);
+  return std::make_shared<const IrText>(normalizePrinted(plain ? *plain : dump.body, locations));
+}
+
+} // namespace lowerscope

@@ -1,0 +1,125 @@
+#include "core/source/LogSplitter.h"
+
+#include "core/compilers/Compilers.h"
+#include "core/ir/Aliases.h"
+#include "core/support/Text.h"
+#include "core/trace/Wording.h"
+
+namespace lowerscope {
+
+/// Past the aliases.
+static std::string_view opIn(std::string_view dump) {
+  while (Aliases::findDefinition(dump) != npos)
+    takeLine(dump);
+  return dump;
+}
+
+/// The name of a module's first op.
+static std::string firstOpIn(std::string_view dump) {
+  takeLine(dump = opIn(dump));
+  return readHeading(trim(takeLine(dump)).substr(0, 400)).name;
+}
+
+LogSplitter::Contents::Contents(std::string_view dump) {
+  for (dump = opIn(dump); !dump.empty();) {
+    std::string_view line = takeLine(dump), code = trim(line);
+    if (code.empty() || (!isLetter(code[0]) && code[0] != '%' && code[0] != '"'))
+      continue;
+    OpHeading op = readHeading(code.substr(0, 400));
+    if (!op.symbol.empty() && code.ends_with('{'))
+      (line.starts_with("   ") ? nested : defined).insert(concat(op.name, " @", op.symbol));
+    ++dialects[op.name.substr(0, op.name.find('.'))];
+    ++ops;
+  }
+}
+
+bool LogSplitter::startsAnother(const Dump &dump, const OpHeading &op) const {
+  bool startsAlike = dump.pass == first.pass && dump.isBefore == first.isBefore &&
+                     (isModule(firstOp) ? isModule(op) : op == firstOp);
+  bool isPaired = dump.isBefore && !lastWasBefore && depth == 0 && isModule(op);
+
+  // Elsewhere a pass may have renamed every symbol, so it takes dialects that were gone and are back.
+  bool mayRename = !startsAlike && (!isPaired || dump.body == lastModule);
+  if (mayRename &&
+      (!isModule(op) || !lastWithInnerModules.empty() || firstOpIn(dump.body) == firstOpIn(lastModule)))
+    return false;
+  const Contents now(dump.body), previous(isModule(op) ? lastModule : lastOfFirstOp),
+      outer(lastWithInnerModules);
+  auto symbolOf = [](const std::string &name) { return name.substr(name.find('@')); };
+  if (previous.ops == 0 ||
+      std::ranges::any_of(now.defined, [&](const std::string &name) { return outer.nested.contains(name); }))
+    return false;
+  std::set<std::string> known;
+  for (const Contents *earlier : {&previous, &firstContents})
+    for (const std::set<std::string> *names : {&earlier->defined, &earlier->nested})
+      std::ranges::transform(*names, std::inserter(known, known.end()), symbolOf);
+
+  if (!mayRename && !now.defined.empty() && !previous.defined.empty() &&
+      std::ranges::none_of(now.defined,
+                           [&](const std::string &name) { return known.contains(symbolOf(name)); }))
+    return true;
+  int returned = 0;
+  for (const auto &[dialect, count] : now.dialects)
+    returned += firstContents.dialects.contains(dialect) && !previous.dialects.contains(dialect) ? count : 0;
+  return 2 * returned >= now.ops && returned > 0;
+}
+
+void LogSplitter::add(Dump &dump) {
+  OpHeading op = readHeading(opIn(dump.body).substr(0, opIn(dump.body).find('\n')));
+  if (dumps == 0 || startsAnother(dump, op)) {
+    sawBoundary = dumps > 0;
+    first = {.isBefore = dump.isBefore, .pass = dump.pass};
+    firstOp = op;
+    firstContents = Contents(dump.body);
+    size_t at = opIn(dump.body).find('@');
+    std::string_view symbol = opIn(dump.body).substr(std::min(at, opIn(dump.body).size()));
+    parts.push_back(
+        {{.title = symbol.empty() ? "a module" : shorten(symbol.substr(0, symbol.find_first_of("( \n")), 80),
+          .isDumped = true,
+          .size = dump.body.size()},
+         dumps,
+         dumps == 0 ? 0 : dump.outputBefore});
+    depth = 0;
+    lastModule = lastOfFirstOp = lastWithInnerModules = "";
+  }
+  ++dumps;
+  depth = std::max(0, depth + (dump.isBefore ? 1 : -1));
+  lastWasBefore = dump.isBefore;
+
+  // What seemed to be other compilations were those that this pass made on the side.
+  if (isListed(dump.pass, &CompilerInfo::sideCompilations)) {
+    if (dump.isBefore)
+      partsBeforeSide = parts.size();
+    else if (size_t own = partsBeforeSide.value_or(partsAtLastSide + 1); own < parts.size())
+      parts.resize(own);
+    if (!dump.isBefore)
+      std::tie(partsBeforeSide, partsAtLastSide) = std::pair(std::nullopt, parts.size());
+  }
+  if (dump.failed)
+    parts.back().compilation.ending = Ending::Failed;
+
+  if (isModule(op) && containsAny(dump.body, {"  module ", concat("  ", usualTopOp)}))
+    lastWithInnerModules = dump.body;
+  if (isModule(op) && !isModule(firstOp))
+    lastOfFirstOp = dump.body;
+  if (isModule(op) || op == firstOp)
+    (isModule(op) ? lastModule : lastOfFirstOp) = std::move(dump.body);
+}
+
+void LogSplitter::add(const Diagnostic &diagnostic) {
+  if (diagnostic.severity == Severity::Error && !parts.empty())
+    parts.back().compilation.ending = Ending::Failed;
+}
+
+std::vector<LogSplitter::Part> LogSplitter::finish(std::string_view output) {
+  for (size_t i = parts.size(); i-- > 0;) {
+    size_t start = std::min(parts[i].outputBefore, output.size());
+    parts[i].compilation.part = int(i) + 1;
+    if (wording::reportsCrash(output.substr(start)))
+      parts[i].compilation.ending = Ending::Crashed;
+    output = output.substr(0, start);
+  }
+  return std::move(parts);
+}
+
+} // namespace lowerscope
