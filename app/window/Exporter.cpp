@@ -35,7 +35,7 @@ std::string Exporter::askForFile(const QString &title, const QString &stem, cons
                      QString("%1 files (*.%2)").arg(suffix.toUpper(), suffix));
   dialog.setAcceptMode(QFileDialog::AcceptSave);
   dialog.setDefaultSuffix(suffix);
-  dialog.selectFile(QFileInfo(qstr(session.run.trace()->recipe.input)).completeBaseName() + '-' + stem + '.' +
+  dialog.selectFile(qstr(stemOfInput(session.run.trace()->recipe)) + '-' + stem + '.' +
                     suffix);
   return dialog.exec() == QDialog::Accepted ? dialog.selectedFiles().constFirst().toStdString() : "";
 }

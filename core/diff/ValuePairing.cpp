@@ -42,8 +42,32 @@ public:
 
 private:
   void pairAll(Span earlier, Span later) {
-    for (int i = 0; earlier.size() == later.size() && i < earlier.size(); ++i)
-      diff.formerValue[later.begin + i] = earlier.begin + i;
+        if (earlier.size() != later.size())
+      return;
+    std::vector<ValueId> reordered = findReordering(earlier, later);
+    for (int i = 0; i < earlier.size(); ++i)
+      diff.formerValue[later.begin + i] = reordered.empty() ? earlier.begin + i : reordered[i];
+  }
+
+  /// A pass may put a loop's values in another order. For each later value, the earlier one; or nothing,
+  /// unless only that order explains their types.
+  std::vector<ValueId> findReordering(Span earlier, Span later) const {
+    constexpr int mostValues = 64;
+    auto fits = [&](ValueId old, ValueId now) {
+      std::string_view was = before.values[old].type, is = after.values[now].type;
+      return was == is || diffTypes(was, is).verdict != TypeVerdict::Conflict;
+    };
+    if (earlier.size() < 2 || earlier.size() > mostValues || std::ranges::equal(earlier.ids(), later.ids(), fits))
+      return {};
+    std::vector<ValueId> left(earlier.ids().begin(), earlier.ids().end()), order;
+    for (ValueId now : later.ids()) {
+      auto found = std::ranges::find_if(left, [&](ValueId old) { return fits(old, now); });
+      if (found == left.end())
+        return {};
+      order.push_back(*found);
+      left.erase(found);
+    }
+    return order;
   }
 
   /// Such an op may have handed its users over to a new one, which restores the shape.

@@ -56,6 +56,8 @@ Calls readPipe(const ShellPipe &pipe, std::vector<std::string> &leftOut) {
   return tools;
 }
 
+constexpr std::string_view caughtPrefix = "<IR of ";
+
 /// What a program's command is about: its script or source file, or else the program.
 std::string subjectOf(const ProgramCall &call) {
   const Driver *driver = driverNamed(call.name());
@@ -98,7 +100,7 @@ Recipe recipeOfPipes(const std::vector<ShellPipe> &pipes) {
                            " with '<'. Name the file, or redirect Lowerscope's own input."));
   recipe.isCommand = true;
   recipe.isProgram = tools[0].isProgram;
-  recipe.input = recipe.isProgram ? concat("<IR of ", subjectOf(tools[0]), '>') : tools[0].input;
+  recipe.input = recipe.isProgram ? concat(caughtPrefix, subjectOf(tools[0]), '>') : tools[0].input;
   recipe.splitMarker = tools[0].splitMarker;
   for (ProgramCall &call : tools) {
     if (!call.output.empty())
@@ -163,6 +165,13 @@ std::string spellCommand(const Recipe &recipe) {
     parts.push_back(shellCommand(words));
   }
   return join(parts, " | ");
+}
+
+std::string stemOfInput(const Recipe &recipe) {
+  std::string_view name = recipe.input;
+  if (consume(name, caughtPrefix))
+    name.remove_suffix(name.ends_with('>'));
+  return std::filesystem::path(name).stem();
 }
 
 bool looksLikeCommand(std::string_view text) {

@@ -110,6 +110,15 @@ TEST(TextRows, MarkOneSizeAndNoValueName) {
   EXPECT_EQ(line.substr(spans[0].begin, spans[0].size()), "?");
 }
 
+TEST(Types, OfALoopWhoseValuesWereReorderedAreNoConflict) {
+  auto loop = [](std::string_view types) {
+    return concat("func.func @f() {\n  %0:2 = \"t.loop\"() : () -> (", types, ")\n  return\n}\n");
+  };
+  EXPECT_THAT(diffTexts(loop("tensor<2xf32>, tensor<3xf32>"), loop("tensor<3xf32>, tensor<2xf32>"))->types, IsEmpty());
+  EXPECT_EQ(diffTexts(loop("tensor<2xf32>, tensor<3xf32>"), loop("tensor<3xf32>, tensor<3xf32>"))->types.at(0).verdict,
+            TypeVerdict::Conflict);
+}
+
 TEST(Linking, StopsWhenItIsAskedTo) {
   SnapshotPtr before = read("func.func @f(%a: i32) {\n  %0 = arith.addi %a, %a : i32\n}\n"),
               after = read("func.func @f(%a: i32) {\n  %0 = llvm.add %a, %a : i32\n}\n");

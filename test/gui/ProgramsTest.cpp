@@ -42,6 +42,8 @@ TEST_F(Programs, ADroppedScriptIsOfferedAndRunsOnlyOnEnter) {
   type(" bad");
   press(Qt::Key_Return);
   EXPECT_EQ(selectedName(), "torch.aten.silu");
+  clickButton("Reduce");
+  EXPECT_EQ(session().run.recipe().input, "reduced-lower_torch.mlir");
 }
 
 TEST_F(Programs, WatchFollowsTheModulesThatTheScriptImports) {

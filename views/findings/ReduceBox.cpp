@@ -3,6 +3,7 @@
 #include "core/support/Text.h"
 #include "views/common/Panel.h"
 #include "views/common/Theme.h"
+#include "core/source/CommandLine.h"
 
 #include <QGridLayout>
 #include <QLabel>
@@ -81,7 +82,7 @@ void ReduceBox::showResult(const ReducedCase &reduced, int index) {
       findings[index].explanation.kind == reduced.finding->explanation.kind)
     session.findings.amendFinding(index, *reduced.finding);
   reducedName =
-      concat("reduced-", std::filesystem::path(session.run.recipe().input).stem().string(), ".mlir");
+      concat("reduced-", stemOfInput(session.run.recipe()), ".mlir");
   session.runReduced(recipeOf(reduced, *reducedName), passTimeoutFor(reduced, session.run.passTimeout));
 }
 
