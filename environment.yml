@@ -12,6 +12,7 @@ dependencies:
   - llvmdev >=21,<23
   - qt6-main >=6.4
   - libgl-devel
+  - graphviz
   - cli11
   - nlohmann_json
   - libsqlite

@@ -83,6 +83,10 @@ static int runProgram(std::span<char *> words, Invocation &call, std::string &na
   std::string shellFileKind;
   addSourceFlags(flags, call.source);
   flags.add("--theme", &window.theme, "TEXT", "Of the window").oneOf({"light", "dark"});
+  flags
+      .add("--layout", &window.layout, "TEXT",
+           "Of the window's graph (default: auto, which is dot for a small one)")
+      .oneOf({"auto", "dot", "layered"});
   flags.addSwitch("--watch", window.watch, "In the window, run again when the input or the tool changes");
   flags.add("--tour", &window.tour, "NAME",
             "In the window, walk a guided tour; 'lowerscope tour' lists them");

@@ -45,7 +45,7 @@ set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SECTION devel)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 # Beside the libraries that are linked: Qt's way to the display, and the font that the graph is measured in.
-set(CPACK_DEBIAN_PACKAGE_DEPENDS "qt6-qpa-plugins, fonts-dejavu-core")
+set(CPACK_DEBIAN_PACKAGE_DEPENDS "qt6-qpa-plugins, fonts-dejavu-core, graphviz")
 # FileCheck verifies exported lit tests, and llvm-tblgen reads .td files, which include MLIR's.
 set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "llvm-22, llvm-22-tools, fonts-inter")
 set(CPACK_DEBIAN_PACKAGE_SUGGESTS "libmlir-22-dev, mlir-22-tools, qt6-wayland")

@@ -27,7 +27,7 @@ install_for_building() {
     libmlir-22-dev mlir-22-tools llvm-22-dev llvm-22-tools zlib1g-dev libzstd-dev libxml2-dev \
     qt6-base-dev qt6-svg-dev qt6-qpa-plugins libgl-dev \
     libcli11-dev nlohmann-json3-dev libxxhash-dev libsqlite3-dev \
-    fonts-dejavu-core fonts-inter
+    fonts-dejavu-core fonts-inter graphviz
 }
 
 # Makes a Python environment in build/compilers, unless it was made from these very arguments.

@@ -7,7 +7,7 @@ include(GoogleTest)
 add_compile_options(-O0)
 set(test_headers <gmock/gmock.h> <nlohmann/json.hpp> <filesystem> <fstream> <ranges> <span> <thread>)
 
-add_library(test-support STATIC support/Support.cpp)
+add_library(test-support STATIC support/Support.cpp support/Readability.cpp)
 target_link_libraries(test-support PUBLIC core GTest::gmock nlohmann_json::nlohmann_json)
 target_compile_definitions(test-support PRIVATE LOWERSCOPE_TEST_DATA="${CMAKE_CURRENT_SOURCE_DIR}")
 
@@ -44,6 +44,8 @@ add_dependencies(test-x11 lowerscope)
 
 add_executable(lowerscope-inference bench/Inference.cpp)
 target_link_libraries(lowerscope-inference PRIVATE test-compilers)
+add_executable(lowerscope-layouts bench/Layouts.cpp)
+target_link_libraries(lowerscope-layouts PRIVATE test-compilers)
 # A pass plugin for mlir-opt-22, which is not sanitized.
 find_package(MLIR REQUIRED CONFIG)
 add_library(plant-mistake MODULE mutants/PlantMistake.cpp)

@@ -22,7 +22,7 @@ namespace lowerscope {
 namespace {
 
 struct ExportOptions {
-  std::string format, step, function, focus, op, theme, mode = "both";
+  std::string format, step, function, focus, op, theme, layout, fold, mode = "both";
   std::optional<int> line, part;
   int hops = 2;
   bool reduces = false;
@@ -91,10 +91,17 @@ int exportGraph(const ExportOptions &options, const Invocation &call, const Anal
                                                       {"after", GraphMode::After},
                                                       {"both", GraphMode::Both},
                                                       {"changes", GraphMode::Changes}};
-  PictureRequest request{.format = options.format == "svg" ? PictureFormat::Svg : PictureFormat::Png,
-                         .options = groupedByModel({.mode = modes.at(options.mode)}, analysis),
-                         .part = options.part ? std::optional(*options.part - 1) : std::nullopt,
-                         .colours = options.theme == "dark" ? &Theme::dark() : &Theme::light()};
+  PictureRequest request{
+      .format =
+          PictureFormat(std::ranges::find(pictureFormatNames, options.format) - pictureFormatNames.begin()),
+      .options = groupedByModel({.mode = modes.at(options.mode),
+                                 .folding = options.fold == "parts"    ? ModelFolding::Parts
+                                            : options.fold == "copies" ? ModelFolding::Copies
+                                                                       : ModelFolding::None},
+                                analysis),
+      .part = options.part ? std::optional(*options.part - 1) : std::nullopt,
+      .colours = options.theme == "dark" ? &Theme::dark() : &Theme::light(),
+      .layout = layoutNamed(options.layout)};
   markFinding(request.options, finding == report.findings.end() ? nullptr : &*finding, *diff);
   request.options.function = options.function.empty()
                                  ? chooseFunction(*diff, request.options.failing, request.options.input.get())
@@ -113,6 +120,8 @@ int exportGraph(const ExportOptions &options, const Invocation &call, const Anal
   }
   ExportedPicture picture = exportPicture(*diff, request, stop);
   writeFile(options.outputs.output, picture.bytes);
+  if (!picture.notice.empty())
+    std::cerr << "lowerscope: " << picture.notice << '\n';
 
   std::cout << (call.json
                     ? pictureJson(options.format, step, options.outputs.output, picture.part, picture.parts)
@@ -128,7 +137,7 @@ class ExportCommand : public Subcommand {
   void addFlags(const FlagSet &flags) override {
     flags.add("--format", &options.format, "TEXT", "What to write")
         .required()
-        .oneOf({"reproducer", "lit", "shell", "issue", "html", "svg", "png"});
+        .oneOf({"reproducer", "lit", "shell", "issue", "html", "svg", "png", "dot"});
     Flag step = flags.add("--step", &options.step, "STEP",
                           concat(stepHelp, " (default: from the finding's cause on)"));
     flags.addSwitch("--reduce", options.reduces, "Reduce first, and export the result").excludes(step);
@@ -147,6 +156,12 @@ class ExportCommand : public Subcommand {
     flags.add("--hops", &options.hops, "N", "How far around it (default: 2)").needs(focus).notNegative();
     flags.add("--part", &options.part, "N", "Of a large graph, from 1 (default: all that fit)");
     flags.add("--theme", &options.theme, "TEXT", "Of a graph (default: light)").oneOf({"light", "dark"});
+    flags.add("--layout", &options.layout, "TEXT", "Of a graph (default: auto, which is dot for a small one)")
+        .oneOf({"auto", "dot", "layered"});
+    flags
+        .add("--fold", &options.fold, "TEXT",
+             "Of a model's graph: its identical layers, or its parts too (default: none)")
+        .oneOf({"none", "copies", "parts"});
     options.execution.addOptionalFlags(flags);
   }
 
@@ -156,7 +171,7 @@ class ExportCommand : public Subcommand {
     options.outputs.prepare(call, options.execution.filesRead());
     Analysis analysis = loadSource(call.source, call.stop);
     options.outputs.check(analysis.trace());
-    auto write = isOneOf(options.format, {"svg", "png"}) ? exportGraph : exportText;
+    auto write = isOneOf(options.format, {"svg", "png", "dot"}) ? exportGraph : exportText;
     if (!options.reduces && options.reduction.target == "model")
       return write(options, call, analysis);
     ReducedCase reduced =

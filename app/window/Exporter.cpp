@@ -35,8 +35,7 @@ std::string Exporter::askForFile(const QString &title, const QString &stem, cons
                      QString("%1 files (*.%2)").arg(suffix.toUpper(), suffix));
   dialog.setAcceptMode(QFileDialog::AcceptSave);
   dialog.setDefaultSuffix(suffix);
-  dialog.selectFile(qstr(stemOfInput(session.run.trace()->recipe)) + '-' + stem + '.' +
-                    suffix);
+  dialog.selectFile(qstr(stemOfInput(session.run.trace()->recipe)) + '-' + stem + '.' + suffix);
   return dialog.exec() == QDialog::Accepted ? dialog.selectedFiles().constFirst().toStdString() : "";
 }
 
@@ -56,9 +55,10 @@ void Exporter::exportGraph(PictureFormat format) {
                          .options = graph.options(),
                          .part = {},
                          .around = session.navigation.selection(),
-                         .colours = &theme()};
-  std::string path = askForFile("Export graph", QString("step%1").arg(diff->to),
-                                format == PictureFormat::Svg ? "svg" : "png");
+                         .colours = &theme(),
+                         .layout = graph.layoutChoice()};
+  std::string path =
+      askForFile("Export graph", QString("step%1").arg(diff->to), qstr(pictureFormatNames[size_t(format)]));
   if (path.empty())
     return;
   window.statusBar()->showMessage("Drawing the graph…");

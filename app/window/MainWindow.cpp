@@ -7,6 +7,7 @@
 #include "core/support/Error.h"
 #include "passes/config/Resources.h"
 #include "views/common/Banner.h"
+#include "views/common/ViewPanel.h"
 #include "views/dispatch/DispatchesView.h"
 #include "views/editor/EditorView.h"
 #include "views/findings/FindingsPanel.h"
@@ -24,58 +25,35 @@
 #include "views/session/Trail.h"
 #include "views/session/Watcher.h"
 #include "views/steps/StepsPanel.h"
+#include "views/text/RunTexts.h"
 #include "views/tour/TourBar.h"
 #include "views/types/TypesView.h"
 
 #include <QApplication>
 #include <QKeyEvent>
 #include <QMenu>
-#include <QSplitter>
+
 #include <QWindow>
 
 namespace lowerscope {
-
-/// The shares of one that has a name are remembered.
-static QSplitter *split(const char *name, Qt::Orientation orientation,
-                        std::initializer_list<std::pair<QWidget *, int>> parts) {
-  auto *splitter = new QSplitter(orientation);
-  splitter->setObjectName(name);
-  splitter->setHandleWidth(5);
-  splitter->setChildrenCollapsible(false);
-  QList<int> sizes;
-  for (auto [widget, share] : parts) {
-    splitter->addWidget(widget);
-    sizes << share * 100;
-  }
-  splitter->setSizes(sizes);
-  return splitter;
-}
 
 MainWindow::MainWindow()
     : current(new Session(this)), openMenu(new QMenu(this)), exportMenu(new QMenu("&Export", this)),
       recipeBar(new RecipeBar(*current, openMenu, exportMenu)), banner(new Banner), pages(new QStackedWidget),
       steps(new StepsPanel(*current)), graph(new GraphPanel(*current)), rewrites(new RewritesView(*current)),
       model(new ModelView(*current)), unsupported(new UnsupportedView(*current)),
-      editor(new EditorView(*current)),
-      text(new TextPanel(*current, {{TextPanel::Types, new TypesView(*current)},
-                                    {TextPanel::Rewrites, rewrites},
-                                    {TextPanel::Model, model},
-                                    {TextPanel::Dispatches, new DispatchesView(*current)},
-                                    {TextPanel::Unsupported, unsupported},
-                                    {TextPanel::Search, new SearchView(*current)},
-                                    {TextPanel::Chart, new ChartView(*current)},
-                                    {TextPanel::Edit, editor}})),
-      findings(new FindingsPanel(*current)), inspector(new InspectorPanel(*current)),
-      exporter(new Exporter(*this, *current, *graph)), links(new SourceLinks(*this, *current)),
-      pipeline(new PipelinePage(*current)), tour(new TourBar(*current)), watcher(new Watcher(*current)),
-      trail(new Trail(*current)) {
+      editor(new EditorView(*current)), text(new TextPanel(*current)), findings(new FindingsPanel(*current)),
+      inspector(new InspectorPanel(*current)), exporter(new Exporter(*this, *current, *graph)),
+      links(new SourceLinks(*this, *current)), pipeline(new PipelinePage(*current)),
+      tour(new TourBar(*current)), watcher(new Watcher(*current)), trail(new Trail(*current)) {
   setWindowTitle("[*]Lowerscope");
   setWindowIcon(QIcon(qstr(bundledFile("lowerscope.svg").string())));
   setAcceptDrops(true);
 
   auto *welcome = new WelcomePage(settings::recentRecipes(), settings::recentFiles());
   pages->addWidget(welcome);
-  pages->addWidget(arrangePanels());
+  pages->addWidget(workspace = dockPanels());
+  graphMenu = new QMenu("&Graph", this);
   pages->addWidget(pipeline);
   setCentralWidget(new QWidget);
   auto *column = new QVBoxLayout(centralWidget());
@@ -101,13 +79,18 @@ MainWindow::MainWindow()
   connect(tour, &TourBar::viewsWanted, this, &MainWindow::showTourViews);
   connectEditors();
   connect(findings, &FindingsPanel::exportRequested, this, [this] { exportReproducer(false); });
-  connect(findings, &FindingsPanel::reduceRequested, this, &MainWindow::reduce);
+  connect(findings, &FindingsPanel::reduceRequested, this, [this](bool toDispatch) { reduce(toDispatch); });
   connect(findings, &FindingsPanel::copyCommandRequested, exporter, &Exporter::copyCommand);
   connect(&findings->repairBox(), &RepairBox::searchRequested, this, &MainWindow::searchRepair);
   connect(unsupported, &UnsupportedView::trustRequested, this,
           [this] { recipeBar->whenTrusted([this] { unsupported->reload(); }); });
   connectSourceLinks();
-  connect(&current->findings, &FindingsModel::reportChanged, this, &MainWindow::shareSidePanels);
+  connect(&current->findings, &FindingsModel::reportChanged, this, [this] { shareSidePanels(); });
+  connect(workspace, &Workspace::menuRequested, this, &MainWindow::showContextMenu);
+  connect(&current->navigation, &NavigationModel::stepShown, this, [this] {
+    size_t count = current->navigation.shown() ? current->navigation.shown()->diff->types.size() : 0;
+    workspace->setViewTitle(View::Types, count == 0 ? "Types" : QString("Types (%1)").arg(count));
+  });
   connect(current, &Session::problem, banner, &Banner::showProblem);
   connect(preparing, &JobLane::failed, banner, &Banner::showProblem);
   connect(&current->run, &RunModel::traceReplaced, this, [this] {
@@ -122,15 +105,16 @@ MainWindow::~MainWindow() {
   // Both speak when they are hidden, which comes after this part of the window is gone.
   editor->disconnect(this);
   recipeBar->disconnect(this);
+  workspace->disconnect();
 }
 
 void MainWindow::connectEditors() {
   connect(recipeBar, &RecipeBar::runRequested, this, &MainWindow::run);
   connect(editor, &EditorView::runRequested, this, &MainWindow::run);
   connect(editor, &EditorView::stateChanged, this, [this] {
-    text->markUnsaved(editor->isModified());
+    workspace->setViewTitle(View::Edit, editor->isModified() ? "Edit ●" : "Edit");
     setWindowModified(editor->isModified());
-    shareMiddlePanels(editor->isVisible());
+    QMetaObject::invokeMethod(this, [this] { shareMiddlePanels(editor->isVisible()); }, Qt::QueuedConnection);
     // Ctrl+S saves what is in sight.
     saveEdits->setShortcut(editor->isVisible() ? QKeySequence::Save : QKeySequence::UnknownKey);
     saveTrace->setShortcut(editor->isVisible() ? QKeySequence::UnknownKey : QKeySequence::Save);
@@ -168,21 +152,25 @@ void MainWindow::showWorkspace() {
   recipeBar->passesAction()->setChecked(false);
   if (int wanted = current->run.trace() ? 1 : 0; pages->currentIndex() != wanted) {
     pages->setCurrentIndex(wanted);
+    shareSidePanels();
     steps->setFocus();
   }
 }
 
-void MainWindow::showTab(TextPanel::Tab tab) {
+void MainWindow::showView(View view) {
   showWorkspace();
-  text->showTab(tab);
+  workspace->showView(view);
 }
 
 void MainWindow::showTourViews(const std::string &view, const std::string &graphMode) {
-  showTab(view == "types"    ? TextPanel::Types
-          : view == "source" ? TextPanel::Source
-          : view == "output" ? TextPanel::Output
-          : view == "chart"  ? TextPanel::Chart
-                             : TextPanel::Text);
+  for (View needed : {View::Steps, View::Inspector, View::Graph})
+    if (!workspace->isInSight(needed))
+      showView(needed);
+  showView(view == "types"    ? View::Types
+           : view == "source" ? View::Source
+           : view == "output" ? View::Output
+           : view == "chart"  ? View::Chart
+                              : View::Text);
   inspector->showSubject(view == "op-docs"     ? InspectorPanel::OpDocs
                          : view == "pass-docs" ? InspectorPanel::PassDocs
                                                : InspectorPanel::Details);
@@ -192,10 +180,10 @@ void MainWindow::showTourViews(const std::string &view, const std::string &graph
 }
 
 void MainWindow::connectSourceLinks() {
-  connect(findings, &FindingsPanel::sourceRequested, this, [this] { text->showTab(TextPanel::Source); });
-  connect(inspector, &InspectorPanel::sourceRequested, this, [this] { text->showTab(TextPanel::Source); });
+  connect(findings, &FindingsPanel::sourceRequested, this, [this] { showView(View::Source); });
+  connect(inspector, &InspectorPanel::sourceRequested, this, [this] { showView(View::Source); });
   connect(inspector, &InspectorPanel::frameRequested, this, [this](const SourcePoint &frame) {
-    text->showTab(TextPanel::Model);
+    showView(View::Model);
     model->showFrame(frame);
   });
   connect(inspector, &InspectorPanel::sourceRootRequested, links, &SourceLinks::addRoot);
@@ -208,28 +196,47 @@ void MainWindow::connectSourceLinks() {
 }
 
 /// The findings get room only when there are any.
-void MainWindow::shareSidePanels() {
+void MainWindow::shareSidePanels(bool isAfresh) {
   bool hasFindings = current->findings.finding() != nullptr;
-  if (current->findings.report() && hasFindings != sidePanels->property("hasFindings").toBool()) {
-    sidePanels->setProperty("hasFindings", hasFindings);
-    sidePanels->setSizes(hasFindings ? QList<int>{6600, 3400} : QList<int>{2200, 7800});
+  if (current->findings.report() && (isAfresh || hadFindings != hasFindings) &&
+      workspace->shareOf(View::Findings, View::Inspector)) {
+    hadFindings = hasFindings;
+    workspace->share(View::Findings, View::Inspector, hasFindings ? 0.66 : 0.22);
   }
 }
 
 /// The editor gets the larger share, for as long as it is in sight.
 void MainWindow::shareMiddlePanels(bool isEditing) {
-  if (isEditing == sharesBesideEditor.isEmpty()) {
-    QList<int> now = middlePanels->sizes();
-    middlePanels->setSizes(isEditing ? QList<int>{std::min(now[0], now[1]), std::max(now[0], now[1])}
-                                     : sharesBesideEditor);
-    sharesBesideEditor = isEditing ? now : QList<int>();
+  if (isEditing && !shareBesideEditor) {
+    shareBesideEditor = workspace->shareOf(View::Graph, View::Edit);
+    if (shareBesideEditor)
+      workspace->share(View::Graph, View::Edit, std::min(*shareBesideEditor, 1 - *shareBesideEditor));
+  } else if (std::optional<double> share = isEditing ? std::nullopt : std::exchange(shareBesideEditor, {})) {
+    for (int view = int(View::Text); view <= int(View::Output); ++view)
+      workspace->share(View::Graph, View(view), *share);
   }
 }
 
-QWidget *MainWindow::arrangePanels() {
-  sidePanels = split("", Qt::Vertical, {{findings, 22}, {inspector, 78}});
-  middlePanels = split("graphAndText", Qt::Vertical, {{graph, 62}, {text, 38}});
-  return split("columns", Qt::Horizontal, {{steps, 18}, {middlePanels, 53}, {sidePanels, 29}});
+Workspace *MainWindow::dockPanels() {
+  std::vector<std::tuple<View, const char *, Panel *>> panels{{View::Steps, "Steps", steps},
+                                                              {View::Graph, "Graph", graph},
+                                                              {View::Findings, "Findings", findings},
+                                                              {View::Inspector, "Inspector", inspector},
+                                                              {View::Text, "Text", text}};
+  auto add = [&](View view, const char *name, const char *hint, QWidget *widget) {
+    panels.emplace_back(view, name, new ViewPanel(name, hint, widget));
+  };
+  add(View::Types, "Types", "changed sizes are framed", new TypesView(*current));
+  add(View::Rewrites, "Rewrites", "the patterns that changed the IR, in order", rewrites);
+  add(View::Source, "Source", "the input file, at the selected op's origin", new SourceView(*current));
+  add(View::Model, "Model", "click a line for its ops", model);
+  add(View::Edit, "Edit", "F5 runs it without saving", editor);
+  add(View::Search, "Search", "Enter goes to the next match", new SearchView(*current));
+  add(View::Chart, "Chart", "click a bar for its step", new ChartView(*current));
+  add(View::Dispatches, "Dispatches", "Enter shows only that one", new DispatchesView(*current));
+  add(View::Unsupported, "Unsupported", "each op, lowered alone", unsupported);
+  add(View::Output, "Output", "what the tool printed, without the dumps", new OutputView(*current));
+  return new Workspace(panels);
 }
 
 void MainWindow::chooseTheme(QString name) {
@@ -244,12 +251,12 @@ void MainWindow::exportReproducer(bool ofShownStep) {
   recipeBar->whenTrusted([this, ofShownStep] { exporter->preview(ofShownStep); });
 }
 
-void MainWindow::reduce(bool toDispatch) {
-  if (!findings->reduceBox().canReduce())
+void MainWindow::reduce(bool toDispatch, const std::string &script) {
+  if (!findings->reduceBox().canReduce(!script.empty()))
     return banner->showProblem(
         "There is no finding to reduce. For a pass that does not end, set Run > Time Limit "
         "for a Pass, and run again.");
-  recipeBar->whenTrusted([this, toDispatch] { findings->reduceBox().reduce(toDispatch); });
+  recipeBar->whenTrusted([this, toDispatch, script] { findings->reduceBox().reduce(toDispatch, script); });
 }
 
 bool MainWindow::hasFinishedRun(const QString &purpose) {

@@ -5,10 +5,11 @@
 #include "views/session/Session.h"
 #include "views/text/TextPanel.h"
 #include "views/unsupported/UnsupportedView.h"
+#include "views/workspace/Workspace.h"
 
 #include <QMainWindow>
 
-class QSplitter;
+class QActionGroup;
 class QStackedWidget;
 
 namespace lowerscope {
@@ -31,7 +32,7 @@ class Watcher;
 
 /// The flags that only the window has.
 struct WindowOptions {
-  std::string theme, tour;
+  std::string theme, tour, layout;
   bool watch = false;
 };
 
@@ -58,22 +59,23 @@ protected:
   void keyPressEvent(QKeyEvent *event) override;
 
 private:
-  QWidget *arrangePanels();
+  Workspace *dockPanels();
   void connectSourceLinks();
   void connectEditors();
   bool followPipelineText();
   bool showPipeline();
   void showWorkspace();
-  void showTab(TextPanel::Tab tab);
+  void showView(View view);
   void showTourViews(const std::string &view, const std::string &graphMode);
   void exportReproducer(bool ofShownStep);
-  void reduce(bool toDispatch = false);
+  /// With a script, that says what is to be kept.
+  void reduce(bool toDispatch = false, const std::string &script = {});
   /// Otherwise says what is needed for the purpose.
   bool hasFinishedRun(const QString &purpose);
   void checkResults();
   void compareRuns();
   void searchRepair();
-  void shareSidePanels();
+  void shareSidePanels(bool isAfresh = false);
   void shareMiddlePanels(bool isEditing);
 
   // In Opening.cpp.
@@ -97,10 +99,26 @@ private:
   void buildEditMenu(QMenu *menu);
   void buildRunMenu(QMenu *menu);
   void buildGoMenu(QMenu *menu);
-  void buildViewMenu(QMenu *menu);
+
   void buildHelpMenu(QMenu *menu);
   void askForTimeLimit();
   void showPalette();
+  void editStep();
+  FindBar &findBarInUse();
+  void openFindBar(FindBar &bar);
+
+  // In ViewMenu.cpp.
+  void buildViewMenu(QMenu *menu);
+  void buildShowMenu(QMenu *menu);
+  void buildLayoutMenu(QMenu *menu);
+  void buildGraphMenu();
+  QWidget *buildJobBar(QMenu *layouts);
+
+  // In ContextMenus.cpp.
+  void showContextMenu(View view, QPoint point);
+  void addOpEntries(QMenu &menu);
+  void addStepEntries(QMenu &menu);
+  void openSourceOfOp();
 
   Session *current;
   QMenu *openMenu, *exportMenu;
@@ -123,8 +141,12 @@ private:
   Watcher *watcher;
   Trail *trail;
   JobLane *preparing = new JobLane(this); ///< Reads what a command needs before it can start.
-  QSplitter *sidePanels = nullptr, *middlePanels = nullptr;
-  QList<int> sharesBesideEditor; ///< To go back to. Empty unless the editor is in sight.
+  Workspace *workspace = nullptr;
+  QMenu *graphMenu = nullptr;
+  QActionGroup *engines = nullptr;
+  std::optional<bool> hadFindings;
+  std::optional<double>
+      shareBesideEditor; ///< The graph's, to go back to. Empty unless the editor has taken some.
   QAction *saveEdits = nullptr, *saveTrace = nullptr;
 };
 

@@ -1,6 +1,7 @@
 #include "app/window/Exporter.h"
 #include "app/window/KeySheet.h"
 #include "app/window/MainWindow.h"
+#include "app/window/MenuCommand.h"
 #include "app/window/Settings.h"
 #include "app/window/SourceLinks.h"
 #include "core/source/CommandLine.h"
@@ -24,15 +25,6 @@
 #include <QShortcut>
 
 namespace lowerscope {
-
-/// `keys` holds alternatives, separated by "; ".
-template <typename Slot>
-static QAction *addCommand(QMenu *menu, const QString &text, const QString &keys, Slot slot) {
-  QAction *action = menu->addAction(text, menu, std::move(slot));
-  if (!keys.isEmpty())
-    action->setShortcuts(QKeySequence::listFromString(keys));
-  return action;
-}
 
 void MainWindow::fillOpenMenu(QMenu *menu) {
   QMenu *recent = menu->addMenu("Open &Recent");
@@ -64,6 +56,7 @@ void MainWindow::buildExportMenu() {
   addCommand(exportMenu, "Graph as &SVG…", "Ctrl+G", [this] { exporter->exportGraph(PictureFormat::Svg); });
   addCommand(exportMenu, "Graph as &PNG…", "Ctrl+Shift+G",
              [this] { exporter->exportGraph(PictureFormat::Png); });
+  addCommand(exportMenu, "Graph as &DOT…", "", [this] { exporter->exportGraph(PictureFormat::Dot); });
   addCommand(exportMenu, "&Copy Command", "Ctrl+Shift+C", [this] { exporter->copyCommand(); });
 }
 
@@ -96,74 +89,32 @@ void MainWindow::buildGoMenu(QMenu *menu) {
     current->navigation.setBase(current->navigation.base() == none ? current->navigation.step() : none);
   });
   menu->addSeparator();
-  addCommand(menu, "Fin&d", "Ctrl+F; /",
-             [this] { graph->isAncestorOf(focusWidget()) ? graph->findBar().open() : text->openFind(); });
-  addCommand(menu, "Search All Steps", "Ctrl+Shift+S", [this] { showTab(TextPanel::Search); });
-  addCommand(menu, "Find in G&raph", "Ctrl+Shift+F", [this] { graph->findBar().open(); });
+  addCommand(menu, "Fin&d", "Ctrl+F; /", [this] { openFindBar(findBarInUse()); });
+  addCommand(menu, "Search All Steps", "Ctrl+Shift+S", [this] { showView(View::Search); });
+  addCommand(menu, "Find in G&raph", "Ctrl+Shift+F", [this] { openFindBar(graph->findBar()); });
   for (int direction : {1, -1})
     addCommand(menu, direction > 0 ? "Ne&xt Match" : "Pre&vious Match", direction > 0 ? "F3" : "Shift+F3",
                [this, direction] {
-                 bool inGraph = graph->isAncestorOf(focusWidget()) || !text->findBar().isVisible();
-                 (inGraph ? graph->findBar() : text->findBar()).step(direction);
+                 (findBarInUse().isVisible() ? findBarInUse() : graph->findBar()).step(direction);
                });
 }
 
-void MainWindow::buildViewMenu(QMenu *menu) {
-  int number = 0;
-  for (const char *name : {"Graph &Before", "Graph &After", "Graph of B&oth", "Graph of &Changes"}) {
-    auto mode = GraphMode(number++);
-    addCommand(menu, name, QString::number(number), [this, mode] { graph->setMode(mode); });
-  }
-  for (auto [name, key, kind] :
-       {std::tuple("Only the &Producers of the Selected Op", "P", FocusKind::Producers),
-        {"Only Its &Users", "U", FocusKind::Users},
-        {"Only Its &Surroundings, or Wider Ones", "H", FocusKind::Around},
-        {"Only What Its &Input Op Became", "I", FocusKind::Became},
-        {"&All of the Graph", "A", FocusKind::None}})
-    addCommand(graph->focusMenu(), name, key, [this, kind] { graph->setFocusKind(kind); });
-  menu->addMenu(graph->focusMenu());
-  addCommand(menu, "Zoom &In", "+; =", [this] { graph->canvas().zoomBy(1.25); });
-  addCommand(menu, "Zoom O&ut", "-", [this] { graph->canvas().zoomBy(0.8); });
-  addCommand(menu, "&Fit the Graph", "F", [this] { graph->canvas().fit(); });
-  addCommand(menu, "Fold or Open the Selected &Region", "R", [this] { graph->toggleSelectedFold(); });
-  addCommand(menu, "&Next Part of the Graph", "]", [this] { graph->turnPart(1); });
-  addCommand(menu, "&Previous Part of the Graph", "[", [this] { graph->turnPart(-1); });
-  menu->addSeparator();
-  number = 0;
-  for (auto [name, widget] :
-       std::initializer_list<std::pair<const char *, QWidget *>>{{"&Steps", steps},
-                                                                 {"&Graph", graph},
-                                                                 {"&Text", nullptr},
-                                                                 {"T&ypes", nullptr},
-                                                                 {"Sourc&e", nullptr},
-                                                                 {"Output", nullptr},
-                                                                 {"Re&writes", nullptr},
-                                                                 {"&Model", nullptr},
-                                                                 {"Fin&dings", findings},
-                                                                 {"Inspector", inspector}}) {
-    auto tab = TextPanel::Tab(std::clamp(number++ - 2, 0, int(TextPanel::Model)));
-    addCommand(menu, name, QString("Ctrl+%1").arg(number % 10), [this, widget, tab] {
-      showWorkspace();
-      widget ? widget->setFocus() : showTab(tab);
-    });
-  }
-  addCommand(menu, "C&hart", "Ctrl+H", [this] { showTab(TextPanel::Chart); });
-  addCommand(menu, "Dispatches", "Ctrl+I", [this] { showTab(TextPanel::Dispatches); });
-  addCommand(menu, "&Unsupported Ops", "Ctrl+U", [this] { showTab(TextPanel::Unsupported); });
-  addCommand(menu, "Docs of the Op", "D", [this] { inspector->toggleSubject(InspectorPanel::OpDocs); });
-  addCommand(menu, "Docs of the Pass", "Shift+D",
-             [this] { inspector->toggleSubject(InspectorPanel::PassDocs); });
-  menu->addSeparator();
-  for (auto [name, keys, change] : {std::tuple("Larger Text", "Ctrl++; Ctrl+=", 1),
-                                    {"Smaller Text", "Ctrl+-", -1},
-                                    {"Text of the Usual Size", "", 0}})
-    addCommand(menu, name, keys, [change] {
-      settings::setTextSize(change == 0 ? usualTextSize : settings::textSize() + change);
-      chooseTheme(theme().isDark ? "dark" : "light");
-    });
-  addCommand(menu, "Switch &Light and Dark", "Ctrl+Shift+D", [] {
-    settings::setTheme(theme().isDark ? "light" : "dark");
-    chooseTheme({});
+/// That of the view with the focus, or else of the text.
+FindBar &MainWindow::findBarInUse() {
+  auto *own = workspace->panelOf(workspace->viewWith(QApplication::focusWidget()).value_or(View::Text))
+                  .findChild<FindBar *>();
+  return own ? *own : *text->findChild<FindBar *>();
+}
+
+void MainWindow::openFindBar(FindBar &bar) {
+  showView(workspace->viewWith(&bar).value_or(View::Text));
+  bar.open();
+}
+
+void MainWindow::editStep() {
+  recipeBar->whenTrusted([this] {
+    if (editor->editStep())
+      showView(View::Edit);
   });
 }
 
@@ -196,14 +147,9 @@ void MainWindow::buildFileMenu(QMenu *menu) {
 void MainWindow::buildEditMenu(QMenu *menu) {
   addCommand(menu, "Edit the &Input", "F2", [this] {
     if (editor->editInput())
-      showTab(TextPanel::Edit);
+      showView(View::Edit);
   });
-  addCommand(menu, "Edit This &Step, and Go On from It", "Shift+F2", [this] {
-    recipeBar->whenTrusted([this] {
-      if (editor->editStep())
-        showTab(TextPanel::Edit);
-    });
-  });
+  addCommand(menu, "Edit This &Step, and Go On from It", "Shift+F2", [this] { editStep(); });
   menu->addSeparator();
   addCommand(menu, "&Edit the Pipeline as Text", "Ctrl+L", [this] { recipeBar->focusPipeline(); });
   recipeBar->passesAction()->setShortcut(Qt::Key_F4);
@@ -228,9 +174,21 @@ void MainWindow::buildRunMenu(QMenu *menu) {
              [this] { current->showLastDifference(); });
   addCommand(menu, "Re&duce the Finding", "Ctrl+M", [this] { reduce(); });
   addCommand(menu, "Reduce to the Dispatch", "Ctrl+Shift+M", [this] { reduce(true); });
+  menu->addAction("Reduce by a &Test Script…", this, [this] {
+    if (QString script =
+            QFileDialog::getOpenFileName(this, "A program that exits with 0 for what is to be kept");
+        !script.isEmpty())
+      reduce(false, script.toStdString());
+  });
   addCommand(menu, "&Back to the Whole Run", "Ctrl+B", [this] { current->returnToEarlierRun(); });
   addCommand(menu, "Find a Re&pair", "Ctrl+Shift+R", [this] { searchRepair(); });
   menu->addAction("Time &Limit for a Pass…", this, &MainWindow::askForTimeLimit);
+  menu->addAction("Time for Repairs a&nd Rewrites…", this, [this] {
+    constexpr double day = 86400;
+    current->run.searchTime = Seconds(QInputDialog::getDouble(
+        this, "Time for repairs and rewrites",
+        "Seconds after which a search ends:", current->run.searchTime.count(), 0.1, day, 1));
+  });
 }
 
 void MainWindow::buildHelpMenu(QMenu *menu) {

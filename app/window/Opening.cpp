@@ -15,6 +15,7 @@
 #include "views/session/Watcher.h"
 #include "views/tour/TourBar.h"
 
+#include <QActionGroup>
 #include <QDragEnterEvent>
 #include <QFileDialog>
 #include <QMimeData>
@@ -59,7 +60,11 @@ void MainWindow::start(const SourceOptions &options, const WindowOptions &own) {
     preparing->start(
         [](const std::stop_token &, const JobLane::Post &) { readUserFiles({}); }); // For their presets.
   resize(QSize(1600, 960).boundedTo(screen()->availableSize()));
-  settings::restoreLayout(*this);
+  settings::restoreLayout(*this, *workspace);
+  text->view().setCodeStyle(settings::textStyle());
+  graph->setLayoutChoice(
+      layoutNamed(own.layout.empty() ? settings::graphLayout().toStdString() : own.layout));
+  engines->actions()[int(graph->layoutChoice())]->setChecked(true);
   show();
   windowHandle()->installEventFilter(this);
   current->run.passTimeout = passTimeoutFrom(options);
@@ -164,7 +169,8 @@ void MainWindow::closeEvent(QCloseEvent *event) {
   if (!event->isAccepted())
     return;
   shareMiddlePanels(false);
-  settings::saveLayout(*this);
+  settings::saveLayout(*this, *workspace);
+  settings::setTextStyle(text->view().codeStyle());
 }
 
 void MainWindow::dragEnterEvent(QDragEnterEvent *event) {

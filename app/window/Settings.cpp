@@ -5,7 +5,6 @@
 
 #include <QFileInfo>
 #include <QSettings>
-#include <QSplitter>
 
 namespace lowerscope::settings {
 
@@ -73,18 +72,57 @@ void addRecentRecipe(const Recipe &recipe) {
   QSettings().setValue("recentRecipes", recipes.mid(0, mostRecent));
 }
 
-void saveLayout(const QWidget &window) {
+void saveLayout(const QWidget &window, const Workspace &workspace) {
   QSettings().setValue("layout/window", window.saveGeometry());
-  for (const QSplitter *splitter : window.findChildren<QSplitter *>())
-    if (!splitter->objectName().isEmpty() && splitter->sizes().value(0) > 0)
-      QSettings().setValue("layout/" + splitter->objectName(), splitter->saveState());
+  if (QByteArray docks = workspace.savedLayout(); !docks.isEmpty())
+    QSettings().setValue("layout/docks", docks);
 }
 
-void restoreLayout(QWidget &window) {
+/// The first release kept the states of two splitters: a mark, a version, and the sizes.
+static void takeSplitterSizes(const char *key, QList<int> &into) {
+  QDataStream state(QSettings().value(key).toByteArray());
+  state.setVersion(QDataStream::Qt_5_0);
+  qint32 mark = 0, version = 0;
+  QList<int> sizes;
+  state >> mark >> version >> sizes;
+  if (sizes.size() == into.size() &&
+      std::ranges::all_of(sizes, [](int size) { return size > 0 && size < 1 << 20; }))
+    into = sizes;
+}
+
+void restoreLayout(QWidget &window, Workspace &workspace) {
   window.restoreGeometry(QSettings().value("layout/window").toByteArray());
-  for (QSplitter *splitter : window.findChildren<QSplitter *>())
-    if (!splitter->objectName().isEmpty())
-      splitter->restoreState(QSettings().value("layout/" + splitter->objectName()).toByteArray());
+  if (QSettings().contains("layout/docks") || !QSettings().contains("layout/columns"))
+    return workspace.restoreLayout(QSettings().value("layout/docks").toByteArray());
+  Shares shares;
+  takeSplitterSizes("layout/columns", shares.columns);
+  takeSplitterSizes("layout/graphAndText", shares.middle);
+  workspace.arrange(Arrangement::Failure, shares);
+}
+
+CodeView::Style textStyle() {
+  QSettings saved;
+  return {.arrangement = CodeView::Style::Arrangement(std::clamp<int>(
+              saved.value("text/arrangement").toInt(), CodeView::Style::ByWidth, CodeView::Style::Unified)),
+          .wraps = saved.value("text/wraps", true).toBool(),
+          .folds = saved.value("text/folds", true).toBool(),
+          .shortens = saved.value("text/shortens", false).toBool()};
+}
+
+void setTextStyle(const CodeView::Style &style) {
+  QSettings saved;
+  saved.setValue("text/arrangement", int(style.arrangement));
+  saved.setValue("text/wraps", style.wraps);
+  saved.setValue("text/folds", style.folds);
+  saved.setValue("text/shortens", style.shortens);
+}
+
+QString graphLayout() {
+  return QSettings().value("graphLayout").toString();
+}
+
+void setGraphLayout(const QString &name) {
+  QSettings().setValue("graphLayout", name);
 }
 
 int textSize() {

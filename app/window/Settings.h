@@ -2,10 +2,10 @@
 #pragma once
 
 #include "core/trace/Recipe.h"
+#include "views/text/CodeView.h"
+#include "views/workspace/Workspace.h"
 
 #include <QStringList>
-
-class QWidget;
 
 namespace lowerscope::settings {
 
@@ -16,9 +16,16 @@ void addRecentFile(const QString &path);
 std::vector<Recipe> recentRecipes();
 void addRecentRecipe(const Recipe &recipe);
 
-/// The window's place and size, and the shares of its splitters that have a name.
-void saveLayout(const QWidget &window);
-void restoreLayout(QWidget &window);
+/// The window's place and size, and those of its views.
+void saveLayout(const QWidget &window, const Workspace &workspace);
+void restoreLayout(QWidget &window, Workspace &workspace);
+
+CodeView::Style textStyle();
+void setTextStyle(const CodeView::Style &style);
+
+/// As `--layout` names it, or empty.
+QString graphLayout();
+void setGraphLayout(const QString &name);
 
 /// In pixels.
 int textSize();

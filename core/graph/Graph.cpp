@@ -1,6 +1,7 @@
 #include "core/graph/Graph.h"
 
 #include "core/graph/Focus.h"
+#include "core/graph/FoldParts.h"
 #include "core/graph/SideGraph.h"
 #include "core/graph/SourceGroups.h"
 #include "core/ir/OpTraits.h"
@@ -19,25 +20,6 @@ OpId otherSide(const StepDiff &diff, OpId function, bool fromLater) {
     return none;
   return fromLater ? enclosingFunction(*diff.before, links[0].before)
                    : enclosingFunction(*diff.after, links[0].after);
-}
-
-/// Keeps the nodes listed in `order`, in that order.
-void rearrange(Graph &graph, const std::vector<int> &order) {
-  std::vector<int> place(graph.nodes.size(), none);
-  std::vector<GraphNode> nodes;
-  for (int old : order) {
-    nodes.push_back(std::move(graph.nodes[old]));
-    place[old] = nodes.back().id = int(nodes.size()) - 1;
-  }
-  graph.nodes = std::move(nodes);
-  for (GraphEdge &edge : graph.edges) {
-    edge.from = place[edge.from];
-    edge.to = place[edge.to];
-  }
-  std::erase_if(graph.edges, [](const GraphEdge &edge) { return edge.from == none || edge.to == none; });
-  for (std::vector<int> *table : {&graph.nodeOfBefore, &graph.nodeOfAfter})
-    for (int &node : *table)
-      node = node == none ? none : place[node];
 }
 
 /// Lets an op of the side that is not drawn be found at the node of what it was or became.
@@ -102,7 +84,7 @@ void addRemovedOps(Graph &graph, const Graph &earlier, const StepDiff &diff) {
   std::vector<int> order(graph.nodes.size());
   std::iota(order.begin(), order.end(), 0);
   std::ranges::stable_sort(order, {}, [&](int node) { return follows[node]; });
-  rearrange(graph, order);
+  graph.rearrange(order);
   // These start at an op that has become a helper, and so is now drawn inside its user.
   std::erase_if(graph.edges,
                 [](const GraphEdge &edge) { return edge.kind == EdgeKind::Former && edge.from > edge.to; });
@@ -124,7 +106,7 @@ void sinkSources(Graph &graph) {
   std::vector<int> order(graph.nodes.size());
   std::iota(order.begin(), order.end(), 0);
   std::ranges::stable_sort(order, {}, [&](int id) { return sinks(id) ? 2 * place[id] - 1 : 2 * id; });
-  rearrange(graph, order);
+  graph.rearrange(order);
 }
 
 void keepFocus(Graph &graph, const GraphFocus &focus) {
@@ -134,18 +116,12 @@ void keepFocus(Graph &graph, const GraphFocus &focus) {
     if (kept[id])
       order.push_back(id);
   if (!kept.empty())
-    rearrange(graph, order);
+    graph.rearrange(order);
 }
 
 /// Keeps what changed, and its direct neighbours for context.
 void keepChanges(Graph &graph) {
-  auto changed = [&](int id) {
-    const GraphNode &node = graph.nodes[id];
-    return node.mark != NodeMark::Same || node.isFailing ||
-           std::ranges::any_of(node.lines, [](const LabelLine &line) {
-             return std::ranges::count(line, TextRole::ChangedType, &LabelPiece::role) > 0;
-           });
-  };
+  auto changed = [&](int id) { return graph.nodes[id].hasChanged(); };
   std::vector<bool> shown(graph.nodes.size());
   for (const GraphEdge &edge : graph.edges)
     if (edge.kind != EdgeKind::Order && (changed(edge.from) || changed(edge.to)))
@@ -154,13 +130,49 @@ void keepChanges(Graph &graph) {
   for (int id = 0; id < graph.nodes.size(); ++id)
     if (shown[id] || changed(id))
       order.push_back(id);
-  rearrange(graph, order);
+  graph.rearrange(order);
 }
 
 } // namespace
 
 int Graph::nodeOf(OpRef op) const {
   return !op ? none : op.step == to ? nodeOfAfter[op.op] : op.step == from ? nodeOfBefore[op.op] : none;
+}
+
+bool Graph::isInHiddenCopy(OpRef op) const {
+  const std::vector<bool> &isCopied = op.step == to ? isCopiedAfter : isCopiedBefore;
+  return nodeOf(op) != none && !isCopied.empty() && isCopied[op.op];
+}
+
+void Graph::rearrange(const std::vector<int> &order) {
+  std::vector<int> place(nodes.size(), none);
+  std::vector<GraphNode> kept;
+  kept.reserve(order.size());
+  for (int old : order) {
+    kept.push_back(std::move(nodes[old]));
+    place[old] = kept.back().id = int(kept.size()) - 1;
+  }
+  nodes = std::move(kept);
+  for (GraphEdge &edge : edges) {
+    edge.from = place[edge.from];
+    edge.to = place[edge.to];
+  }
+  std::erase_if(edges, [](const GraphEdge &edge) { return edge.from == none || edge.to == none; });
+  for (std::vector<int> *table : {&nodeOfBefore, &nodeOfAfter})
+    for (int &node : *table)
+      node = node == none ? none : place[node];
+}
+
+bool GraphNode::hasChanged() const {
+  return mark != NodeMark::Same || isFailing || std::ranges::any_of(lines, [](const LabelLine &line) {
+           return std::ranges::count(line, TextRole::ChangedType, &LabelPiece::role) > 0;
+         });
+}
+
+void GraphEdge::measure() {
+  auto [left, right] = std::ranges::minmax(spline | std::views::transform(&Point::x));
+  auto [top, bottom] = std::ranges::minmax(spline | std::views::transform(&Point::y));
+  bounds = {.x = left - 10, .y = top - 10, .width = right - left + 20, .height = bottom - top + 20};
 }
 
 Graph buildGraph(const StepDiff &diff, const GraphOptions &options) {
@@ -177,6 +189,8 @@ Graph buildGraph(const StepDiff &diff, const GraphOptions &options) {
   sinkSources(graph);
   if (constexpr size_t needsGroups = 100; options.input && graph.nodes.size() > needsGroups)
     groupBySource(graph, diff, options);
+  if (options.focus.kind == FocusKind::None)
+    foldParts(graph, options);
   keepFocus(graph, options.focus);
   if (options.mode != GraphMode::Changes)
     return graph;

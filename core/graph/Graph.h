@@ -6,6 +6,8 @@
 #include "core/ir/Location.h"
 #include "core/support/Text.h"
 
+#include <functional>
+#include <map>
 #include <set>
 
 namespace lowerscope {
@@ -34,7 +36,7 @@ struct LabelPiece {
 };
 using LabelLine = std::vector<LabelPiece>;
 
-enum class NodeKind { Op, Argument, Block, Stub };
+enum class NodeKind { Op, Argument, Block, Stub, Part };
 enum class NodeMark { Same, Added, Removed, Changed, Moved };
 enum class Folding { None, Folded, Open };
 
@@ -57,9 +59,12 @@ struct GraphNode {
   int cluster = none;
   int id = none; ///< In the whole graph. For a stub, the node that it jumps to.
   Box box;
+  std::string part; ///< For a folded part of the model, its key.
 
   FoldKey foldKey() const { return {op.step, op.op, kind == NodeKind::Block}; }
   std::string text() const;
+  /// Also where only the type of a result did.
+  bool hasChanged() const;
 };
 
 enum class EdgeKind {
@@ -77,6 +82,9 @@ struct GraphEdge {
   std::vector<Point> spline; ///< A start and cubic segments.
   Point tip, labelCentre;
   Box bounds;
+
+  /// Sets `bounds` from the spline.
+  void measure();
 };
 
 struct GraphCluster {
@@ -87,7 +95,13 @@ struct GraphCluster {
   std::string name;    ///< Of a part of the model, such as "attention"; empty for any other frame.
   std::string dialect; ///< That most of its nodes have.
 
+  std::string part; ///< For a part, a key that is the same in every step.
+  int round = 0;    ///< For one of the layers that a loop runs, from 1.
+  int copies = 1;   ///< How many identical parts it stands for.
+  Box title;        ///< Where the label is. It is cut short where edges leave no more room.
+
   bool isSource() const { return !name.empty(); }
+  double labelWidth() const { return (displayWidth(label) * metrics::charWidth) + 4; }
 };
 
 enum class FocusKind { None, Producers, Users, Around, Became };
@@ -102,6 +116,9 @@ struct GraphFocus {
 
 enum class GraphMode { Before, After, Both, Changes };
 
+/// What is folded of a model: nothing; identical layers into one; or its innermost parts as well.
+enum class ModelFolding { None, Copies, Parts };
+
 struct GraphOptions {
   GraphMode mode = GraphMode::Both;
   OpRef function;            ///< In either step of the diff.
@@ -110,6 +127,10 @@ struct GraphOptions {
   std::vector<int> faultyOperands;
   bool foldsHelpers = true;
   GraphFocus focus;
+  ModelFolding folding = ModelFolding::None;
+  /// By key, against that rule: the step in which a part was folded, or none for one that was opened.
+  std::map<std::string, int> toggledParts;
+  OpRef selected;    ///< It is not hidden in a copy.
   SnapshotPtr input; ///< Step 0. With it, a large graph is grouped by the model's call stacks.
   std::function<std::vector<SourcePoint>(std::string_view location)> framesAt = pointsIn;
 };
@@ -123,7 +144,13 @@ struct Graph {
   /// By op: the node that shows it, is folded around it, or shows what it became.
   std::vector<int> nodeOfBefore, nodeOfAfter;
 
+  /// The ops of copies that are not drawn. Their node is that of the same op in the copy that is.
+  std::vector<bool> isCopiedBefore, isCopiedAfter;
+
   int nodeOf(OpRef op) const;
+  bool isInHiddenCopy(OpRef op) const;
+  /// Keeps the nodes listed in `order`, in that order.
+  void rearrange(const std::vector<int> &order);
 };
 
 Graph buildGraph(const StepDiff &diff, const GraphOptions &options);

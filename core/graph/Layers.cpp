@@ -93,8 +93,10 @@ void Layers::addLanes() {
     auto join = [&](int next, double nextOffset) {
       if (previous != outside) {
         double weight = previous >= boxes && next >= boxes ? 8 : previous >= boxes || next >= boxes ? 0.6 : 1;
-        above[next].push_back({previous, offset - nextOffset, weight});
-        below[previous].push_back({next, nextOffset - offset, weight});
+        above[next].push_back(
+            {.item = previous, .offset = offset - nextOffset, .weight = weight, .port = offset});
+        below[previous].push_back(
+            {.item = next, .offset = nextOffset - offset, .weight = weight, .port = nextOffset});
       }
     };
     for (int row = wire.from == outside ? 0 : items[wire.from].row + 1; row < end; ++row) {
@@ -137,7 +139,8 @@ void Layers::settle(std::vector<int> &row, bool byAbove, bool byBelow, bool reor
     wishes.push_back({item, (reorders ? toMiddle : 1) * sum / weight, weight});
   }
   if (reorders)
-    std::ranges::stable_sort(wishes, {}, [](const Wish &wish) { return std::lround(wish.x / 4); });
+    std::ranges::stable_sort(
+        wishes, {}, [&](const Wish &wish) { return std::lround((wish.x + items[wish.item].core) / 4); });
 
   // Items that press on each other move as one block, to the mean of their wishes.
   struct Block {
@@ -164,12 +167,40 @@ void Layers::settle(std::vector<int> &row, bool byAbove, bool byBelow, bool reor
   }
 }
 
+/// Swaps neighbours wherever fewer wires then cross. Says whether it did.
+bool Layers::untangle(std::vector<int> &row) {
+  constexpr size_t mostPairs = 400;
+  auto gainOfSwap = [&](int left, int right) {
+    int gain = 0;
+    for (const std::vector<std::vector<Pull>> *pulls : {&above, &below})
+      for (const Pull &one : (*pulls)[left].size() * (*pulls)[right].size() <= mostPairs
+                                 ? std::span((*pulls)[left])
+                                 : std::span<const Pull>())
+        for (const Pull &other : (*pulls)[right]) {
+          double apart =
+              one.item == other.item ? one.port - other.port : items[one.item].x - items[other.item].x;
+          gain += (apart > 0) - (apart < 0);
+        }
+    return gain;
+  };
+  bool hasSwapped = false;
+  for (size_t i = 1; i < row.size(); ++i)
+    if (gainOfSwap(row[i - 1], row[i]) > 0) {
+      std::swap(items[row[i - 1]].x, items[row[i]].x);
+      std::swap(row[i - 1], row[i]);
+      hasSwapped = true;
+    }
+  return hasSwapped;
+}
+
 void Layers::arrange(const std::vector<int> &places) {
-  constexpr int orderingSweeps = 3, smoothingSweeps = 6;
+  constexpr int orderingSweeps = 3, smoothingSweeps = 6, mostUntanglings = 6;
   assignRows(places);
   addLanes();
   for (int sweep = 0; sweep < orderingSweeps + smoothingSweeps; ++sweep) {
     bool reorders = sweep < orderingSweeps;
+    for (int round = 0, swaps = sweep == orderingSweeps; swaps > 0 && round < mostUntanglings; ++round)
+      swaps = std::ranges::count_if(rows, [&](std::vector<int> &row) { return untangle(row); });
     for (std::vector<int> &row : rows)
       settle(row, true, !reorders, reorders);
     // The last ordering looks both ways, so that it does not undo the one before.

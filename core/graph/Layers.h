@@ -14,7 +14,8 @@ public:
     double width = 0, height = 0;
     int order = 0; ///< In the text.
     int row = 0;
-    double x = 0; ///< Of its centre.
+    double x = 0;    ///< Of its centre.
+    double core = 0; ///< From there to the centre of what it holds, by which it is ordered.
   };
 
   struct Wire {
@@ -42,11 +43,14 @@ private:
   struct Pull {
     int item = 0;
     double offset = 0, weight = 1;
+    double port = 0; ///< Where the wire meets that item, from its centre.
   };
 
   void assignRows(const std::vector<int> &places);
   void addLanes();
   void settle(std::vector<int> &row, bool byAbove, bool byBelow, bool reorders);
+
+  bool untangle(std::vector<int> &row);
 
   int boxes = 0; ///< The items before the lanes.
   std::vector<std::vector<Pull>> above, below;

@@ -2,6 +2,7 @@
 
 #include "core/graph/Layers.h"
 #include "core/graph/Routing.h"
+#include "core/graph/Titles.h"
 #include "core/support/Text.h"
 
 #include <cmath>
@@ -20,7 +21,7 @@ struct Level {
   std::vector<double> rowHeights;
   std::vector<int> columnOfRow;
   std::vector<double> gutters; ///< By column: where the room to its right starts.
-  double width = 0, height = 0;
+  double width = 0, height = 0, titleRoom = 0;
   int item = none, depth = 0; ///< In the level around it.
 };
 
@@ -143,6 +144,7 @@ private:
       arrange(inner);
       Layers::Item &item = here.layers.items[level(inner).item];
       std::tie(item.width, item.height) = std::pair(level(inner).width, level(inner).height);
+      item.core = level(inner).titleRoom / 2;
     }
     for (int index = 0; index < here.layers.wires.size(); ++index) {
       int edge = here.edgeOfWire[index];
@@ -166,6 +168,22 @@ private:
     }
     here.layers.arrange(sequences[cluster + 1]);
     measure(cluster);
+  }
+
+  /// What a frame needs on its left, so that its title fits between the wires that enter it.
+  static double roomForTitle(const Layers &layers, const GraphCluster &frame, double left, double right) {
+    std::vector<double> entries;
+    for (const Layers::Wire &wire : layers.wires)
+      if (wire.from == Layers::outside)
+        entries.push_back(layers.entryOf(wire));
+    if (entries.empty())
+      return std::max(0.0, frame.labelWidth() - (right - left));
+    std::ranges::sort(entries);
+    double margin = leanAtTitle + titleClearance, widest = right - entries.back() - margin;
+    for (size_t i = 1; i < entries.size(); ++i)
+      widest = std::max(widest, entries[i] - entries[i - 1] - (2 * margin));
+    return widest >= frame.labelWidth() ? 0
+                                        : std::max(0.0, frame.labelWidth() + margin - (entries[0] - left));
   }
 
   void measure(int cluster) {
@@ -197,16 +215,17 @@ private:
     std::vector<Span> columns = frame ? std::vector{Span{0, int(rows.size())}} : cutIntoColumns(rows);
     double top = pad + (frame && !frame->label.empty() ? metrics::lineHeight : 0) +
                  (columns.size() > 1 ? turnRoom : 0);
-    double least = frame ? (displayWidth(frame->label) * metrics::charWidth) + 4 : 0;
+
     here.width = pad;
     for (Span column : columns) {
       double left = INFINITY, right = -INFINITY, y = top;
       for (int row : column.ids())
         std::tie(left, right) = std::pair(std::min(left, rows[row].left), std::max(right, rows[row].right));
-      double spare = std::max(0.0, least - (right - left));
+      double spare = here.titleRoom =
+          frame && !frame->label.empty() ? roomForTitle(layers, *frame, left, right) : 0;
       for (int row : column.ids()) {
         y += row == column.begin ? 0 : rows[row].gapAbove;
-        here.rowOrigins.push_back({here.width + (spare / 2) - left, y});
+        here.rowOrigins.push_back({here.width + spare - left, y});
         here.rowHeights.push_back(rows[row].height);
         here.columnOfRow.push_back(here.gutters.size());
         y += rows[row].height;
@@ -246,10 +265,12 @@ private:
     if (edge.from == edge.to)
       return drawLoop(edge, slice.nodes[edge.from].box);
     std::vector<Passage> passages;
+    bool passesTitle = false;
     for (auto [cluster, index] : ways[id].wires) {
       Level &here = level(cluster);
       const Layers::Wire &wire = here.layers.wires[index];
       Point corner = cornerOf(cluster);
+      passesTitle |= wire.from == Layers::outside && !slice.clusters[cluster].label.empty();
       auto pass = [&](int item, double offset, bool fromTop, bool toBottom) {
         int row = here.layers.items[item].row, column = here.columnOfRow[row];
         double top = corner.y + here.rowOrigins[row].y, bottom = top + here.rowHeights[row];
@@ -267,7 +288,7 @@ private:
     }
     bool up = ways[id].isReversed;
     drawWay(edge, slice.nodes[up ? edge.to : edge.from].box, std::move(passages),
-            slice.nodes[up ? edge.from : edge.to].box, up);
+            slice.nodes[up ? edge.from : edge.to].box, up, passesTitle);
   }
 
   GraphSlice &slice;
@@ -279,9 +300,10 @@ private:
 
 } // namespace
 
-void layOut(GraphSlice &slice) {
+void LayeredEngine::place(GraphSlice &slice, const std::stop_token &) const {
   if (!slice.nodes.empty())
     Layout(slice).run();
+  placeTitles(slice, true);
 }
 
 } // namespace lowerscope

@@ -32,7 +32,7 @@ public:
 
 /// Edges that meet one box do so at points of their own, each on the side that it comes from. `way` starts at
 /// the box. The frames around the box are passed in the same place.
-void leanTowardsTheRest(auto &&way, const Box &box) {
+void leanTowardsTheRest(auto &&way, const Box &box, double most) {
   double was = way.front().x, reach = std::max(0.0, (box.width / 2) - 14), centre = box.x + (box.width / 2);
   auto rest = std::ranges::find_if(way, [&](const Passage &passage) {
     return std::abs(passage.x - was) > 0.01 || passage.top != passage.bottom;
@@ -41,13 +41,8 @@ void leanTowardsTheRest(auto &&way, const Box &box) {
     return;
   double pull = std::clamp(rest->x - was, -2 * reach, 2 * reach);
   for (Passage &passage : std::ranges::subrange(way.begin(), rest))
-    passage.x = std::clamp(was + (pull * (std::abs(pull) < 12 ? 1 : 0.35)), centre - reach, centre + reach);
-}
-
-void setBounds(GraphEdge &edge) {
-  auto [left, right] = std::ranges::minmax(edge.spline | std::views::transform(&Point::x));
-  auto [top, bottom] = std::ranges::minmax(edge.spline | std::views::transform(&Point::y));
-  edge.bounds = {.x = left - 10, .y = top - 10, .width = right - left + 20, .height = bottom - top + 20};
+    passage.x = std::clamp(was + std::clamp(pull * (std::abs(pull) < 12 ? 1 : 0.35), -most, most),
+                           centre - reach, centre + reach);
 }
 
 /// `tops` has each row's distance from the first, and then the whole height.
@@ -101,13 +96,13 @@ std::vector<Span> cutIntoColumns(const std::vector<RowExtent> &rows) {
 }
 
 void drawWay(GraphEdge &edge, const Box &upper, std::vector<Passage> passages, const Box &lower,
-             bool isReversed) {
+             bool isReversed, bool passesTitle) {
   auto crosses = [&](size_t i) {
     return passages[i].gutter > passages[i - 1].gutter && passages[i - 1].gutter > 0;
   };
   size_t last = passages.size() - 1;
-  leanTowardsTheRest(passages, upper);
-  leanTowardsTheRest(passages | std::views::reverse, lower);
+  leanTowardsTheRest(passages, upper, INFINITY);
+  leanTowardsTheRest(passages | std::views::reverse, lower, passesTitle ? leanAtTitle : INFINITY);
   passages[0].top = upper.y + upper.height + (isReversed ? arrowLength : 0);
   passages[0].bottom = std::max(passages[0].bottom, passages[0].top);
   passages[last].bottom = lower.y - (isReversed ? 0 : arrowLength);
@@ -133,7 +128,7 @@ void drawWay(GraphEdge &edge, const Box &upper, std::vector<Passage> passages, c
   if (isReversed)
     std::ranges::reverse(edge.spline);
   edge.tip = {edge.spline.back().x, edge.spline.back().y + (isReversed ? -arrowLength : arrowLength)};
-  setBounds(edge);
+  edge.measure();
 }
 
 void drawLoop(GraphEdge &edge, const Box &node) {
@@ -143,7 +138,7 @@ void drawLoop(GraphEdge &edge, const Box &node) {
                  {right + 24, middle - 12},
                  {right + arrowLength, middle - 9}};
   edge.tip = {right, middle - 8};
-  setBounds(edge);
+  edge.measure();
 }
 
 } // namespace lowerscope

@@ -10,6 +10,9 @@ namespace lowerscope {
 /// Between two columns, and above and below them, edges need room to turn.
 inline constexpr double gutterWidth = 110, turnRoom = 50;
 
+/// How far an edge that enters a frame with a title may stray from its place.
+inline constexpr double leanAtTitle = 12;
+
 struct RowExtent {
   double left = std::numeric_limits<double>::infinity(), right = -std::numeric_limits<double>::infinity();
   double height = 0, gapAbove = 0;
@@ -27,7 +30,7 @@ struct Passage {
 
 /// Sets the edge's curve, from the upper box through the passages to the lower one; or the other way round.
 void drawWay(GraphEdge &edge, const Box &upper, std::vector<Passage> passages, const Box &lower,
-             bool isReversed);
+             bool isReversed, bool passesTitle);
 void drawLoop(GraphEdge &edge, const Box &node);
 
 } // namespace lowerscope

@@ -60,8 +60,25 @@ private:
 
   bool holdsFailure(Span ops) const { return failing >= ops.begin && failing < ops.end; }
 
+  /// A body that is new or gone as a whole is itself the change, and its label says what it computes. Helpers
+  /// and terminators have no more to show in an open one.
+  bool wouldHideChange(Span inside) const {
+    constexpr int smallFunction = 400;
+    bool hasChange = false, hasOther = false;
+    for (OpId op : inside.ids())
+      if (!helpers[op] && !isTerminator(snapshot, op))
+        (markOf(op) == NodeMark::Same ? hasOther : hasChange) = true;
+    if (!hasChange || hasOther)
+      return hasChange;
+    OpId parent = snapshot.ops[inside.begin].parent;
+    return snapshot.ops[parent].is(Trait::ScalarBody)
+               ? markOf(parent) != (later ? NodeMark::Added : NodeMark::Removed)
+               : snapshot.ops[function].end - function <= smallFunction;
+  }
+
   Folding foldingOf(FoldKey key, Span inside, bool openByDefault) const {
-    bool open = (openByDefault || holdsFailure(inside)) != options.toggled.contains(key);
+    bool open =
+        (openByDefault || holdsFailure(inside) || wouldHideChange(inside)) != options.toggled.contains(key);
     return open ? Folding::Open : Folding::Folded;
   }
 

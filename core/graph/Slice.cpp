@@ -1,7 +1,7 @@
 #include "core/graph/Slice.h"
 
 #include "core/graph/Labels.h"
-#include "core/graph/Layout.h"
+
 #include "core/support/Text.h"
 
 #include <algorithm>
@@ -160,10 +160,8 @@ int partWith(const std::vector<Span> &parts, int node) {
   return std::ranges::upper_bound(parts, node, {}, &Span::end) - parts.begin();
 }
 
-GraphSlice pictureOf(const Graph &graph) {
-  GraphSlice whole = sliceOf(graph, {0, int(graph.nodes.size())});
-  layOut(whole);
-  return whole;
+GraphSlice sliceOf(const Graph &graph) {
+  return sliceOf(graph, {0, int(graph.nodes.size())});
 }
 
 GraphSlice sliceOf(const Graph &graph, Span nodes) {

@@ -12,6 +12,7 @@ struct GraphSlice {
   std::vector<GraphEdge> edges;
   std::vector<GraphCluster> clusters;
   double width = 0, height = 0;
+  std::string_view engine; ///< That laid it out.
 
   /// The node that is not a stub and has this id in the whole graph, or none.
   int find(int id) const;
@@ -26,7 +27,7 @@ int focusOf(const Graph &graph, OpRef op);
 int partWith(const std::vector<Span> &parts, int node);
 
 GraphSlice sliceOf(const Graph &graph, Span nodes);
-/// Laid out. Each node has the same place in it as in the graph.
-GraphSlice pictureOf(const Graph &graph);
+/// Each node has the same place in it as in the graph.
+GraphSlice sliceOf(const Graph &graph);
 
 } // namespace lowerscope

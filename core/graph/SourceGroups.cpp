@@ -159,13 +159,17 @@ private:
     return rounds;
   }
 
-  int addFrame(Span range, int parent, const std::string &name, const Call &call) {
+  int addFrame(Span range, int parent, const std::string &name, const Call &call, int round = 0) {
+    std::string key = concat(parent == none ? "" : graph.clusters[parent].part, '/', call.place);
+    key += concat('#', ++framesByKey[key]);
     const Piece &last = pieces[range.end - 1];
     graph.clusters.push_back(
         {.parent = parent,
          .label = name.empty() ? call.place : concat(name, " · ", call.place),
          .op = last.node == none ? graph.clusters[last.cluster].op : graph.nodes[last.node].op,
-         .name = name.empty() ? call.place : name});
+         .name = name.empty() ? call.place : name,
+         .part = std::move(key),
+         .round = round});
     return int(graph.clusters.size()) - 1;
   }
 
@@ -189,8 +193,9 @@ private:
       if (rounds.size() > 1)
         for (int round = 0; round < rounds.size(); ++round)
           group(rounds[round], depth + 1,
-                isVast(rounds[round]) ? parent
-                                      : addFrame(rounds[round], parent, concat("block ", round + 1), call));
+                isVast(rounds[round])
+                    ? parent
+                    : addFrame(rounds[round], parent, concat("block ", round + 1), call, round + 1));
       else if (isVast(run) || call.opsPerVisit() > mostOps)
         group(run, depth + 1, parent);
       else if (call.opsPerVisit() >= fewestOps || name == "embedding" || (!name.empty() && run.size() > 2))
@@ -204,6 +209,7 @@ private:
   std::vector<Call> calls;
   std::unordered_map<std::string_view, int> callOfLocation;
   std::vector<Piece> pieces;
+  std::map<std::string, int> framesByKey;
 };
 
 } // namespace

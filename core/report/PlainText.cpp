@@ -16,17 +16,19 @@ namespace lowerscope {
 namespace {
 
 /// Empty unless there are several. Of many, it lists those that failed and those around the chosen one.
-std::string runsText(const Recipe &recipe) {
+std::string runsText(const Recipe &recipe, bool isExecuted) {
   if (!recipe.compilations || recipe.compilations->all.size() < 2)
     return {};
   constexpr int near = 10;
   const std::vector<Compilation> &all = recipe.compilations->all;
   int chosen = recipe.compilations->choose(recipe.run);
-  Rows rows{{"run", "compiles", "", ""}};
+  Rows rows{{"run", "of", "", ""}};
   for (int i = 0; i < all.size(); ++i)
     if (std::abs(i - chosen) <= near || all[i].ending != Ending::Finished)
-      rows.push_back({concat(i + 1), shorten(all[i].title, 80), std::string(all[i].outcome()),
-                      i == chosen ? "shown below" : ""});
+      rows.push_back(
+          {concat(i + 1), shorten(all[i].title, 80),
+           isExecuted && all[i].ending == Ending::Finished ? "compiles" : std::string(all[i].outcome()),
+           i == chosen ? "shown below" : ""});
   return concat(columns(rows, ""), "There are ", all.size(), " runs. --run N shows another.\n\n");
 }
 
@@ -117,7 +119,8 @@ std::string describeOutcome(const Trace &trace) {
 }
 
 std::string reportText(const Analysis &analysis, const Report &report) {
-  std::string out = runsText(analysis.trace().recipe) + stepsText(analysis.trace(), report.execution.get());
+  std::string out = runsText(analysis.trace().recipe, report.execution != nullptr) +
+                    stepsText(analysis.trace(), report.execution.get());
   for (const Finding &finding : report.findings)
     out += concat('\n', findingText(analysis, finding));
   return concat(out, '\n', outcomeName(report.outcome), ": ", describeOutcome(analysis.trace()), '.',

@@ -118,9 +118,11 @@ InputFile readInputFile(const Recipe &recipe) {
   forEachBlock(path, [&](std::string_view block) {
     skimmer.feed(block);
     if (contains(std::string_view(skimmer.text).substr(0, 4096), {"\0", 1}))
-      throw UserError(concat(
-          "'", recipe.input,
-          "' is neither UTF-8 text nor MLIR bytecode. If an editor saved it as UTF-16, save it as UTF-8."));
+      throw UserError(concat("'", recipe.input, "' is neither UTF-8 text nor MLIR bytecode. ",
+                             recipe.input.ends_with(".onnx")
+                                 ? "Give the command that imports it: -- python -m "
+                                   "torch_mlir.tools.import_onnx FILE -o /dev/null"
+                                 : "If an editor saved it as UTF-16, save it as UTF-8."));
     if (skimmer.text.size() > limits::stepBytes)
       throw UserError(
           concat("'", recipe.input,

@@ -61,11 +61,10 @@ private:
   LocationPool locations;
 };
 
-Ending judge(const Trace &trace, bool crashed, bool isCutOff) {
+Ending judge(const Trace &trace, bool crashed, bool endsInError, bool isCutOff) {
   if (crashed)
     return Ending::Crashed;
-  if (std::ranges::count(trace.steps, StepStatus::Failed, &Step::status) > 0 ||
-      std::ranges::count(trace.diagnostics, Severity::Error, &Diagnostic::severity) > 0)
+  if (std::ranges::count(trace.steps, StepStatus::Failed, &Step::status) > 0 || endsInError)
     return Ending::Failed;
   return isCutOff || trace.failedStep() != none ? Ending::Stopped : Ending::Finished;
 }
@@ -140,15 +139,18 @@ private:
     trace.steps.push_back(survey.knowsInput ? inputStep(base) : Step{.ir = verbatim(""), .isMissing = true});
     StepAssembler assembler(trace, 0, base, StepAssembler::Publish::AtModulePasses);
     DumpFeeder feeder(assembler, survey.isPaired());
+    size_t errorsAtEnd = 0;
     DumpLogReader reader = forEachOwnEvent(
         [&](LogEvent &event) {
           bool feeds = !splitter || !splitter->hasSplit();
           if (auto *dump = std::get_if<Dump>(&event)) {
+            errorsAtEnd = 0;
             if (feeds)
               feeder.add(*dump);
             if (splitter)
               splitter->add(*dump);
           } else if (auto *diagnostic = std::get_if<Diagnostic>(&event)) {
+            errorsAtEnd += errorsAtEnd > 0 || diagnostic->severity == Severity::Error;
             if (splitter)
               splitter->add(*diagnostic);
             if (feeds)
@@ -169,7 +171,11 @@ private:
         crashed && !pass.empty() && survey.befores == 0)
       assembler.add({.isBefore = true, .pass = std::string(pass), .body = "module"});
     assembler.finish();
-    trace.ending = judge(trace, crashed, isCutOff);
+    trace.ending =
+        judge(trace, crashed, (splitter ? parts[0] : from).compilation.ending == Ending::Failed, isCutOff);
+    // They are those of a later tool, and stay in the output.
+    if (trace.ending == Ending::Finished)
+      trace.diagnostics.resize(trace.diagnostics.size() - std::min(errorsAtEnd, trace.diagnostics.size()));
     trace.endingDetail = crashed ? "a stack dump" : "the end of the log";
     addNotices(trace, feeder.isInterleaved || assembler.sawInterleaving() || reader.hasTornDump, unseen);
     return trace;

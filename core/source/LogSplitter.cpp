@@ -21,6 +21,9 @@ static std::string firstOpIn(std::string_view dump) {
 }
 
 LogSplitter::Contents::Contents(std::string_view dump) {
+  for (size_t at = 0; (at = dump.find("loc(\"", at)) != npos;)
+    if (size_t end = dump.find('"', at += 5); end != npos && dump.substr(end).starts_with("\":"))
+      files.emplace(dump.substr(at, end - at));
   for (dump = opIn(dump); !dump.empty();) {
     std::string_view line = takeLine(dump), code = trim(line);
     if (code.empty() || (!isLetter(code[0]) && code[0] != '%' && code[0] != '"'))
@@ -30,6 +33,8 @@ LogSplitter::Contents::Contents(std::string_view dump) {
       (line.starts_with("   ") ? nested : defined).insert(concat(op.name, " @", op.symbol));
     ++dialects[op.name.substr(0, op.name.find('.'))];
     ++ops;
+    if (code[0] == '%')
+      working.insert(op.name);
   }
 }
 
@@ -37,6 +42,13 @@ bool LogSplitter::startsAnother(const Dump &dump, const OpHeading &op) const {
   bool startsAlike = dump.pass == first.pass && dump.isBefore == first.isBefore &&
                      (isModule(firstOp) ? isModule(op) : op == firstOp);
   bool isPaired = dump.isBefore && !lastWasBefore && depth == 0 && isModule(op);
+
+  if (dump.followsCrash && (startsAlike || isModule(op)))
+    return true;
+  // No pass has run since the last dump, or the input is back.
+  if (startsAlike && dump.isBefore && isModule(op) && dump.body != lastModule &&
+      ((isPaired && lastWasModule) || dump.body == first.body))
+    return true;
 
   // Elsewhere a pass may have renamed every symbol, so it takes dialects that were gone and are back.
   bool mayRename = !startsAlike && (!isPaired || dump.body == lastModule);
@@ -58,6 +70,17 @@ bool LogSplitter::startsAnother(const Dump &dump, const OpHeading &op) const {
       std::ranges::none_of(now.defined,
                            [&](const std::string &name) { return known.contains(symbolOf(name)); }))
     return true;
+  auto areApart = [](const std::set<std::string> &one, const std::set<std::string> &other, size_t least) {
+    return one.size() >= least && other.size() >= least &&
+           std::ranges::none_of(one, [&](const std::string &name) { return other.contains(name); });
+  };
+  // A pass that replaces every op does so with those of another dialect.
+  if (startsAlike && lastWithInnerModules.empty() &&
+      ((areApart(now.files, previous.files, 1) && areApart(now.files, firstContents.files, 1)) ||
+       (areApart(now.working, previous.working, 2) &&
+        std::ranges::all_of(now.dialects | std::views::keys,
+                            [&](const std::string &name) { return previous.dialects.contains(name); }))))
+    return true;
   int returned = 0;
   for (const auto &[dialect, count] : now.dialects)
     returned += firstContents.dialects.contains(dialect) && !previous.dialects.contains(dialect) ? count : 0;
@@ -68,8 +91,9 @@ void LogSplitter::add(Dump &dump) {
   OpHeading op = readHeading(opIn(dump.body).substr(0, opIn(dump.body).find('\n')));
   if (dumps == 0 || startsAnother(dump, op)) {
     sawBoundary = dumps > 0;
-    first = {.isBefore = dump.isBefore, .pass = dump.pass};
+    first = {.isBefore = dump.isBefore, .pass = dump.pass, .body = dump.body};
     firstOp = op;
+    hasFailedPass = false;
     firstContents = Contents(dump.body);
     size_t at = opIn(dump.body).find('@');
     std::string_view symbol = opIn(dump.body).substr(std::min(at, opIn(dump.body).size()));
@@ -85,6 +109,7 @@ void LogSplitter::add(Dump &dump) {
   ++dumps;
   depth = std::max(0, depth + (dump.isBefore ? 1 : -1));
   lastWasBefore = dump.isBefore;
+  lastWasModule = isModule(op);
 
   // What seemed to be other compilations were those that this pass made on the side.
   if (isListed(dump.pass, &CompilerInfo::sideCompilations)) {
@@ -95,8 +120,10 @@ void LogSplitter::add(Dump &dump) {
     if (!dump.isBefore)
       std::tie(partsBeforeSide, partsAtLastSide) = std::pair(std::nullopt, parts.size());
   }
-  if (dump.failed)
-    parts.back().compilation.ending = Ending::Failed;
+  // A pipeline that goes on with the whole module has outlived any error before.
+  hasFailedPass |= dump.failed;
+  if (hasFailedPass || (isModule(op) && dump.scope.name.empty()))
+    parts.back().compilation.ending = hasFailedPass ? Ending::Failed : Ending::Finished;
 
   if (isModule(op) && containsAny(dump.body, {"  module ", concat("  ", usualTopOp)}))
     lastWithInnerModules = dump.body;
@@ -107,7 +134,9 @@ void LogSplitter::add(Dump &dump) {
 }
 
 void LogSplitter::add(const Diagnostic &diagnostic) {
-  if (diagnostic.severity == Severity::Error && !parts.empty())
+  // With no place, and every pass seen to end well, it is the error of a later tool such as the linker.
+  bool isLater = diagnostic.where.line == 0 && first.isBefore && !lastWasBefore && depth == 0;
+  if (diagnostic.severity == Severity::Error && !parts.empty() && !isLater)
     parts.back().compilation.ending = Ending::Failed;
 }
 

@@ -30,6 +30,7 @@ private:
     explicit Contents(std::string_view dump = {});
 
     std::set<std::string> defined, nested; ///< Symbols with a body: at the top, and in inner modules.
+    std::set<std::string> working, files; ///< The names of ops that give a value; the files in its locations.
     std::map<std::string, int> dialects;
     int ops = 0;
   };
@@ -46,7 +47,7 @@ private:
   std::optional<size_t> partsBeforeSide;
   size_t partsAtLastSide = 0;
   int dumps = 0, depth = 0;
-  bool sawBoundary = false, lastWasBefore = false;
+  bool sawBoundary = false, lastWasBefore = false, lastWasModule = false, hasFailedPass = false;
 };
 
 } // namespace lowerscope

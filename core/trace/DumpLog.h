@@ -18,7 +18,8 @@ struct Dump {
   std::string options;
   OpHeading scope; ///< The op that the pass ran on, where the body is the whole module around it.
   std::string body;
-  size_t outputBefore = 0; ///< How much else the log had printed by then.
+  size_t outputBefore = 0;   ///< How much else the log had printed by then.
+  bool followsCrash = false; ///< Of the process that made the dump before.
   bool isBare =
       false; ///< The header has only a title: it is MLIR 14's, or a label that `print-ir` was given.
 };

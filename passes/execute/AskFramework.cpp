@@ -28,6 +28,7 @@ void Investigation::askFramework() {
         Clock::now() + std::chrono::duration_cast<Clock::duration>(Seconds(spec.limits.budget / 10)));
     if (theirs.state != ProgramRun::Finished) {
       silence = silence.empty() ? theirs.message : silence;
+      isUnspecified |= theirs.stop == ProgramRun::Undefined;
       continue;
     }
     if (trial.hasExpectation() && findMismatch(spec, trial, theirs, slackBetweenRoutes))

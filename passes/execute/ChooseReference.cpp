@@ -51,7 +51,7 @@ void Investigation::findReference() {
     inputReason = "The input's own op stops the run, before any pass has touched it.";
   else if (execution.soundRoute == Route::Plain &&
            (result.verdict == Verdict::Differs ||
-            (!isGiven && !isFrameworkAsked && sharesPasses && secondsLeft() > stepCost)))
+            (!isGiven && !isFrameworkAsked && !isUnspecified && sharesPasses && secondsLeft() > stepCost)))
     askOpinions();
   if ((execution.soundRoute != Route::Plain || isFrameworkAsked) && !isGiven)
     execution.reference +=

@@ -129,7 +129,8 @@ public:
     if (answer.at("state") != "finished") {
       std::string message = "PyTorch cannot run it: " + shorten(answer.at("message").get<std::string>(), 200);
       refused = answer.at("state") == "unsupported" ? message : "";
-      return {.message = message};
+      return {.stop = answer.at("state") == "unspecified" ? ProgramRun::Undefined : ProgramRun::Crash,
+              .message = message};
     }
     ProgramRun run{.state = ProgramRun::Finished, .seconds = answer.at("seconds")};
     for (size_t i = 0; i < results.size(); ++i) {

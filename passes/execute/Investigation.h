@@ -76,6 +76,7 @@ private:
   bool isGiven = false; ///< The user said what is right.
   bool routeHasTheFault = false;
   bool isFrameworkAsked = false;  ///< And it answered.
+  bool isUnspecified = false;     ///< It says that more than one result is right, so other routes may differ.
   std::string unaskedOfFramework; ///< What it was not asked about, or could not run.
 };
 

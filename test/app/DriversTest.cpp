@@ -72,6 +72,42 @@ TEST_F(Drivers, TwoCompilationsInALogAreTwoRuns) {
   }
 }
 
+TEST_F(Drivers, TwoCompilationsOfOneNameAreToldApart) {
+  auto function = [](std::string_view first, std::string_view second) {
+    return concat("func.func @main(%a: i8, %b: i8) -> i8 {\n  %0 = arith.", first,
+                  " %a, %b : i8\n  %1 = arith.", second, " %0, %b : i8\n  return %1 : i8\n}\n");
+  };
+  write("one.mlir", function("addi", "muli"));
+  write("unlike.mlir", function("xori", "shli"));
+  write("like.mlir", function("addi", "subi"));
+  for (auto [other, flags] : {std::pair("unlike", "--mlir-print-ir-after-all"),
+                              {"unlike", "--mlir-print-ir-before-all"},
+                              {"like", "--mlir-print-ir-before-all --mlir-print-ir-after-all"},
+                              {"like", "--mlir-print-ir-before-all --mlir-print-debuginfo"}}) {
+    sh(concat("for f in one ", other, "; do mlir-opt-22 $f.mlir --cse --canonicalize ", flags,
+              "; done >/dev/null 2>two.log"));
+    EXPECT_EQ(json("show two.log")["runs"].size(), 2) << other << flags;
+  }
+  sh("{ mlir-opt-22 one.mlir --cse --sccp --mlir-print-ir-before-all; echo 'LLVM ERROR: out of luck' >&2;"
+     "  mlir-opt-22 one.mlir --cse --canonicalize --mlir-print-ir-before-all; } >/dev/null 2>crash.log");
+  EXPECT_EQ(json("show crash.log")["findings"][0]["pass"], "sccp");
+}
+
+TEST_F(Drivers, ALinkerErrorIsNoFaultOfAPass) {
+  write("main.f90", "program main\n  call absent()\nend program\n");
+  Json report = jsonOf("run", "flang-22 main.f90 -o main", 1);
+  EXPECT_EQ(report["outcome"], "incomplete");
+  EXPECT_THAT(each(report["findings"], "kind"), ElementsAre("program-failed"));
+}
+
+TEST_F(Drivers, AnErrorThatThePipelineOutlivesIsNoFailure) {
+  sh("heir-opt secret.mlir --mlir-to-bgv --scheme-to-openfhe --mlir-print-ir-before-all "
+     "--mlir-disable-threading "
+     ">/dev/null 2>heir.log");
+  EXPECT_THAT(content("heir.log"), HasSubstr("error: "));
+  EXPECT_EQ(json("show heir.log")["outcome"], "ok");
+}
+
 TEST_F(Drivers, WithDumpsBeforePassesACrashBelongsToThePassThatWasRunning) {
   sh("mlir-opt-22 a.mlir --cse --convert-to-llvm --mlir-print-ir-before-all >/dev/null 2>whole.log");
   for (const char *words :

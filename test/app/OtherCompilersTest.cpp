@@ -20,6 +20,9 @@ TEST_F(OtherCompilers, OnnxOpsGoByTheirOwnNames) {
   EXPECT_EQ(report["steps"][1]["pass"], "convert-torch-onnx-to-torch");
   EXPECT_THAT(each(json("history run.lscope --step last --op math.tanh")["origins"], "name"),
               ElementsAre("onnx.Tanh"));
+  EXPECT_EQ(
+      passesIn(jsonOf("run --preset auto", "python -m torch_mlir.tools.import_onnx gate.onnx -o /dev/null")),
+      passesIn(report));
 }
 
 TEST_F(OtherCompilers, AnOnnxOpWithNoConversionIsBlamedOnThePassForOnnx) {

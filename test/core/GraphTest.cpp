@@ -107,7 +107,7 @@ TEST(Slices, CoverEveryNodeOnceAndEndLongEdgesInStubs) {
   for (Span part : cutIntoSlices(graph)) {
     EXPECT_EQ(part.begin, std::exchange(next, part.end));
     GraphSlice slice = sliceOf(graph, part);
-    layOut(slice);
+    LayeredEngine().place(slice);
     EXPECT_EQ(countOverlaps(slice), 0);
     EXPECT_GT(std::ranges::count(slice.nodes, NodeKind::Stub, &GraphNode::kind), 0);
   }

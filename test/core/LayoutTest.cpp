@@ -13,6 +13,12 @@ Graph graphOf(const std::string &text, GraphOptions options = {}) {
   return buildGraph(*diff, options);
 }
 
+GraphSlice pictureOf(const Graph &graph) {
+  GraphSlice slice = sliceOf(graph);
+  LayeredEngine().place(slice);
+  return slice;
+}
+
 /// Ops that use values from not far above, some of them in loops, as models do.
 std::string randomFunction(uint64_t seed, int ops, int skipped = none) {
   std::mt19937_64 engine(seed);

@@ -21,6 +21,12 @@ TEST_F(Circt, ItsBindingsAreTheTool) {
               testing::AllOf(HasSubstr("inverter"), HasSubstr("@Invert"), HasSubstr("state")));
 }
 
+TEST_F(Circt, APipelineMayRunOnAnOpWithinTheModule) {
+  write("inner.py", replaceAll(replaceAll(content("lower_circuit.py"), "builtin.module", "hw.module"),
+                               "run(module.operation)", "run(module.body.operations[0].operation)"));
+  EXPECT_EQ(passesIn(jsonOf("run", "python inner.py feedback.mlir cse")), "input,cse");
+}
+
 TEST_F(Circt, AFailureReducesAndItsCommandRuns) {
   Json reduced = jsonOf("reduce -o small.mlir", "python lower_circuit.py feedback.mlir cse,convert-to-arcs");
   EXPECT_EQ(reduced["verified"], true);

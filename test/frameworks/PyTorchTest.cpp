@@ -36,6 +36,16 @@ TEST_F(PyTorch, AHealthyModelAgreesWithItsWeights) {
   EXPECT_EQ(report["steps"].back()["result"]["verdict"], "agrees");
 }
 
+TEST_F(PyTorch, EveryModelOfAScriptIsExecuted) {
+  Json report = jsonOf("execute --trials 5", "python models.py Unspecified Healthy Wrong", 1);
+  EXPECT_EQ(report["outcome"], "miscompile");
+  EXPECT_EQ(report["run"], 3);
+}
+
+TEST_F(PyTorch, WhatItLeavesOpenIsNoFault) {
+  EXPECT_THAT(jsonOf("execute --trials 20", "python models.py Unspecified")["findings"], IsEmpty());
+}
+
 TEST_F(PyTorch, IsTheReferenceForAPlainFileToo) {
   Json report = json("execute " + shellCommand(sourceOf("dequantize-unsigned-zero-point")), 1);
   EXPECT_THAT(report["execution"]["reference"].get<std::string>(), HasSubstr("PyTorch"));

@@ -4,7 +4,7 @@
 #include "core/examine/Examine.h"
 #include "core/explain/Explainers.h"
 #include "core/explain/Findings.h"
-#include "core/graph/Slice.h"
+#include "core/graph/Layout.h"
 #include "core/source/CommandLine.h"
 #include "core/source/Directives.h"
 #include "core/source/LogImport.h"
@@ -21,7 +21,8 @@ void showLastStep(const Analysis &analysis) {
   Graph graph = buildGraph(*diff, {.function = chooseFunction(*diff, {})});
   for (Span part : cutIntoSlices(graph))
     sliceOf(graph, part);
-  pictureOf(graph);
+  GraphSlice slice = sliceOf(graph);
+  LayeredEngine().place(slice);
   for (OpId op = 0; op < diff->after->ops.size(); ++op)
     explainInvalidOp(*diff->after, op);
 }

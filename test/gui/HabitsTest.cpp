@@ -24,22 +24,24 @@ TEST_F(Window, GoesBackAndForwardAndToAStepByName) {
 
 TEST_F(Window, RemembersTextSizeLayoutAndRuns) {
   openCase("select-scalar-indexing-map");
-  auto rowHeight = [&] { return named<CodeView>("Text").lineRect(CodeView::Right, 1).height(); };
-  auto columns = [&] { return window->findChild<QSplitter *>("columns"); };
+  auto rowHeight = [&] { return named<CodeView>("Source").rowPixels(); };
+  auto steps = [&] { return window->findChild<QDockWidget *>("Steps"); };
   int usual = rowHeight();
   for (int i = 0; i < 3; ++i)
     press(Qt::Key_Equal, Qt::ControlModifier);
   int larger = rowHeight();
   EXPECT_GT(larger, usual);
-  columns()->setSizes({400, 580, 290});
-  QList<int> shares = columns()->sizes();
+  window->findChild<Workspace *>()->resizeDocks({steps()}, {400}, Qt::Horizontal);
+  settle();
+  int width = steps()->width();
+  EXPECT_GT(width, 300);
   ASSERT_TRUE(window->close());
 
   open({});
   choose("run recent mlir-opt-15");
   EXPECT_THAT(pageText("Findings"), HasSubstr("The map for operand 2"));
   EXPECT_EQ(rowHeight(), larger);
-  EXPECT_NEAR(columns()->sizes()[0], shares[0], 10);
+  EXPECT_NEAR(steps()->width(), width, 10);
   choose("usual size");
   EXPECT_EQ(rowHeight(), usual);
 }

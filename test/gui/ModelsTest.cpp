@@ -29,6 +29,7 @@ bool readsInOrder(const GraphSlice &slice) {
 TEST_F(Window, Gpt2ReadsAsItsBlocksAtEveryStep) {
   open({.sources = {testFile("workloads/gpt2.mlir")}, .preset = "auto"});
   settle();
+  press(Qt::Key_X, Qt::ShiftModifier);
   for (const Step &step : std::vector<Step>(session().run.trace()->steps)) {
     session().navigation.goToStep(step.number);
     settle();

@@ -42,7 +42,7 @@ TEST_F(Window, NothingIsGreenWhileResultsAreChecked) {
 
 TEST_F(Window, ChartsTheErrorByStepAndByOpAndSavesIt) {
   openCase("fusion-overwrites-pivot");
-  auto &chart = named<ErrorChart>("Errors");
+  auto &chart = named<ErrorChart>("Error chart");
   EXPECT_FALSE(chart.isVisible());
   press(Qt::Key_F6);
   clickButton("Check");
@@ -66,7 +66,7 @@ TEST_F(Window, ChartsTheErrorByStepAndByOpAndSavesIt) {
   settle();
   EXPECT_EQ(problem(), "");
   EXPECT_THAT(pageText("Findings"), HasSubstr("affine-loop-fusion changes what the affine.store"));
-  EXPECT_EQ(named<ErrorChart>("Errors").rows().size(), 2);
+  EXPECT_EQ(named<ErrorChart>("Error chart").rows().size(), 2);
 }
 
 TEST_F(Window, CheckingResultsTakesShapesAndSaysWhatIsWrongWithThem) {

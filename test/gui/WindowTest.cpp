@@ -34,6 +34,7 @@ void Window::waitFor(const std::function<bool()> &condition) {
 void Window::settle() {
   waitFor([&] {
     QApplication::processEvents();
+    QApplication::sendPostedEvents(); // Docks follow a change in a second round.
     return std::ranges::none_of(window->findChildren<JobLane *>(), &JobLane::isBusy);
   });
 }

@@ -93,7 +93,7 @@ TEST(Gpt2, EveryPartOfEveryStepIsLaidOutWithoutOverlap) {
     ASSERT_GT(graph.nodes.size(), 500);
     for (Span part : cutIntoSlices(graph)) {
       GraphSlice slice = sliceOf(graph, part);
-      layOut(slice);
+      LayeredEngine().place(slice);
       EXPECT_EQ(countOverlaps(slice), 0) << step.pass;
     }
   }

@@ -1,4 +1,4 @@
-"""Exports the PyTorch model that the argument names, and lowers it with torch-mlir."""
+"""Exports the PyTorch models that the arguments name, and lowers them with torch-mlir."""
 
 import sys
 
@@ -38,5 +38,13 @@ class Wrong(torch.nn.Module):
         return values.abs() + 1
 
 
-model = globals()[sys.argv[1]]()
-fx.export_and_import(model, *model.inputs, output_type="linalg-on-tensors")
+class Unspecified(torch.nn.Module):
+    inputs = (torch.tensor([1.0, 2.5, 2.5, 2.5, 0.0]),)
+
+    def forward(self, x):
+        return x.topk(2).indices, torch.cat([x, torch.empty_like(x)])
+
+
+for name in sys.argv[1:]:
+    model = globals()[name]()
+    fx.export_and_import(model, *model.inputs, output_type="linalg-on-tensors")

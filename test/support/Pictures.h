@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/graph/Slice.h"
+#include "core/graph/Layout.h"
 #include "test/support/Support.h"
 
 namespace lowerscope {

@@ -9,6 +9,7 @@ namespace lowerscope {
 
 /// A search field for the view above it. It is hidden until it is opened.
 class FindBar : public QWidget {
+  Q_OBJECT
 public:
   struct Result {
     int position = 0, count = 0; ///< The match that is now shown, from 1, and how many there are.

@@ -13,6 +13,7 @@ Page::Page(const QString &name, std::function<QString()> compose) : compose(std:
   setAccessibleName(name);
   setFrameShape(QFrame::NoFrame);
   setOpenLinks(false);
+  setContextMenuPolicy(Qt::NoContextMenu); // The window has one for it.
   document()->setDocumentMargin(12);
 }
 

@@ -29,6 +29,20 @@ Panel::Panel(const QString &titleText)
   body->addWidget(bar);
 }
 
+QWidget *Panel::takeHeader(std::initializer_list<QWidget *> buttons) {
+  auto *row = new QHBoxLayout;
+  row->setSpacing(0);
+  for (QWidget *button : buttons)
+    row->addWidget(button);
+  header->addLayout(row);
+  header->setContentsMargins(12, 3, 2, 3);
+  QWidget *bar = header->parentWidget();
+  bar->setObjectName("dockHeader");
+  bar->setMinimumHeight(0);
+  body->removeWidget(bar);
+  return bar;
+}
+
 QLabel *plainLabel(const QString &text, bool muted) {
   auto *label = new QLabel(text);
   label->setTextFormat(Qt::PlainText);

@@ -16,6 +16,11 @@ class Panel : public QFrame {
 public:
   explicit Panel(const QString &titleText);
 
+  /// With these buttons at its end. The panel goes on filling it.
+  QWidget *takeHeader(std::initializer_list<QWidget *> buttons);
+  /// A tab may say it already.
+  void showTitle(bool isShown) { title->setVisible(isShown && !title->text().isEmpty()); }
+
 protected:
   QLabel *title;
   QHBoxLayout *header;

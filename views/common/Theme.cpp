@@ -100,6 +100,8 @@ static QString styleSheet(const Theme &t) {
     #sentence { padding: 4px 12px; border: none; border-bottom: 1px solid @border; }
     QPushButton:checked { background: @accentFill; border-color: @accent; color: @accent; }
     #panel { background: @panel; border: 1px solid @border; }
+    #dockHeader { background: @panel; border: 1px solid @border; border-bottom: none; }
+    QMainWindow::separator { background: @window; width: 5px; height: 5px; }
     #panelHeader { background: transparent; border-bottom: 1px solid @border; }
     #panelTitle { font-weight: 600; }
     QLabel[muted=true] { color: @muted; }
@@ -116,11 +118,12 @@ static QString styleSheet(const Theme &t) {
     QPushButton[primary=true]:enabled { background: #2261d6; border-color: #2261d6; color: white; font-weight: 600; }
     QPushButton[primary=true]:focus { border-color: @text; }
     QToolButton { border: 1px solid transparent; border-radius: 5px; padding: 2px 6px; color: @muted; }
+        #dockButton { padding: 2px 0; max-width: 18px; }
     QToolButton:hover { background: @sunken; color: @text; }
     QToolButton:focus { border-color: @faint; }
     QToolButton:checked { background: @accentFill; border-color: @accent; color: @accent; }
     QToolButton:disabled { color: @border; }
-    QTabBar::tab { background: transparent; color: @muted; padding: 8px 7px; border-bottom: 2px solid transparent; }
+    QTabBar::tab { background: transparent; color: @muted; padding: 4px 9px; border-bottom: 2px solid transparent; }
     QTabBar::tab:selected { color: @text; border-bottom-color: @accent; }
     QHeaderView::section { background: @panel; color: @muted; border: none; border-bottom: 1px solid @border; padding: 4px 6px; }
     QTreeView[roomy=true]::item { padding: 3px 2px; }

@@ -61,7 +61,7 @@ std::vector<std::vector<Bar>> barsOf(const Analysis &analysis, const Execution &
 } // namespace
 
 ErrorChart::ErrorChart(Session &session) : session(session) {
-  setAccessibleName("Errors");
+  setAccessibleName("Error chart");
   setToolTip("The largest error as a share of the largest value, from 1e-9 to 1");
   setFocusPolicy(Qt::StrongFocus);
   setMouseTracking(true);

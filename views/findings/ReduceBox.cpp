@@ -1,9 +1,9 @@
 #include "views/findings/ReduceBox.h"
 
+#include "core/source/CommandLine.h"
 #include "core/support/Text.h"
 #include "views/common/Panel.h"
 #include "views/common/Theme.h"
-#include "core/source/CommandLine.h"
 
 #include <QGridLayout>
 #include <QLabel>
@@ -40,19 +40,21 @@ ReduceBox::ReduceBox(Session &session)
   refresh();
 }
 
-bool ReduceBox::canReduce() const {
+bool ReduceBox::canReduce(bool byScript) const {
+  if (byScript)
+    return !lane->isBusy() && !session.run.isRunning() && session.findings.report();
   return !lane->isBusy() && !session.run.isRunning() &&
          !(session.hasEarlierRun() && session.run.recipe().input == reducedName) &&
          session.findings.finding() && mayBeReduced(*session.run.trace(), *session.findings.finding());
 }
 
-void ReduceBox::reduce(bool toDispatch) {
-  if (!canReduce())
+void ReduceBox::reduce(bool toDispatch, const std::string &script) {
+  if (!canReduce(!script.empty()))
     return;
   status->setText("Running the failure by itself…");
   bar->setRange(0, 0);
-  lane->start([this, toDispatch, analysis = session.run.analysis(), report = *session.findings.report(),
-               index = session.findings.findingIndex(),
+  lane->start([this, toDispatch, script, analysis = session.run.analysis(),
+               report = *session.findings.report(), index = session.findings.findingIndex(),
                limit = session.run.passTimeout](const std::stop_token &stop, const JobLane::Post &post) {
     int whole = analysis->trace().steps[0].counts.total;
     auto onProgress = [&](const ReductionProgress &progress) {
@@ -66,9 +68,11 @@ void ReduceBox::reduce(bool toDispatch) {
       });
     };
     post([this, index,
-          reduced = reduceFinding(*analysis, report, &report.findings[index],
-                                  {.passTimeout = limit, .onProgress = onProgress, .toDispatch = toDispatch},
-                                  stop)] { showResult(reduced, index); });
+          reduced = reduceFinding(
+              *analysis, report,
+              index >= 0 && index < report.findings.size() ? &report.findings[index] : nullptr,
+              {.passTimeout = limit, .script = script, .onProgress = onProgress, .toDispatch = toDispatch},
+              stop)] { showResult(reduced, index); });
   });
   refresh();
 }
@@ -81,8 +85,7 @@ void ReduceBox::showResult(const ReducedCase &reduced, int index) {
       reduced.finding && index < findings.size() &&
       findings[index].explanation.kind == reduced.finding->explanation.kind)
     session.findings.amendFinding(index, *reduced.finding);
-  reducedName =
-      concat("reduced-", stemOfInput(session.run.recipe()), ".mlir");
+  reducedName = concat("reduced-", stemOfInput(session.run.recipe()), ".mlir");
   session.runReduced(recipeOf(reduced, *reducedName), passTimeoutFor(reduced, session.run.passTimeout));
 }
 

@@ -19,9 +19,9 @@ class ReduceBox : public QWidget {
 public:
   explicit ReduceBox(Session &session);
 
-  bool canReduce() const;
+  bool canReduce(bool byScript = false) const;
   /// The tool must have been allowed to run.
-  void reduce(bool toDispatch);
+  void reduce(bool toDispatch, const std::string &script);
 
 signals:
   /// `canReduce` may have changed.

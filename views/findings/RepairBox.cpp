@@ -46,8 +46,9 @@ void RepairBox::followFinding() {
 void RepairBox::search() {
   if (!finding)
     return;
-  lane->start([analysis = session.run.analysis(), front = *session.findings.finding()](
-                  const std::stop_token &stop) { return searchRepair(*analysis, front, Seconds(60), stop); },
+  lane->start([analysis = session.run.analysis(), front = *session.findings.finding(),
+               limit = session.run.searchTime](
+                  const std::stop_token &stop) { return searchRepair(*analysis, front, limit, stop); },
               [this](RepairSearch found) { result = std::move(found); });
   refresh();
 }

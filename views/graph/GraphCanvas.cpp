@@ -101,12 +101,12 @@ void GraphCanvas::frame(int node) {
     fit();
   } else {
     scale = browsingScale;
-    QPointF wanted = QRectF(rect()).center() - toRect(shown->nodes[std::max(node, 0)].box).center() * scale;
+    QPointF wanted = besideMinimap().center() - toRect(shown->nodes[std::max(node, 0)].box).center() * scale;
     // Centred on the node, as far as that leaves no side of the view empty.
     auto settle = [](double at, double content, double view) {
       return content <= view ? (view - content) / 2 : std::clamp(at, view - content, 0.0);
     };
-    moveTo({settle(wanted.x(), shown->width * scale, width()),
+    moveTo({settle(wanted.x(), shown->width * scale, besideMinimap().width()),
             settle(wanted.y(), shown->height * scale, height())});
   }
   framedNode = node;
@@ -117,8 +117,8 @@ void GraphCanvas::pin(int node, QPointF point) {
 }
 
 void GraphCanvas::reveal(int node) {
-  if (!QRectF(rect()).contains(nodeRect(node)))
-    pin(node, QRectF(rect()).center());
+  if (!sight().contains(nodeRect(node)))
+    pin(node, besideMinimap().center());
 }
 
 void GraphCanvas::zoomAround(QPointF point, double factor) {
@@ -127,6 +127,9 @@ void GraphCanvas::zoomAround(QPointF point, double factor) {
   QPointF fixed = toScene(point);
   scale = std::clamp(scale * factor, std::min(0.2, fittingScale() * 0.8), largestScale);
   moveTo(point - fixed * scale);
+  auto isInSight = [&](int node) { return sight().contains(nodeRect(node).center()); };
+  if (factor > 1 && std::ranges::none_of(std::views::iota(0, int(shown->nodes.size())), isInSight))
+    pin(nodeNearest(point), point);
 }
 
 void GraphCanvas::zoomBy(double factor) {
@@ -134,16 +137,24 @@ void GraphCanvas::zoomBy(double factor) {
   zoomAround(onNode ? nodeRect(marks.selectedNode).center() : QRectF(rect()).center(), factor);
 }
 
+QRectF GraphCanvas::besideMinimap() const {
+  return QRectF(rect()).adjusted(0, 0, -std::clamp(width() / 10, 56, 130), 0);
+}
+
+QRectF GraphCanvas::sight() const {
+  bool showsAll = !shown || QRectF(rect())
+                                .adjusted(-20, -20, 20, 20)
+                                .contains(QRectF(origin, QSizeF(shown->width, shown->height) * scale));
+  return showsAll ? QRectF(rect()) : besideMinimap();
+}
+
 QRectF GraphCanvas::minimapRect() const {
-  if (!shown || QRectF(rect())
-                    .adjusted(-20, -20, 20, 20)
-                    .contains(QRectF(origin, QSizeF(shown->width, shown->height) * scale)))
+  QRectF strip = QRectF(QPointF(sight().right(), 0), QPointF(width(), height())).adjusted(6, 8, -6, -8);
+  if (!strip.isValid())
     return {};
-  QSizeF size = QSizeF(shown->width, shown->height)
-                    .scaled(std::min(shown->width > shown->height ? 170 : 110, width() / 5),
-                            std::min(170, height() * 2 / 5), Qt::KeepAspectRatio)
-                    .expandedTo({44, 36});
-  return {QPointF(width() - size.width() - 12, height() - size.height() - 12), size};
+  QSizeF size =
+      QSizeF(shown->width, shown->height).scaled(strip.size(), Qt::KeepAspectRatio).expandedTo({36, 36});
+  return {QPointF(strip.center().x() - (size.width() / 2), strip.top()), size};
 }
 
 void GraphCanvas::paintMinimap(QPainter &painter) const {
@@ -151,9 +162,8 @@ void GraphCanvas::paintMinimap(QPainter &painter) const {
   if (map.isEmpty())
     return;
   const Theme &colours = theme();
-  painter.setPen(colours.border);
-  painter.setBrush(colours.sunken);
-  painter.drawRoundedRect(map.adjusted(-4, -4, 4, 4), 5, 5);
+  painter.fillRect(QRectF(sight().topRight(), QSizeF(size())), colours.sunken);
+  painter.fillRect(QRectF(sight().topRight(), QSizeF(1, height())), colours.border);
   QTransform shrink = QTransform::fromTranslate(map.x(), map.y())
                           .scale(map.width() / shown->width, map.height() / shown->height);
   auto dot = [&](const GraphNode &node) {
@@ -177,7 +187,7 @@ void GraphCanvas::paintMinimap(QPainter &painter) const {
     painter.fillRect(dot(shown->nodes[marks.selectedNode]).adjusted(-1, -1, 1, 1), colours.accent.ink);
   painter.setPen(QPen(colours.accent.ink, 1.2));
   painter.setBrush(Qt::NoBrush);
-  painter.drawRect(shrink.mapRect(QRectF(toScene({0, 0}), QSizeF(size()) / scale)).adjusted(-1, -1, 1, 1) &
+  painter.drawRect(shrink.mapRect(QRectF(toScene({0, 0}), sight().size() / scale)).adjusted(-1, -1, 1, 1) &
                    map);
 }
 
@@ -191,7 +201,7 @@ void GraphCanvas::paintEvent(QPaintEvent *) {
   }
   painter.translate(origin);
   painter.scale(scale, scale);
-  paintSlice(painter, *shown, QRectF(toScene({0, 0}), QSizeF(size()) / scale), theme(), marks);
+  paintSlice(painter, *shown, QRectF(toScene({0, 0}), sight().size() / scale), theme(), marks);
   painter.resetTransform();
   paintMinimap(painter);
 }
@@ -205,7 +215,21 @@ void GraphCanvas::resizeEvent(QResizeEvent *event) {
 
 int GraphCanvas::nodeAt(QPointF point) const {
   for (int i = 0; shown && i < shown->nodes.size(); ++i)
-    if (nodeRect(i).contains(point))
+    if (nodeRect(i).contains(point) && sight().contains(point))
+      return i;
+  return none;
+}
+
+int GraphCanvas::nodeNearest(QPointF point) const {
+  return std::ranges::min(std::views::iota(0, int(shown->nodes.size())), {}, [&](int node) {
+    return std::pair(shown->nodes[node].kind == NodeKind::Stub,
+                     QLineF(nodeRect(node).center(), point).length());
+  });
+}
+
+int GraphCanvas::titleAt(QPointF point) const {
+  for (int i = 0; scale >= overviewScale && i < shown->clusters.size(); ++i)
+    if (shown->clusters[i].isSource() && toRect(shown->clusters[i].title).contains(toScene(point)))
       return i;
   return none;
 }
@@ -223,12 +247,17 @@ void GraphCanvas::followMinimap(QPointF point) {
     return;
   QPointF target((point.x() - map.x()) / map.width() * shown->width,
                  (point.y() - map.y()) / map.height() * shown->height);
-  moveTo(QRectF(rect()).center() - target * scale);
+  moveTo(sight().center() - target * scale);
 }
 
 void GraphCanvas::mousePressEvent(QMouseEvent *event) {
   lastMouse = event->position();
-  drag = !shown ? Drag::None : minimapRect().contains(lastMouse) ? Drag::Minimap : Drag::Pending;
+  drag = !shown || event->button() == Qt::RightButton ? Drag::None
+         : sight().contains(lastMouse)                ? Drag::Pending
+                                                      : Drag::Minimap;
+  // The menu that follows is for what was clicked.
+  if (shown && event->button() == Qt::RightButton && sight().contains(lastMouse))
+    click(lastMouse);
   if (drag == Drag::Minimap)
     followMinimap(lastMouse);
 }
@@ -245,7 +274,8 @@ void GraphCanvas::mouseMoveEvent(QMouseEvent *event) {
   if (drag == Drag::Panning)
     moveTo(origin + point - std::exchange(lastMouse, point));
   int node = nodeAt(point);
-  bool isLink = node != none && (shown->nodes[node].kind == NodeKind::Stub || isOnFoldMark(node, point));
+  bool isLink = node == none ? titleAt(point) != none
+                             : shown->nodes[node].kind == NodeKind::Stub || isOnFoldMark(node, point);
   setCursor(drag == Drag::Panning ? Qt::ClosedHandCursor : isLink ? Qt::PointingHandCursor : Qt::ArrowCursor);
 }
 
@@ -255,18 +285,29 @@ void GraphCanvas::mouseReleaseEvent(QMouseEvent *event) {
     return;
   int node = nodeAt(event->position());
   if (node != none && isOnFoldMark(node, event->position()))
-    return emit foldRequested(node);
+    emit foldRequested(node);
+  else if (int part = titleAt(event->position()); part != none)
+    emit titleClicked(part);
+  else
+    click(event->position());
+}
+
+void GraphCanvas::click(QPointF point) {
+  int node = nodeAt(point);
   for (int i = int(shown->clusters.size()) - 1; node == none && i >= 0; --i)
-    if (!shown->clusters[i].isSource() && toRect(shown->clusters[i].box).contains(toScene(event->position())))
+    if (!shown->clusters[i].isSource() && toRect(shown->clusters[i].box).contains(toScene(point)))
       return emit clusterClicked(i);
   emit nodeClicked(node);
 }
 
 void GraphCanvas::mouseDoubleClickEvent(QMouseEvent *event) {
-  if (scale < overviewScale)
-    zoomAround(event->position(), browsingScale / scale);
-  else if (int node = nodeAt(event->position()); node != none && !isOnFoldMark(node, event->position()))
+  if (shown && scale < overviewScale) {
+    int nearest = nodeNearest(event->position());
+    scale = browsingScale;
+    pin(nearest, besideMinimap().center());
+  } else if (int node = nodeAt(event->position()); node != none && !isOnFoldMark(node, event->position())) {
     emit foldRequested(node);
+  }
 }
 
 void GraphCanvas::wheelEvent(QWheelEvent *event) {

@@ -38,13 +38,18 @@ public:
   double zoom() const { return scale; }
   /// In the widget's coordinates.
   QRectF nodeRect(int node) const;
+  /// Empty while all of the graph is in sight. It has a strip of its own, beside `sight`.
   QRectF minimapRect() const;
+  /// The part of the widget that shows the graph.
+  QRectF sight() const;
 
 signals:
   /// `node` is none for the background.
   void nodeClicked(int node);
   void clusterClicked(int cluster);
   void foldRequested(int node);
+  /// That of a part of the model.
+  void titleClicked(int cluster);
   void nodeHovered(int node, QPoint globalPoint);
 
 protected:
@@ -63,6 +68,10 @@ private:
   QPointF toScene(QPointF point) const { return (point - origin) / scale; }
   int nodeAt(QPointF point) const;
   bool isOnFoldMark(int node, QPointF point) const;
+  int titleAt(QPointF point) const;
+  int nodeNearest(QPointF point) const;
+  QRectF besideMinimap() const;
+  void click(QPointF point);
   double fittingScale() const;
   void zoomAround(QPointF point, double factor);
   void moveTo(QPointF newOrigin);

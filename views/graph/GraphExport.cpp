@@ -1,9 +1,10 @@
 #include "views/graph/GraphExport.h"
 
 #include "core/graph/Focus.h"
-#include "core/graph/Layout.h"
+
 #include "core/support/Error.h"
 #include "core/support/Text.h"
+#include "views/graph/GraphDot.h"
 #include "views/graph/GraphPainter.h"
 
 #include <QBuffer>
@@ -71,7 +72,7 @@ std::string graphForPage(const Analysis &analysis, const Report &report, int ste
     return {};
   throwIfStopped(stop);
   GraphSlice slice = sliceOf(graph, parts[partWith(parts, focusOf(graph, request.options.failing))]);
-  layOut(slice);
+  layOut(slice, request.layout, stop);
   return encode(slice, diff->to, request);
 }
 
@@ -86,13 +87,23 @@ ExportedPicture exportPicture(const StepDiff &diff, const PictureRequest &reques
                            counted(parts.size(), "part"), '.'));
 
   ExportedPicture result{.parts = int(parts.size())};
-  GraphSlice slice = request.part ? GraphSlice() : pictureOf(graph);
+  if (request.format == PictureFormat::Dot) {
+    // Other tools want every edge, and no stubs.
+    result.part = request.part.value_or(-1) + 1;
+    result.bytes = dotOfPicture(
+        request.part ? sliceOf(graph, parts[*request.part])
+                     : GraphSlice{.nodes = graph.nodes, .edges = graph.edges, .clusters = graph.clusters},
+        diff.to, *request.colours);
+    return result;
+  }
+  GraphSlice slice = request.part ? GraphSlice() : sliceOf(graph);
+  result.notice = layOut(slice, request.layout, stop);
   throwIfStopped(stop);
   if (request.part || (request.format == PictureFormat::Png && parts.size() > 1 &&
                        pngScale({slice.width, slice.height}) < 1)) {
     int part = request.part.value_or(
         partWith(parts, focusOf(graph, request.around ? request.around : request.options.failing)));
-    layOut(slice = sliceOf(graph, parts[part]));
+    result.notice = layOut(slice = sliceOf(graph, parts[part]), request.layout, stop);
     result.part = part + 1;
   }
 

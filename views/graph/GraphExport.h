@@ -1,8 +1,9 @@
-// Writes a graph as SVG or PNG, with the same painter as the window.
+// Writes a graph as SVG or PNG, with the same painter as the window, or as DOT.
 #pragma once
 
 #include "core/explain/Findings.h"
 #include "core/graph/Slice.h"
+#include "passes/graph/LayOut.h"
 #include "views/common/Theme.h"
 
 namespace lowerscope {
@@ -10,7 +11,8 @@ namespace lowerscope {
 /// Marks the finding's op and operands, if it is in the diff's later step. It may be null.
 void markFinding(GraphOptions &options, const Finding *finding, const StepDiff &diff);
 
-enum class PictureFormat { Svg, Png };
+enum class PictureFormat { Svg, Png, Dot };
+inline constexpr std::array<std::string_view, 3> pictureFormatNames{"svg", "png", "dot"};
 
 struct PictureRequest {
   PictureFormat format = PictureFormat::Svg;
@@ -20,12 +22,14 @@ struct PictureRequest {
   std::optional<int> part;
   OpRef around;
   const Theme *colours = &Theme::light();
+  LayoutChoice layout = LayoutChoice::Auto;
 };
 
 struct ExportedPicture {
   std::string bytes;
   int part = 0; ///< Counted from 1; 0 for all of them.
   int parts = 0;
+  std::string notice; ///< Why dot did not lay it out, or empty.
 };
 
 /// The part of a step's graph that has its finding or its first change, as SVG.

@@ -28,13 +28,16 @@ void paintCluster(QPainter &painter, const GraphCluster &cluster, bool selected,
   painter.drawRoundedRect(box, 8, 8);
   if (cluster.label.empty())
     return;
-  // Edges cross the label's place, so it has a ground of its own.
-  QRectF label(box.left() + 7, box.top() + 3, displayWidth(cluster.label) * metrics::charWidth + 4,
-               metrics::lineHeight - 1);
-  painter.fillRect(label, colours.panel);
   painter.setFont(graphFont());
-  painter.setPen(cluster.isSource() ? colours.text : selected ? colours.accent.ink : colours.rewrite);
-  painter.drawText(QPointF(label.left() + 2, label.top() + baseline - 1), qstr(cluster.label));
+  painter.setPen(cluster.copies > 1 || selected ? colours.accent.ink
+                 : cluster.isSource()           ? colours.text
+                                                : colours.rewrite);
+  int columns = int((cluster.title.width - 3) / metrics::charWidth);
+  QString label = qstr(cluster.label);
+  painter.drawText(QPointF(cluster.title.x + 2, cluster.title.y + baseline - 1),
+                   displayWidth(cluster.label) <= columns ? label
+                   : cluster.isSource()                   ? label.left(std::max(columns - 1, 0)) + "…"
+                                                          : "…" + label.right(std::max(columns - 1, 0)));
 }
 
 void paintEdge(QPainter &painter, const GraphEdge &edge, bool selected, const QRectF &visible,
@@ -45,9 +48,10 @@ void paintEdge(QPainter &painter, const GraphEdge &edge, bool selected, const QR
   QPainterPath path(at(0));
   for (size_t i = 1; i + 2 < edge.spline.size(); i += 3)
     // Stroking a long curve costs as much out of sight as in it.
-    if (!visible.intersects(QRectF(at(i - 1), at(i + 2)).normalized().adjusted(-70, -70, 70, 70)))
+    if (!visible.intersects(
+            QPolygonF({at(i - 1), at(i), at(i + 1), at(i + 2)}).boundingRect().adjusted(-2, -2, 2, 2)))
       path.moveTo(at(i + 2));
-    else if (at(i - 1).x() == at(i + 2).x())
+    else if (double x = at(i - 1).x(); at(i).x() == x && at(i + 1).x() == x && at(i + 2).x() == x)
       path.lineTo(at(i + 2));
     else
       path.cubicTo(at(i), at(i + 1), at(i + 2));
@@ -84,12 +88,6 @@ void paintEdge(QPainter &painter, const GraphEdge &edge, bool selected, const QR
   }
 }
 
-/// So that colour is never the only signal.
-QString signOf(const GraphNode &node) {
-  static const std::array<QString, 5> signs{"", "+", "−", "~", "↕"};
-  return node.isFailing ? "✕" : signs[size_t(node.mark)];
-}
-
 void paintNode(QPainter &painter, const GraphNode &node, bool selected, bool found, const Theme &colours) {
   QRectF box = toRect(node.box);
   Theme::Tone tone = toneOf(node, colours);
@@ -101,8 +99,8 @@ void paintNode(QPainter &painter, const GraphNode &node, bool selected, bool fou
     painter.setBrush(Qt::NoBrush);
     painter.drawRoundedRect(box.adjusted(-3.5, -3.5, 3.5, 3.5), radius + 3, radius + 3);
   }
-  bool dashed = node.kind == NodeKind::Stub || (node.mark == NodeMark::Removed && !node.isFailing);
-  painter.setPen(QPen(tone.ink, node.isFailing ? 1.8 : 1.1, dashed ? Qt::DashLine : Qt::SolidLine));
+
+  painter.setPen(QPen(tone.ink, node.isFailing ? 1.8 : 1.1, isDashed(node) ? Qt::DashLine : Qt::SolidLine));
   painter.setBrush(tone.fill);
   painter.drawRoundedRect(box, radius, radius);
   if (!isPill && !node.dialect.empty()) {
@@ -125,6 +123,15 @@ void paintNode(QPainter &painter, const GraphNode &node, bool selected, bool fou
 }
 
 } // namespace
+
+QString signOf(const GraphNode &node) {
+  static const std::array<QString, 5> signs{"", "+", "−", "~", "↕"};
+  return node.isFailing ? "✕" : signs[size_t(node.mark)];
+}
+
+bool isDashed(const GraphNode &node) {
+  return node.kind == NodeKind::Stub || (node.mark == NodeMark::Removed && !node.isFailing);
+}
 
 Theme::Tone toneOf(const GraphNode &node, const Theme &colours) {
   if (node.isFailing)

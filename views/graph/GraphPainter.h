@@ -25,6 +25,9 @@ bool isFound(const GraphNode &node, const GraphHighlights &highlights);
 
 /// The fill and outline of a node, by what happened to it.
 Theme::Tone toneOf(const GraphNode &node, const Theme &colours);
+/// So that colour is never the only signal.
+QString signOf(const GraphNode &node);
+bool isDashed(const GraphNode &node);
 
 /// Paints the part of a slice within `visible`, in the slice's coordinates. The window and the
 /// exported pictures share it.

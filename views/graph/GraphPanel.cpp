@@ -25,7 +25,7 @@ static QString functionName(const Snapshot &snapshot, OpId function) {
 static bool readsBestAsWhole(const GraphSlice &slice) {
   size_t changed =
       std::ranges::count_if(slice.nodes, [](const GraphNode &node) { return node.mark != NodeMark::Same; });
-  return std::ranges::any_of(slice.clusters, &GraphCluster::isSource) &&
+  return slice.width > slice.height && std::ranges::any_of(slice.clusters, &GraphCluster::isSource) &&
          (changed == 0 || 4 * changed > slice.nodes.size());
 }
 
@@ -65,6 +65,10 @@ GraphPanel::GraphPanel(Session &session)
   });
   connect(view, &GraphCanvas::clusterClicked, this,
           [this](int cluster) { this->session.navigation.select(view->slice()->clusters[cluster].op); });
+  connect(view, &GraphCanvas::titleClicked, this, [this](int cluster) {
+    const GraphCluster &part = view->slice()->clusters[cluster];
+    part.copies > 1 ? setFolding(ModelFolding::None) : togglePart(part.part, part.op);
+  });
   new QShortcut(Qt::Key_Left, view, [this] { moveSelection(-1); }, Qt::WidgetShortcut);
   new QShortcut(Qt::Key_Right, view, [this] { moveSelection(1); }, Qt::WidgetShortcut);
   new QShortcut(Qt::Key_PageUp, view, [this] { turnPart(-1); }, Qt::WidgetShortcut);
@@ -116,6 +120,17 @@ void GraphPanel::setMode(GraphMode mode) {
   rebuild({.op = session.navigation.selection(), .keptAt = placeOfSelection()});
 }
 
+void GraphPanel::setFolding(ModelFolding folding) {
+  chosen.folding = folding;
+  chosen.toggledParts.clear();
+  rebuild({.op = session.navigation.selection(), .keptAt = placeOfSelection()});
+}
+
+void GraphPanel::setLayoutChoice(LayoutChoice choice) {
+  engine = choice;
+  rebuild({.op = session.navigation.selection()});
+}
+
 void GraphPanel::setFocusKind(FocusKind kind) {
   if (kind != FocusKind::None && !session.navigation.selection())
     return emit session.problem("Select an op first. The graph then keeps only what is connected with it.");
@@ -142,6 +157,8 @@ void GraphPanel::showStep() {
     lane->cancel();
     picture.reset();
     chosen.toggled.clear();
+    chosen.toggledParts.clear();
+    preparing->cancel();
     pinnedFunction.clear();
     focusKind = FocusKind::None;
     notice->hide();
@@ -174,9 +191,11 @@ void GraphPanel::rebuild(Target target) {
   if (chosen.function)
     functions->setCurrentIndex(functions->findText(
         functionName(session.navigation.shown()->snapshotOf(chosen.function), chosen.function.op)));
+  chosen.selected = session.navigation.selection();
+  preparing->cancel();
   lane->start(
       [step = session.navigation.shown(), analysis = session.run.analysis(), options = chosen,
-       kind = focusKind, hops = hops, selection = session.navigation.selection(),
+       engine = engine, kind = focusKind, hops = hops, selection = session.navigation.selection(),
        target](const std::stop_token &stop) {
         GraphOptions all = groupedByModel(options, *analysis);
         all.focus = focusOn(*analysis, *step->diff, kind, selection, hops, stop);
@@ -187,10 +206,41 @@ void GraphPanel::rebuild(Target target) {
           return fresh;
         throwIfStopped(stop);
         fresh.focus = focusOf(*fresh.graph, target.op);
-        fresh.slice = std::make_shared<const GraphSlice>(pictureOf(*fresh.graph));
+        GraphSlice slice = sliceOf(*fresh.graph);
+        fresh.notice = layOut(slice, engine, stop);
+        fresh.slice = std::make_shared<const GraphSlice>(std::move(slice));
         return fresh;
       },
-      [this, target](Picture fresh) { present(std::move(fresh), target); });
+      [this, target](Picture fresh) {
+        present(std::move(fresh), target);
+        prepareNeighbours();
+      });
+}
+
+/// Dot's answers are kept, so a step to a neighbour need not wait for one.
+void GraphPanel::prepareNeighbours() {
+  if (!picture->slice || picture->slice->engine != layoutNames[size_t(LayoutChoice::Dot)] ||
+      session.run.isRunning())
+    return;
+  preparing->start([analysis = session.run.analysis(), here = picture->step->diff->to, engine = engine,
+                    options = GraphOptions{.mode = chosen.mode,
+                                           .folding = chosen.folding,
+                                           .toggledParts = chosen.toggledParts}](const std::stop_token &stop,
+                                                                                 const JobLane::Post &) {
+    const std::vector<Step> &all = analysis->trace().steps;
+    for (int direction : {1, -1}) {
+      int step = here + direction;
+      while (step > 0 && step < all.size() && (!all[step].changed || all[step].parent != all[here].parent))
+        step += direction;
+      if (step < 0 || step >= all.size())
+        continue;
+      StepDiffPtr diff = analysis->diff(step, stop);
+      GraphOptions likely = groupedByModel(options, *analysis);
+      likely.function = chooseFunction(*diff, {}, likely.input.get());
+      if (GraphSlice slice = sliceOf(buildGraph(*diff, likely)); slice.nodes.size() <= mostNodesForDot)
+        layOut(slice, engine, stop);
+    }
+  });
 }
 
 std::map<int, QPointF> GraphPanel::placesInSight(const Picture &fresh) const {
@@ -234,8 +284,12 @@ void GraphPanel::present(Picture fresh, const Target &target) {
                  : chosen.mode == GraphMode::Before && chosen.function
                      ? "This function did not exist before."
                      : "There is no op with a body to draw.");
-  notice->setText(qstr(concat("Only ", describeFocus(picture->narrowing), ". A shows all.")));
-  notice->setVisible(picture->narrowing.kind != FocusKind::None);
+  notice->setText(
+      qstr(trim(concat(picture->narrowing.kind == FocusKind::None
+                           ? ""
+                           : concat("Only ", describeFocus(picture->narrowing), ". A shows all. "),
+                       picture->notice))));
+  notice->setVisible(!notice->text().isEmpty());
   highlight();
   if (!picture->slice)
     return;
@@ -275,11 +329,13 @@ void GraphPanel::followSelection() {
   OpRef selection = session.navigation.selection();
   if (!selection)
     return;
-  if (int node = view->highlights().selectedNode; node != none && !lane->isBusy())
+  if (int node = view->highlights().selectedNode;
+      node != none && !lane->isBusy() && !picture->graph->isInHiddenCopy(selection))
     return view->reveal(node);
 
   if (OpRef function = chooseFunction(*session.navigation.shown()->diff, selection);
-      function != chosen.function || lane->isBusy() || focusKind != FocusKind::None) {
+      function != chosen.function || lane->isBusy() ||
+      (picture && picture->graph->isInHiddenCopy(selection)) || focusKind != FocusKind::None) {
     chosen.function = function;
     rebuild({selection});
   }
@@ -324,9 +380,31 @@ void GraphPanel::toggleFold(int node) {
   const GraphNode &target = view->slice()->nodes[node];
   if (target.folding == Folding::None || picture->step != session.navigation.shown())
     return;
+  if (target.kind == NodeKind::Part)
+    return togglePart(target.part, target.op);
   if (chosen.toggled.erase(target.foldKey()) == 0)
     chosen.toggled.insert(target.foldKey());
   rebuild({.op = target.op, .keptAt = view->nodeRect(node).center()});
+}
+
+void GraphPanel::togglePart(const std::string &key, OpRef op) {
+  if (picture->step != session.navigation.shown())
+    return;
+  bool isFolded = std::ranges::count(picture->graph->nodes, key, &GraphNode::part) > 0;
+  chosen.toggledParts[key] = isFolded ? none : shownStep();
+  int node = picture->graph->nodeOf(op);
+  bool isInSight = node != none && view->sight().contains(view->nodeRect(node));
+  rebuild({.op = op, .keptAt = isInSight ? view->nodeRect(node).center() : view->sight().center()});
+}
+
+void GraphPanel::toggleSelectedPart() {
+  int node = view->highlights().selectedNode;
+  if (node != none && view->slice()->nodes[node].kind == NodeKind::Part)
+    return toggleFold(node);
+  for (int frame = node == none ? none : view->slice()->nodes[node].cluster; frame != none;
+       frame = view->slice()->clusters[frame].parent)
+    if (const GraphCluster &part = view->slice()->clusters[frame]; part.isSource())
+      return togglePart(part.part, session.navigation.selection());
 }
 
 void GraphPanel::toggleSelectedFold() {

@@ -1,6 +1,7 @@
 // Keeps the graph in step with the session. Graphs are built and laid out off the GUI thread.
 #pragma once
 
+#include "passes/graph/LayOut.h"
 #include "views/common/FindBar.h"
 #include "views/common/Panel.h"
 #include "views/graph/GraphCanvas.h"
@@ -25,6 +26,11 @@ public:
   /// Shows the next or previous part of the model, or else of the text.
   void turnPart(int direction);
   void toggleSelectedFold();
+  /// The innermost part of the model that has the selected op.
+  void toggleSelectedPart();
+  void setFolding(ModelFolding folding);
+  void setLayoutChoice(LayoutChoice choice);
+  LayoutChoice layoutChoice() const { return engine; }
   /// Selects the node before or after the selected one.
   void moveSelection(int direction);
 
@@ -42,6 +48,7 @@ private:
     GraphFocus narrowing;
     int focus = none; ///< The node to bring into view, in the whole graph.
     std::shared_ptr<const GraphSlice> slice;
+    std::string notice; ///< Why dot did not lay it out.
   };
   /// What to bring into view once the layout is there.
   struct Target {
@@ -60,18 +67,21 @@ private:
   void highlight();
   void goToNode(int id);
   void toggleFold(int node);
+  void togglePart(const std::string &key, OpRef op);
+  void prepareNeighbours();
   std::optional<QPointF> placeOfSelection() const;
   FindBar::Result search(const QString &text, int direction);
 
   Session &session;
-  JobLane *lane;
+  JobLane *lane, *preparing = new JobLane(this);
   GraphCanvas *view;
   FindBar *finder;
   QComboBox *functions;
   QLabel *steps, *sentence, *notice;
   QToolButton *focusButton;
   QButtonGroup *modes;
-  GraphOptions chosen;
+  GraphOptions chosen{.folding = ModelFolding::Copies};
+  LayoutChoice engine = LayoutChoice::Auto;
   std::unique_ptr<Picture> picture;
   FocusKind focusKind = FocusKind::None;
   int hops = 0;

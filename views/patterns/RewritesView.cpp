@@ -90,8 +90,8 @@ void RewritesView::followStep() {
 void RewritesView::load(OpId only) {
   onlyOp = only;
   problem.clear();
-  stepping->start([this, analysis = session.run.analysis(), step = loaded.second,
-                   only](const std::stop_token &stop, const JobLane::Post &post) {
+  stepping->start([this, analysis = session.run.analysis(), step = loaded.second, only,
+                   budget = session.run.searchTime](const std::stop_token &stop, const JobLane::Post &post) {
     SnapshotPtr start = analysis->plainSnapshot(std::max(analysis->trace().steps[step].before, 0));
     auto publish = [&](const PassInside &soFar) {
       post([this, start, soFar] {
@@ -99,7 +99,7 @@ void RewritesView::load(OpId only) {
         adopt(soFar);
       });
     };
-    publish(lookInside(*analysis, step, {.only = only, .onProgress = publish}, stop));
+    publish(lookInside(*analysis, step, {.only = only, .budget = budget, .onProgress = publish}, stop));
   });
   adopt({});
 }

@@ -206,25 +206,25 @@ void NavigationModel::goTo(Place place) {
   loadStep(0, false);
 }
 
-void NavigationModel::loadHistory() {
+void NavigationModel::followResult(int result) {
   tracing->cancel();
   currentHistory.reset();
   emit historyChanged();
   if (!picked)
     return;
-  tracing->start(
-      [this, analysis = run.analysis(), op = picked](const std::stop_token &stop, const JobLane::Post &post) {
-        auto publish = [&](const OpHistory &history) {
-          post([this, history] {
-            currentHistory = std::make_unique<OpHistory>(history);
-            emit historyChanged();
-          });
-        };
-        OpHistory history = beginHistory(*analysis, op.step, {op.op}, stop);
-        publish(history);
-        addTypes(history, *analysis, 0, stop);
-        publish(history);
+  tracing->start([this, analysis = run.analysis(), op = picked, result](const std::stop_token &stop,
+                                                                        const JobLane::Post &post) {
+    auto publish = [&](const OpHistory &history) {
+      post([this, history] {
+        currentHistory = std::make_unique<OpHistory>(history);
+        emit historyChanged();
       });
+    };
+    OpHistory history = beginHistory(*analysis, op.step, {op.op}, stop);
+    publish(history);
+    addTypes(history, *analysis, result, stop);
+    publish(history);
+  });
 }
 
 void NavigationModel::selectFromInput(OpId op) {

@@ -74,7 +74,9 @@ public:
   void goToOrigin();
   /// Null while it is being worked out, and without a picked op. Its types and casts follow a little later.
   const OpHistory *history() const { return currentHistory.get(); }
-  void loadHistory();
+  void loadHistory() { followResult(0); }
+  /// The same, with the types of another of its results.
+  void followResult(int result);
 
   /// Compares every step with the one before, in the background.
   void countChanges();

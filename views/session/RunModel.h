@@ -50,6 +50,7 @@ public:
   /// What the open recording can be made again from. Throws UserError for dumps.
   Recipe recordedInput() const;
   std::optional<Seconds> passTimeout;
+  Seconds searchTime{60}; ///< For a repair, and for the rewrites of a pass.
 
   /// What was last opened, suggested or run.
   const Recipe &recipe() const { return currentRecipe; }

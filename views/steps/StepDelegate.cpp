@@ -15,7 +15,7 @@ namespace lowerscope {
 constexpr int indentWidth = 10;
 
 static int numberWidth() {
-  return scaled(35);
+  return scaled(41); // For four digits.
 }
 
 static int lineHeight() {

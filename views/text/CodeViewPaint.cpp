@@ -28,72 +28,93 @@ QColor faded(QColor colour, int alpha) {
 
 void CodeView::paintMarks(QPainter &painter, int row, Side side, const Shown &shown, QPointF start) const {
   const Theme &colours = theme();
-  auto box = [&](qsizetype begin, qsizetype end) {
-    return QRectF(start.x() + double(begin) * charWidth, start.y() + 1, double(end - begin) * charWidth,
-                  rowHeight - 2);
+  const WrappedLine &pieces = shown.pieces;
+  // One for each piece that the columns wrap to.
+  auto boxes = [&](int begin, int end) {
+    std::vector<QRectF> all;
+    for (int next = 0; begin < end; begin = next) {
+      int piece = pieces.pieceOf(begin);
+      next = piece + 1 < pieces.starts.size() ? std::min(end, pieces.starts[piece + 1]) : end;
+      all.emplace_back(start.x() + (pieces.placeOf(begin) * charWidth), start.y() + (piece * rowHeight) + 1,
+                       (next - begin) * charWidth, rowHeight - 2);
+    }
+    return all;
   };
-  if (rows[row].beforeStatus == LineStatus::Changed && rows[row].afterStatus == LineStatus::Changed) {
-    // Latin-1 has one byte for each character, so the token spans are columns.
-    QByteArray own = shown.text.toLatin1(), other = shownAt(row, side == Left ? Right : Left).text.toLatin1();
-    for (Span token : differingTokens(own.toStdString(), other.toStdString(), aliasNames[side],
-                                      aliasNames[side == Left ? Right : Left]))
-      painter.fillRect(box(token.begin, token.end), faded(colours.changed.ink, 70));
-  }
-  for (qsizetype at = 0;
+  auto fill = [&](int begin, int end, const QColor &colour) {
+    for (const QRectF &box : boxes(begin, end))
+      painter.fillRect(box, colour);
+  };
+  auto frame = [&](int begin, int end, const QPen &pen) {
+    painter.setPen(pen);
+    for (const QRectF &box : boxes(begin, end))
+      painter.drawRoundedRect(box.adjusted(-1, 0, 1, 0), 3, 3);
+  };
+  for (Span word : changedWords(row, side))
+    fill(word.begin, word.end, faded(colours.changed.ink, 70));
+  for (int at = 0;
        !searchText.isEmpty() && (at = shown.text.indexOf(searchText, at, Qt::CaseInsensitive)) >= 0;
-       at += searchText.size()) {
-    painter.setPen(colours.changed.ink);
-    painter.drawRect(box(at, at + searchText.size()));
-  }
+       at += searchText.size())
+    frame(at, at + searchText.size(), colours.changed.ink);
+  for (int at = 0;
+       valueLines.contains({side, lineAt(row, side)}) && (at = shown.text.indexOf(valueName, at)) >= 0;
+       at += valueName.size())
+    if (QChar next = (shown.text + ' ')[at + valueName.size()]; !next.isLetterOrNumber() && next != '_')
+      frame(at, at + valueName.size(), QPen(colours.accent.ink, 1.4));
   if (auto [first, last] = std::minmax(anchor, caret);
-      side == activeSide && first != last && row >= first.row && row <= last.row) {
-    qsizetype end =
-        std::min<qsizetype>(row == last.row ? last.column : shown.text.size() + 1, shown.text.size() + 1);
-    painter.fillRect(box(std::min<qsizetype>(row == first.row ? first.column : 0, end), end),
-                     faded(colours.accent.ink, 80));
-  }
-  if (shown.mark.size() > 0) {
-    painter.setPen(QPen(colours.removed.ink, 1.6));
-    painter.drawRoundedRect(box(shown.mark.begin, shown.mark.end).adjusted(-2, 0, 2, 0), 3, 3);
-  }
+      side == activeSide && first != last && row >= first.row && row <= last.row)
+    fill(row == first.row ? first.column : 0,
+         std::min<int>(row == last.row ? last.column : INT_MAX, shown.text.size() + 1),
+         faded(colours.accent.ink, 80));
+  frame(shown.mark.begin, shown.mark.end, QPen(colours.removed.ink, 1.6));
 }
 
-void CodeView::paintRow(QPainter &painter, int row, Side side, QRect box) const {
+void CodeView::paintLine(QPainter &painter, int row, Side side, QRect box) const {
   const Theme &colours = theme();
   int line = lineAt(row, side);
   double baseline = scaled(13);
-  painter.setClipRect(box);
-  if (line == 0)
-    return painter.fillRect(box, colours.sunken);
-  auto covers = [&](const Lines &range) {
-    return range.side == side && line >= range.first && line <= range.last;
-  };
   LineStatus status = side == Left ? rows[row].beforeStatus : rows[row].afterStatus;
-  bool selected = std::ranges::any_of(selection, covers), faulty = covers(fault) && line == fault.first;
-  painter.fillRect(box, faulty ? colours.removed.fill : selected ? colours.accent.fill : toneOf(status).fill);
+  // In one column the sign must say which of the two a line is.
+  bool isEarlierForm = !hasTwoPanes && side == Left && status != LineStatus::Removed;
+  bool selected = isSelected(side, line), faulty = side == fault.side && line == fault.first;
+  painter.fillRect(box, faulty                                   ? colours.removed.fill
+                        : selected && status == LineStatus::Same ? colours.accent.fill
+                                                                 : toneOf(status).fill);
   if (selected)
-    painter.fillRect(box.x(), box.y(), 3, rowHeight, colours.accent.ink);
+    painter.fillRect(box.x(), box.y(), 4, box.height(), colours.accent.ink);
 
   double textLeft = box.x() + gutterWidth();
   QString number = QString::number(line);
-  painter.setPen(colours.faint);
-  painter.drawText(QPointF(textLeft - (double(number.size()) + 2.6) * charWidth, box.y() + baseline), number);
-  painter.setPen(faulty ? colours.removed.ink : toneOf(status).ink);
-  painter.drawText(QPointF(textLeft - 1.8 * charWidth, box.y() + baseline), faulty ? "✕" : signOf(status));
+  painter.setPen(selected ? colours.accent.ink : colours.faint);
+  painter.drawText(QPointF(textLeft - ((double(number.size()) + 2.6) * charWidth), box.y() + baseline),
+                   number);
+  painter.setPen(faulty || isEarlierForm ? colours.removed.ink : toneOf(status).ink);
+  painter.drawText(QPointF(textLeft - (1.8 * charWidth), box.y() + baseline), faulty ? "✕"
+                                                                              : isEarlierForm
+                                                                                  ? "−"
+                                                                                  : signOf(status));
 
-  painter.setClipRect(box.adjusted(gutterWidth() - 3, 0, -3, 0));
+  painter.setClipRect(box.adjusted(gutterWidth() - 3, 0, -1, 0));
+  painter.setOpacity(isEarlierForm ? 0.7 : 1);
   Shown shown = shownAt(row, side);
-  int firstColumn = horizontalScrollBar()->value(), endColumn = firstColumn + visibleColumns() + 2;
-  QPointF start(textLeft - firstColumn * charWidth, box.y());
+  const WrappedLine &pieces = shown.pieces;
+  int firstColumn = horizontalScrollBar()->value(),
+      endColumn = look.wraps ? int(shown.text.size()) : firstColumn + visibleColumns() + 2;
+  QPointF start(textLeft - (firstColumn * charWidth), box.y());
   paintMarks(painter, row, side, shown, start);
   for (const ColouredRun &run : highlights
                                     ? highlightMlir(shown.text, endColumn, colours)
                                     : std::vector<ColouredRun>{{0, int(shown.text.size()), colours.text}}) {
-    int begin = std::max(run.begin, firstColumn), end = std::min(run.end, endColumn);
     painter.setPen(run.colour);
-    if (begin < end)
-      painter.drawText(start + QPointF(begin * charWidth, baseline), shown.text.mid(begin, end - begin));
+    for (int begin = std::max(run.begin, firstColumn), end = 0; begin < std::min(run.end, endColumn);
+         begin = end) {
+      int piece = pieces.pieceOf(begin);
+      end = std::min(run.end, piece + 1 < pieces.starts.size() ? pieces.starts[piece + 1] : endColumn);
+      painter.drawText(start + QPointF(pieces.placeOf(begin) * charWidth, (piece * rowHeight) + baseline),
+                       shown.text.mid(begin, end - begin));
+    }
   }
+  painter.setOpacity(1);
+  painter.setClipping(false);
 }
 
 void CodeView::paintEvent(QPaintEvent *) {
@@ -105,14 +126,24 @@ void CodeView::paintEvent(QPaintEvent *) {
   }
   painter.setFont(codeFont());
   painter.setRenderHint(QPainter::Antialiasing);
-  int top = verticalScrollBar()->value();
-  for (int row = top; row <= top + visibleRows() && row < rows.size(); ++row)
-    for (Side side : {Left, Right})
-      if (texts[side])
-        paintRow(painter, row, side,
-                 {paneRect(side).x(), (row - top) * rowHeight, paneRect(side).width(), rowHeight});
-  painter.setClipping(false);
-  if (texts[Left])
+  for (int id = top.entry, y = -top.piece * rowHeight; id < entries.size() && y < viewport()->height();
+       ++id) {
+    const CodeEntry &entry = entries[id];
+    int height = heightOf(id) * rowHeight;
+    for (Side pane : hasTwoPanes ? std::vector{Left, Right} : std::vector{Right}) {
+      QRect box(paneRect(pane).x(), y, paneRect(pane).width(), height);
+      if (std::optional<Side> side = sideIn(entry, pane))
+        paintLine(painter, entry.row, *side, box);
+      else
+        painter.fillRect(box, theme().sunken);
+    }
+    painter.setPen(theme().accent.ink);
+    if (entry.kind == CodeEntry::Fold)
+      painter.drawText(QPointF(gutterWidth(), y + scaled(13)),
+                       QString("▸ %1 unchanged lines").arg(entry.hidden));
+    y += height;
+  }
+  if (hasTwoPanes)
     painter.fillRect(paneRect(Right).x() - 1, 0, 1, viewport()->height(), theme().border);
 }
 

@@ -1,68 +1,57 @@
 #include "views/text/TextPanel.h"
 
-#include "core/analysis/Selector.h"
-#include "core/source/Compilations.h"
-#include "core/support/Error.h"
 #include "core/support/Text.h"
+#include "views/common/Theme.h"
 #include "views/docs/DocMarkup.h"
 
+#include <QAction>
 #include <QScopedValueRollback>
 
 namespace lowerscope {
 
-TextPanel::TextPanel(Session &session, const std::map<Tab, QWidget *> &views)
-    : Panel({}), session(session), tabs(new QTabBar), pages(new QStackedWidget), text(new CodeView("Text")),
-      source(new CodeView("Source")), output(new CodeView("Output")), hint(new ElidedLabel),
-      finder(new FindBar(
-          "Find in text", pages,
-          [this](const QString &wanted, int direction) { return searched()->find(wanted, direction); })),
-      lane(new JobLane(this)) {
-  title->hide();
-  header->setContentsMargins(4, 0, 12, 0);
-  tabs->setDrawBase(false);
-  tabs->setAccessibleName("Views");
-  tabs->setUsesScrollButtons(false);
-  tabs->setElideMode(Qt::ElideRight);
-  for (const char *name : {"Text", "Types", "Source", "Output", "Rewrites", "Model", "Dispatches",
-                           "Unsupported", "Search", "Chart", "Edit"}) {
-    auto tab = Tab(tabs->addTab(name));
-    pages->addWidget(tab == Text ? text : tab == Source ? source : tab == Output ? output : views.at(tab));
-  }
-  hint->setAlignment(Qt::AlignRight | Qt::AlignVCenter);
-  hint->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
-  header->addWidget(tabs, 0, Qt::AlignBottom);
+TextPanel::TextPanel(Session &session)
+    : Panel("Text"), session(session), text(new CodeView("Text")), hint(new ElidedLabel), uses(new QWidget) {
+  hint->setAccessibleName("Value");
+  header->setSpacing(2);
+  header->addWidget(uses);
   header->addWidget(hint, 1);
-  body->addWidget(pages, 1);
-  body->addWidget(finder);
+  auto *arrows = new QHBoxLayout(uses);
+  arrows->setContentsMargins(0, 0, 0, 0);
+  arrows->setSpacing(0);
+  for (int direction : {-1, 1}) {
+    QToolButton *button =
+        direction < 0 ? smallButton("‹", "Previous use (Shift+V)") : smallButton("›", "Next use (V)");
+    connect(button, &QToolButton::clicked, this, [this, direction] { goToNextUse(direction); });
+    arrows->addWidget(button);
+  }
+  using Style = CodeView::Style;
+  addSwitch("Side by Side", "Or else in one column",
+            [](Style &style, bool on) { style.arrangement = on ? Style::SideBySide : Style::Unified; });
+  addSwitch("Wrap", "Wrap long lines", [](Style &style, bool on) { style.wraps = on; });
+  addSwitch("Fold", "Fold long stretches that did not change",
+            [](Style &style, bool on) { style.folds = on; });
+  addSwitch("Shorten", "Shorten long types and attributes, unless they changed or their op is selected",
+            [](Style &style, bool on) { style.shortens = on; });
+  connect(text, &CodeView::arrangementChanged, this, [this] {
+    const Style &style = text->codeStyle();
+    for (int i = 0; bool isOn : {text->isSideBySide() || style.arrangement == Style::SideBySide, style.wraps,
+                                 style.folds, style.shortens})
+      switches[i++]->setChecked(isOn);
+  });
+  body->addWidget(text, 1);
+  body->addWidget(new FindBar("Find in text", text, [this](const QString &wanted, int direction) {
+    return text->find(wanted, direction);
+  }));
+  setFocusProxy(text);
+  showValue(CodeView::Right, 0, {});
 
-  auto turnTo = [this](int tab) {
-    static const std::array<QString, Edit + 1> hints{"renumbered values are not changes",
-                                                     "changed sizes are framed",
-                                                     "the input file, at the selected op's origin",
-                                                     "what the tool printed, without the dumps",
-                                                     "the patterns that changed the IR, in order",
-                                                     "click a line for its ops",
-                                                     "Enter shows only that one",
-                                                     "each op, lowered alone",
-                                                     "Enter goes to the next match",
-                                                     "click a bar for its step",
-                                                     "F5 runs it without saving"};
-    pages->setCurrentIndex(tab);
-    pages->setFocusProxy(pages->currentWidget());
-    hint->setText(hints[tab]);
-    showOrigin();
-  };
-  turnTo(Text);
-  connect(tabs, &QTabBar::currentChanged, this, turnTo);
-  connect(&session.run, &RunModel::traceChanged, this, &TextPanel::showTrace);
   connect(&session.navigation, &NavigationModel::stepShown, this, &TextPanel::showStep);
   connect(&session.navigation, &NavigationModel::selectionChanged, this, [this] { showSelection({}); });
   connect(&session.navigation, &NavigationModel::functionChosen, this, [this](OpId function) {
     int line = this->session.navigation.shown()->diff->after->ops[function].line;
     text->reveal({CodeView::Right, line, line}, 0);
   });
-  connect(&session.navigation, &NavigationModel::historyChanged, this, &TextPanel::showOrigin);
-  connect(source, &CodeView::lineClicked, this, [this](CodeView::Side, int line) { selectSourceLine(line); });
+  connect(text, &CodeView::valueClicked, this, &TextPanel::showValue);
   connect(text, &CodeView::lineHovered, this, [this](CodeView::Side side, int line, QPoint point) {
     const StepDiff &diff = *this->session.navigation.shown()->diff;
     const Snapshot &snapshot = side == CodeView::Left ? *diff.before : *diff.after;
@@ -78,57 +67,34 @@ TextPanel::TextPanel(Session &session, const std::map<Tab, QWidget *> &views)
   });
 }
 
-void TextPanel::showTab(Tab tab) {
-  tabs->setCurrentIndex(tab);
-  pages->currentWidget()->setFocus();
-}
-
-void TextPanel::markUnsaved(bool isUnsaved) {
-  tabs->setTabText(Edit, isUnsaved ? "Edit ●" : "Edit");
-}
-
-Searchable *TextPanel::searched() const {
-  auto *view = dynamic_cast<Searchable *>(pages->currentWidget());
-  return view ? view : text;
-}
-
-void TextPanel::openFind() {
-  if (searched() == text)
-    showTab(Text);
-  finder->open();
-}
-
-void TextPanel::showTrace() {
-  const Trace &trace = *session.run.trace();
-  // Dumps do not hold the input file, and their origins point into step 0.
-  if (IrTextPtr input = trace.source ? trace.source : trace.steps[0].ir; trace.steps[0].isMissing)
-    source->clear("The log has no dump of the input.");
-  else if (std::exchange(shownSource, input) != input)
-    source->showText(input, true);
-  if (compilationOf(trace.recipe) && !trace.recipe.compilations->output.empty())
-    output->showText(verbatim(trace.recipe.compilations->output), false);
-  else if (trace.output.empty())
-    output->clear(trace.toolVersions.empty() ? "No tool has run yet." : "The tool printed nothing but IR.");
-  else
-    output->showText(verbatim(trace.output), false);
+void TextPanel::addSwitch(const QString &name, const QString &tip, void (*set)(CodeView::Style &, bool)) {
+  auto *action = new QAction(name, this);
+  action->setCheckable(true);
+  action->setToolTip(tip);
+  connect(action, &QAction::triggered, this, [this, set](bool isOn) {
+    CodeView::Style style = text->codeStyle();
+    set(style, isOn);
+    text->setCodeStyle(style);
+  });
+  QToolButton *button = smallButton(name, tip);
+  button->setDefaultAction(action);
+  header->addWidget(button);
+  switches << action;
 }
 
 void TextPanel::showStep() {
   std::optional<int> offset = text->offsetOfSelection();
+  showValue(CodeView::Right, 0, {});
   if (!session.navigation.shown())
     return text->clear();
   const ShownStep &shown = *session.navigation.shown();
   const StepDiff &diff = *shown.diff;
-  tabs->setTabText(Types, diff.types.empty() ? "Types" : QString("Types (%1)").arg(diff.types.size()));
-  if (diff.from == diff.to && shown.dispatch == none)
-    text->showText(diff.after->ir, true);
-  else
-    text->showDiff(diff.from == diff.to ? nullptr : diff.before->ir, diff.after->ir, shown.rows);
-
-  text->setAliasNames(diff.before->aliasNames, diff.after->aliasNames);
   auto changed = std::ranges::find_if(shown.rows, [](const TextRow &row) {
     return row.beforeStatus != LineStatus::Same || row.afterStatus != LineStatus::Same;
   });
+  // A text that the step left alone is shown once.
+  text->showDiff(changed == shown.rows.end() ? nullptr : diff.before->ir, diff.after->ir, shown.rows);
+  text->setAliasNames(diff.before->aliasNames, diff.after->aliasNames);
   if (changed != shown.rows.end()) {
     int line = changed->after != 0 ? changed->after : changed->before;
     text->reveal({changed->after != 0 ? CodeView::Right : CodeView::Left, line, line}, 2);
@@ -162,29 +128,70 @@ void TextPanel::showSelection(std::optional<int> offset) {
   for (const Link &link :
        later ? diff.lineage->sourcesOf(selection.op) : diff.lineage->targetsOf(selection.op))
     ranges.push_back(linesOf(!later, later ? link.before : link.after));
+  text->setSelectedLines(ranges);
   if (!clicking)
     text->reveal(ranges[0], offset);
-  text->setSelectedLines(std::move(ranges));
 }
 
-void TextPanel::showOrigin() {
-  std::vector<CodeView::Lines> lines;
-  if (const OpHistory *history = session.navigation.history())
-    for (const Origin &origin : history->ancestry.origins)
-      lines.push_back({CodeView::Right, origin.input.where.line, origin.input.where.line});
-  if (!lines.empty())
-    source->reveal(lines[0]);
-  source->setSelectedLines(std::move(lines));
+/// The value that has this name on the line: one that an op there uses or gives, or an argument of its body.
+static ValueId valueNamed(const Snapshot &snapshot, int line, std::string_view name) {
+  OpId op = snapshot.opAtLine(line);
+  if (op == none)
+    return none;
+  for (const Operand &operand : snapshot.operands(op))
+    if (operand.name == name)
+      return operand.value;
+  std::vector<Span> defined{snapshot.ops[op].results};
+  for (BlockId block : snapshot.blocksOf(op))
+    defined.push_back(snapshot.blocks[block].arguments);
+  for (Span values : defined)
+    for (ValueId value : values.ids())
+      if (std::string_view own = snapshot.values[value].name;
+          own == name || own.starts_with(concat(name, '#')))
+        return value;
+  return none;
 }
 
-void TextPanel::selectSourceLine(int line) {
-  // A line without an op makes the job fail, which nobody needs to hear of.
-  lane->start([analysis = session.run.analysis(),
-               line](const std::stop_token &) { return selectBySourceLine(*analysis, concat(line))[0]; },
-              [this, analysis = session.run.analysis()](OpId op) {
-                if (analysis == session.run.analysis())
-                  session.navigation.selectFromInput(op);
-              });
+void TextPanel::showValue(CodeView::Side side, int line, const QString &name) {
+  value = {.side = side};
+  hint->setText("click a value for its uses");
+  const ShownStep *shown = name.isEmpty() ? nullptr : session.navigation.shown().get();
+  const Snapshot *snapshot =
+      !shown ? nullptr : (side == CodeView::Left ? shown->diff->before : shown->diff->after).get();
+  if (ValueId id = snapshot ? valueNamed(*snapshot, line, name.toStdString()) : none;
+      snapshot && id != none) {
+    const Value &found = snapshot->values[id];
+    int defined = snapshot->ops[found.op != none ? found.op : snapshot->blocks[found.block].parent].line;
+    // A block's label stands on the line above its first op.
+    if (const Block *block = found.op == none ? &snapshot->blocks[found.block] : nullptr;
+        block && !block->label.empty() && block->ops.size() > 0)
+      defined = snapshot->ops[block->ops.begin].line - 1;
+    value.lines = {defined};
+    for (Use use : snapshot->uses(id))
+      if (snapshot->ops[use.op].line != value.lines.back())
+        value.lines.push_back(snapshot->ops[use.op].line);
+    value.visited =
+        int((std::ranges::find(value.lines, line) - value.lines.begin()) % std::ssize(value.lines));
+    hint->setText(name + qstr(concat(": line ", defined, ", ", counted(snapshot->uses(id).size(), "use"))));
+  }
+  uses->setVisible(hasValue());
+  text->markValue(name.section('#', 0, 0), side, value.lines);
+}
+
+void TextPanel::visitValue(int index) {
+  int line = value.lines[value.visited = index];
+  emit text->lineClicked(value.side, line);
+  text->reveal({value.side, line, line});
+}
+
+void TextPanel::goToNextUse(int direction) {
+  if (int count = value.lines.size(); count > 0)
+    visitValue((value.visited + direction + count) % count);
+}
+
+void TextPanel::goToDefinition() {
+  if (hasValue())
+    visitValue(0);
 }
 
 } // namespace lowerscope

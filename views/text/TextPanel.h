@@ -1,48 +1,42 @@
-// Holds the tabs under the graph.
+// Shows the step's text against that of the step before, and keeps it in step with the selection.
 #pragma once
 
 #include "views/common/Panel.h"
 #include "views/session/Session.h"
 #include "views/text/CodeView.h"
 
-#include <QStackedWidget>
-#include <QTabBar>
-
 namespace lowerscope {
 
-/// The tabs under the graph: the step's text, its type changes, the input file, the tool's output, the pass's
-/// rewrites, the model's source, the dispatches, the ops that cannot be lowered, the search, the chart and
-/// the editor.
 class TextPanel : public Panel {
 public:
-  enum Tab { Text, Types, Source, Output, Rewrites, Model, Dispatches, Unsupported, Search, Chart, Edit };
+  explicit TextPanel(Session &session);
 
-  /// `views` has the page of each tab that is not text.
-  TextPanel(Session &session, const std::map<Tab, QWidget *> &views);
-
-  void showTab(Tab tab);
-  void openFind();
-  void markUnsaved(bool isUnsaved);
-  FindBar &findBar() const { return *finder; }
+  CodeView &view() const { return *text; }
+  /// They choose how the text is set.
+  const QList<QAction *> &styleActions() const { return switches; }
+  /// From the definition of the value that was clicked through its uses, and round again.
+  void goToNextUse(int direction);
+  void goToDefinition();
+  bool hasValue() const { return !value.lines.empty(); }
 
 private:
+  void addSwitch(const QString &name, const QString &tip, void (*set)(CodeView::Style &, bool));
   void showStep();
   void showSelection(std::optional<int> offset);
-  void showTrace();
-  void showOrigin();
-  void selectSourceLine(int line);
-  Searchable *searched() const;
+  void showValue(CodeView::Side side, int line, const QString &name);
+  void visitValue(int index);
 
   Session &session;
-  QTabBar *tabs;
-  QStackedWidget *pages;
-  CodeView *text, *source, *output;
+  CodeView *text;
   QLabel *hint;
-  FindBar *finder;
-
-  JobLane *lane;
-  IrTextPtr shownSource;
+  QWidget *uses;
+  QList<QAction *> switches;
   bool clicking = false;
+  struct {
+    CodeView::Side side = CodeView::Right;
+    std::vector<int> lines; ///< Its definition, and then its uses.
+    int visited = 0;
+  } value;
 };
 
 } // namespace lowerscope

@@ -1,4 +1,4 @@
-"""Catches the modules that JAX and PyTorch's importer make, and the inputs that a model is exported with."""
+"""Catches the modules that JAX and the importers make, and the inputs that a model is exported with."""
 
 from __future__ import annotations
 
@@ -36,6 +36,25 @@ def patch_fx_importer(module: ModuleType) -> None:
     # import_frozen_program ends in the second.
     wrap(module.FxImporter, "import_program", import_graph)
     wrap(module.FxImporter, "import_stateless_graph", import_graph)
+
+
+def patch_onnx_importer(module: ModuleType) -> None:
+    depth = 0
+
+    def import_all(original: Callable[..., Any], importer: Any, *arguments: Any, **keywords: Any) -> Any:
+        """It calls itself for subgraphs and functions."""
+        nonlocal depth
+        depth += 1
+        try:
+            result = original(importer, *arguments, **keywords)
+        finally:
+            depth -= 1
+        if depth == 0:
+            with guarded():
+                note_module(importer._m, module.__name__.partition(".extras")[0])
+        return result
+
+    wrap(module.NodeImporter, "import_all", import_all)
 
 
 def patch_torch_export(module: ModuleType) -> None:

@@ -19,6 +19,8 @@ PATCHES: dict[str, Callable[[ModuleType], None]] = {
     "jax._src.interpreters.mlir": frontends.patch_jax,
     "torch_mlir.extras.fx_importer": frontends.patch_fx_importer,
     "iree.compiler.extras.fx_importer": frontends.patch_fx_importer,
+    "torch_mlir.extras.onnx_importer": frontends.patch_onnx_importer,
+    "iree.compiler.extras.onnx_importer": frontends.patch_onnx_importer,
     "torch.export": frontends.patch_torch_export,
 }
 

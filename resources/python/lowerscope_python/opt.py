@@ -85,7 +85,7 @@ class Tool:
 
     def parse(self, text: bytes) -> Any:
         if self.flags.no_implicit_module:
-            return self.ir.Operation.parse(text, source_name=self.flags.input)
+            return self.ir.Operation.parse(text.decode(), source_name=self.flags.input)
         # Only a file gives its name to the locations.
         if self.flags.input == "-" or self.flags.split_input_file:
             return self.ir.Module.parse(text).operation
@@ -101,7 +101,7 @@ class Tool:
                     self.make_manager().run(operation)
             except self.ir.MLIRError:
                 return None
-            except ValueError as error:
+            except Exception as error:
                 say(f"error: {error}")
                 return None
             return str(

@@ -16,7 +16,7 @@ from typing import Any
 import torch
 
 from . import npy
-from .torch_ir import Program, UnsupportedError
+from .torch_ir import Program, UnspecifiedError, UnsupportedError
 
 
 @functools.lru_cache(maxsize=4)
@@ -40,6 +40,8 @@ def answer(request: dict[str, Any]) -> dict[str, Any]:
         return {"state": "finished", "seconds": time.monotonic() - start}
     except UnsupportedError as error:
         return {"state": "unsupported", "message": str(error)}
+    except UnspecifiedError as error:
+        return {"state": "unspecified", "message": str(error)}
     except Exception as error:
         return {"state": "raised", "message": (str(error) or type(error).__name__).splitlines()[0]}
 

@@ -36,6 +36,9 @@ DOUBLE_CODE = 7
 NAMESPACES = ("aten", "prims", "quantized_decomposed")
 OUTWARD = re.compile(r"file|save|load|print|warn")
 
+# Of equal elements, these may give the index of any.
+RANKING = ("sort", "argsort", "topk", "kthvalue", "median", "nanmedian", "mode")
+
 PASSING_ON = (
     "torch.tensor_static_info_cast",
     "torch.derefine",
@@ -48,10 +51,21 @@ class UnsupportedError(Exception):
     """PyTorch cannot say what the IR computes."""
 
 
+class UnspecifiedError(Exception):
+    """More than one result would be right."""
+
+
 def element_of(type_text: str) -> Any:
     """The dtype of a torch tensor type. None if it is unknown or has no plain dtype."""
     found = re.fullmatch(r"!torch\.v?tensor<(?:\[.*?\]|\*),(.*)>", type_text)
     return ELEMENTS.get(found[1]) if found else None
+
+
+def has_ties(tensor: Any, dim: int | None) -> bool:
+    if dim is None or tensor.dim() == 0:
+        return False
+    ordered = tensor.movedim(dim, -1).sort().values
+    return bool((ordered[..., 1:] == ordered[..., :-1]).any())
 
 
 def attribute(op: Any, name: str = "value") -> Any:
@@ -126,11 +140,16 @@ class Program:
         parameters = list(zip(operator._schema.arguments, operands))
         is_idle = any(p.name in ("train", "dropout_p") and not value for p, value in parameters)
         if torch.Tag.nondeterministic_seeded in operator.tags and not is_idle:
-            raise UnsupportedError(f"{name} draws random numbers")
+            raise UnspecifiedError(f"{name} draws random numbers")
 
         given = {parameter.name: self.argument(parameter, value) for parameter, value in parameters}
+        if packet in RANKING and not given.get("stable") and has_ties(operands[0], given.get("dim")):
+            raise UnspecifiedError(f"{name} may order equal elements in any way")
         positional = [given.pop(parameter.name) for parameter, _ in parameters if not parameter.kwarg_only]
         result = operator(*positional, **given)
+        # It may hold anything, and torch-mlir makes that zeros.
+        if packet.startswith(("empty", "new_empty")):
+            result.zero_()
         results = list(result) if len(op.results) > 1 else [result][: len(op.results)]
         return [self.checked(name, value, str(stated.type)) for value, stated in zip(results, op.results)]
 
