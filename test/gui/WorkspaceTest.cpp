@@ -175,7 +175,7 @@ TEST_F(Views, ASmallGraphIsLaidOutByDotUnlessThatIsMissingOrNotWanted) {
   choose("lay out in layers");
   EXPECT_EQ(canvas().slice()->engine, "layered");
   ScopedVariable path("PATH", "/nowhere");
-  choose("lay out by size");
+  choose("lay out by graphviz");
   EXPECT_EQ(canvas().slice()->engine, "layered");
   EXPECT_THAT(graph().findChild<QLabel *>("notice")->text().toStdString(), HasSubstr("dot is not on PATH"));
 }

@@ -159,6 +159,7 @@ void GraphPanel::showStep() {
     chosen.toggled.clear();
     chosen.toggledParts.clear();
     preparing->cancel();
+    drawings.reset();
     pinnedFunction.clear();
     focusKind = FocusKind::None;
     notice->hide();
@@ -192,55 +193,32 @@ void GraphPanel::rebuild(Target target) {
     functions->setCurrentIndex(functions->findText(
         functionName(session.navigation.shown()->snapshotOf(chosen.function), chosen.function.op)));
   chosen.selected = session.navigation.selection();
-  preparing->cancel();
+  if (!drawings || drawings->analysis != session.run.analysis())
+    drawings = std::make_shared<Drawings>(session.run.analysis());
   lane->start(
-      [step = session.navigation.shown(), analysis = session.run.analysis(), options = chosen,
-       engine = engine, kind = focusKind, hops = hops, selection = session.navigation.selection(),
-       target](const std::stop_token &stop) {
-        GraphOptions all = groupedByModel(options, *analysis);
-        all.focus = focusOn(*analysis, *step->diff, kind, selection, hops, stop);
+      [step = session.navigation.shown(), drawings = drawings, options = chosen, engine = engine,
+       kind = focusKind, hops = hops, target](const std::stop_token &stop) {
+        GraphOptions all = options;
+        all.focus = focusOn(*drawings->analysis, *step->diff, kind, options.selected, hops, stop);
+        std::shared_ptr<const Drawing> drawing = drawings->of(*step->diff, all, engine, stop);
         Picture fresh{.step = step,
-                      .graph = std::make_shared<const Graph>(buildGraph(*step->diff, all)),
-                      .narrowing = all.focus};
-        if (fresh.graph->nodes.empty())
-          return fresh;
-        throwIfStopped(stop);
-        fresh.focus = focusOf(*fresh.graph, target.op);
-        GraphSlice slice = sliceOf(*fresh.graph);
-        fresh.notice = layOut(slice, engine, stop);
-        fresh.slice = std::make_shared<const GraphSlice>(std::move(slice));
+                      .graph = {drawing, &drawing->graph},
+                      .narrowing = all.focus,
+                      .notice = drawing->notice};
+        if (!drawing->graph.nodes.empty()) {
+          fresh.focus = focusOf(drawing->graph, target.op);
+          fresh.slice = {drawing, &drawing->slice};
+        }
         return fresh;
       },
       [this, target](Picture fresh) {
         present(std::move(fresh), target);
-        prepareNeighbours();
+        if (!session.run.isRunning())
+          preparing->start([drawings = drawings, step = shownStep(), options = chosen,
+                            engine = engine](const std::stop_token &stop, const JobLane::Post &) {
+            drawings->prepareAround(step, options, engine, stop);
+          });
       });
-}
-
-/// Dot's answers are kept, so a step to a neighbour need not wait for one.
-void GraphPanel::prepareNeighbours() {
-  if (!picture->slice || picture->slice->engine != layoutNames[size_t(LayoutChoice::Dot)] ||
-      session.run.isRunning())
-    return;
-  preparing->start([analysis = session.run.analysis(), here = picture->step->diff->to, engine = engine,
-                    options = GraphOptions{.mode = chosen.mode,
-                                           .folding = chosen.folding,
-                                           .toggledParts = chosen.toggledParts}](const std::stop_token &stop,
-                                                                                 const JobLane::Post &) {
-    const std::vector<Step> &all = analysis->trace().steps;
-    for (int direction : {1, -1}) {
-      int step = here + direction;
-      while (step > 0 && step < all.size() && (!all[step].changed || all[step].parent != all[here].parent))
-        step += direction;
-      if (step < 0 || step >= all.size())
-        continue;
-      StepDiffPtr diff = analysis->diff(step, stop);
-      GraphOptions likely = groupedByModel(options, *analysis);
-      likely.function = chooseFunction(*diff, {}, likely.input.get());
-      if (GraphSlice slice = sliceOf(buildGraph(*diff, likely)); slice.nodes.size() <= mostNodesForDot)
-        layOut(slice, engine, stop);
-    }
-  });
 }
 
 std::map<int, QPointF> GraphPanel::placesInSight(const Picture &fresh) const {
@@ -272,7 +250,7 @@ std::map<int, QPointF> GraphPanel::placesInSight(const Picture &fresh) const {
 void GraphPanel::present(Picture fresh, const Target &target) {
   std::map<int, QPointF> places = placesInSight(fresh);
   bool wasOverview = picture && picture->slice && view->zoom() < overviewScale,
-       wasWhole = view->minimapRect().isEmpty();
+       wasWhole = view->minimapRect().isEmpty(), wasFramed = view->isFramed();
   chosen.focus = fresh.narrowing;
   if (!picture || picture->graph != fresh.graph)
     pickedNode = none;
@@ -299,13 +277,23 @@ void GraphPanel::present(Picture fresh, const Target &target) {
   bool keepsOverview = target.followsView && wasOverview && wasWhole;
   if (!keepsOverview && target.keptAt && picture->graph->nodeOf(target.op) != none)
     view->pin(picture->focus, *target.keptAt);
-  else if (!keepsOverview && target.followsView && !target.op && !view->isFramed() && anchor != places.end())
+  else if (!keepsOverview && target.followsView && !target.op && anchor != places.end() &&
+           !(wasFramed && wouldMissChange(anchor->first, anchor->second)))
     view->pin(anchor->first, anchor->second);
   else if (keepsOverview || (!target.op && readsBestAsWhole(*picture->slice)))
     view->fit();
   else
     view->frame(picture->focus);
   view->glideFrom(places);
+}
+
+/// With the node at that point: whether the step changed something, and none of it would be in sight.
+bool GraphPanel::wouldMissChange(int node, QPointF point) const {
+  QRectF sight = view->sight().translated(view->nodeRect(node).center() - point);
+  auto changed = picture->graph->nodes | std::views::filter(&GraphNode::hasChanged);
+  return !changed.empty() && std::ranges::none_of(changed, [&](const GraphNode &one) {
+    return sight.intersects(view->nodeRect(one.id));
+  });
 }
 
 void GraphPanel::highlight() {

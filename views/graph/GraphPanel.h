@@ -4,6 +4,7 @@
 #include "passes/graph/LayOut.h"
 #include "views/common/FindBar.h"
 #include "views/common/Panel.h"
+#include "views/graph/Drawings.h"
 #include "views/graph/GraphCanvas.h"
 #include "views/session/Session.h"
 
@@ -63,12 +64,13 @@ private:
   void present(Picture fresh, const Target &target);
   /// By node of `fresh`: where in the widget the node is now that it was, or became. Only those in sight.
   std::map<int, QPointF> placesInSight(const Picture &fresh) const;
+  bool wouldMissChange(int node, QPointF point) const;
   void followSelection();
   void highlight();
   void goToNode(int id);
   void toggleFold(int node);
   void togglePart(const std::string &key, OpRef op);
-  void prepareNeighbours();
+
   std::optional<QPointF> placeOfSelection() const;
   FindBar::Result search(const QString &text, int direction);
 
@@ -82,6 +84,7 @@ private:
   QButtonGroup *modes;
   GraphOptions chosen{.folding = ModelFolding::Copies};
   LayoutChoice engine = LayoutChoice::Auto;
+  std::shared_ptr<Drawings> drawings;
   std::unique_ptr<Picture> picture;
   FocusKind focusKind = FocusKind::None;
   int hops = 0;

@@ -38,7 +38,7 @@ enum class Arrangement { Failure, Graph, Text };
 
 /// Of the steps, the middle and the side; and of the graph and the text below it.
 struct Shares {
-  QList<int> columns{17, 54, 29}, middle{58, 42};
+  QList<int> columns{18, 53, 29}, middle{58, 42};
 };
 
 class Workspace : public QMainWindow {
