@@ -88,6 +88,16 @@ TEST_F(Views, AreMaximizedClosedFloatedAndReset) {
   EXPECT_EQ(window->size(), QSize(1280, 720));
 }
 
+TEST_F(Views, OneThatFloatsIsPaintedAfterARestart) {
+  openExample("attention");
+  workspace().toggleFloating(View::Text);
+  settle();
+  ASSERT_TRUE(window->close());
+  openExample("attention");
+  EXPECT_TRUE(workspace().dockOf(View::Text).isFloating());
+  EXPECT_TRUE(text().isVisible() && text().updatesEnabled());
+}
+
 TEST_F(Views, TakeTheSharesThatTheFirstReleaseSaved) {
   QSettings().setValue(
       "layout/columns",

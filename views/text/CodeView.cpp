@@ -172,7 +172,10 @@ int CodeView::entryOf(int row, Side side) const {
 }
 
 std::optional<CodeView::Side> CodeView::sideIn(const CodeEntry &entry, Side pane) const {
-  Side side = hasTwoPanes ? pane : entry.kind == CodeEntry::Before ? Left : Right;
+  // The names of an earlier step's value are those of its own lines.
+  bool isEarlier = entry.kind == CodeEntry::Before ||
+                   (entry.kind == CodeEntry::Both && valueLines.contains({Left, rows[entry.row].before}));
+  Side side = hasTwoPanes ? pane : isEarlier ? Left : Right;
   return entry.kind == CodeEntry::Fold || lineAt(entry.row, side) == 0 ? std::nullopt : std::optional(side);
 }
 

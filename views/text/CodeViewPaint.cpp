@@ -74,7 +74,8 @@ void CodeView::paintLine(QPainter &painter, int row, Side side, QRect box) const
   double baseline = scaled(13);
   LineStatus status = side == Left ? rows[row].beforeStatus : rows[row].afterStatus;
   // In one column the sign must say which of the two a line is.
-  bool isEarlierForm = !hasTwoPanes && side == Left && status != LineStatus::Removed;
+  bool isEarlierForm =
+      !hasTwoPanes && side == Left && status != LineStatus::Removed && status != LineStatus::Same;
   bool selected = isSelected(side, line), faulty = side == fault.side && line == fault.first;
   painter.fillRect(box, faulty                                   ? colours.removed.fill
                         : selected && status == LineStatus::Same ? colours.accent.fill

@@ -13,6 +13,7 @@ TextPanel::TextPanel(Session &session)
     : Panel("Text"), session(session), text(new CodeView("Text")), hint(new ElidedLabel), uses(new QWidget) {
   hint->setAccessibleName("Value");
   header->setSpacing(2);
+  title->setContentsMargins(0, 0, 8, 0);
   header->addWidget(uses);
   header->addWidget(hint, 1);
   auto *arrows = new QHBoxLayout(uses);

@@ -164,8 +164,8 @@ void Workspace::toggleFloating(View view) {
   endMaximizing();
   QDockWidget &dock = dockOf(view);
   dock.setFloating(!dock.isFloating());
-  if (dock.isFloating())
-    dock.resize(dock.size().expandedTo(size() / 2));
+  if (constexpr int aside = 48; dock.isFloating())
+    dock.setGeometry({dock.pos() + QPoint(aside, -aside), dock.size().expandedTo(size() / 2)});
   showView(view);
 }
 
@@ -238,6 +238,9 @@ bool Workspace::eventFilter(QObject *watched, QEvent *event) {
         this,
         [this] {
           isBehind = false;
+          // One that floats up while its page is being turned would never be painted again.
+          for (const Place &place : places | std::views::values)
+            place.dock->setUpdatesEnabled(true);
           followDocks();
         },
         Qt::QueuedConnection);
