@@ -42,7 +42,7 @@ public:
 
 private:
   void pairAll(Span earlier, Span later) {
-        if (earlier.size() != later.size())
+    if (earlier.size() != later.size())
       return;
     std::vector<ValueId> reordered = findReordering(earlier, later);
     for (int i = 0; i < earlier.size(); ++i)
@@ -57,7 +57,8 @@ private:
       std::string_view was = before.values[old].type, is = after.values[now].type;
       return was == is || diffTypes(was, is).verdict != TypeVerdict::Conflict;
     };
-    if (earlier.size() < 2 || earlier.size() > mostValues || std::ranges::equal(earlier.ids(), later.ids(), fits))
+    if (earlier.size() < 2 || earlier.size() > mostValues ||
+        std::ranges::equal(earlier.ids(), later.ids(), fits))
       return {};
     std::vector<ValueId> left(earlier.ids().begin(), earlier.ids().end()), order;
     for (ValueId now : later.ids()) {

@@ -90,7 +90,7 @@ private:
       isHidden[frame] = frame != drawn;
       for (size_t i = 0; i < members[frame].size(); ++i) {
         shownAs[members[frame][i]] = members[drawn][i];
-        copyOfNode[members[frame][i]].push_back({run[0], frame});
+        copyOfNode[members[frame][i]].emplace_back(run[0], frame);
       }
     }
     GraphCluster &frame = graph.clusters[drawn];

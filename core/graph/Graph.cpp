@@ -209,8 +209,9 @@ OpRef chooseFunction(const StepDiff &diff, OpRef focus, const Snapshot *input) {
       return {focus.step, around};
   std::vector<OpId> functions = functionsOf(*diff.after);
   std::set<std::string_view> written;
-  for (OpId function : input ? functionsOf(*input) : std::vector<OpId>())
-    written.insert(input->ops[function].symbol);
+  if (input)
+    for (OpId function : functionsOf(*input))
+      written.insert(input->ops[function].symbol);
   auto interest = [&](OpId function) {
     Span ops{function, diff.after->ops[function].end};
     bool changed = std::ranges::any_of(ops.ids(), [&](OpId op) { return diff.changeOfAfter[op] != none; });

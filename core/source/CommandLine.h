@@ -23,7 +23,8 @@ std::vector<std::string> environmentWords(const std::vector<std::string> &enviro
 /// A file's name such that no tool takes it for a flag or a response file, and no reader for a value.
 std::string asArgument(std::string_view path);
 
-/// For the names of files that are made from it: `model` for `a/model.mlir`, and for what `model.py` compiled.
+/// For the names of files that are made from it: `model` for `a/model.mlir`, and for what `model.py`
+/// compiled.
 std::string stemOfInput(const Recipe &recipe);
 
 /// Whether text that could be either is a command, and not a pipeline.

@@ -99,6 +99,7 @@ public:
       : framework(std::move(framework)), results(signature.results), stop(std::move(stop)) {
     folder.add("step.mlir", ir);
     std::vector<bool> scalars;
+    scalars.reserve(signature.arguments.size());
     for (const Port &port : signature.arguments)
       scalars.push_back(port.kind == Port::Scalar);
     for (Port &port : results)

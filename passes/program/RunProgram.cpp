@@ -34,9 +34,10 @@ public:
   Compilations run() {
     std::vector<std::string> words = stage.flags;
     words.push_back(stage.tool.ends_with(".py") ? stage.tool : "");
+    std::error_code missing;
     for (std::string_view word : words)
-      if (std::error_code missing; fs::is_regular_file(word = word.substr(0, word.find("::")), missing))
-        found.files.push_back(fs::absolute(word));
+      if (fs::path file = word.substr(0, word.find("::")); fs::is_regular_file(file, missing))
+        found.files.push_back(fs::absolute(file));
     // People do not make their scripts executable.
     if (command.program.empty() && stage.tool.ends_with(".py")) {
       command.program = findTool({.tool = "python3", .environment = stage.environment});

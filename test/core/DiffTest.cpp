@@ -114,8 +114,11 @@ TEST(Types, OfALoopWhoseValuesWereReorderedAreNoConflict) {
   auto loop = [](std::string_view types) {
     return concat("func.func @f() {\n  %0:2 = \"t.loop\"() : () -> (", types, ")\n  return\n}\n");
   };
-  EXPECT_THAT(diffTexts(loop("tensor<2xf32>, tensor<3xf32>"), loop("tensor<3xf32>, tensor<2xf32>"))->types, IsEmpty());
-  EXPECT_EQ(diffTexts(loop("tensor<2xf32>, tensor<3xf32>"), loop("tensor<3xf32>, tensor<3xf32>"))->types.at(0).verdict,
+  EXPECT_THAT(diffTexts(loop("tensor<2xf32>, tensor<3xf32>"), loop("tensor<3xf32>, tensor<2xf32>"))->types,
+              IsEmpty());
+  EXPECT_EQ(diffTexts(loop("tensor<2xf32>, tensor<3xf32>"), loop("tensor<3xf32>, tensor<3xf32>"))
+                ->types.at(0)
+                .verdict,
             TypeVerdict::Conflict);
 }
 
