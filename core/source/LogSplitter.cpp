@@ -5,6 +5,8 @@
 #include "core/support/Text.h"
 #include "core/trace/Wording.h"
 
+#include <cstring>
+
 namespace lowerscope {
 
 /// Past the aliases.
@@ -12,6 +14,14 @@ static std::string_view opIn(std::string_view dump) {
   while (Aliases::findDefinition(dump) != npos)
     takeLine(dump);
   return dump;
+}
+
+/// It is asked of every dump, and `find` is slow on a needle that starts with a space.
+static bool hasInnerModule(std::string_view dump) {
+  return std::ranges::any_of(std::array{std::string("  module "), concat("  ", usualTopOp)},
+                             [&](const std::string &start) {
+                               return memmem(dump.data(), dump.size(), start.data(), start.size()) != nullptr;
+                             });
 }
 
 /// The name of a module's first op.
@@ -125,7 +135,7 @@ void LogSplitter::add(Dump &dump) {
   if (hasFailedPass || (isModule(op) && dump.scope.name.empty()))
     parts.back().compilation.ending = hasFailedPass ? Ending::Failed : Ending::Finished;
 
-  if (isModule(op) && containsAny(dump.body, {"  module ", concat("  ", usualTopOp)}))
+  if (isModule(op) && hasInnerModule(dump.body))
     lastWithInnerModules = dump.body;
   if (isModule(op) && !isModule(firstOp))
     lastOfFirstOp = dump.body;
