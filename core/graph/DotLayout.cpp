@@ -131,10 +131,6 @@ void faceLikeTheText(GraphSlice &slice) {
 
 } // namespace
 
-bool leadsUpwards(const GraphSlice &slice, const GraphEdge &edge) {
-  return edge.from > edge.to && slice.nodes[edge.from].kind != NodeKind::Stub;
-}
-
 std::string dotOfGeometry(const GraphSlice &slice) {
   std::string out = concat("digraph{nodesep=", inches(nodeGap), ";ranksep=0.3;",
                            R"(node[shape=box,fixedsize=true,label=""];edge[arrowsize=0.7];)");

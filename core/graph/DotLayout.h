@@ -10,7 +10,4 @@ std::string dotOfGeometry(const GraphSlice &slice);
 /// From what `dot -Tjson0` makes of that. Throws UserError, and then leaves the slice as it was.
 void readDotPlaces(std::string_view json, GraphSlice &slice);
 
-/// Whether dot should take the edge from its end to its start, so that ranks follow the text.
-bool leadsUpwards(const GraphSlice &slice, const GraphEdge &edge);
-
 } // namespace lowerscope

@@ -102,11 +102,9 @@ private:
 
   /// Decides which edges are drawn upwards, and cuts each into a wire for every level that it passes through.
   void orient() {
-    auto isBackwards = [&](const GraphEdge &edge) {
-      return edge.from > edge.to && slice.nodes[edge.from].kind != NodeKind::Stub;
-    };
+
     for (const GraphEdge &edge : slice.edges)
-      if (auto [from, to] = placesOf(edge.from, edge.to); edge.from != edge.to && !isBackwards(edge))
+      if (auto [from, to] = placesOf(edge.from, edge.to); edge.from != edge.to && !leadsUpwards(slice, edge))
         level(from.back().cluster).layers.wires.push_back({.from = from.back().item, .to = to.back().item});
     sequences.reserve(levels.size());
     for (Level &each : levels) {

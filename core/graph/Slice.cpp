@@ -118,6 +118,10 @@ int GraphSlice::find(int id) const {
   return found == nodes.end() ? none : found - nodes.begin();
 }
 
+bool leadsUpwards(const GraphSlice &slice, const GraphEdge &edge) {
+  return edge.from > edge.to && slice.nodes[edge.from].kind != NodeKind::Stub;
+}
+
 std::vector<Span> cutIntoSlices(const Graph &graph) {
   int count = graph.nodes.size();
   // crossing[i] is the cost of a cut before node i.

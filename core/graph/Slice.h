@@ -18,6 +18,9 @@ struct GraphSlice {
   int find(int id) const;
 };
 
+/// Whether it goes against the text. Rows follow the text, so an engine takes it from its end to its start.
+bool leadsUpwards(const GraphSlice &slice, const GraphEdge &edge);
+
 /// Consecutive ranges of nodes, cut where few edges cross.
 std::vector<Span> cutIntoSlices(const Graph &graph);
 

@@ -87,6 +87,18 @@ QToolButton *smallButton(const QString &text, const QString &tip) {
   return button;
 }
 
+void addArrows(QWidget &holder, const QString &backTip, const QString &forwardTip,
+               const std::function<void(int)> &move) {
+  auto *row = new QHBoxLayout(&holder);
+  row->setContentsMargins(0, 0, 0, 0);
+  row->setSpacing(0);
+  for (int direction : {-1, 1}) {
+    QToolButton *button = direction < 0 ? smallButton("‹", backTip) : smallButton("›", forwardTip);
+    QObject::connect(button, &QToolButton::clicked, &holder, [move, direction] { move(direction); });
+    row->addWidget(button);
+  }
+}
+
 QString plainTip(const QString &text) {
   return "<p style='white-space:pre-wrap'>" + text.toHtmlEscaped() + "</p>";
 }

@@ -49,6 +49,9 @@ private:
 QWidget *dialogButtons(QDialog &dialog, const QString &acceptText);
 
 QToolButton *smallButton(const QString &text, const QString &tip);
+/// Fills `holder` with a button for each direction, -1 and 1.
+void addArrows(QWidget &holder, const QString &backTip, const QString &forwardTip,
+               const std::function<void(int)> &move);
 
 /// Text for a tooltip, which Qt would otherwise read as markup if it looked like that.
 QString plainTip(const QString &text);

@@ -17,17 +17,9 @@ FindingsPanel::FindingsPanel(Session &session)
       reduction(new ReduceBox(session)) {
   header->addStretch();
   header->addWidget(tally);
-  auto *arrows = new QHBoxLayout(pager);
-  arrows->setContentsMargins(0, 0, 0, 0);
-  arrows->setSpacing(0);
-  for (int direction : {-1, 1}) {
-    QToolButton *button =
-        direction < 0 ? smallButton("‹", "Previous finding (Shift+E)") : smallButton("›", "Next finding (E)");
-    connect(button, &QToolButton::clicked, this, [this, direction] {
-      this->session.findings.goToFinding(this->session.findings.findingIndex() + direction);
-    });
-    arrows->addWidget(button);
-  }
+  addArrows(*pager, "Previous finding (Shift+E)", "Next finding (E)", [this](int direction) {
+    this->session.findings.goToFinding(this->session.findings.findingIndex() + direction);
+  });
   header->addWidget(pager);
 
   auto *reduceButton = new QPushButton("Reduce"), *exportButton = new QPushButton("Export…"),

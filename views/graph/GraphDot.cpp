@@ -1,6 +1,5 @@
 #include "views/graph/GraphDot.h"
 
-#include "core/graph/DotLayout.h"
 #include "views/graph/GraphPainter.h"
 
 namespace lowerscope {

@@ -16,15 +16,8 @@ TextPanel::TextPanel(Session &session)
   title->setContentsMargins(0, 0, 8, 0);
   header->addWidget(uses);
   header->addWidget(hint, 1);
-  auto *arrows = new QHBoxLayout(uses);
-  arrows->setContentsMargins(0, 0, 0, 0);
-  arrows->setSpacing(0);
-  for (int direction : {-1, 1}) {
-    QToolButton *button =
-        direction < 0 ? smallButton("‹", "Previous use (Shift+V)") : smallButton("›", "Next use (V)");
-    connect(button, &QToolButton::clicked, this, [this, direction] { goToNextUse(direction); });
-    arrows->addWidget(button);
-  }
+  addArrows(*uses, "Previous use (Shift+V)", "Next use (V)",
+            [this](int direction) { goToNextUse(direction); });
   using Style = CodeView::Style;
   addSwitch("Side by Side", "Or else in one column",
             [](Style &style, bool on) { style.arrangement = on ? Style::SideBySide : Style::Unified; });
