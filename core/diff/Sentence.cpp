@@ -11,7 +11,19 @@ namespace lowerscope {
 namespace {
 
 /// What happened to ops, the most telling first.
-enum class Verb { Became, Fused, Rewritten, Merged, Removed, Added, Retyped, Reweighted, Changed, Moved };
+enum class Verb {
+  Became,
+  Fused,
+  Rewritten,
+  Merged,
+  Removed,
+  Added,
+  Retyped,
+  Fed,
+  Reweighted,
+  Changed,
+  Moved
+};
 
 /// Changes that one clause can tell.
 struct Group {
@@ -95,7 +107,8 @@ Group groupOfRewrite(const StepDiff &diff, const OpChange &change) {
   return group;
 }
 
-std::optional<Group> groupOf(const StepDiff &diff, const OpChange &change, const std::set<OpId> &retyped) {
+std::optional<Group> groupOf(const StepDiff &diff, const OpChange &change,
+                             const std::map<OpId, Verb> &retyped) {
   if (change.status == ChangeStatus::Rewritten && !change.before.empty() && !change.after.empty())
     return groupOfRewrite(diff, change);
   bool isGone = change.after.empty();
@@ -111,7 +124,7 @@ std::optional<Group> groupOf(const StepDiff &diff, const OpChange &change, const
   Verb verb = isGone                                 ? isDuplicate ? Verb::Merged : Verb::Removed
               : change.before.empty()                ? Verb::Added
               : change.status == ChangeStatus::Moved ? Verb::Moved
-              : retyped.contains(op)                 ? Verb::Retyped
+              : retyped.contains(op)                 ? retyped.at(op)
               : hasOtherWeights                      ? Verb::Reweighted
                                                      : Verb::Changed;
   return Group{.verb = verb,
@@ -131,15 +144,15 @@ void absorb(Group &into, const Group &other) {
 
 /// Groups with one fate become one, where naming each kind of op would fill the sentence.
 std::vector<Group> gather(const StepDiff &diff, const std::function<bool(const OpChange &)> &isTold) {
-  std::set<OpId> retyped;
+  std::map<OpId, Verb> retyped;
   for (const TypeChange &change : diff.types)
-    retyped.insert(change.op);
+    retyped.emplace(change.op, Verb::Retyped);
   for (const OpChange &change : diff.changes)
     if (change.status == ChangeStatus::Changed &&
         !std::ranges::equal(diff.before->operands(change.before[0]), diff.after->operands(change.after[0]),
                             [](const Operand &a, const Operand &b) { return a.type == b.type; }) &&
         diff.before->operands(change.before[0]).size() == diff.after->operands(change.after[0]).size())
-      retyped.insert(change.after[0]);
+      retyped.emplace(change.after[0], Verb::Fed);
   std::map<std::tuple<bool, Verb, std::string_view>, std::map<std::string_view, Group>> byFate;
   for (const OpChange &change : diff.changes) {
     if (std::optional<Group> one =
@@ -197,6 +210,7 @@ std::string clauseOf(const Group &group) {
                                   "% removed",
                                   "% added",
                                   "changed types",
+                                  "got operands of other types",
                                   "got other weights",
                                   "changed operands or attributes",
                                   "moved"};

@@ -7,6 +7,7 @@
 #include "passes/execute/Investigation.h"
 #include "passes/execute/ModuleCheck.h"
 
+#include <future>
 #include <numeric>
 #include <thread>
 
@@ -184,19 +185,33 @@ void Investigation::markTheRest() {
   std::ranges::copy_if(chain | std::views::reverse, std::back_inserter(rest),
                        [&](int step) { return !tried[step]; });
   size_t atOnce = std::clamp<size_t>(std::thread::hardware_concurrency(), 2, 8);
+  auto batchAt = [&](size_t done) {
+    return std::span<const int>(rest)
+        .subspan(std::min(done, rest.size()))
+        .first(std::min(atOnce, rest.size() - std::min(done, rest.size())));
+  };
+  auto lower = [&](std::span<const int> some) {
+    std::vector<StepText> texts;
+    for (int step : some)
+      texts.push_back(programOf(step).text);
+    return std::async(std::launch::async, [this, texts = std::move(texts)] {
+      forEachInParallel(texts.size(), [&](size_t i) {
+        return routes.lower(texts[i], Route::Plain, execution.spec.signature.entry, {}, stop) != nullptr;
+      });
+    });
+  };
+  std::future<void> lowered;
   for (size_t done = 0; done < rest.size(); done += atOnce) {
-    std::span<const int> some = std::span(rest).subspan(done, std::min(atOnce, rest.size() - done));
+    std::span<const int> some = batchAt(done);
     if (secondsLeft() < stepCost * double(some.size())) {
       for (int step : some)
         note(step, {.plain = {.message = "--budget left no time"}});
       continue;
     }
-    std::vector<const StepText *> texts;
-    for (int step : some)
-      texts.push_back(&programOf(step).text);
-    forEachInParallel(some.size(), [&](size_t i) {
-      return routes.lower(*texts[i], Route::Plain, execution.spec.signature.entry, {}, stop) != nullptr;
-    });
+    (lowered.valid() ? std::move(lowered) : lower(some)).get();
+    // The next ones are lowered while these run, unless memory is scarce.
+    if (!sample.isHeavy)
+      lowered = lower(batchAt(done + atOnce));
     for (int step : some)
       programOf(step).prepare(sample.isHeavy ? Instrumentation::None : Instrumentation::Checks);
     for (int step : some) {

@@ -19,8 +19,8 @@ Graph graphOf(const Analysis &run, int step, GraphOptions options = {}) {
 TEST_F(Graphviz, DotReadsTheExportOfEveryCase) {
   for (const auto &entry : std::filesystem::directory_iterator(testFile("cases")))
     if (entry.is_directory()) {
-      // Dot takes minutes on a whole model.
-      sh(concat("lowerscope export --format dot --pass-timeout 5 --part 1 -o case.dot ",
+
+      sh(concat("lowerscope export --format dot --pass-timeout 5 -o case.dot ",
                 shellCommand(sourceOf(entry.path().filename()))));
       EXPECT_THAT(sh("dot -Tsvg case.dot"),
                   testing::AllOf(HasSubstr("class=\"node\""), Not(HasSubstr("Warning"))))

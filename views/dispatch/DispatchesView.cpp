@@ -36,8 +36,10 @@ DispatchesView::DispatchesView(Session &session)
   list->setRootIsDecorated(false);
 
   list->setColumnCount(3);
-  list->header()->resizeSection(0, scaled(230));
-  list->header()->resizeSection(1, scaled(80));
+  list->header()->setSectionResizeMode(QHeaderView::Stretch);
+  list->header()->setSectionResizeMode(1, QHeaderView::ResizeToContents);
+  list->header()->setStretchLastSection(false);
+  list->header()->setMinimumSectionSize(0);
   addWidget(list);
   addWidget(page);
   setSizes({5800, 4200});
@@ -63,6 +65,17 @@ DispatchesView::DispatchesView(Session &session)
 
 void DispatchesView::showEvent(QShowEvent *) {
   load();
+}
+
+void DispatchesView::resizeEvent(QResizeEvent *event) {
+  QSplitter::resizeEvent(event);
+  fitColumns();
+}
+
+/// Where the list is narrow it has the names alone. The page beside it has the rest.
+void DispatchesView::fitColumns() {
+  for (int column : {1, 2})
+    list->setColumnHidden(column, list->width() < scaled(520));
 }
 
 void DispatchesView::load() {
@@ -93,6 +106,7 @@ void DispatchesView::load() {
               item->setToolTip(column++, plainTip(qstr(whole)));
           }
           list->setCurrentItem(list->topLevelItem(0));
+          fitColumns();
           followSelection();
         });
   page->refresh();

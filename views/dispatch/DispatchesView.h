@@ -17,9 +17,11 @@ public:
 
 protected:
   void showEvent(QShowEvent *) override;
+  void resizeEvent(QResizeEvent *event) override;
 
 private:
   void load();
+  void fitColumns();
   void followSelection();
   void toggle();
   QString compose() const;

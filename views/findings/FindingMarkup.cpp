@@ -20,13 +20,13 @@ QString composeTable(const Table &table) {
     for (int column = 1; column < row.cells.size() && row.cells.size() > 3; ++column)
       if (displayWidth(row.cells[column]) > widest)
         std::tie(longColumn, widest) = std::pair(column, displayWidth(row.cells[column]));
-  bool stacks = longColumn != none, wraps = table.header.size() <= 3;
+  bool stacks = longColumn != none;
   QString markup =
       "<table width='100%' cellspacing='0' cellpadding='3' style='margin-top:4px; margin-bottom:4px'><tr>";
   for (int column = 0; column < table.header.size(); ++column)
     if (column != longColumn)
       markup += "<td style='font-weight:600; font-size:" + QString::number(scaled(12)) +
-                "px; white-space:pre; border-bottom:1px solid " + theme().border.name() + "'>" +
+                "px; border-bottom:1px solid " + theme().border.name() + "'>" +
                 html::muted(table.header[column]) + "</td>";
   markup += "</tr>";
   for (const TableRow &row : table.rows) {
@@ -40,8 +40,9 @@ QString composeTable(const Table &table) {
     markup += start;
     for (int column = 0; column < row.cells.size(); ++column)
       if (column != longColumn)
-        markup += (wraps && displayWidth(row.cells[column]) > widestInline ? "<td>"
-                                                                           : "<td style='white-space:pre'>") +
+        markup += (displayWidth(row.cells[column]) > widestInline / 2 && column > 0
+                       ? "<td>"
+                       : "<td style='white-space:pre'>") +
                   content(column) + "</td>";
     if (stacks)
       markup += "</tr>" + start +

@@ -78,7 +78,8 @@ void FindingsPanel::refresh() {
   if (finding != lastFinding)
     showsMessage = finding && finding->explanation.kind == FindingKind::Crash;
   lastFinding = finding;
-  tally->setText(!finding || session.run.trace()->isComparison ? ""
+  tally->setText(!session.findings.report() || session.run.trace()->isComparison ? ""
+                 : !finding                                                      ? "none"
                  : count == 1 ? finding->severity == Severity::Error ? "1 error" : "1 warning"
                               : QString("%1 of %2").arg(session.findings.findingIndex() + 1).arg(count));
   pager->setVisible(count > 1);

@@ -2,7 +2,10 @@
 
 #include <QApplication>
 #include <QMouseEvent>
+#include <QScopedValueRollback>
+#include <QToolTip>
 
+#include "views/common/Panel.h"
 #include "views/graph/GraphOverview.h"
 
 namespace lowerscope {
@@ -61,6 +64,10 @@ bool GraphCanvas::event(QEvent *event) {
     return QWidget::event(event);
   auto *help = static_cast<QHelpEvent *>(event);
   emit nodeHovered(nodeAt(help->pos()), help->globalPos());
+  // A title gives way to the edges beside it, and may be cut short.
+  for (const GraphCluster &frame : shown->clusters)
+    if (!frame.label.empty() && toRect(frame.title).contains(toScene(help->pos())))
+      QToolTip::showText(help->globalPos(), plainTip(qstr(frame.label)), this);
   return true;
 }
 
@@ -84,6 +91,7 @@ void GraphCanvas::moveTo(QPointF newOrigin) {
   origin = {std::clamp(newOrigin.x(), std::min(0.0, kept - shown->width * scale), width() - kept),
             std::clamp(newOrigin.y(), std::min(0.0, kept - shown->height * scale), height() - kept)};
   framedNode.reset();
+  isUsersView = true;
   update();
 }
 
@@ -110,10 +118,12 @@ void GraphCanvas::frame(int node) {
             settle(wanted.y(), shown->height * scale, height())});
   }
   framedNode = node;
+  isUsersView = false;
 }
 
-void GraphCanvas::pin(int node, QPointF point) {
+void GraphCanvas::pin(int node, QPointF point, bool isAutomatic) {
   moveTo(origin + point - nodeRect(node).center());
+  isUsersView = !isAutomatic;
 }
 
 void GraphCanvas::reveal(int node) {
@@ -209,7 +219,7 @@ void GraphCanvas::paintEvent(QPaintEvent *) {
 void GraphCanvas::resizeEvent(QResizeEvent *event) {
   if (framedNode)
     frame(*framedNode);
-  else if (shown && event->oldSize().isValid())
+  else if (QScopedValueRollback keep(isUsersView); shown && event->oldSize().isValid())
     moveTo(origin + QPointF(width() - event->oldSize().width(), 0) / 2);
 }
 
@@ -228,6 +238,12 @@ int GraphCanvas::nodeNearest(QPointF point) const {
 }
 
 int GraphCanvas::titleAt(QPointF point) const {
+  for (const PartName &name :
+       scale < overviewScale
+           ? placePartNames(*shown, QTransform(scale, 0, 0, scale, origin.x(), origin.y()), sight(), font())
+           : std::vector<PartName>())
+    if (name.box.contains(point))
+      return name.cluster;
   for (int i = 0; scale >= overviewScale && i < shown->clusters.size(); ++i)
     if (shown->clusters[i].isSource() && toRect(shown->clusters[i].title).contains(toScene(point)))
       return i;

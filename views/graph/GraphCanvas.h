@@ -27,14 +27,14 @@ public:
   /// Scrolls as little as is needed.
   void reveal(int node);
   /// Scrolls so that the node's centre is at this point of the widget.
-  void pin(int node, QPointF point);
+  void pin(int node, QPointF point, bool isAutomatic = false);
   /// Lets these nodes glide to their places, from these points of the widget.
   void glideFrom(const std::map<int, QPointF> &centres);
   void fit();
   void zoomBy(double factor);
 
-  /// Whether the view is still as `frame` chose it.
-  bool isFramed() const { return framedNode.has_value(); }
+  /// Whether the user has panned or zoomed since `frame`, or since an automatic `pin`.
+  bool wasMovedByUser() const { return isUsersView; }
   double zoom() const { return scale; }
   /// In the widget's coordinates.
   QRectF nodeRect(int node) const;
@@ -85,8 +85,9 @@ private:
   mutable QPixmap minimap; ///< Its nodes, which change far less often than the view.
   double scale = 1;
   QPointF origin; ///< Where the slice's top left corner is in the widget.
-  /// The node that the view was framed for, until the user pans or zooms.
+                  /// The node that the view was framed for, until the user pans or zooms.
   std::optional<int> framedNode;
+  bool isUsersView = false;
   enum class Drag { None, Pending, Panning, Minimap } drag = Drag::None;
   QPointF lastMouse;
 };

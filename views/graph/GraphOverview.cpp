@@ -68,14 +68,10 @@ void paintOverview(QPainter &painter, const GraphSlice &slice, const QRectF &vis
          scale);
 }
 
-void paintPartNames(QPainter &painter, const GraphSlice &slice, const QRectF &visible, const Theme &colours) {
-  QTransform toScreen = painter.transform();
-  QRectF screen = toScreen.mapRect(visible);
-  painter.save();
-  painter.resetTransform();
-  QFont font = painter.font();
+std::vector<PartName> placePartNames(const GraphSlice &slice, const QTransform &toScreen,
+                                     const QRectF &screen, QFont font) {
   font.setPixelSize(11);
-  std::vector<QRectF> taken;
+  std::vector<PartName> names;
   // A frame comes after the one around it, so outer names get their place first.
   for (const GraphCluster &cluster : slice.clusters) {
     QRectF box = toScreen.mapRect(toRect(cluster.box)) & screen;
@@ -83,18 +79,27 @@ void paintPartNames(QPainter &painter, const GraphSlice &slice, const QRectF &vi
       continue;
     bool isOuter = cluster.parent == none;
     font.setBold(isOuter);
-    painter.setFont(font);
     QFontMetricsF measure(font);
     QString name = measure.elidedText(qstr(cluster.name), Qt::ElideRight, std::max(box.width(), 52.0));
     QRectF label(0, 0, measure.horizontalAdvance(name) + 6, 14);
     label.moveCenter(
         {box.center().x(), isOuter ? std::max(box.top() - 3, screen.top() + 7) : box.center().y()});
-    if (std::ranges::any_of(taken, [&](const QRectF &other) { return other.intersects(label); }))
-      continue;
-    taken.push_back(label);
-    painter.fillRect(label, faded(colours.panel, 215));
-    painter.setPen(colours.text);
-    painter.drawText(label, Qt::AlignCenter, name);
+    if (std::ranges::none_of(names, [&](const PartName &other) { return other.box.intersects(label); }))
+      names.push_back(
+          {.cluster = int(&cluster - slice.clusters.data()), .box = label, .text = name, .font = font});
+  }
+  return names;
+}
+
+void paintPartNames(QPainter &painter, const GraphSlice &slice, const QRectF &visible, const Theme &colours) {
+  QTransform toScreen = painter.transform();
+  painter.save();
+  painter.resetTransform();
+  painter.setPen(colours.text);
+  for (const PartName &name : placePartNames(slice, toScreen, toScreen.mapRect(visible), painter.font())) {
+    painter.fillRect(name.box, faded(colours.panel, 215));
+    painter.setFont(name.font);
+    painter.drawText(name.box, Qt::AlignCenter, name.text);
   }
   painter.restore();
 }

@@ -13,7 +13,17 @@ inline constexpr double overviewScale = 0.3;
 void paintOverview(QPainter &painter, const GraphSlice &slice, const QRectF &visible, const Theme &colours,
                    const GraphHighlights &highlights);
 
-/// The names alone, which stay for a while as the full picture takes over.
+/// Where the name of one of the model's parts stands on the screen.
+struct PartName {
+  int cluster = none;
+  QRectF box;
+  QString text;
+  QFont font;
+};
+
+/// Those that have room, and do not cover each other.
+std::vector<PartName> placePartNames(const GraphSlice &slice, const QTransform &toScreen,
+                                     const QRectF &screen, QFont font);
 void paintPartNames(QPainter &painter, const GraphSlice &slice, const QRectF &visible, const Theme &colours);
 
 } // namespace lowerscope

@@ -207,10 +207,7 @@ void paintSlice(QPainter &painter, const GraphSlice &slice, const QRectF &visibl
     paintNode(painter, node, i == highlights.selectedNode, isFound(node, highlights), colours);
     painter.translate(-shift);
   }
-  if (constexpr double namesGone = 0.5; scale < namesGone) {
-    painter.setOpacity((namesGone - scale) / (namesGone - overviewScale));
-    paintPartNames(painter, slice, visible, colours);
-  }
+
   painter.setOpacity(1);
 }
 

@@ -33,7 +33,7 @@ GraphPanel::GraphPanel(Session &session)
     : Panel("Graph"), session(session), lane(new JobLane(this)), view(new GraphCanvas),
       finder(new FindBar("Find in graph", view,
                          [this](const QString &text, int direction) { return search(text, direction); })),
-      functions(new QComboBox), steps(new ElidedLabel), sentence(new ElidedLabel(false)),
+      functions(new QComboBox), steps(plainLabel({}, true)), sentence(new ElidedLabel(false)),
       notice(plainLabel()), focusButton(smallButton("Focus", "Show only a part of the graph")),
       modes(new QButtonGroup(this)) {
   buildHeader();
@@ -80,6 +80,7 @@ void GraphPanel::buildHeader() {
   functions->setAccessibleName("Function");
   functions->setSizeAdjustPolicy(QComboBox::AdjustToContents);
   functions->setMaximumWidth(190);
+  functions->setSizePolicy(QSizePolicy::Maximum, QSizePolicy::Fixed);
   functions->setMinimumWidth(70);
   functions->view()->setMinimumWidth(360);
   functions->setStyleSheet("QComboBox { padding: 1px 6px; }");
@@ -92,7 +93,8 @@ void GraphPanel::buildHeader() {
     rebuild({});
   });
   header->addWidget(functions);
-  header->addWidget(steps, 1);
+  header->addWidget(steps);
+  header->addStretch();
 
   focusButton->setMenu(new QMenu("&Focus", this));
   focusButton->setPopupMode(QToolButton::InstantPopup);
@@ -168,7 +170,7 @@ void GraphPanel::showStep() {
   }
   const StepDiff &diff = *session.navigation.shown()->diff;
   steps->setText(diff.from == diff.to ? diff.to == 0 ? "the input" : QString("step %1").arg(diff.to)
-                                      : QString("step %1 → %2").arg(diff.from).arg(diff.to));
+                                      : QString("%1 → %2").arg(diff.from).arg(diff.to));
   for (OpId function : functionsOf(*diff.after))
     if (!servesKernel(*diff.after, function))
       functions->addItem(functionName(*diff.after, function), function);
@@ -250,7 +252,7 @@ std::map<int, QPointF> GraphPanel::placesInSight(const Picture &fresh) const {
 void GraphPanel::present(Picture fresh, const Target &target) {
   std::map<int, QPointF> places = placesInSight(fresh);
   bool wasOverview = picture && picture->slice && view->zoom() < overviewScale,
-       wasWhole = view->minimapRect().isEmpty(), wasFramed = view->isFramed();
+       wasWhole = view->minimapRect().isEmpty(), wasFramed = !view->wasMovedByUser();
   chosen.focus = fresh.narrowing;
   if (!picture || picture->graph != fresh.graph)
     pickedNode = none;
@@ -279,7 +281,7 @@ void GraphPanel::present(Picture fresh, const Target &target) {
     view->pin(picture->focus, *target.keptAt);
   else if (!keepsOverview && target.followsView && !target.op && anchor != places.end() &&
            !(wasFramed && wouldMissChange(anchor->first, anchor->second)))
-    view->pin(anchor->first, anchor->second);
+    view->pin(anchor->first, anchor->second, wasFramed);
   else if (keepsOverview || (!target.op && readsBestAsWhole(*picture->slice)))
     view->fit();
   else

@@ -45,7 +45,16 @@ Session::Session(QObject *parent) : QObject(parent) {
     lastRerun.reset();
     emit rerunCompared();
   });
-  observe(this, &Session::loadDocs, &RunModel::traceAnnounced, &RunModel::trustChanged);
+  // Reading the docs would take a core from the compiler while the first step is waited for.
+  docsDelay.setSingleShot(true);
+  docsDelay.setInterval(500);
+  connect(&docsDelay, &QTimer::timeout, this, &Session::loadDocs);
+  connect(&navigation, &NavigationModel::stepShown, this, [this] {
+    if (navigation.shown() && docsDelay.isActive() && !run.isRunning())
+      loadDocs();
+  });
+  observe(&docsDelay, qOverload<>(&QTimer::start), &RunModel::traceAnnounced, &Session::sourceRootsChanged);
+  observe(this, &Session::loadDocs, &RunModel::trustChanged);
   connect(&run, &RunModel::recipeChanged, this, [this] {
     if (!run.recipeWasRun() && !run.trace()->isComparison)
       earlierRun.reset();
@@ -176,10 +185,10 @@ void Session::returnToEarlierRun() {
 void Session::setSourceRoots(SourceRoots folders) {
   roots = std::move(folders);
   emit sourceRootsChanged();
-  loadDocs();
 }
 
 void Session::loadDocs() {
+  docsDelay.stop();
   reading->start(
       [trace = run.trace() ? run.analysis()->tracePtr() : nullptr,
        folders = roots](const std::stop_token &stop) {

@@ -7,6 +7,7 @@
 #include "core/docs/Reference.h"
 #include "core/source/ModelSource.h"
 #include "views/session/FindingsModel.h"
+#include <QTimer>
 
 namespace lowerscope {
 
@@ -100,6 +101,7 @@ private:
   std::shared_ptr<const Rerun> lastRerun;
   bool checksReruns = false; ///< Results were checked before a run that did not compile.
   SourceRoots roots;
+  QTimer docsDelay;
   std::shared_ptr<const DocIndex> currentDocs = std::make_shared<const DocIndex>();
 };
 

@@ -169,6 +169,8 @@ void StepDelegate::paint(QPainter *painter, const QStyleOptionViewItem &option,
     painter->setFont(font);
     painter->setPen(row.kind == StepRow::NotRun ? colours.faint : colours.muted);
     int room = line.width() - (note.isEmpty() ? 0 : scaled(52));
+    if (row.kind == StepRow::IdleFold && painter->fontMetrics().horizontalAdvance(text) > room)
+      text = QString(row.isOpen ? "▾ %1 unchanged" : "▸ %1 unchanged").arg(row.steps.size());
     painter->drawText(line, Qt::AlignVCenter, painter->fontMetrics().elidedText(text, Qt::ElideMiddle, room));
     painter->setFont(smaller(font));
     painter->drawText(line, Qt::AlignRight | Qt::AlignVCenter, note);

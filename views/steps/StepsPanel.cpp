@@ -96,7 +96,17 @@ void StepsPanel::refresh() {
     list->setCurrentIndex(model->index(current - model->rows().begin()));
   list->setAutoScroll(true);
   list->viewport()->update();
+  int wasHigh = list->height();
   refreshLegend();
+  // The legend may have grown over the current step.
+  body->activate();
+  if (list->height() < wasHigh && !session.run.isRunning())
+    list->scrollTo(list->currentIndex());
+}
+
+void StepsPanel::resizeEvent(QResizeEvent *event) {
+  Panel::resizeEvent(event);
+  list->scrollTo(list->currentIndex());
 }
 
 void StepsPanel::refreshLegend() {

@@ -4,6 +4,7 @@
 #include <QDockWidget>
 #include <QTabBar>
 
+#include <QPainter>
 #include <numeric>
 
 namespace lowerscope {
@@ -219,6 +220,14 @@ QByteArray Workspace::savedLayout() const {
 void Workspace::restoreLayout(const QByteArray &saved) {
   wantedLayout = saved;
   applySizes();
+}
+
+void Workspace::paintEvent(QPaintEvent *event) {
+  QMainWindow::paintEvent(event);
+  if (std::ranges::all_of(places | std::views::values,
+                          [](const Place &place) { return place.dock->isHidden(); }))
+    QPainter(this).drawText(rect(), Qt::AlignCenter,
+                            "Every view is closed. The View menu opens one, or resets the layout.");
 }
 
 bool Workspace::eventFilter(QObject *watched, QEvent *event) {

@@ -75,6 +75,7 @@ protected:
   bool eventFilter(QObject *watched, QEvent *event) override;
   void childEvent(QChildEvent *event) override;
   void showEvent(QShowEvent *) override;
+  void paintEvent(QPaintEvent *event) override;
 
 private:
   struct Place {

@@ -31,8 +31,8 @@ struct Block {
 
 struct State {
   std::map<const char *, Block> blocks;
-  std::array<Block *, 4> recent{};
-  size_t nextRecent = 0;
+  /// By site, the block that it touched last. An op in a loop mostly stays within one.
+  std::array<Block *, 256> recent{};
   /// Freed blocks are kept for a while, so that a use of one can be told.
   std::deque<const char *> quarantine;
   size_t quarantined = 0;
@@ -46,15 +46,17 @@ std::string lineOf(int64_t site) {
 }
 
 Block *find(const char *address) {
-  for (Block *block : state.recent)
-    if (block && block->holds(address))
-      return block;
   auto next = state.blocks.upper_bound(address);
   if (next != state.blocks.begin() && std::prev(next)->second.holds(address))
     --next;
   if (next == state.blocks.end() || !next->second.holds(address))
     return nullptr;
-  return state.recent[state.nextRecent++ % state.recent.size()] = &next->second;
+  return &next->second;
+}
+
+inline Block *findFrom(int64_t site, const char *address) {
+  Block *&last = state.recent[size_t(site) % state.recent.size()];
+  return last && last->holds(address) ? last : last = find(address);
 }
 
 void forget(const char *begin) {
@@ -96,8 +98,8 @@ Block &allocate(size_t bytes, size_t alignment, Block::Kind kind = Block::Heap) 
 }
 
 /// The block's flags for these bytes, or null where none is unwritten.
-char *access(const char *address, size_t bytes, int64_t site, const char *verb) {
-  Block *block = bytes == 0 ? nullptr : find(address);
+char *checkAccess(const char *address, size_t bytes, int64_t site, const char *verb) {
+  Block *block = bytes == 0 ? nullptr : findFrom(site, address);
   if (!block)
     return nullptr;
   if (block->isFreed)
@@ -111,6 +113,14 @@ char *access(const char *address, size_t bytes, int64_t site, const char *verb) 
   return offset + bytes > block->unwritten.size() ? nullptr : block->unwritten.data() + offset;
 }
 
+/// The same. Nearly every access is a right one, to the block that its site touched last.
+inline char *access(const char *address, size_t bytes, int64_t site, const char *verb) {
+  Block *last = state.recent[size_t(site) % state.recent.size()];
+  if (last && !last->isFreed && bytes <= last->size && size_t(address - last->begin) <= last->size - bytes)
+    return last->unwritten.empty() ? nullptr : last->unwritten.data() + (address - last->begin);
+  return checkAccess(address, bytes, site, verb);
+}
+
 /// Many a right program reads such bytes and makes no use of them, so the run goes on.
 void noteUnwritten(const char *address, const char *flags, size_t bytes, int64_t site) {
   if (flags && !state.sawUnwritten && std::memchr(flags, 1, bytes)) {
@@ -120,7 +130,12 @@ void noteUnwritten(const char *address, const char *flags, size_t bytes, int64_t
 }
 
 void onRead(const char *address, size_t bytes, int64_t site) {
-  noteUnwritten(address, access(address, bytes, site, "read"), bytes, site);
+  const char *flags = access(address, bytes, site, "read");
+  // A call of memchr for each float would be most of the cost.
+  if (uint32_t four = 1;
+      flags && bytes == sizeof four && *static_cast<uint32_t *>(std::memcpy(&four, flags, sizeof four)) == 0)
+    return;
+  noteUnwritten(address, flags, bytes, site);
 }
 
 void onWrite(const char *address, size_t bytes, int64_t site) {
