@@ -2,6 +2,7 @@
 
 #include "app/cli/Progress.h"
 #include "core/examine/Examine.h"
+#include "core/patterns/Definitions.h"
 #include "core/report/Json.h"
 #include "core/report/PlainText.h"
 #include "core/source/Compilations.h"
@@ -48,8 +49,8 @@ std::vector<std::string> ExecutionOptions::filesRead() const {
   return files;
 }
 
-Report ExecutionOptions::reportFor(const Invocation &call, const Analysis &analysis) const {
-  Report report = examine(analysis, call.stop);
+Report ExecutionOptions::reportFor(const Invocation &call, const Analysis &analysis, bool isBrief) const {
+  Report report = (isBrief && !analysis.trace().savedResults ? examineBriefly : examine)(analysis, call.stop);
   if (!isAsked && request.entry.empty() && filesRead().empty() && request.shapes.empty())
     return report;
   ExecutionRequest allowed = request;
@@ -107,8 +108,13 @@ void addFailOnFlag(const FlagSet &flags, std::string &failOn) {
       .oneOf({"error", "warning"});
 }
 
-int printReport(const Invocation &call, std::string_view command, const Analysis &analysis,
-                const Report &report, const std::string &failOn) {
+int printReport(const Invocation &call, std::string_view command, const Analysis &analysis, Report report,
+                const std::string &failOn) {
+  std::optional<Definitions> definitions;
+  for (Finding &finding : report.findings)
+    if (!finding.patterns.empty())
+      (definitions ? *definitions : definitions.emplace(call.source.roots(), call.stopUnlessStopped()))
+          .describe(finding.patterns);
   std::cout << (call.json ? reportJson(command, analysis, report) : reportText(analysis, report));
   const Compilations *program = analysis.trace().recipe.compilations.get();
   return report.outcome != Outcome::Ok ||

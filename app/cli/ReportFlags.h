@@ -17,7 +17,7 @@ struct ExecutionOptions {
   void addOptionalFlags(const FlagSet &flags);
   std::vector<std::string> filesRead() const;
   /// What is found by examining the recording, and by running its steps where the flags ask for that.
-  Report reportFor(const Invocation &call, const Analysis &analysis) const;
+  Report reportFor(const Invocation &call, const Analysis &analysis, bool isBrief = false) const;
 };
 
 struct ReductionOptions {
@@ -36,7 +36,7 @@ Analysis recordReduced(const Invocation &call, const ReducedCase &reduced, const
 
 void addFailOnFlag(const FlagSet &flags, std::string &failOn);
 /// Prints the report as `command`, and returns the exit status that `--fail-on` asks for.
-int printReport(const Invocation &call, std::string_view command, const Analysis &analysis,
-                const Report &report, const std::string &failOn = "error");
+int printReport(const Invocation &call, std::string_view command, const Analysis &analysis, Report report,
+                const std::string &failOn = "error");
 
 } // namespace lowerscope

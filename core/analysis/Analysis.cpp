@@ -77,6 +77,7 @@ struct Analysis::Caches {
   Memo<Pair, ReplayedFailure> failures{4, [](const ReplayedFailure &) { return 1; }};
   /// By the pass too: passes that change nothing share their texts, and try other patterns.
   std::map<std::tuple<IrTextPtr, std::string, std::string>, std::shared_ptr<const OpNames>> patterns;
+  std::map<std::tuple<IrTextPtr, std::string, std::string>, std::map<OpId, Decline>> declines;
   std::mutex patternsMutex;
   Memo<IrTextPtr, AliasNamesPtr> aliasNames{256, [](const AliasNamesPtr &) { return 1; }};
   Memo<IrTextPtr, SourceMap> sourceMaps{1, [](const SourceMap &) { return 1; }};
@@ -248,6 +249,24 @@ std::map<int, OpNames> Analysis::knownConversionPatterns() const {
     if (auto found = caches->patterns.find(patternKey(*current, step)); found != caches->patterns.end())
       known[step.number] = *found->second;
   return known;
+}
+
+Decline Analysis::decline(int number, OpId op, bool varies, const std::stop_token &stop) const {
+  const Step &step = current->steps[number];
+  if (std::map<OpId, Decline> known = knownDeclines(number);
+      known.contains(op) && (known[op].wasVaried || !varies))
+    return known[op];
+  Decline answer = replayer && step.before != none && !current->steps[step.before].isMissing
+                       ? replayer->decline(*current, step, op, varies, stop)
+                       : Decline();
+  std::scoped_lock lock(caches->patternsMutex);
+  return caches->declines[patternKey(*current, step)][op] = answer;
+}
+
+std::map<OpId, Decline> Analysis::knownDeclines(int step) const {
+  std::scoped_lock lock(caches->patternsMutex);
+  auto found = caches->declines.find(patternKey(*current, current->steps[step]));
+  return found == caches->declines.end() ? std::map<OpId, Decline>() : found->second;
 }
 
 std::optional<uint64_t> Analysis::weightsHash(const std::stop_token &stop) const {

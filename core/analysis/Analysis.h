@@ -66,6 +66,10 @@ public:
   std::shared_ptr<const OpNames> opsWithConversionPatterns(int step, const std::stop_token &stop) const;
   /// By step, the answers to that so far.
   std::map<int, OpNames> knownConversionPatterns() const;
+  /// As the replayer tells it, for an op of the step before.
+  Decline decline(int step, OpId op, bool varies, const std::stop_token &stop) const;
+  /// By op, the answers to that so far.
+  std::map<OpId, Decline> knownDeclines(int step) const;
   /// Of the input's data that no step holds. 0 where there is none, and nothing where it is not known.
   std::optional<uint64_t> weightsHash(const std::stop_token &stop) const;
 

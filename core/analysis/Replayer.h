@@ -17,6 +17,21 @@ struct Replay {
 
 using OpNames = std::set<std::string>;
 
+/// An op with one thing changed, which a pass then lowers.
+struct NearForm {
+  std::string change;       ///< Such as "with rank 1 in place of rank 0".
+  std::string wrong, right; ///< The piece that differs. Either may be empty.
+};
+
+/// What a pass did with an op that it left as it was.
+struct Decline {
+  bool isLogged = false;             ///< The tool can tell which patterns it tries.
+  std::vector<std::string> patterns; ///< As the compiler spells them, without those that it tries on any op.
+  bool wasVaried = false;            ///< The op was also lowered alone, and in forms near to it.
+  bool lowersAlone = false;
+  std::optional<NearForm> nearest;
+};
+
 /// The part of analysis that needs the compiler. Called from any thread.
 class Replayer {
 public:
@@ -37,6 +52,11 @@ public:
   /// The ops on which the step's pass tries a conversion pattern that is for their dialect alone. None where
   /// the tool cannot tell.
   virtual OpNames opsWithConversionPatterns(const Trace &, const Step &, const std::stop_token &) const {
+    return {};
+  }
+  /// `op` is in the step before. With `varies`, forms near to it are tried too.
+  virtual Decline decline(const Trace &, const Step &, OpId /*op*/, bool /*varies*/,
+                          const std::stop_token &) const {
     return {};
   }
   /// The aliases that the tool prints the step with, or null.

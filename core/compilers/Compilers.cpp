@@ -64,6 +64,8 @@ CompilerInfo readCompiler(const DataFile &file) {
       {"printingFlags", &info.printingFlags},
       {"scriptOps", &info.scriptOps},
       {"scriptPasses", &info.scriptPasses},
+      {"fusionPasses", &info.fusionPasses},
+      {"vectorizationPasses", &info.vectorizationPasses},
       {"targets", &info.targets},
       {"frameworks", &info.frameworks},
       {"wheels", &info.wheels},

@@ -33,13 +33,15 @@ struct CompilerInfo {
   std::vector<std::string> consumers;    ///< Programs that only read a result, at the end of a pipe.
   std::vector<std::string> dialects;     ///< Those that only its tools have.
   std::string signaturePipeline; ///< A named pipeline by which a tool of another name is known as its own.
-  std::vector<std::string> observingFlags; ///< They only report on a run.
-  std::vector<std::string> printingFlags;  ///< They only shape how the result is printed.
-  std::vector<std::string> scriptOps;      ///< Ops of the IR that can run any pass, with options.
-  std::vector<std::string> scriptPasses;   ///< The passes that run such ops.
-  std::vector<std::string> targets;        ///< Words for kinds of machine or output, in the names of passes.
-  std::vector<std::string> frameworks;     ///< Python packages whose files are no part of a model.
-  std::vector<std::string> wheels;         ///< Python packages that hold its programs.
+  std::vector<std::string> observingFlags;      ///< They only report on a run.
+  std::vector<std::string> printingFlags;       ///< They only shape how the result is printed.
+  std::vector<std::string> scriptOps;           ///< Ops of the IR that can run any pass, with options.
+  std::vector<std::string> scriptPasses;        ///< The passes that run such ops.
+  std::vector<std::string> fusionPasses;        ///< They fuse elementwise ops into their users.
+  std::vector<std::string> vectorizationPasses; ///< Ops of a script may be among them.
+  std::vector<std::string> targets;    ///< Words for kinds of machine or output, in the names of passes.
+  std::vector<std::string> frameworks; ///< Python packages whose files are no part of a model.
+  std::vector<std::string> wheels;     ///< Python packages that hold its programs.
   std::map<std::string, std::vector<std::string>> routes; ///< The pipelines and commands that `execute` uses.
   std::vector<Preset> presets;
 

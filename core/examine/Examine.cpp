@@ -4,9 +4,11 @@
 #include "core/execute/RunFinding.h"
 #include "core/explain/Blame.h"
 #include "core/explain/Checks.h"
+#include "core/explain/Declines.h"
 #include "core/explain/FailingOp.h"
 #include "core/explain/Legality.h"
 #include "core/explain/Limits.h"
+#include "core/explain/ScriptBlame.h"
 #include "core/explain/Symptom.h"
 #include "core/reduce/CrashBlame.h"
 #include "core/support/Text.h"
@@ -36,6 +38,26 @@ bool haveOneCause(const Finding &a, const Finding &b) {
   return a.cause->step == b.cause->step &&
          (one.isSameAs(other) ||
           (one.name == other.name && rule(a.explanation.headline) == rule(b.explanation.headline)));
+}
+
+/// A pattern may say what is wrong with an op, and its driver then says that the op was not converted.
+bool joinMessages(std::vector<Finding> &findings, Finding &later) {
+  auto earlier = std::ranges::find_if(findings, [&](const Finding &one) {
+    return later.op != none && one.step == later.step && one.op == later.op &&
+           one.severity == later.severity && one.message != later.message;
+  });
+  if (earlier == findings.end())
+    return false;
+  if (earlier->explanation.kind == FindingKind::Error && later.explanation.kind != FindingKind::Error) {
+    if (later.explanation.isVague)
+      later.explanation.headline = earlier->explanation.headline;
+    std::tie(earlier->explanation, earlier->cause, earlier->related) =
+        std::tie(later.explanation, later.cause, later.related);
+  }
+  earlier->explanation.notes.push_back(concat(
+      "The compiler also says: ", shorten(later.message.substr(0, later.message.find(": %")), 300), '.'));
+  earlier->fullMessage += '\n' + later.fullMessage;
+  return true;
 }
 
 void addOrGroup(std::vector<Finding> &findings, Finding finding) {
@@ -82,6 +104,8 @@ public:
         addOrGroup(report.findings, std::move(finding));
     else if (failed)
       addEarlierFaults();
+    for (Finding &finding : report.findings)
+      completeCause(finding);
     for (const Notice &notice : trace.notices)
       report.findings.push_back(
           {.severity = Severity::Warning,
@@ -123,6 +147,14 @@ private:
       return Outcome::Legalize;
     bool invalid = error.step > 0 && fellBackToGenericForm(analysis, trace.steps[error.step]);
     return invalid ? Outcome::Verifier : Outcome::Error;
+  }
+
+  void completeCause(Finding &finding) const {
+    if (!finding.cause && finding.severity == Severity::Error && finding.step > 0 &&
+        trace.steps[finding.step].status != StepStatus::Done && !trace.steps[finding.step].isInput())
+      finding.cause = blameRefusal(analysis, finding, stop);
+    blameScriptOp(
+        analysis, finding, [&](int step) { return trace.steps[step].status != StepStatus::Done; }, stop);
   }
 
   void addDeath() {
@@ -224,7 +256,11 @@ private:
     if (kind == Outcome::Verifier)
       finding.cause = blameInvalidOp(analysis, finding, stop);
 
-    if (step.isInput() && step.number > 0)
+    if (kind == Outcome::Error && step.status == StepStatus::Failed && !step.isInput())
+      finding.cause = blameRefusal(analysis, finding, stop);
+    if (wording::speaksOfNesting(diagnostic.message))
+      explainNesting(finding, diagnostic);
+    else if (step.isInput() && step.number > 0)
       explainRefusedHandover(analysis, finding, stop);
     else if (wording::speaksOfCheck(diagnostic.message))
       explainFailedCheck(analysis, diagnostic, finding, stop);
@@ -234,6 +270,19 @@ private:
              wording::isAboutOp(diagnostic.message))
       explainSymptom(analysis, diagnostic, finding, stop);
     return finding;
+  }
+
+  /// The pass never started, so it has no step of its own.
+  void explainNesting(Finding &finding, const Diagnostic &diagnostic) const {
+    std::string pass = trace.notRun.empty() ? "A pass" : trace.notRun[0].name;
+    finding.explanation = {
+        .kind = FindingKind::Nesting,
+        .headline = concat(pass, " is nested under ", wording::opNameIn(diagnostic.message),
+                           ", and cannot run on that op."),
+        .advice =
+            concat("A pass runs on the ops that stand around it in the pipeline, as in ", func::functionOp,
+                   '(', pass, "). --suggest, or Find a repair, looks for the right nesting and runs it.")};
+    finding.cause.reset();
   }
 
   /// A pass that ran another says once more that it has failed.
@@ -253,11 +302,13 @@ private:
     for (const Diagnostic &diagnostic : trace.diagnostics) {
       if (diagnostic.severity != severity || (severity == Severity::Error && onlyPassesOn(diagnostic)))
         continue;
-      if (described++ < mostDescribed)
-        addOrGroup(report.findings, describe(diagnostic));
-      else if (auto same = std::ranges::find(report.findings, diagnostic.message, &Finding::message);
-               same != report.findings.end())
+      if (described++ < mostDescribed) {
+        if (Finding finding = describe(diagnostic); !joinMessages(report.findings, finding))
+          addOrGroup(report.findings, std::move(finding));
+      } else if (auto same = std::ranges::find(report.findings, diagnostic.message, &Finding::message);
+                 same != report.findings.end()) {
         ++same->count;
+      }
     }
   }
 
@@ -302,6 +353,14 @@ Report examine(const Analysis &analysis, const std::stop_token &stop) {
 }
 
 Report examineWithoutResults(const Analysis &analysis, const std::stop_token &stop) {
+  constexpr size_t mostAsked = 3; // Each takes a few runs of the tool.
+  Report report = examineBriefly(analysis, stop);
+  for (Finding &finding : report.findings | std::views::take(mostAsked))
+    explainDecline(analysis, finding, stop);
+  return report;
+}
+
+Report examineBriefly(const Analysis &analysis, const std::stop_token &stop) {
   return Examiner(analysis, stop).run();
 }
 

@@ -2,6 +2,7 @@
 
 #include "core/analysis/Ancestry.h"
 #include "core/execute/InputChoice.h"
+#include "core/explain/ScriptBlame.h"
 #include "core/support/Shell.h"
 #include "core/support/Text.h"
 #include <charconv>
@@ -262,8 +263,16 @@ void addResults(Report &report, const Analysis &analysis, std::shared_ptr<const 
                 const std::stop_token &stop) {
   bool compilerFailed = report.outcome != Outcome::Ok && report.outcome != Outcome::Incomplete;
   if (const std::optional<Diagnosis> &diagnosis = execution->diagnosis) {
+    Finding finding = Describer(analysis, *execution, *diagnosis, stop).run();
+    // A script may pass through IR that means something else, and mend it.
+    auto staysWrong = [&](int step) {
+      auto later = std::span(execution->steps).subspan(step, analysis.trace().steps[step].parent - step);
+      return later[0].verdict == Verdict::Differs &&
+             std::ranges::count(later, Verdict::Agrees, &StepResult::verdict) == 0;
+    };
+    blameScriptOp(analysis, finding, staysWrong, stop);
     report.findings.insert(report.findings.begin() + (compilerFailed && !report.findings.empty()),
-                           Describer(analysis, *execution, *diagnosis, stop).run());
+                           std::move(finding));
     bool stops = std::ranges::any_of(execution->steps, [](const StepResult &result) {
       return result.verdict == Verdict::Differs && result.stoppedRun();
     });

@@ -2,6 +2,7 @@
 
 #include "core/explain/Converters.h"
 #include "core/explain/Explainers.h"
+#include "core/ir/Buffers.h"
 #include "core/ir/OpTraits.h"
 #include "core/support/Text.h"
 
@@ -35,8 +36,9 @@ public:
     // The op is as it was, and was handed something else.
     for (size_t i = 0; i < std::min(before.operands(former).size(), after.operands(broken).size()); ++i) {
       const Operand &old = before.operands(former)[i], &now = after.operands(broken)[i];
-      if (OpId definer = before.definer(old.value);
-          definer != none && (old.type != now.type || now.value == none))
+      if (OpId definer = before.definer(old.value); definer != none &&
+                                                    (old.type != now.type || now.value == none) &&
+                                                    !(onlyServes(before, definer) && wasRewritten(broken)))
         return definer;
     }
     if (diff->changeOfAfter[broken] != none)
@@ -51,6 +53,16 @@ public:
   }
 
 private:
+  /// A pass makes such an op anew for the sake of the one that it works on.
+  static bool onlyServes(const Snapshot &snapshot, OpId op) {
+    return isConstant(snapshot.ops[op]) || isAllocation(snapshot.ops[op]) || snapshot.ops[op].is(Trait::Fill);
+  }
+
+  bool wasRewritten(OpId op) const {
+    int change = diff->changeOfAfter[op];
+    return change != none && (diff->changes[change].status != ChangeStatus::Changed || attributesChanged(op));
+  }
+
   std::vector<OpId> usersOf(OpId op) const {
     std::vector<OpId> users;
     for (ValueId result : after.ops[op].results.ids())
@@ -127,15 +139,63 @@ Cause blameInvalidOp(const Analysis &analysis, const Finding &finding, const std
     cause.reason = concat(trace.steps[finding.step].pass, " rewrote the ",
                           analysis.plainSnapshot(before)->ops[op.op].name, " next to the op that fails.");
 
+  return blameHiddenFault(analysis, op, stop).value_or(cause);
+}
+
+std::optional<Cause> blameHiddenFault(const Analysis &analysis, OpRef op, const std::stop_token &stop) {
+  const Trace &trace = analysis.trace();
+  std::optional<Cause> cause;
   while (std::optional<Explanation> fault = op ? hiddenFaultOf(analysis, op, stop) : std::nullopt) {
     while (op.step > 0 && !trace.steps[op.step].changed)
       op.step = trace.steps[op.step].before;
     cause = {.step = op.step,
-             .origin = cause.origin,
+             .origin = cause ? cause->origin : originOf(analysis, op, stop),
              .op = op,
              .reason = "It still verified there, but was wrong already. " + fault->headline};
     int earlier = trace.steps[op.step].before;
     op = {earlier, op.step == 0 ? none : followOp(analysis, op, earlier, stop)};
+  }
+  return cause;
+}
+
+Cause blameRefusal(const Analysis &analysis, const Finding &finding, const std::stop_token &stop) {
+  const Trace &trace = analysis.trace();
+  OpRef op{finding.step, finding.op};
+  if (!op)
+    return {.step = finding.step,
+            .reason = "No op is blamed, since nothing that the compiler said points at one op of this step."};
+  SnapshotPtr snapshot = analysis.plainSnapshot(op.step);
+  const Op &refused = snapshot->ops[op.op];
+  const std::string &pass = trace.steps[op.step].pass;
+  if (std::optional<Cause> earlier = blameHiddenFault(analysis, op, stop); earlier && earlier->step < op.step)
+    return *earlier;
+  if (!refused.is(Trait::Function) && !refused.is(Trait::Module) &&
+      hasWholeConverter(convertersOf(analysis, refused.dialect(), op.step, stop)))
+    if (std::optional<Cause> left = blameSurvivor(analysis, op, stop); left && left->step < op.step)
+      return *left;
+
+  Cause cause{.step = op.step, .origin = finding.origin, .op = op};
+  // A deallocation stands at the end of its block, and is there for its buffer.
+  if (OpId buffer = refused.is(Trait::Deallocation) && refused.operands.size() > 0 &&
+                            snapshot->operands(op.op)[0].value != none
+                        ? snapshot->definer(underlyingBuffer(*snapshot, snapshot->operands(op.op)[0].value))
+                        : none;
+      buffer != none)
+    cause.origin = originOf(analysis, {op.step, buffer}, stop);
+  int maker = blameCreator(analysis, op, stop).step;
+  if (maker == 0 || maker == op.step)
+    return cause;
+  std::vector<int> way = trace.route(0, maker);
+  auto firstRun = std::ranges::find_if(way | std::views::reverse, [&](int step) {
+    return trace.steps[step].pass == pass && trace.steps[step].changed;
+  });
+  cause.reason =
+      concat("The ", refused.name, " was made by ", trace.steps[maker].pass, " in step ", maker, '.');
+  if (firstRun != way.rend()) {
+    cause.accomplices = {*firstRun, maker};
+    cause.reason = concat(pass, " runs a second time here, and refuses the ", refused.name, " that ",
+                          *firstRun == maker ? "it" : trace.steps[maker].pass, " made in step ", maker,
+                          *firstRun == maker ? "" : concat(" after its first run in step ", *firstRun), '.');
   }
   return cause;
 }

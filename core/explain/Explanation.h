@@ -32,6 +32,8 @@ struct Explanation {
   std::string_view markedAttribute; ///< Its text is static.
   /// The rule differs between versions of MLIR, so it proves nothing about IR that verified.
   bool someVersionsAccept = false;
+  bool isVague =
+      false; ///< The advice only lists what may be so, and gives way to what the compiler can tell.
   std::vector<std::string> notes; ///< What was seen, a sentence each.
   HeatMap heat;
   Table forms; ///< An op before and after a pass, and one evaluation of each.

@@ -28,7 +28,7 @@ Finding findingAt(const Analysis &analysis, OpRef op, Explanation explanation, c
 }
 
 bool Finding::isCausedElsewhere() const {
-  return cause && (cause->step != step || cause->isOtherThan(origin));
+  return cause && (cause->step != step || cause->isOtherThan(origin) || !cause->accomplices.empty());
 }
 
 std::string describeProvenance(const Trace &trace, const Finding &finding) {

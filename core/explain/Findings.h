@@ -3,6 +3,7 @@
 
 #include "core/analysis/Ancestry.h"
 #include "core/explain/Explanation.h"
+#include "core/patterns/PatternSource.h"
 
 namespace lowerscope {
 
@@ -25,8 +26,12 @@ std::string_view outcomeName(Outcome outcome);
 struct Cause {
   int step = 0; ///< 0 when the input itself is at fault.
   std::optional<Origin> origin;
-  OpRef op;           ///< The op that was mishandled, in that step or the one before; if known.
-  std::string reason; ///< Why the blame lies there, where that is not plain.
+  OpRef op;              ///< The op that was mishandled, in that step or the one before; if known.
+  std::string reason;    ///< Why the blame lies there, where that is not plain.
+  int scriptStep = none; ///< Where the pass ran a script: the child step of the op that did it.
+  /// Earlier steps without which the pass would have nothing to refuse: its own first run, and the op's
+  /// maker.
+  std::vector<int> accomplices;
 
   /// Whether both are known, and are different ops of the input.
   bool isOtherThan(const std::optional<Origin> &other) const {
@@ -70,6 +75,9 @@ struct Finding {
 
   std::vector<std::string>
       inputs; ///< Those that show it, where they were searched for, as `--input` takes them.
+
+  std::vector<PatternSource> patterns; ///< Those that were tried on the guilty op, and declined it.
+  std::optional<NearForm> nearest;
 
   /// It was found by running the program.
   bool isOfRun() const {

@@ -2,6 +2,7 @@
 
 #include "core/explain/Blame.h"
 #include "core/explain/Converters.h"
+#include "core/explain/Declines.h"
 #include "core/explain/Explainers.h"
 #include "core/explain/ShapeTables.h"
 #include "core/ir/FunctionType.h"
@@ -87,9 +88,11 @@ public:
         name(snapshot->ops[culprit.op].name) {}
 
   void run(const Diagnostic &diagnostic) {
-    Cause cause = blameSurvivor(analysis, culprit, stop)
-                      .value_or(Cause{
-                          .step = finding.step, .origin = originOf(analysis, culprit, stop), .op = culprit});
+    std::optional<Cause> survivor = blameSurvivor(analysis, culprit, stop);
+    if (!survivor && culprit.op != finding.op && !hasOpenSignature(snapshot->ops[culprit.op]))
+      survivor = blameDecliner(analysis, culprit, stop);
+    Cause cause = survivor.value_or(
+        Cause{.step = finding.step, .origin = originOf(analysis, culprit, stop), .op = culprit});
     if (int birth = blameCreator(analysis, culprit, stop).step;
         cause.reason.empty() && birth > 0 && birth < finding.step)
       cause.reason =
@@ -108,6 +111,16 @@ public:
     else
       finding.explanation = unconverted(cause.step);
     finding.cause = std::move(cause);
+    // No pattern is at fault for refusing an op that contradicts itself.
+    if (std::optional<Cause> earlier = finding.explanation.kind == FindingKind::Unconverted
+                                           ? blameHiddenFault(analysis, culprit, stop)
+                                           : std::nullopt) {
+      finding.explanation = explainInvalidOp(*snapshot, culprit.op).value_or(finding.explanation);
+      earlier->reason = concat(earlier->step == 0 ? "The input contradicts itself"
+                                                  : "The op contradicts itself from there on",
+                               ", though it verifies. ", pass, " is the first to refuse it.");
+      finding.cause = std::move(earlier);
+    }
   }
 
 private:
@@ -189,12 +202,13 @@ private:
     if (const Op &op = snapshot->ops[culprit.op]; op.is(Trait::Placeholder)) {
       out.headline = concat("The ", op.dialect(), " dialect has no op ", name, ", and ", guilty,
                             " does not convert the ", op.registeredName(), " that stands for it.");
-      out.advice = name.starts_with(concat(op.dialect(), '.'))
+      out.isVague = !name.starts_with(concat(op.dialect(), '.'));
+      out.advice = !out.isVague
                        ? "Have the frontend decompose it into ops that the dialect has, or add the op and a "
                          "lowering for it."
                        : concat("Either ", guilty,
                                 " has no pattern for this op, or one declined these types or attributes.");
-    } else if (fault) {
+    } else if (fault && !fault->someVersionsAccept) {
       out.advice = concat("Patterns may refuse it because it is inconsistent. ", fault->headline);
       out.table = fault->table;
     } else if (asker != none) {
@@ -202,7 +216,7 @@ private:
       out.advice = concat("This op only asks for a size, and stays because the ", snapshot->ops[asker].name,
                           " needs it. Make the dimension static, or have that op get by without the size, as "
                           "a view does with one -1.");
-    } else if (convertedOthers(guiltyStep)) {
+    } else if (out.isVague = true; convertedOthers(guiltyStep)) {
       out.advice = concat(guilty, " converted other ", name,
                           " ops, so a pattern exists and declined this one. "
                           "Patterns often need static sizes, constant operands or certain element types.");

@@ -80,6 +80,25 @@ Explanation explain(const Snapshot &snapshot, const std::vector<Sized> &sizes, c
   return out;
 }
 
+/// For an op that asks for a size: the loop or the branch that hands on the tensor without it.
+std::string describeLostSize(const Snapshot &snapshot, OpId op) {
+  ValueId tensor = snapshot.ops[op].is(Trait::SizeQuery) && !snapshot.operands(op).empty()
+                       ? behindCasts(snapshot, snapshot.operands(op)[0].value)
+                       : none;
+  OpId holder = tensor == none                     ? none
+                : snapshot.definer(tensor) != none ? snapshot.definer(tensor)
+                                                   : snapshot.blocks[snapshot.values[tensor].block].parent;
+  if (holder == none ||
+      !(snapshot.ops[holder].is(Trait::Loop) || snapshot.ops[holder].is(Trait::Conditional)))
+    return {};
+  bool isLoop = snapshot.ops[holder].is(Trait::Loop);
+  return concat("This ", snapshot.ops[op].name, " asks for the size of a tensor that the ",
+                snapshot.ops[holder].name, isLoop ? " carries" : " yields",
+                ". No pass made that size a value of the ", isLoop ? "loop" : "branch",
+                " too, so there is nothing to put in its place. Give the tensor a static size, or hand its "
+                "size on beside it.");
+}
+
 } // namespace
 
 void explainFailedCheck(const Analysis &analysis, const Diagnostic &diagnostic, Finding &finding,
@@ -91,7 +110,9 @@ void explainFailedCheck(const Analysis &analysis, const Diagnostic &diagnostic, 
   if (finding.op == none)
     return;
   if (!limit) {
-    finding.cause = Cause{.step = finding.step, .origin = finding.origin, .op = {finding.step, finding.op}};
+    finding.cause = blameRefusal(analysis, finding, stop);
+    if (std::string lost = describeLostSize(*analysis.plainSnapshot(finding.step), finding.op); !lost.empty())
+      finding.explanation.advice = lost;
     return;
   }
   SnapshotPtr snapshot = analysis.snapshot(finding.step, stop);

@@ -2,6 +2,7 @@
 
 #include "core/graph/Focus.h"
 #include "core/graph/FoldParts.h"
+#include "core/graph/Labels.h"
 #include "core/graph/SideGraph.h"
 #include "core/graph/SourceGroups.h"
 #include "core/ir/OpTraits.h"
@@ -175,6 +176,22 @@ void GraphEdge::measure() {
   bounds = {.x = left - 10, .y = top - 10, .width = right - left + 20, .height = bottom - top + 20};
 }
 
+static void markRoles(Graph &graph, const std::vector<GraphRole> &roles) {
+  for (int last = none; const GraphRole &role : roles) {
+    int node = graph.nodeOf(role.op);
+    if (node != none) {
+      GraphNode &marked = graph.nodes[node];
+      marked.lines.push_back({{shorten(role.name, 40), TextRole::ChangedType}});
+      measure(marked);
+    }
+    if (!role.link.empty() && last != none && node != none && node != last) {
+      std::erase_if(graph.edges, [&](const GraphEdge &edge) { return edge.from == last && edge.to == node; });
+      graph.edges.push_back({.from = last, .to = node, .fault = role.link});
+    }
+    last = node;
+  }
+}
+
 Graph buildGraph(const StepDiff &diff, const GraphOptions &options) {
   bool givenLater = options.function.step == diff.to;
   OpId given = options.function.op, other = given == none ? none : otherSide(diff, given, givenLater);
@@ -186,10 +203,11 @@ Graph buildGraph(const StepDiff &diff, const GraphOptions &options) {
   bool merges = options.mode == GraphMode::Both || options.mode == GraphMode::Changes;
   if (merges && std::ranges::count(diff.changes, ChangeStatus::Removed, &OpChange::status) > 0)
     addRemovedOps(graph, buildSideGraph(diff, false, earlier, options), diff);
+  markRoles(graph, options.roles);
   sinkSources(graph);
   if (constexpr size_t needsGroups = 100; options.input && graph.nodes.size() > needsGroups)
     groupBySource(graph, diff, options);
-  if (options.focus.kind == FocusKind::None)
+  if (options.focus.kind == FocusKind::None && options.roles.empty())
     foldParts(graph, options);
   keepFocus(graph, options.focus);
   if (options.mode != GraphMode::Changes)

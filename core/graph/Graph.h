@@ -119,6 +119,15 @@ enum class GraphMode { Before, After, Both, Changes };
 /// What is folded of a model: nothing; identical layers into one; or its innermost parts as well.
 enum class ModelFolding { None, Copies, Parts };
 
+/// The part that an op has in an answer, which its node then shows.
+struct GraphRole {
+  OpRef op;
+  std::string name;
+  std::string link; ///< The label of an edge from the role before it. Empty for no edge.
+
+  bool operator==(const GraphRole &) const = default;
+};
+
 struct GraphOptions {
   GraphMode mode = GraphMode::Both;
   OpRef function;            ///< In either step of the diff.
@@ -133,6 +142,7 @@ struct GraphOptions {
   OpRef selected;    ///< It is not hidden in a copy.
   SnapshotPtr input; ///< Step 0. With it, a large graph is grouped by the model's call stacks.
   std::function<std::vector<SourcePoint>(std::string_view location)> framesAt = pointsIn;
+  std::vector<GraphRole> roles;
 };
 
 /// The picture of one function, before layout. Nodes are in the order of the text.

@@ -40,7 +40,69 @@ template <typename Visit> void forEach(std::string_view text, std::string_view n
     visit(at);
 }
 
+/// The position after the literal or the comment at `at`, or else after that one character.
+size_t skipToken(std::string_view text, size_t at) {
+  std::string_view rest = text.substr(at);
+  auto after = [&](std::string_view close) {
+    return std::min(text.find(close, at + 2), text.size()) + close.size();
+  };
+  return rest.starts_with('"')                                   ? skipString(text, at)
+         : rest.starts_with("//")                                ? after("\n")
+         : rest.starts_with("/*")                                ? after("*/")
+         : rest.size() > 2 && rest[0] == '\'' && rest[2] == '\'' ? at + 3
+                                                                 : at + 1;
+}
+
+/// The position after the body of the definition that starts at `at`.
+size_t endOfDefinition(std::string_view text, size_t at) {
+  for (int depth = 0; at < text.size(); at = skipToken(text, at)) {
+    depth += (text[at] == '{') - (text[at] == '}');
+    if (depth <= 0 && (text[at] == '}' || text[at] == ';'))
+      return at + 1;
+  }
+  return text.size();
+}
+
+/// The literals of each statement that gives up, with an ellipsis for what is put between them.
+void addFailures(std::string_view text, size_t begin, size_t end, std::vector<FailureMessage> &failures) {
+  for (size_t at = begin; at < end; at = skipToken(text, at)) {
+    if (!startsWithAny(text.substr(at), {"notifyMatchFailure(", "emitError(", "emitOpError("}))
+      continue;
+    FailureMessage failure{int(std::count(text.begin(), text.begin() + at, '\n')) + 1};
+    for (size_t last = at; at < end && text[at] != ';'; at = skipToken(text, at))
+      if (text[at] == '"') {
+        bool isJoined = failure.text.empty() || trim(text.substr(last, at - last)).empty();
+        last = skipString(text, at);
+        failure.text += concat(isJoined ? "" : "…", unquote(text.substr(at, last - at)));
+      }
+    if (!failure.text.empty())
+      failures.push_back(std::move(failure));
+    if (at >= end)
+      return;
+  }
+}
+
 } // namespace
+
+void Definitions::describe(std::span<PatternSource> patterns) const {
+  for (PatternSource &source : patterns) {
+    source.place = pattern(source.spelled);
+    if (!source.place)
+      continue;
+    std::string text = readText(source.place->file);
+    std::string_view rest = text;
+    for (int line = 1; line < source.place->line; ++line)
+      takeLine(rest);
+    size_t begin = text.size() - rest.size(), end = endOfDefinition(text, begin);
+    // A class may only declare the function that does the work.
+    if (size_t apart = text.find(concat(patternClass(source.spelled), "::matchAndRewrite"), end);
+        apart != npos)
+      std::tie(begin, end) = std::pair(apart, endOfDefinition(text, apart));
+    source.code = text.substr(begin, end - begin);
+    source.failures.clear();
+    addFailures(text, begin, end, source.failures);
+  }
+}
 
 Definitions::Definitions(const SourceRoots &roots, const std::stop_token &stop) {
   forEachSourceFile(roots, {".cpp", ".cc", ".cxx", ".h", ".hpp", ".td"}, stop,

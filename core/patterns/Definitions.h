@@ -1,6 +1,7 @@
 // Finds where a pattern or a pass is defined in a compiler's sources.
 #pragma once
 
+#include "core/patterns/PatternSource.h"
 #include "core/source/ModelSource.h"
 
 #include <map>
@@ -17,6 +18,8 @@ public:
 
   /// Takes the class as the compiler spells it.
   std::optional<SourcePoint> pattern(std::string_view spelled) const;
+  /// Fills in each one that has a definition, from its file.
+  void describe(std::span<PatternSource> patterns) const;
   /// Takes the name for pipelines.
   std::optional<SourcePoint> pass(std::string_view name) const;
 

@@ -21,6 +21,8 @@ Failure Failure::of(const Analysis &analysis, const Report &report, const Findin
       .words = gistOf(finding.message)};
   if (finding.cause)
     failure.guiltyPass = trace.steps[finding.cause->step].pass;
+  for (int step : finding.cause.value_or(Cause()).accomplices)
+    failure.accomplices.push_back(trace.steps[step].pass);
   if (failure.outcome == Outcome::Hang) // Its message is the time limit.
     failure.words.clear();
   if (failure.outcome == Outcome::Crash || failure.outcome == Outcome::Hang)
@@ -33,8 +35,9 @@ Failure Failure::of(const Analysis &analysis, const Report &report, const Findin
 }
 
 bool Failure::resembles(const Failure &other) const {
-  return std::tie(outcome, kind, pass, words, guiltyPass) ==
-         std::tie(other.outcome, other.kind, other.pass, other.words, other.guiltyPass);
+  return accomplices == other.accomplices &&
+         std::tie(outcome, kind, pass, words, guiltyPass) ==
+             std::tie(other.outcome, other.kind, other.pass, other.words, other.guiltyPass);
 }
 
 std::string gistOf(std::string_view message) {

@@ -14,6 +14,7 @@ struct Failure {
   std::optional<std::string> guiltyPass;
   /// By name: the op that shows it, the op of the input that is to blame, and those that have a part in it.
   std::vector<std::string> ops;
+  std::vector<std::string> accomplices; ///< The passes of the cause's.
 
   static Failure of(const Analysis &analysis, const Report &report, const Finding &finding);
 

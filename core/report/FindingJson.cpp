@@ -1,3 +1,5 @@
+#include "core/explain/ScriptBlame.h"
+#include "core/patterns/ActionLog.h"
 #include "core/report/FindingText.h"
 #include "core/report/JsonParts.h"
 #include "core/support/Text.h"
@@ -7,16 +9,6 @@ namespace {
 
 Json opRefJson(const Analysis &analysis, OpRef op) {
   return op ? opJson(*analysis.plainSnapshot(op.step), op.step, op.op) : Json();
-}
-
-Json mentionsJson(const Analysis &analysis, const std::vector<Mention> &mentions) {
-  Json list = Json::array();
-  for (const Mention &other : mentions) {
-    list.push_back({{"op", opRefJson(analysis, other.op)}, {"origin", originJson(other.origin)}});
-    if (!other.role.empty())
-      list.back()["role"] = other.role;
-  }
-  return list;
 }
 
 /// Values are text, since JSON has no NaN, and not every reader has 64 bits.
@@ -37,6 +29,49 @@ Json mismatchJson(const Mismatch &mismatch, const HeatMap &heat) {
 
 } // namespace
 
+Json mentionsJson(const Analysis &analysis, const std::vector<Mention> &mentions) {
+  Json list = Json::array();
+  for (const Mention &other : mentions) {
+    list.push_back({{"op", opRefJson(analysis, other.op)}, {"origin", originJson(other.origin)}});
+    if (!other.role.empty())
+      list.back()["role"] = other.role;
+  }
+  return list;
+}
+
+Json patternsJson(const std::vector<PatternSource> &patterns) {
+  Json list = Json::array();
+  for (const PatternSource &source : patterns) {
+    Json failures = Json::array();
+    for (const FailureMessage &failure : source.failures)
+      failures.push_back({{"line", failure.line}, {"message", failure.text}});
+    list.push_back(
+        {{"pattern", patternClass(source.spelled)},
+         {"class", source.spelled},
+         {"definition",
+          source.place ? Json{{"file", source.place->file}, {"line", source.place->line}} : Json()},
+         {"failures", failures}});
+  }
+  return list;
+}
+
+Json scriptJson(const Analysis &analysis, int step) {
+  const ScriptOp &script = *analysis.trace().steps[step].script;
+  Json handles = Json::array();
+  for (const Handle &handle : script.handles) {
+    Json ops = Json::array();
+    for (OpRef op : payloadOf(analysis, step, handle))
+      ops.push_back(opRefJson(analysis, op));
+    handles.push_back(
+        {{"name", handle.name}, {"result", handle.isResult}, {"count", handle.lines.size()}, {"ops", ops}});
+  }
+  return {{"step", step},
+          {"name", analysis.trace().steps[step].pass},
+          {"file", script.where.file},
+          {"line", script.where.line == 0 ? Json() : Json(script.where.line)},
+          {"handles", handles}};
+}
+
 Json findingJson(const Analysis &analysis, const Finding &finding) {
   const Explanation &explanation = finding.explanation;
   Json entry{{"severity", finding.severity == Severity::Error ? "error" : "warning"},
@@ -51,6 +86,14 @@ Json findingJson(const Analysis &analysis, const Finding &finding) {
                       {"origin", originJson(finding.cause->origin)},
                       {"op", opRefJson(analysis, finding.cause->op)},
                       {"reason", finding.cause->reason}};
+  if (finding.cause && finding.cause->scriptStep != none)
+    entry["cause"]["script"] = scriptJson(analysis, finding.cause->scriptStep);
+  if (!finding.patterns.empty())
+    entry["patterns"] = patternsJson(finding.patterns);
+  if (finding.nearest)
+    entry["nearest"] = {{"change", finding.nearest->change},
+                        {"from", finding.nearest->wrong},
+                        {"to", finding.nearest->right}};
   entry["message"] = finding.message;
   std::string prose = explanation.headline;
   for (const std::string *part :
@@ -59,6 +102,8 @@ Json findingJson(const Analysis &analysis, const Finding &finding) {
       prose += (prose.ends_with('.') || prose.ends_with(':') ? " " : ". ") + *part;
   for (const std::string &note : explanation.notes)
     prose += ' ' + note;
+  if (finding.cause && !finding.cause->accomplices.empty())
+    prose += ' ' + finding.cause->reason;
   for (const Mention &other : finding.related)
     prose += concat(' ', mentionText(analysis, other), '.');
   entry["explanation"] = prose;

@@ -1,6 +1,7 @@
 #include "core/report/FindingText.h"
 
 #include "core/edit/Weights.h"
+#include "core/patterns/ActionLog.h"
 #include "core/report/TextParts.h"
 #include "core/source/ModelSource.h"
 #include "core/support/Text.h"
@@ -127,6 +128,18 @@ std::string explanationText(const Explanation &explanation) {
   return out;
 }
 
+std::string patternSourcesText(const std::vector<PatternSource> &patterns) {
+  std::string out;
+  for (const PatternSource &source : patterns) {
+    if (source.place)
+      out += concat("\n  ", patternTitle(source.spelled), " is at ", source.place->file, ':',
+                    source.place->line, source.failures.empty() ? "\n" : ", and can decline with:\n");
+    for (const FailureMessage &failure : source.failures)
+      out += concat("    line ", failure.line, ": ", failure.text, '\n');
+  }
+  return out;
+}
+
 std::string findingText(const Analysis &analysis, const Finding &finding) {
   const Explanation &explanation = finding.explanation;
   std::string out =
@@ -144,7 +157,7 @@ std::string findingText(const Analysis &analysis, const Finding &finding) {
   if (finding.origin)
     out += stackText(finding.origin->input.stack, "    ");
   out += blameText(analysis, finding);
-  out += explanationText(explanation);
+  out += explanationText(explanation) + patternSourcesText(finding.patterns);
   if (finding.fix)
     out += concat("\n  A repair that was run and works. ", finding.fix->summary, ":\n    ",
                   finding.fix->repaired.pipeline, '\n');

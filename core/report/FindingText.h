@@ -11,6 +11,9 @@ std::string findingText(const Analysis &analysis, const Finding &finding);
 /// What follows the headline: the table, the advice and the correction.
 std::string explanationText(const Explanation &explanation);
 
+/// Where each pattern is defined, and the messages with which it can decline. Empty without a source root.
+std::string patternSourcesText(const std::vector<PatternSource> &patterns);
+
 /// Such as `input.mlir:12`, or empty.
 std::string placeText(const std::optional<Origin> &origin);
 /// Such as "Needed by torch.aten.view, input.mlir:12, at model.py:3".

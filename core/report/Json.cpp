@@ -55,6 +55,8 @@ std::string reportJson(std::string_view command, const Analysis &analysis, const
   std::vector<PhaseSpan> phases = phasesOf(trace);
   for (const Step &step : trace.steps) {
     steps.push_back(stepEntry(step, phases));
+    if (step.script)
+      steps.back()["script"] = scriptJson(analysis, step.number);
     if (report.execution)
       steps.back()["result"] = resultJson(report.execution->steps[step.number]);
   }

@@ -18,6 +18,10 @@ Json opJson(const Snapshot &snapshot, int step, OpId op);
 Json originJson(const std::optional<Origin> &origin);
 Json passJson(const Trace &trace, int step);
 Json findingJson(const Analysis &analysis, const Finding &finding);
+Json mentionsJson(const Analysis &analysis, const std::vector<Mention> &mentions);
+Json patternsJson(const std::vector<PatternSource> &patterns);
+/// Of a step that is an op of a script.
+Json scriptJson(const Analysis &analysis, int step);
 Json changesJson(const StepDiff &diff);
 Json keptJson(const Kept &kept);
 Json stagesJson(const std::vector<Stage> &stages);

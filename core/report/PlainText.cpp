@@ -66,6 +66,8 @@ std::string stepsText(const Trace &trace, const Execution *execution) {
       note = concat(result.verdict == Verdict::Differs ? "DIFFERS" : verdictName(result.verdict),
                     detail.empty() ? "" : ": ", detail, note.empty() ? "" : ", ", note);
     }
+    if (step.script && step.script->where.line > 0)
+      note += concat(note.empty() ? "" : ", ", shortPlace(step.script->where));
     if (step.parent != none)
       note += concat(note.empty() ? "" : ", ", "run by step ", step.parent);
     if (step.number > 0 && step.stage != trace.steps[step.number - 1].stage)

@@ -1,6 +1,7 @@
 #include "core/store/SavedTrace.h"
 
 #include "core/edit/Weights.h"
+#include "core/examine/Examine.h"
 #include "core/explain/Converters.h"
 #include "core/opinfo/Registry.h"
 #include "core/store/Archive.h"
@@ -46,6 +47,46 @@ Json toJson(const std::vector<Diagnostic> &diagnostics) {
                     {"step", d.step},
                     {"symbol", d.symbol}});
   return list;
+}
+
+Json toJson(const ScriptOp &script) {
+  Json handles = Json::array();
+  for (const Handle &handle : script.handles)
+    handles.push_back({{"name", handle.name}, {"result", handle.isResult}, {"lines", handle.lines}});
+  return {{"file", script.where.file},
+          {"line", script.where.line},
+          {"step_line", script.line},
+          {"handles", handles}};
+}
+
+std::shared_ptr<const ScriptOp> scriptFrom(const Json &entry) {
+  ScriptOp script{.where = {entry.at("file"), entry.at("line")}, .line = entry.at("step_line")};
+  for (const Json &handle : entry.at("handles"))
+    script.handles.push_back({handle.at("name"), handle.at("result"), handle.at("lines")});
+  return std::make_shared<const ScriptOp>(std::move(script));
+}
+
+Json toJson(OpId op, const Decline &decline) {
+  Json entry{{"op", op},
+             {"logged", decline.isLogged},
+             {"patterns", decline.patterns},
+             {"varied", decline.wasVaried},
+             {"lowers_alone", decline.lowersAlone}};
+  if (decline.nearest)
+    entry["nearest"] = {{"change", decline.nearest->change},
+                        {"wrong", decline.nearest->wrong},
+                        {"right", decline.nearest->right}};
+  return entry;
+}
+
+Decline declineFrom(const Json &entry) {
+  Decline decline{.isLogged = entry.at("logged"),
+                  .patterns = entry.at("patterns"),
+                  .wasVaried = entry.at("varied"),
+                  .lowersAlone = entry.at("lowers_alone")};
+  if (auto nearest = entry.find("nearest"); nearest != entry.end())
+    decline.nearest = {nearest->at("change"), nearest->at("wrong"), nearest->at("right")};
+  return decline;
 }
 
 void putText(Archive &archive, const std::string &name, const IrText &ir) {
@@ -138,6 +179,10 @@ public:
     step.counts = {entry.at("ops"), entry.at("dialects")};
     step.isMissing = entry.at("missing");
     step.optionsByAnchor = entry.value("options_by_anchor", step.optionsByAnchor);
+    if (entry.contains("script")) {
+      require(step.parent != none);
+      step.script = scriptFrom(entry.at("script"));
+    }
     return step;
   }
 
@@ -198,6 +243,13 @@ public:
 
   OpNames opsWithConversionPatterns(const Trace &, const Step &step, const std::stop_token &) const override {
     return patterns[step.number];
+  }
+
+  std::map<std::pair<int, OpId>, Decline> declines; ///< By step and op.
+
+  Decline decline(const Trace &, const Step &step, OpId op, bool, const std::stop_token &) const override {
+    auto found = declines.find({step.number, op});
+    return found == declines.end() ? Decline() : found->second;
   }
 
   explicit StoredReplayer(Archive archive) : loader(std::move(archive)) {}
@@ -285,6 +337,13 @@ SavedFacts saveTrace(const Analysis &analysis, const std::string &path, const st
     return true;
   });
   askAboutConverters(analysis, stop);
+  examineWithoutResults(analysis, stop); // For what it asks the tool.
+  for (const Step &step : trace.steps) {
+    if (step.script)
+      steps[step.number]["script"] = toJson(*step.script);
+    for (const auto &[op, decline] : analysis.knownDeclines(step.number))
+      steps[step.number]["declines"].push_back(toJson(op, decline));
+  }
   for (const auto &[number, names] : analysis.knownConversionPatterns())
     steps[number]["conversion_patterns"] = names;
   for (const PlannedPass &pass : trace.notRun)
@@ -328,6 +387,8 @@ SavedTrace loadTrace(const std::string &path, const std::string &shownName) {
     Json document = Json::parse(loader.part("trace"));
     Trace trace = loader.trace(document);
     for (const Json &entry : document.at("steps")) {
+      for (const Json &decline : entry.value("declines", Json::array()))
+        stored->declines[{stored->textOf.size(), decline.at("op")}] = declineFrom(decline);
       stored->textOf.push_back(entry.at("text"));
       stored->hasGenericForm.push_back(entry.at("generic"));
       stored->patterns.push_back(entry.value("conversion_patterns", OpNames()));

@@ -38,7 +38,8 @@ std::vector<PlannedPass> Step::passes() const {
 }
 
 int Trace::failedStep() const {
-  auto found = std::ranges::find_if(steps, [](const Step &step) { return step.status != StepStatus::Done; });
+  auto found = std::ranges::find_if(
+      steps, [](const Step &step) { return step.status != StepStatus::Done && !step.script; });
   return found == steps.end() ? none : found->number;
 }
 

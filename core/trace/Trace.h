@@ -25,6 +25,20 @@ enum class StepStatus {
   Interrupted, ///< The tool died or was stopped during the pass.
 };
 
+/// A value of a transform script, and the payload ops that it holds.
+struct Handle {
+  std::string name;
+  bool isResult = false;  ///< Its ops are then those of the step. An operand's are those of the step before.
+  std::vector<int> lines; ///< Of each op in that step's text, or 0.
+};
+
+/// The op of a transform script that a child step stands for.
+struct ScriptOp {
+  SourcePoint where; ///< In the input or in a library. The line is 0 where a pass made the op.
+  int line = 0;      ///< In the step that the script started from, or 0 for an op of a library.
+  std::vector<Handle> handles;
+};
+
 /// The whole module after one pass. Steps are numbered in the order in which they ended, so child
 /// steps come before their parent.
 struct Step {
@@ -43,6 +57,7 @@ struct Step {
 
   /// By anchor, where the pass ran with other options on other ops. Otherwise empty.
   std::vector<std::string> optionsByAnchor;
+  std::shared_ptr<const ScriptOp> script; ///< Null unless the step is one op of a script, which `pass` names.
 
   /// What to ask a tool for, to run this step by itself. Empty for a pass that has no name to be asked by.
   std::vector<PlannedPass> passes() const;
@@ -103,7 +118,7 @@ struct Trace {
 
   std::shared_ptr<const Execution> savedResults; ///< Null unless it was saved after its steps were run.
 
-  /// The first step that did not end well, or none.
+  /// The first step that did not end well, or none. An op of a script fails as the pass that ran it.
   int failedStep() const;
 
   /// Whether the tool was still at this step when it was stopped.

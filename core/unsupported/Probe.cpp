@@ -32,7 +32,8 @@ public:
   Probe run() {
     OpId function = enclosingFunction(snapshot, op);
     probe.functionAttributes = carriedAttributes(snapshot, function);
-    probe.moduleAttributes = carriedAttributes(snapshot, snapshot.ops[function].parent);
+    probe.isGlobal = function == none;
+    probe.moduleAttributes = carriedAttributes(snapshot, snapshot.ops[probe.isGlobal ? op : function].parent);
     copy(op, 0);
     for (const Value &result : snapshot.results(op))
       probe.results.push_back({renamed(result.name), std::string(result.type)});
@@ -97,18 +98,32 @@ private:
 
 std::optional<Probe> Probe::of(const Snapshot &generic, OpId op) {
   OpId function = enclosingFunction(generic, op);
-  if (function == none || function == op || isAuxiliary(generic, op) || isTerminator(generic, op) ||
+  if ((function == none && !generic.ops[op].is(Trait::Global)) || function == op ||
+      isAuxiliary(generic, op) || isTerminator(generic, op) ||
       contains(generic.ops[op].genericAttributes, "= @"))
     return std::nullopt;
   return Builder(generic, op).run();
 }
 
+std::optional<Probe> Probe::ofTwin(const Snapshot &generic, const Op &op) {
+  auto twin = std::ranges::find_if(generic.ops, [&](const Op &other) {
+    std::vector<SourcePoint> points =
+        other.name == op.name ? pointsIn(other.location) : std::vector<SourcePoint>();
+    return !points.empty() && points[0].line == op.nameLine && points[0].column == op.nameColumn;
+  });
+  return twin == generic.ops.end() ? std::nullopt : of(generic, twin - generic.ops.begin());
+}
+
 std::string Probe::text(int number) const {
+  return text(concat(namePrefix, number, '_'));
+}
+
+std::string Probe::text(std::string_view function) const {
   auto declare = [](const Argument &argument) { return concat(argument.name, ": ", argument.type); };
   std::string types = join(results | std::views::transform(&Argument::type), ", ");
-  return concat("module", moduleAttributes, " {\n", func::functionOp, " @", namePrefix, number, "_(",
-                join(arguments | std::views::transform(declare), ", "), ") -> (", types, ')',
-                functionAttributes, " {\n", body, '"', func::returnOp, "\"(",
+  return concat("module", moduleAttributes, " {\n", isGlobal ? body : "", func::functionOp, " @", function,
+                '(', join(arguments | std::views::transform(declare), ", "), ") -> (", types, ')',
+                functionAttributes, " {\n", isGlobal ? "" : body, '"', func::returnOp, "\"(",
                 join(results | std::views::transform(&Argument::name), ", "), ") : (", types,
                 ") -> ()\n}\n}\n");
 }

@@ -1,6 +1,7 @@
 // Puts one op in a function of its own, so that a pipeline can be tried on it alone.
 #pragma once
 
+#include "core/analysis/Replayer.h"
 #include "core/ir/Snapshot.h"
 #include "core/ir/Type.h"
 
@@ -27,8 +28,13 @@ public:
   /// terminator or a call.
   static std::optional<Probe> of(const Snapshot &generic, OpId op);
 
+  /// The same for the op of a step that the tool's generic print, with its locations, has a twin of.
+  static std::optional<Probe> ofTwin(const Snapshot &generic, const Op &op);
+
   /// A module whose function has a name that `numberIn` finds again.
   std::string text(int number) const;
+  /// The same with a name for people.
+  std::string text(std::string_view function) const;
   /// Of the probe that some printed IR came from, or none.
   static int numberIn(std::string_view printed);
   /// Equal for probes that a compiler treats alike.
@@ -41,7 +47,16 @@ public:
   /// With an operand that is a tensor of static shape as a constant.
   std::optional<Probe> withConstantTensor(int operand) const;
 
+  /// These are in Variants.cpp.
+  struct Variant;
+  /// Forms that differ in one thing, the least change first. Many of them do not verify.
+  std::vector<Variant> variants() const;
+  /// Another op on the same operands; and on fewer or more of them, and with fewer results.
+  std::vector<Probe> renamings(std::string_view from, std::string_view to) const;
+
 private:
+  class Varier;
+
   struct Argument {
     std::string name, type;
     int operand = none; ///< Where the op itself uses it.
@@ -52,6 +67,12 @@ private:
 
   std::string moduleAttributes, functionAttributes, body;
   std::vector<Argument> arguments, results;
+  bool isGlobal = false; ///< The op stands beside the function, which is empty.
+};
+
+struct Probe::Variant {
+  Probe probe;
+  NearForm form;
 };
 
 } // namespace lowerscope

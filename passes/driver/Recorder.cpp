@@ -10,6 +10,7 @@
 #include "core/trace/Wording.h"
 #include "passes/driver/EndCheck.h"
 #include "passes/driver/Refusal.h"
+#include "passes/driver/ScriptSteps.h"
 
 #include <QString>
 #include <algorithm>
@@ -104,6 +105,7 @@ public:
         feed = handOver(stage, input);
         file = readInputFile(feed);
       }
+      addScriptSteps(trace, options.passTimeout, stop);
     } catch (const Cancelled &) {
       if (trace.steps.empty())
         throw;

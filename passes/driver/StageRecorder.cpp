@@ -7,6 +7,7 @@
 #include "core/trace/StepAssembler.h"
 #include "core/trace/Wording.h"
 #include "passes/driver/EndCheck.h"
+#include "passes/driver/Nesting.h"
 #include "passes/driver/Refusal.h"
 
 #include <algorithm>
@@ -31,6 +32,24 @@ PassRun::Channel firstChannel(const Tool &tool, const StageInput &input, const S
   if (!tool.runsPipelines())
     return PassRun::Channel::TwoLogs;
   return input.lightPath.empty() ? PassRun::Channel::Tree : PassRun::Channel::LightTree;
+}
+
+/// Empty, or a sentence with a pipeline that the tool has been seen to start.
+std::string offerNesting(const Tool &tool, const Stage &stage, const IrTextPtr &ir,
+                         const std::stop_token &stop) {
+  std::optional<Renesting> repair = renest(tool, stage, ir, false, stop);
+  if (!repair)
+    return {};
+  constexpr Seconds patience{60};
+  TempFolder folder;
+  ProcessResult result =
+      runForResult(tool.plainCommand(folder.add("input.mlir", ir->text), repair->stage), stop, patience);
+  return wording::speaksOfNesting(result.errors)
+             ? ""
+             : concat(' ', repair->summary,
+                      result.status.succeeded() ? ". This was run, and works: "
+                                                : ". The tool then runs it, though not to a good end: ",
+                      repair->stage.pipeline);
 }
 
 void restoreNotes(std::span<Diagnostic> diagnostics, const std::vector<Diagnostic> &full, bool sharesLines) {
@@ -127,7 +146,8 @@ std::optional<Ending> StageRecorder::follow(Trace &trace, int stageNumber, const
     throw UserError(
         "The disk filled up with the tool's dumps. Free some space, or set TMPDIR to another disk.");
   if (ending == Ending::Failed && trace.steps.size() == firstStep)
-    throw UserError(explainRefusal(*tool, run->output(), stop));
+    throw UserError(explainRefusal(*tool, run->output(), stop) +
+                    (wording::speaksOfNesting(run->output()) ? offerNesting(*tool, stage, base, stop) : ""));
   if (ending == Ending::Finished)
     ending = checkEnd(trace, firstStep, base, run->result());
   restoreNotes(std::span(trace.diagnostics).subspan(firstDiagnostic), run->fullDiagnostics(),

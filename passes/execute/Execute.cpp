@@ -18,7 +18,7 @@ std::vector<int> chainOf(const Trace &trace) {
   std::vector<int> chain;
   std::set<IrTextPtr> seen;
   for (const Step &step : trace.steps)
-    if (step.status == StepStatus::Done && !step.isMissing && seen.insert(step.ir).second)
+    if (step.status == StepStatus::Done && !step.isMissing && !step.script && seen.insert(step.ir).second)
       chain.push_back(step.number);
   if (chain.empty())
     throw UserError("The tool refuses the input, so there is nothing to run. 'lowerscope run' says why.");
@@ -85,7 +85,8 @@ void Investigation::note(int step, StepResult result) {
   execution.steps[step] = std::move(result);
   tried[step] = true;
   if (onProgress)
-    onProgress(step, execution.steps[step], std::ranges::count(tried, true), chain.size());
+    onProgress(step, execution.steps[step], std::min<int>(std::ranges::count(tried, true), chain.size()),
+               chain.size());
 }
 
 Verdict Investigation::evaluate(int step, bool asksOpinion, std::optional<Seconds> limit) {
@@ -184,6 +185,13 @@ void Investigation::markTheRest() {
   // From the end, since the last step is the one that the user knows.
   std::ranges::copy_if(chain | std::views::reverse, std::back_inserter(rest),
                        [&](int step) { return !tried[step]; });
+  std::map<IrTextPtr, int> ran;
+  for (int step : chain)
+    ran[trace.steps[step].ir] = step;
+  // No verdict on a pass rests on the steps within its script. They only narrow the blame.
+  for (const Step &step : trace.steps)
+    if (step.script && step.status == StepStatus::Done && ran.try_emplace(step.ir, step.number).second)
+      rest.insert(verdictOf(step.parent) == Verdict::Differs ? rest.begin() : rest.end(), step.number);
   size_t atOnce = std::clamp<size_t>(std::thread::hardware_concurrency(), 2, 8);
   auto batchAt = [&](size_t done) {
     return std::span<const int>(rest)
@@ -221,9 +229,6 @@ void Investigation::markTheRest() {
     }
   }
 
-  std::map<IrTextPtr, int> ran;
-  for (int step : chain)
-    ran[trace.steps[step].ir] = step;
   for (const Step &step : trace.steps)
     if (step.status != StepStatus::Done || step.isMissing)
       execution.steps[step.number].plain.message =

@@ -111,7 +111,7 @@ private:
   OpId failingOp() const {
     if (step.status != StepStatus::Failed)
       return none;
-    Report report = examine(analysis, stop);
+    Report report = examineBriefly(analysis, stop);
     auto finding = std::ranges::find(report.findings, step.number, &Finding::step);
     return finding == report.findings.end() ? none : finding->op;
   }

@@ -16,6 +16,7 @@
 #include "core/support/Text.h"
 #include "core/trace/DumpLog.h"
 #include "core/trace/Wording.h"
+#include "passes/driver/Nesting.h"
 #include "passes/driver/Recorder.h"
 #include "passes/driver/Tool.h"
 #include "passes/replay/Rerunnable.h"
@@ -34,7 +35,7 @@ public:
       : analysis(analysis), trace(analysis.trace()), finding(finding),
         cause(finding.cause.value_or(Cause{finding.step})), budget(budget), stop(stop),
         recipe(recipeToRerun(trace)),
-        stageNumber(trace.steps[finding.step].stage - trace.steps[finding.step].isInput()),
+        stageNumber(std::max(0, trace.steps[finding.step].stage - trace.steps[finding.step].isInput())),
         stage(recipe.stages[stageNumber]), tool(probeTool(stage, stop)) {}
 
   RepairSearch run() {
@@ -42,6 +43,8 @@ public:
       throw UserError(
           concat(stage.tool,
                  " has one pipeline, which cannot be changed. Run it with an opt tool, such as iree-opt."));
+    if (isOneOf(finding.explanation.kind, {FindingKind::Nesting, FindingKind::NoPassRan}))
+      return repairNesting();
     describeFailure();
     std::vector<PipelineEdit> edits = proposeEdits(failure, tool->passes);
     RepairSearch search{.proposed = int(edits.size())};
@@ -65,6 +68,19 @@ public:
 
 private:
   Seconds timeLeft() const { return budget - (Clock::now() - start); }
+
+  RepairSearch repairNesting() const {
+    RepairSearch search{.repaired = recipe, .tried = 1, .proposed = 1};
+    std::optional<Renesting> nested = renest(*tool, stage, trace.steps[finding.step].ir,
+                                             finding.explanation.kind == FindingKind::NoPassRan, stop);
+    if (!nested)
+      return search;
+    search.repaired.stages[stageNumber] = nested->stage;
+    if (Trace again = record(search.repaired, {.passTimeout = budget}, stop);
+        again.ending == Ending::Finished && again.steps.size() > trace.steps.size())
+      search.fix = {stageNumber, nested->stage, nested->summary};
+    return search;
+  }
 
   /// As the user wrote them; or as the tool spells them out, where they are flags or stand for many.
   std::vector<PlannedPass> listStage() const {
@@ -196,7 +212,7 @@ private:
       if (live[op] && (isCulprit || (left.is(Trait::UncheckedCast) && !hadCasts())))
         return false;
     }
-    return std::ranges::none_of(examine(again, stop).findings, [](const Finding &other) {
+    return std::ranges::none_of(examineBriefly(again, stop).findings, [](const Finding &other) {
       return isOneOf(other.explanation.kind,
                      {FindingKind::Leftover, FindingKind::ImpossibleCast, FindingKind::NoPassRan});
     });
@@ -235,6 +251,8 @@ std::string RepairSearch::describeFailure() const {
 bool mayBeRepaired(const Trace &trace, const Finding &finding) {
   if (finding.isOfRun() || compilerOfDriver(trace.recipe.stages[trace.steps[finding.step].stage].tool))
     return false;
+  if (finding.explanation.kind == FindingKind::NoPassRan)
+    return trace.provenance != Provenance::Dumps;
   return finding.step > 0 && trace.provenance != Provenance::Dumps &&
          (finding.severity == Severity::Error || finding.explanation.kind == FindingKind::Leftover);
 }

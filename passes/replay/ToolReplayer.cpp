@@ -7,6 +7,7 @@
 #include "core/support/Error.h"
 #include "passes/driver/PlainRun.h"
 #include "passes/driver/StageRecorder.h"
+#include "passes/probe/PassProbe.h"
 
 namespace lowerscope {
 namespace {
@@ -103,6 +104,13 @@ public:
       if (ops.rbegin()->starts_with(ops.begin()->substr(0, ops.begin()->find('.') + 1)))
         names.merge(ops);
     return names;
+  } catch (const UserError &) {
+    return {};
+  }
+
+  Decline decline(const Trace &trace, const Step &step, OpId op, bool varies,
+                  const std::stop_token &stop) const override try {
+    return PassProbe(trace, step, op, stop).decline(varies);
   } catch (const UserError &) {
     return {};
   }

@@ -95,7 +95,7 @@ private:
                                  {.passTimeout = passTimeout, .leastIdleTimeout = usualHangLimit}, stop)),
                       toolReplayer());
     throwIfStopped(stop);
-    Report report = examine(analysis, stop);
+    Report report = examineBriefly(analysis, stop);
     std::vector<Failure> failures;
     failures.reserve(report.findings.size());
     for (const Finding &finding : report.findings)

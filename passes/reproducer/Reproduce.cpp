@@ -157,8 +157,10 @@ bool endsAsStep(const Trace &trace, int step, Reproducer &reproducer, std::strin
 
 std::vector<ReplayPoint> replayPointsOf(const Trace &trace, const Finding &finding,
                                         const std::stop_token &stop) {
-  return replayPointsFor(trace, finding.cause ? std::min(finding.cause->step, finding.step) : finding.step,
-                         finding.step, stop);
+  Cause cause = finding.cause.value_or(Cause{finding.step});
+  return replayPointsFor(
+      trace, std::min(cause.accomplices.empty() ? cause.step : cause.accomplices[0], finding.step),
+      finding.step, stop);
 }
 
 std::unique_ptr<Judge> judgeOf(const Analysis &analysis, const Report &report, const Finding &finding,

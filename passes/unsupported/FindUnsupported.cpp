@@ -11,9 +11,9 @@
 #include "core/support/Error.h"
 #include "core/support/Parallel.h"
 #include "core/support/Text.h"
+#include "passes/probe/ProbeRunner.h"
 #include "passes/replay/Rerunnable.h"
 #include "passes/replay/ToolReplayer.h"
-#include "passes/unsupported/ProbeRunner.h"
 
 namespace lowerscope {
 namespace {
@@ -212,7 +212,7 @@ private:
 
 UnsupportedOps findUnsupported(const Analysis &analysis, const std::stop_token &stop) {
   const Trace &trace = analysis.trace();
-  Report report = examine(analysis, stop);
+  Report report = examineBriefly(analysis, stop);
   if (report.outcome == Outcome::BadInput)
     throw UserError("The tool refuses the input, so no op can be lowered. " +
                     report.findings[0].explanation.headline);

@@ -20,10 +20,13 @@ struct Verdict {
 /// Lowers many probes in few runs of the tools, by giving them as the chunks of one file.
 class ProbeRunner {
 public:
-  /// The probes enter at stage `first`. A live op of an `unwanted` dialect in the result is a failure.
+  /// The probes enter at stage `first`. A live op in the result is a failure, if `unwanted` has its name or
+  /// its dialect.
   ProbeRunner(const Recipe &recipe, int first, std::set<std::string> unwanted, std::stop_token stop);
 
   std::vector<bool> lowers(const std::vector<Probe> &probes) const;
+  /// By their numbers, what those that lower become.
+  std::map<int, std::string> results(const std::vector<Probe> &probes) const;
   /// Runs the probe alone, to hear what the tools say. `name` is its op's.
   Verdict judge(const Probe &probe, std::string_view name) const;
   /// The names of the ops on which a conversion tries a pattern that is meant for them alone. Nothing where

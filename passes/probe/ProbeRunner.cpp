@@ -1,4 +1,4 @@
-#include "passes/unsupported/ProbeRunner.h"
+#include "passes/probe/ProbeRunner.h"
 
 #include "core/dialects/func/Names.h"
 #include "core/explain/Legality.h"
@@ -83,21 +83,28 @@ std::set<std::string> ProbeRunner::leftIn(int stage, const std::string &result) 
   std::set<std::string> names;
   for (OpId op = 0; op < snapshot->ops.size(); ++op) {
     std::string dialect(snapshot->ops[op].dialect());
-    bool isLeft = stage + 1 == stages.size()
-                      ? live[op] && unwanted.contains(dialect) && !isAuxiliary(*snapshot, op)
-                      : !tools[stage + 1]->dialects.empty() &&
-                            !tools[stage + 1]->dialects.contains(dialect) &&
-                            !allowsAnyDialect(stages[stage + 1]);
+    bool isLeft =
+        stage + 1 == stages.size()
+            ? live[op] &&
+                  (unwanted.contains(dialect) || unwanted.contains(std::string(snapshot->ops[op].name))) &&
+                  !isAuxiliary(*snapshot, op)
+            : !tools[stage + 1]->dialects.empty() && !tools[stage + 1]->dialects.contains(dialect) &&
+                  !allowsAnyDialect(stages[stage + 1]);
     if (isLeft && !isTerminator(*snapshot, op))
       names.emplace(snapshot->ops[op].name);
   }
   return names;
 }
 
-std::vector<bool> ProbeRunner::lowers(const std::vector<Probe> &probes) const {
+std::map<int, std::string> ProbeRunner::results(const std::vector<Probe> &probes) const {
   Texts texts = textsOf(probes);
   for (int stage = 0; stage < stages.size(); ++stage)
     texts = lower(stage, texts);
+  return texts;
+}
+
+std::vector<bool> ProbeRunner::lowers(const std::vector<Probe> &probes) const {
+  Texts texts = results(probes);
   std::vector<bool> lowered(probes.size());
   for (int number : texts | std::views::keys)
     lowered.at(number) = true;

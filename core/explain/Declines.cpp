@@ -1,0 +1,104 @@
+#include "core/explain/Declines.h"
+
+#include "core/ir/OpTraits.h"
+#include "core/patterns/ActionLog.h"
+#include "core/support/Text.h"
+
+namespace lowerscope {
+
+/// The same op in the step that a pass started from, or an empty one.
+static OpRef sameOpBefore(const Analysis &analysis, OpRef op, int step, const std::stop_token &stop) {
+  int before = analysis.trace().steps[step].before;
+  OpRef former{before, before == none || analysis.trace().steps[before].isMissing
+                           ? none
+                           : followOp(analysis, op, before, stop)};
+  return former && analysis.plainSnapshot(before)->ops[former.op].name ==
+                       analysis.plainSnapshot(op.step)->ops[op.op].name
+             ? former
+             : OpRef();
+}
+
+OpRef declinedOpOf(const Analysis &analysis, const Finding &finding, const std::stop_token &stop) {
+  if (!finding.cause || !finding.cause->op ||
+      !isOneOf(finding.explanation.kind, {FindingKind::Unconverted, FindingKind::Leftover,
+                                          FindingKind::Materialization, FindingKind::UnknownDialect}))
+    return {};
+  OpRef op = sameOpBefore(analysis, finding.cause->op, finding.cause->step, stop);
+  SnapshotPtr snapshot = op ? analysis.plainSnapshot(op.step) : nullptr;
+  return op && !snapshot->ops[op.op].is(Trait::Function) && !isCast(snapshot->ops[op.op]) ? op : OpRef();
+}
+
+std::string describeDecline(const Decline &decline, std::string_view pass, const Op &op) {
+  constexpr size_t mostNamed = 4;
+  std::string names = join(
+                  decline.patterns | std::views::take(mostNamed) | std::views::transform(patternTitle), ", "),
+              out;
+  if (decline.patterns.size() > mostNamed)
+    names += concat(" and ", decline.patterns.size() - mostNamed, " more");
+  if (decline.isLogged && decline.patterns.empty())
+    out = concat(pass, " has no pattern for ", op.name,
+                 ": it tried none on it. Add one, or have an earlier pass lower or decompose the op.");
+  else if (decline.isLogged && op.is(Trait::Placeholder) && !decline.nearest)
+    out = concat(pass, " tried ", names, ", which is for every ", op.registeredName(),
+                 ". Either that has no case for ", op.name, ", or the case declined this one.");
+  else if (decline.isLogged)
+    out = concat(pass, " tried ", decline.patterns.size() == 1 ? "the pattern " : "the patterns ", names,
+                 " on it, which declined.");
+  if (decline.nearest)
+    out += concat(" It lowers ", decline.nearest->change,
+                  decline.nearest->right.empty() && decline.nearest->wrong.empty() ? '.' : ':');
+  else if (decline.lowersAlone)
+    out += " Alone in a function it lowers, so the reason lies in the ops around it.";
+  else if (decline.wasVaried && !decline.patterns.empty())
+    out += " No other rank, element type, attribute or constant that was tried makes it lower.";
+  return std::string(trim(out));
+}
+
+void explainDecline(const Analysis &analysis, Finding &finding, const std::stop_token &stop) {
+  OpRef op = declinedOpOf(analysis, finding, stop);
+  if (!op || !finding.cause)
+    return;
+  Decline decline = analysis.decline(finding.cause->step, op.op, true, stop);
+  Explanation &out = finding.explanation;
+  if (decline.patterns.empty() && !decline.nearest && !out.isVague)
+    return;
+  SnapshotPtr snapshot = analysis.plainSnapshot(op.step);
+  std::string words =
+      describeDecline(decline, analysis.trace().steps[finding.cause->step].pass, snapshot->ops[op.op]);
+  if (words.empty())
+    return;
+  out.advice = out.isVague ? words : concat(out.advice, ' ', words);
+  for (std::string &pattern : decline.patterns)
+    finding.patterns.push_back({std::move(pattern)});
+  finding.nearest = decline.nearest;
+  if (decline.nearest)
+    std::tie(out.wrong, out.right) = std::pair(decline.nearest->wrong, decline.nearest->right);
+}
+
+std::optional<Cause> blameDecliner(const Analysis &analysis, OpRef op, const std::stop_token &stop) {
+  constexpr size_t mostAsked = 12;
+  const Trace &trace = analysis.trace();
+  std::vector<int> steps = trace.route(0, op.step);
+  for (int step : steps | std::views::reverse | std::views::take(mostAsked)) {
+    OpRef former = sameOpBefore(analysis, op, step, stop);
+    if (!former)
+      break;
+    // It has patterns for nearly every op, and is to remove none.
+    if (trace.steps[step].pass == "canonicalize" ||
+        analysis.decline(step, former.op, false, stop).patterns.empty())
+      continue;
+    if (step == op.step)
+      break;
+    if (analysis.decline(step, former.op, true, stop).nearest)
+      return Cause{.step = step,
+                   .origin = originOf(analysis, op, stop),
+                   .op = former,
+                   .reason = concat(trace.steps[step].pass, " lowers ops like this ",
+                                    analysis.plainSnapshot(op.step)->ops[op.op].name,
+                                    ", but left it and said nothing. ", trace.steps[op.step].pass,
+                                    " only trips over it.")};
+  }
+  return std::nullopt;
+}
+
+} // namespace lowerscope
