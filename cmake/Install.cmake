@@ -18,7 +18,8 @@ add_custom_target(shell-files ALL DEPENDS ${made}/lowerscope.1.gz)
 # The programs find each other in their own folder, and their files in ../share. So these two are fixed.
 install(TARGETS lowerscope lowerscope-opt lowerscope-run DESTINATION bin)
 install(PROGRAMS resources/python/lowerscope-bindings-opt DESTINATION bin)
-install(TARGETS buffer-lines DESTINATION lib/lowerscope)
+install(TARGETS buffer-lines example-plugin DESTINATION lib/lowerscope)
+install(FILES resources/examples/plugin/CMakeLists.txt DESTINATION share/lowerscope/examples/plugin)
 install(DIRECTORY resources/ DESTINATION share/lowerscope PATTERN desktop EXCLUDE PATTERN CMakeLists.txt EXCLUDE
   PATTERN lowerscope-bindings-opt EXCLUDE PATTERN __pycache__ EXCLUDE)
 install(FILES ${PROJECT_BINARY_DIR}/share/lowerscope/reference.json DESTINATION share/lowerscope)

@@ -10,6 +10,7 @@
 #include "passes/execute/Execute.h"
 #include "passes/reduce/Reduce.h"
 #include "passes/replay/ToolReplayer.h"
+#include "passes/unsupported/Alone.h"
 
 namespace lowerscope {
 
@@ -100,6 +101,12 @@ Analysis recordReduced(const Invocation &call, const ReducedCase &reduced, const
   return {std::make_shared<const Trace>(
               record(recipeOf(reduced, name),
                      {.passTimeout = passTimeoutFor(reduced, passTimeoutFrom(call.source))}, call.stop)),
+          toolReplayer()};
+}
+
+Analysis recordAlone(const Invocation &call, const Analysis &analysis, std::string_view selector) {
+  return {std::make_shared<const Trace>(record(chooseAlone(analysis, selector, call.stop).recipe,
+                                               {.passTimeout = passTimeoutFrom(call.source)}, call.stop)),
           toolReplayer()};
 }
 

@@ -31,6 +31,9 @@ struct ReductionOptions {
   ReducedCase reduce(const Invocation &call, const Analysis &analysis, const Report &report) const;
 };
 
+/// Records the op that the selector names by itself: a row of `unsupported`, or else an op that lowers.
+Analysis recordAlone(const Invocation &call, const Analysis &analysis, std::string_view selector);
+
 /// Records the result of a reduction, as a file of this name.
 Analysis recordReduced(const Invocation &call, const ReducedCase &reduced, const std::string &name);
 

@@ -1,5 +1,6 @@
 // `lowerscope diff` compares two steps, or two files as they are written.
 #include "app/cli/Subcommand.h"
+#include "core/explain/ScriptBlame.h"
 #include "core/report/Json.h"
 #include "core/report/PlainText.h"
 #include "core/source/InputFile.h"
@@ -21,7 +22,8 @@ class DiffCommand : public Subcommand {
   int run(const Invocation &call) override {
     StepDiffPtr diff = call.source.sources.size() == 2 ? diffFiles(call.source, call.stop)
                                                        : diffRecording(call.source, call.stop);
-    std::cout << (call.json ? diffJson(*diff) : diffText(*diff));
+    std::cout << (call.json ? diffJson(*diff)
+                            : concat(diffText(*diff), handles.empty() ? "" : concat('\n', handles, '\n')));
     return 0;
   }
 
@@ -37,15 +39,17 @@ class DiffCommand : public Subcommand {
     return Analysis(std::make_shared<const Trace>(std::move(trace)), nullptr).diff(1, stop);
   }
 
-  StepDiffPtr diffRecording(const SourceOptions &source, const std::stop_token &stop) const {
+  StepDiffPtr diffRecording(const SourceOptions &source, const std::stop_token &stop) {
     if (step.empty())
       throw UserError("Say which step to compare with --step, such as --step last, or give two files.");
     Analysis analysis = loadSource(source, stop);
     int to = analysis.trace().findStep(step);
+    handles = describeHandles(analysis, to);
     return from.empty() ? analysis.diff(to, stop) : analysis.diff(analysis.trace().findStep(from), to, stop);
   }
 
   std::string step, from;
+  std::string handles; ///< Where the step is an op of a script.
 };
 
 const Registered<SubcommandEntry>

@@ -14,6 +14,7 @@
 #include "passes/export/Exports.h"
 #include "passes/reduce/Reduce.h"
 #include "passes/reproducer/Reproduce.h"
+#include "passes/why/AskWhy.h"
 #include "views/graph/GraphExport.h"
 
 #include <iostream>
@@ -25,7 +26,7 @@ struct ExportOptions {
   std::string format, step, function, focus, op, theme, layout, fold, mode = "both";
   std::optional<int> line, part;
   int hops = 2;
-  bool reduces = false;
+  bool reduces = false, showsWhy = false;
   Outputs outputs;
   ExecutionOptions execution;
   ReductionOptions reduction;
@@ -38,7 +39,8 @@ int exportText(const ExportOptions &options, const Invocation &call, const Analy
   ExportRequest request{.format = options.format,
                         .fileName = options.outputs.outputName(),
                         .hangLimit = passTimeoutFrom(call.source),
-                        .drawGraph = [&](int step) { return graphForPage(analysis, report, step, stop); }};
+                        .drawGraph = [&](int step) { return graphForPage(analysis, report, step, stop); },
+                        .op = options.op.substr(0, options.op.find('#'))};
   if (!options.step.empty()) {
     request.step = trace.findStep(options.step);
     request.finding = failureIn(report, request.step);
@@ -106,16 +108,20 @@ int exportGraph(const ExportOptions &options, const Invocation &call, const Anal
   request.options.function = options.function.empty()
                                  ? chooseFunction(*diff, request.options.failing, request.options.input.get())
                                  : functionNamed(*diff, options.function);
+  OpRef op{step, options.line         ? selectByLine(analysis, step, *options.line)
+                 : options.op.empty() ? none
+                                      : selectByIdOrName(analysis, step, options.op)[0]};
+  if (op)
+    request.options.function = chooseFunction(*diff, request.around = op);
+  if (options.showsWhy)
+    request.options.roles = rolesIn(analysis, askWhy(analysis, op, {}, stop), *diff, stop);
   if (!options.focus.empty()) {
     static const std::map<std::string, FocusKind> kinds{{"producers", FocusKind::Producers},
                                                         {"users", FocusKind::Users},
                                                         {"around", FocusKind::Around},
                                                         {"became", FocusKind::Became}};
-    if (!options.line && options.op.empty())
+    if (!op)
       throw UserError("Say which op to focus on, with --op or --line.");
-    OpRef op{step, options.line ? selectByLine(analysis, step, *options.line)
-                                : selectByIdOrName(analysis, step, options.op)[0]};
-    request.options.function = chooseFunction(*diff, request.around = op);
     request.options.focus = focusOn(analysis, *diff, kinds.at(options.focus), op, options.hops, stop);
   }
   ExportedPicture picture = exportPicture(*diff, request, stop);
@@ -151,8 +157,11 @@ class ExportCommand : public Subcommand {
                      .add("--focus", &options.focus, "TEXT",
                           "Of a graph: only what is connected so with the op of --op or --line")
                      .oneOf({"producers", "users", "around", "became"});
-    flags.add("--op", &options.op, "OP", "An op of the step: an id, a name, or 'name#2'").needs(focus);
-    flags.add("--line", &options.line, "L", "The op on this line of the step").needs(focus);
+    flags.add("--op", &options.op, "OP",
+              "Of a graph, an op of the step: an id, a name, or 'name#2'. Otherwise a row of 'unsupported', "
+              "or an op that lowers, by itself");
+    flags.addSwitch("--why", options.showsWhy, "Of a graph: mark the ops that 'why' names for that op");
+    flags.add("--line", &options.line, "L", "Of a graph: the op on this line of the step");
     flags.add("--hops", &options.hops, "N", "How far around it (default: 2)").needs(focus).notNegative();
     flags.add("--part", &options.part, "N", "Of a large graph, from 1 (default: all that fit)");
     flags.add("--theme", &options.theme, "TEXT", "Of a graph (default: light)").oneOf({"light", "dark"});
@@ -171,11 +180,16 @@ class ExportCommand : public Subcommand {
     options.outputs.prepare(call, options.execution.filesRead());
     Analysis analysis = loadSource(call.source, call.stop);
     options.outputs.check(analysis.trace());
-    auto write = isOneOf(options.format, {"svg", "png", "dot"}) ? exportGraph : exportText;
+    bool isGraph = isOneOf(options.format, {"svg", "png", "dot"});
+    auto write = isGraph ? exportGraph : exportText;
+    if (!isGraph && (options.line || options.showsWhy))
+      throw UserError("--line and --why are for a graph. To export one op by itself, name it with --op.");
+    if (!isGraph && !options.op.empty())
+      analysis = recordAlone(call, analysis, options.op);
     if (!options.reduces && options.reduction.target == "model")
       return write(options, call, analysis);
     ReducedCase reduced =
-        options.reduction.reduce(call, analysis, options.execution.reportFor(call, analysis));
+        options.reduction.reduce(call, analysis, options.execution.reportFor(call, analysis, true));
     std::cerr << describeShrinking(reduced) << '\n';
     // A stop has ended the reduction, and the best so far is still wanted.
     Invocation rest{call.source, call.json, call.stopUnlessStopped()};

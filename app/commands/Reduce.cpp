@@ -13,6 +13,7 @@ class ReduceCommand : public Subcommand {
               "Keep what this program exits with 0 for; it is given the file's path");
     flags.add("--save", &outputs.save, "FILE.lscope", "Also save the trace of the result");
     flags.add("-o,--output", &outputs.output, "FILE", "The file to write").required();
+    flags.add("--op", &op, "OP", "Start from this row of 'unsupported' by itself: a name, or 'name#2'");
     reduction.addFlags(flags);
     execution.addOptionalFlags(flags);
   }
@@ -24,8 +25,11 @@ class ReduceCommand : public Subcommand {
     Analysis analysis = loadSource(call.source, call.stop);
     outputs.check(analysis.trace());
     throwIfStopped(call.stop);
-    ReducedCase reduced = reduction.reduce(call, analysis, execution.reportFor(call, analysis));
-    writeExport(analysis.trace(), outputs.output, reproducerText(reduced.reproducer, outputs.outputName()));
+    TracePtr whole = analysis.tracePtr();
+    if (!op.empty())
+      analysis = recordAlone(call, analysis, op);
+    ReducedCase reduced = reduction.reduce(call, analysis, execution.reportFor(call, analysis, true));
+    writeExport(*whole, outputs.output, reproducerText(reduced.reproducer, outputs.outputName()));
     if (!outputs.save.empty() && !call.stop.stop_requested())
       outputs.saveIfAsked(recordReduced(call, reduced, outputs.outputName()), call.stop);
     std::cout << (call.json ? reductionJson(analysis, reduced, outputs.output)
@@ -34,6 +38,7 @@ class ReduceCommand : public Subcommand {
   }
 
   Outputs outputs;
+  std::string op;
   ReductionOptions reduction;
   ExecutionOptions execution;
 };

@@ -48,6 +48,7 @@ void MainWindow::addOpEntries(QMenu &menu) {
     inspector->showSubject(subject);
     showView(View::Inspector);
   };
+  menu.addAction("&Why?", this, [this] { showView(View::Why); });
   menu.addAction("&History", this, [inspect] { inspect(InspectorPanel::Details); });
   menu.addAction("Go to Its &Origin", this, [this] { current->navigation.goToOrigin(); });
   menu.addAction("Open the &Source", this, &MainWindow::openSourceOfOp);
@@ -90,6 +91,12 @@ void MainWindow::showContextMenu(View view, QPoint point) {
     menu->addAction("Go to the Value's Definition", this, [this] { text->goToDefinition(); });
     menu->addAction("Go to Its Next Use", this, [this] { text->goToNextUse(1); });
   }
+  menu->addSeparator();
+  for (int action = 0;
+       view == View::Unsupported && unsupported->hasRow() && action < UnsupportedView::actionNames.size();
+       ++action)
+    menu->addAction(UnsupportedView::actionNames[action], this,
+                    [this, action] { unsupported->act(UnsupportedView::Action(action)); });
   menu->addSeparator();
   bool isOfStep = view == View::Steps || view == View::Chart;
   if (current->navigation.shown() && !isOfStep && view != View::Output && current->navigation.selection())

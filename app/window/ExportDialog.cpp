@@ -42,14 +42,23 @@ ExportDialog::ExportDialog(QWidget &parent, Session &session, bool ofShownStep, 
       session.findings.finding() ? &report->findings[session.findings.findingIndex()] : nullptr;
   if (front && !ofShownStep && mayBeExported(analysis->trace(), *front)) {
     request.finding = front;
+  } else if (!ofShownStep && !session.opAlone().empty()) {
+    request.op = session.opAlone();
   } else {
     request.step = session.navigation.step();
     request.finding = failureIn(*report, request.step);
   }
   setAttribute(Qt::WA_DeleteOnClose);
-  setWindowTitle(request.step == none ? "Export the finding" : QString("Export step %1").arg(request.step));
+  setWindowTitle(!request.op.empty()    ? "Export the lowering"
+                 : request.step == none ? "Export the finding"
+                                        : QString("Export step %1").arg(request.step));
   for (const ExportFormat &each : exportFormats)
     formats->addTab(qstr(each.title));
+  // An op by itself is there to become a test.
+  formats->setCurrentIndex(
+      session.opAlone().empty()
+          ? 0
+          : int(std::ranges::find(exportFormats, "lit", &ExportFormat::name) - exportFormats.begin()));
   formats->setAccessibleName("Format");
   formats->setExpanding(false);
   formats->setDrawBase(false);

@@ -28,6 +28,7 @@
 #include "views/text/RunTexts.h"
 #include "views/tour/TourBar.h"
 #include "views/types/TypesView.h"
+#include "views/why/WhyView.h"
 
 #include <QApplication>
 #include <QKeyEvent>
@@ -41,7 +42,7 @@ MainWindow::MainWindow()
     : current(new Session(this)), openMenu(new QMenu(this)), exportMenu(new QMenu("&Export", this)),
       recipeBar(new RecipeBar(*current, openMenu, exportMenu)), banner(new Banner), pages(new QStackedWidget),
       steps(new StepsPanel(*current)), graph(new GraphPanel(*current)), rewrites(new RewritesView(*current)),
-      model(new ModelView(*current)), unsupported(new UnsupportedView(*current)),
+      why(new WhyView(*current)), model(new ModelView(*current)), unsupported(new UnsupportedView(*current)),
       editor(new EditorView(*current)), text(new TextPanel(*current)), findings(new FindingsPanel(*current)),
       inspector(new InspectorPanel(*current)), exporter(new Exporter(*this, *current, *graph)),
       links(new SourceLinks(*this, *current)), pipeline(new PipelinePage(*current)),
@@ -84,6 +85,10 @@ MainWindow::MainWindow()
   connect(&findings->repairBox(), &RepairBox::searchRequested, this, &MainWindow::searchRepair);
   connect(unsupported, &UnsupportedView::trustRequested, this,
           [this] { recipeBar->whenTrusted([this] { unsupported->reload(); }); });
+  connect(unsupported, &UnsupportedView::whyRequested, this, [this] { showView(View::Why); });
+  connect(unsupported, &UnsupportedView::reduceRequested, this, [this] { reduce(); });
+  connect(unsupported, &UnsupportedView::testRequested, this, [this] { exportReproducer(false); });
+  connect(findings, &FindingsPanel::whyRequested, this, [this] { showView(View::Why); });
   connectSourceLinks();
   connect(&current->findings, &FindingsModel::reportChanged, this, [this] { shareSidePanels(); });
   connect(workspace, &Workspace::menuRequested, this, &MainWindow::showContextMenu);
@@ -166,11 +171,11 @@ void MainWindow::showTourViews(const std::string &view, const std::string &graph
   for (View needed : {View::Steps, View::Inspector, View::Graph})
     if (!workspace->isInSight(needed))
       showView(needed);
-  showView(view == "types"    ? View::Types
-           : view == "source" ? View::Source
-           : view == "output" ? View::Output
-           : view == "chart"  ? View::Chart
-                              : View::Text);
+  static const std::map<std::string, View> named{
+      {"types", View::Types},          {"source", View::Source}, {"output", View::Output},
+      {"chart", View::Chart},          {"why", View::Why},       {"unsupported", View::Unsupported},
+      {"dispatches", View::Dispatches}};
+  showView(named.contains(view) ? named.at(view) : View::Text);
   inspector->showSubject(view == "op-docs"     ? InspectorPanel::OpDocs
                          : view == "pass-docs" ? InspectorPanel::PassDocs
                                                : InspectorPanel::Details);
@@ -189,6 +194,11 @@ void MainWindow::connectSourceLinks() {
   connect(inspector, &InspectorPanel::sourceRootRequested, links, &SourceLinks::addRoot);
   connect(model, &ModelView::sourceRootRequested, links, &SourceLinks::addRoot);
   connect(model, &ModelView::editorRequested, links, &SourceLinks::openInEditor);
+  connect(findings, &FindingsPanel::editorRequested, links, &SourceLinks::openInEditor);
+  connect(why, &WhyView::editorRequested, links, &SourceLinks::openInEditor);
+  connect(why, &WhyView::sourceRootRequested, links, &SourceLinks::addRoot);
+  connect(why, &WhyView::trustRequested, this,
+          [this] { recipeBar->whenTrusted([this] { why->askAgain(); }); });
   connect(rewrites, &RewritesView::sourceRootRequested, links, &SourceLinks::addRoot);
   connect(rewrites, &RewritesView::editorRequested, links, &SourceLinks::openInEditor);
   connect(rewrites, &RewritesView::trustRequested, this,
@@ -228,6 +238,7 @@ Workspace *MainWindow::dockPanels() {
   };
   add(View::Types, "Types", "changed sizes are framed", new TypesView(*current));
   add(View::Rewrites, "Rewrites", "the patterns that changed the IR, in order", rewrites);
+  add(View::Why, "Why", "the selected op is there, and is as it is", why);
   add(View::Source, "Source", "the input file, at the selected op's origin", new SourceView(*current));
   add(View::Model, "Model", "click a line for its ops", model);
   add(View::Edit, "Edit", "F5 runs it without saving", editor);

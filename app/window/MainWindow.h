@@ -29,6 +29,7 @@ class StepsPanel;
 class TourBar;
 class Trail;
 class Watcher;
+class WhyView;
 
 /// The flags that only the window has.
 struct WindowOptions {
@@ -88,7 +89,7 @@ private:
   void startTour(const QString &name);
   void run();
   void setWatching(bool isOn);
-  void runWatched();
+  void runWatched(bool isRebuilt);
   void noteOpen();
 
   // In Menus.cpp.
@@ -128,6 +129,7 @@ private:
   StepsPanel *steps;
   GraphPanel *graph;
   RewritesView *rewrites;
+  WhyView *why;
   ModelView *model;
   UnsupportedView *unsupported;
   EditorView *editor;

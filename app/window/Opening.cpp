@@ -138,8 +138,8 @@ void MainWindow::setWatching(bool isOn) {
 }
 
 /// It runs only what the user has asked for, and says so where that is not all that they see.
-void MainWindow::runWatched() try {
-  current->runAgain(editor->withEdits(current->run.recipe()));
+void MainWindow::runWatched(bool isRebuilt) try {
+  current->runAgain(editor->withEdits(current->run.recipe()), isRebuilt);
   if (current->run.recipe().hasUnsavedText && editor->isChangedElsewhere())
     banner->showProblem("Another program has changed the file, but Watch ran the unsaved text in the editor. "
                         "Save that, or undo it.");

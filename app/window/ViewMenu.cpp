@@ -56,6 +56,7 @@ void MainWindow::buildShowMenu(QMenu *menu) {
       {View::Source, {"Sourc&e", "Ctrl+5"}},
       {View::Output, {"&Output", "Ctrl+6"}},
       {View::Rewrites, {"Re&writes", "Ctrl+7"}},
+      {View::Why, {"Why? (for the Sele&cted Op)", "Y"}},
       {View::Model, {"&Model", "Ctrl+8"}},
       {View::Findings, {"Fin&dings", "Ctrl+9"}},
       {View::Inspector, {"&Inspector", "Ctrl+0"}},

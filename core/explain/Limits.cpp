@@ -140,6 +140,15 @@ void explainFailedCheck(const Analysis &analysis, const Diagnostic &diagnostic, 
     if (finding.related.back().origin)
       cause.origin = finding.related.back().origin;
   }
+  if (OpId written = limit->resource == Limit::Stack && cause.origin ? cause.origin->input.op : none;
+      written != none) {
+    SnapshotPtr input = analysis.plainSnapshot(0);
+    for (ValueId result : input->ops[written].results.ids())
+      if (input->uses(result).empty() && input->ops[written].results.size() > 1)
+        finding.explanation.notes.push_back(
+            concat("Result ", input->values[result].index, " of the ", input->ops[written].name,
+                   " is unused, so it is written to no result. This is likely its buffer."));
+  }
 }
 
 } // namespace lowerscope

@@ -116,6 +116,23 @@ private:
   std::stop_token stop;
 };
 
+/// Says so where the faulty operand was a loop's own variable before the pass.
+void noteFormerVariable(const Analysis &analysis, Finding &finding, const std::stop_token &stop) {
+  StepDiffPtr diff = analysis.diff(finding.step, stop);
+  OpId former = diff->from == diff->to ? none : diff->lineage->formerSelfOf(finding.op);
+  int operand = finding.explanation.operands[0];
+  const Snapshot &before = *diff->before;
+  ValueId value = former != none && before.operands(former).size() == diff->after->operands(finding.op).size()
+                      ? before.operands(former)[operand].value
+                      : none;
+  OpId loop = value == none || before.values[value].block == none || before.values[value].index > 0
+                  ? none
+                  : before.blocks[before.values[value].block].parent;
+  if (loop != none && before.ops[loop].is(Trait::Loop))
+    finding.related.push_back(
+        mention(analysis, {diff->from, loop}, "It was the induction variable of", stop));
+}
+
 } // namespace
 
 Finding locateSymptom(const Analysis &analysis, const Diagnostic &diagnostic, const std::stop_token &stop) {
@@ -139,6 +156,8 @@ void explainSymptom(const Analysis &analysis, const Diagnostic &diagnostic, Find
   if (!explanation)
     return;
   finding.explanation = std::move(*explanation);
+  if (finding.explanation.kind == FindingKind::AffineOperand && !finding.explanation.operands.empty())
+    noteFormerVariable(analysis, finding, stop);
   if (finding.explanation.markedEntry != none)
     finding.mark = spanOfListEntry(*snapshot, finding.op, finding.explanation.markedAttribute,
                                    finding.explanation.markedEntry);

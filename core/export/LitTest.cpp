@@ -32,6 +32,31 @@ std::string patternOf(std::string_view line, const std::function<std::string(std
   return replaceAll(pattern, "{{{[", "{{[{]}}{{[");
 }
 
+/// FileCheck's variables for the values of one function.
+class Captures {
+public:
+  bool knows(std::string_view value) const { return variables.contains(value); }
+  std::string use(std::string_view value) const { return concat("[[", variables.find(value)->second, "]]"); }
+
+  /// A value that has only a number is named after its op.
+  std::string define(std::string_view value, std::string_view mnemonic) {
+    std::string stem(value.size() > 1 && isLetter(value[1]) ? value.substr(1)
+                     : mnemonic.empty()                     ? "value"
+                                                            : mnemonic);
+    for (char &c : stem)
+      c = isLetter(c) || isDigit(c) ? char(std::toupper(c)) : '_';
+    std::string variable = stem;
+    while (!taken.insert(variable).second)
+      variable = concat(stem, '_', ++repeats[stem]);
+    return concat("[[", variables[std::string(value)] = variable, ":.+]]");
+  }
+
+private:
+  std::map<std::string, std::string, std::less<>> variables;
+  std::set<std::string> taken;
+  std::map<std::string, int> repeats;
+};
+
 std::string symbolPattern(std::string_view symbol) {
   return patternOf(concat('@', symbol), [](std::string_view name) { return std::string(name.substr(1)); });
 }
@@ -61,6 +86,10 @@ Checks checksAgainst(const Analysis &analysis, const Finding &finding, const Rep
                      : guilty.name;
   }
 
+  return checksAgainst(unwanted, reproducer);
+}
+
+Checks checksAgainst(std::string_view unwanted, const Reproducer &reproducer) {
   Checks checks;
   SnapshotPtr input = readIr(verbatim(reproducer.ir));
   for (OpId function : functionsOf(*input))
@@ -69,27 +98,45 @@ Checks checksAgainst(const Analysis &analysis, const Finding &finding, const Rep
   if (checks.empty())
     checks.emplace_back(": module");
   if (!unwanted.empty())
-    checks.push_back("-NOT: " + unwanted);
+    checks.push_back(concat("-NOT: ", unwanted));
   return checks;
 }
 
 Checks checksFor(std::string_view ir) {
+  SnapshotPtr snapshot = readIr(verbatim(std::string(ir)));
+  std::vector<std::string_view> lines = splitLines(ir);
+  bool skipsModule = lines.size() > 2 && trim(lines[0]) == "module {";
   Checks checks;
-  std::map<std::string, std::string, std::less<>> variables;
-  int count = 0;
-  for (std::string_view line : splitLines(ir)) {
-    line = trim(line);
+  Captures captures;
+  for (size_t at = skipsModule; at + skipsModule < lines.size(); ++at) {
+    std::string_view line = trim(lines[at]);
+    OpId op = snapshot->opAtLine(int(at) + 1);
+    const Op *starting = op != none && snapshot->ops[op].line == at + 1 ? &snapshot->ops[op] : nullptr;
+    std::string indent(std::max<ptrdiff_t>(0, line.data() - lines[at].data() - (skipsModule ? 2 : 0)), ' ');
+    std::string directive = checks.empty() ? ":       " : "-NEXT:  ";
+    // A label may hold no variable, so the arguments follow on a line of their own.
+    if (size_t open = starting && starting->is(Trait::Function) && !starting->isGeneric
+                          ? findTopLevel(line, "(")
+                          : npos;
+        open != npos) {
+      checks.push_back(concat("-LABEL: ", indent,
+                              patternOf(line.substr(0, open + 1),
+                                        [](std::string_view name) { return std::string(name.substr(1)); })));
+      line.remove_prefix(open + 1);
+      directive = "-SAME:      ";
+      captures = {};
+    }
     // The printer uses a name again in another region, so each definition is captured afresh.
-    std::string_view results = line.substr(0, line.starts_with('%') ? line.find(" = ") : 0);
-    checks.push_back(
-        concat(checks.empty() ? ": " : "-NEXT: ", patternOf(line, [&](std::string_view name) {
-                 std::string_view after = line.substr(name.data() - line.data() + name.size());
-                 auto known = variables.find(name);
-                 if (known != variables.end() && name.data() >= results.data() + results.size() &&
-                     !after.starts_with(": ") && !after.starts_with(" = "))
-                   return concat("[[", known->second, "]]");
-                 return concat("[[", variables[std::string(name)] = concat('V', count++), ":.+]]");
-               })));
+    std::string_view results = line.substr(
+        0, starting && line.starts_with('%') && !starting->is(Trait::Function) ? line.find(" = ") : 0);
+    checks.push_back(concat(directive, indent, patternOf(line, [&](std::string_view name) {
+                              std::string_view after = line.substr(name.data() - line.data() + name.size());
+                              bool isResult = name.data() < results.data() + results.size();
+                              return isResult || !captures.knows(name) || after.starts_with(": ") ||
+                                             after.starts_with(" = ")
+                                         ? captures.define(name, isResult ? starting->mnemonic() : "")
+                                         : captures.use(name);
+                            })));
   }
   return checks;
 }

@@ -11,7 +11,9 @@ using Checks = std::vector<std::string>;
 
 /// Checks that hold once the finding's fault is mended, however that is done.
 Checks checksAgainst(const Analysis &analysis, const Finding &finding, const Reproducer &reproducer);
-/// Checks for this very IR, whatever its values are called.
+/// Checks that hold once no op of this name is left. It may be empty.
+Checks checksAgainst(std::string_view unwanted, const Reproducer &reproducer);
+/// Checks for this very IR: a label for each function, and a capture for each value that is named after it.
 Checks checksFor(std::string_view ir);
 
 struct LitTest {

@@ -6,7 +6,7 @@
 
 namespace lowerscope {
 
-static bool hasEffect(const Snapshot &snapshot, OpId id) {
+bool hasEffect(const Snapshot &snapshot, OpId id) {
   const Op &op = snapshot.ops[id];
   const OpInfo &info = *op.info;
   if (op.results.size() == 0)

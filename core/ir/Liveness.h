@@ -7,6 +7,9 @@
 
 namespace lowerscope {
 
+/// Of its own, and not through the ops in it.
+bool hasEffect(const Snapshot &snapshot, OpId op);
+
 /// By op: whether it has an effect, or a result that something with an effect needs. An op whose effects
 /// nothing describes is taken to have one if it has no result, or is given a buffer or a reference.
 std::vector<bool> liveOps(const Snapshot &snapshot);

@@ -5,6 +5,7 @@
 #include "core/source/ModelSource.h"
 
 #include <map>
+#include <span>
 #include <stop_token>
 
 namespace lowerscope {

@@ -1,6 +1,7 @@
 #include "core/tour/Tour.h"
 
 #include "core/analysis/Selector.h"
+#include "core/support/BundledFile.h"
 #include "core/support/Error.h"
 #include "core/support/Text.h"
 
@@ -17,15 +18,17 @@ void requireOneOf(std::string_view word, std::span<const std::string_view> known
 }
 
 TourStop readStop(const Json &json, const TourStop &before, const std::filesystem::path &folder) {
-  constexpr std::array<std::string_view, 11> keys{"title",   "text", "source", "pipeline", "preset", "inputs",
-                                                  "finding", "step", "op",     "view",     "graph"};
+  constexpr std::array<std::string_view, 12> keys{"examplePlugin", "title",  "text",   "source",
+                                                  "pipeline",      "preset", "inputs", "finding",
+                                                  "step",          "op",     "view",   "graph"};
   for (const auto &item : json.items())
     requireOneOf(item.key(), keys, "key");
   auto word = [&](const char *key) -> std::string {
     return json.contains(key) && json[key].is_number() ? json[key].dump() : json.value(key, "");
   };
   TourStop stop{.title = json.at("title"),
-                .text = json.at("text"),
+                .text = replaceAll(json.at("text").get<std::string>(), "{plugin}",
+                                   bundledFile("examples/plugin").string()),
                 .source = before.source,
                 .pipeline = before.pipeline,
                 .preset = before.preset,
@@ -34,7 +37,8 @@ TourStop readStop(const Json &json, const TourStop &before, const std::filesyste
                 .step = word("step"),
                 .op = word("op"),
                 .view = word("view"),
-                .graph = word("graph")};
+                .graph = word("graph"),
+                .loadsExample = json.value("examplePlugin", before.loadsExample)};
   if (json.contains("source") || json.contains("pipeline") || json.contains("preset"))
     std::tie(stop.pipeline, stop.preset, stop.inputs) =
         std::tuple(word("pipeline"), word("preset"), std::nullopt);

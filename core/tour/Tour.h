@@ -17,10 +17,12 @@ struct TourStop {
   std::string finding;                            ///< A kind of finding, to go to.
   std::string step, op;                           ///< As for `--step` and `--op`.
   std::string view, graph;
+  bool loadsExample =
+      false; ///< The embedded tool gets the pass plugin that ships with it. A tour can name no other.
 
   bool hasSameTrace(const TourStop &other) const {
-    return std::tie(source, pipeline, preset, inputs) ==
-           std::tie(other.source, other.pipeline, other.preset, other.inputs);
+    return std::tie(source, pipeline, preset, inputs, loadsExample) ==
+           std::tie(other.source, other.pipeline, other.preset, other.inputs, other.loadsExample);
   }
 };
 
@@ -31,8 +33,8 @@ struct Tour {
   std::vector<TourStop> stops; ///< At least one.
 };
 
-inline constexpr std::array<std::string_view, 7> tourViews{"text",  "types",   "source",   "output",
-                                                           "chart", "op-docs", "pass-docs"};
+inline constexpr std::array<std::string_view, 10> tourViews{
+    "text", "types", "source", "output", "chart", "op-docs", "pass-docs", "why", "unsupported", "dispatches"};
 inline constexpr std::array<std::string_view, 4> tourGraphs{"before", "after", "both", "changes"};
 
 /// Throws UserError.

@@ -118,6 +118,12 @@ std::string Probe::text(int number) const {
   return text(concat(namePrefix, number, '_'));
 }
 
+std::string Probe::textFor(std::string_view op) const {
+  std::string name(op);
+  std::ranges::replace_if(name, [](char c) { return !isLetter(c) && !isDigit(c); }, '_');
+  return text(name);
+}
+
 std::string Probe::text(std::string_view function) const {
   auto declare = [](const Argument &argument) { return concat(argument.name, ": ", argument.type); };
   std::string types = join(results | std::views::transform(&Argument::type), ", ");

@@ -33,8 +33,8 @@ public:
 
   /// A module whose function has a name that `numberIn` finds again.
   std::string text(int number) const;
-  /// The same with a name for people.
-  std::string text(std::string_view function) const;
+  /// The same with a function that is named after an op, for people.
+  std::string textFor(std::string_view op) const;
   /// Of the probe that some printed IR came from, or none.
   static int numberIn(std::string_view printed);
   /// Equal for probes that a compiler treats alike.
@@ -51,11 +51,13 @@ public:
   struct Variant;
   /// Forms that differ in one thing, the least change first. Many of them do not verify.
   std::vector<Variant> variants() const;
-  /// Another op on the same operands; and on fewer or more of them, and with fewer results.
+  /// Another op on the same operands, without attributes; then with them, with fewer or more operands, and
+  /// with fewer results.
   std::vector<Probe> renamings(std::string_view from, std::string_view to) const;
 
 private:
   class Varier;
+  std::string text(std::string_view function) const;
 
   struct Argument {
     std::string name, type;

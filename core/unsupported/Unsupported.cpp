@@ -1,5 +1,6 @@
 #include "core/unsupported/Unsupported.h"
 
+#include "core/support/Error.h"
 #include "core/support/Text.h"
 
 #include <array>
@@ -30,6 +31,19 @@ std::string UnsupportedOp::reason() const {
   for (const UnsupportedUse &use : uses)
     add(use.hint);
   return join(parts, "; ");
+}
+
+std::pair<const UnsupportedOp *, const UnsupportedUse *>
+UnsupportedOps::row(std::string_view selector) const {
+  size_t hash = selector.find('#');
+  auto op = std::ranges::find(ops, selector.substr(0, hash), &UnsupportedOp::name);
+  if (op == ops.end())
+    return {};
+  int64_t number = hash == npos ? 1 : parseInteger(selector.substr(hash + 1)).value_or(0);
+  if (number < 1 || number > op->uses.size())
+    throw UserError(
+        concat("There is no '", selector, "': ", op->name, " has ", counted(op->uses.size(), "row"), '.'));
+  return {&*op, &op->uses[number - 1]};
 }
 
 std::string UnsupportedOps::summary() const {

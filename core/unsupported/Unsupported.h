@@ -24,6 +24,7 @@ struct UnsupportedUse {
   std::string message; ///< The compiler's words, or the ops that are left.
   std::string hint;    ///< What was seen to make it lower, or empty.
   std::vector<Mention> ops;
+  std::string alone; ///< The first of them in a module of its own, in generic form.
 };
 
 struct UnsupportedOp {
@@ -40,7 +41,10 @@ struct UnsupportedOps {
   int probed = 0;                 ///< How many were lowered alone.
   std::vector<UnsupportedOp> ops; ///< The most frequent first.
   bool runFailed = false;
+  int stage = 0; ///< They were lowered from this one on.
 
+  /// The row that `name` or `name#2` stands for, or two nulls where no row has that name. Throws UserError.
+  std::pair<const UnsupportedOp *, const UnsupportedUse *> row(std::string_view selector) const;
   /// One sentence on all of them.
   std::string summary() const;
 };

@@ -77,12 +77,18 @@ public:
 
   std::vector<Probe> renamings(std::string_view from, std::string_view to) const {
     OpText renamed(replaceAll(ownText(), concat('"', from, '"'), concat('"', to, '"')));
-    std::vector<OpText> forms(3, renamed);
+    std::vector<OpText> forms{renamed};
+    if (!body->ops[op].hasRegions() && renamed.middle != " : ") {
+      renamed.middle = " : ";
+      forms.insert(forms.begin(), renamed);
+    }
     if (!renamed.operands.empty()) {
-      forms[1].operands.pop_back();
-      forms[1].types.pop_back();
-      forms[2].operands.push_back(renamed.operands.back());
-      forms[2].types.push_back(renamed.types.back());
+      OpText fewer = renamed, more = renamed;
+      fewer.operands.pop_back();
+      fewer.types.pop_back();
+      more.operands.push_back(renamed.operands.back());
+      more.types.push_back(renamed.types.back());
+      forms.insert(forms.end(), {fewer, more});
     }
     std::vector<Probe> all;
     for (OpText &form : forms) {

@@ -49,7 +49,8 @@ std::string adviseOnUnknownPass(const Tool &tool, std::string_view pass, const s
 
 } // namespace
 
-std::string explainRefusal(const Tool &tool, std::string_view output, const std::stop_token &stop) {
+std::string explainRefusal(const Tool &tool, std::string_view output, const std::stop_token &stop,
+                           std::string_view repair) {
   if (std::string_view pass = wording::unknownPassIn(output); !pass.empty())
     return concat(tool.name, " has no pass '", pass, "'. ", adviseOnUnknownPass(tool, pass, stop));
 
@@ -62,7 +63,8 @@ std::string explainRefusal(const Tool &tool, std::string_view output, const std:
   // A tool on a full disk may be unable to say so, and what it wrote has been removed since.
   if (constexpr size_t margin = 1 << 20; said.empty() || wording::reportsFullDisk(output))
     TempFolder().requireSpace(margin);
-  std::string advice = wording::speaksOfNesting(output)
+  std::string advice = !repair.empty() ? std::string(repair)
+                       : wording::speaksOfNesting(output)
                            ? concat("The pass must be nested under the op that it runs on, such as ",
                                     func::functionOp, "(the-pass).")
                            : "Check the pipeline and flags against its --help.";

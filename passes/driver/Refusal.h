@@ -6,6 +6,7 @@
 namespace lowerscope {
 
 /// Why a tool would not run a pipeline or take a flag, and the next move, from what it printed.
-std::string explainRefusal(const Tool &tool, std::string_view output, const std::stop_token &stop);
+std::string explainRefusal(const Tool &tool, std::string_view output, const std::stop_token &stop,
+                           std::string_view repair = {});
 
 } // namespace lowerscope

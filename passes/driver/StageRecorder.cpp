@@ -46,9 +46,9 @@ std::string offerNesting(const Tool &tool, const Stage &stage, const IrTextPtr &
       runForResult(tool.plainCommand(folder.add("input.mlir", ir->text), repair->stage), stop, patience);
   return wording::speaksOfNesting(result.errors)
              ? ""
-             : concat(' ', repair->summary,
+             : concat(repair->summary,
                       result.status.succeeded() ? ". This was run, and works: "
-                                                : ". The tool then runs it, though not to a good end: ",
+                                                : ". This starts, and then fails in another way: ",
                       repair->stage.pipeline);
 }
 
@@ -146,8 +146,9 @@ std::optional<Ending> StageRecorder::follow(Trace &trace, int stageNumber, const
     throw UserError(
         "The disk filled up with the tool's dumps. Free some space, or set TMPDIR to another disk.");
   if (ending == Ending::Failed && trace.steps.size() == firstStep)
-    throw UserError(explainRefusal(*tool, run->output(), stop) +
-                    (wording::speaksOfNesting(run->output()) ? offerNesting(*tool, stage, base, stop) : ""));
+    throw UserError(explainRefusal(
+        *tool, run->output(), stop,
+        wording::speaksOfNesting(run->output()) ? offerNesting(*tool, stage, base, stop) : ""));
   if (ending == Ending::Finished)
     ending = checkEnd(trace, firstStep, base, run->result());
   restoreNotes(std::span(trace.diagnostics).subspan(firstDiagnostic), run->fullDiagnostics(),

@@ -48,7 +48,7 @@ public:
   Exported run() {
     if (request.format == "html")
       return page();
-    if (!finding && request.step == none && request.format != "shell")
+    if (!finding && request.step == none && request.format != "shell" && !leavesOp())
       throw UserError("No step failed, so there is no failure to reproduce. Choose a step with --step to "
                       "export it anyway.");
     Reproducer reproducer = reproduce();
@@ -67,8 +67,11 @@ public:
   }
 
 private:
+  /// The run ends well, and its one op is still there.
+  bool leavesOp() const { return !finding && request.step == none && !request.op.empty(); }
+
   Reproducer reproduce() const {
-    if (request.step == none && request.format == "shell")
+    if (request.step == none && (request.format == "shell" || leavesOp()))
       return reproduceRun(analysis, report, finding, request.hangLimit, stop);
     return finding && (request.step == none || finding->isOfRun())
                ? reproduceFinding(analysis, report, *finding, request.hangLimit, stop)
@@ -105,10 +108,11 @@ private:
                              " prints no IR for FileCheck to read. Export a reproducer instead."));
     if (!toolFails) // The checks have aliases written out.
       reproducer.stages.back().flags = printFlags({.localScope = true}, reproducer.stages.back().flags);
-    Checks checks = isCompiler  ? Checks()
-                    : finding   ? checksAgainst(analysis, *finding, reproducer)
-                    : toolFails ? Checks{": module"}
-                                : checksFor(reproducer.output);
+    Checks checks = isCompiler   ? Checks()
+                    : finding    ? checksAgainst(analysis, *finding, reproducer)
+                    : toolFails  ? Checks{": module"}
+                    : leavesOp() ? checksAgainst(request.op, reproducer)
+                                 : checksFor(reproducer.output);
     int seconds = hangs ? int(std::ceil(request.hangLimit.value_or(usualHangLimit).count())) : 0;
     std::string checker = findFileCheck();
     auto works = [&](Reproducer &variant) {
@@ -123,7 +127,7 @@ private:
                        .arguments = {folder.add("test.mlir", test.text), "--check-prefix=" + test.prefix,
                                      "--input-file=" + folder.add("output", result.chatter + result.output)}},
                       stop)
-                     .status.code == (finding ? 1 : 0);
+                     .status.code == (finding || leavesOp() ? 1 : 0);
     };
     Reproducer portable = reproducer;
     for (Stage &stage : portable.stages)
@@ -138,8 +142,9 @@ private:
       reproducer.verified = works(reproducer);
     std::string verdict = !reproducer.wasRun     ? "Not verified: FileCheck is not on PATH."
                           : !reproducer.verified ? describeVerification(reproducer)
-                          : finding || toolFails ? "Verified: the test was run, and fails for this reason."
-                                                 : "Verified: the test was run, and passes.";
+                          : finding || toolFails || leavesOp()
+                              ? "Verified: the test was run, and fails for this reason."
+                              : "Verified: the test was run, and passes.";
     return {.text = litTest(reproducer, checks, seconds).text,
             .step = step,
             .reproducer = reproducer,
@@ -164,7 +169,12 @@ const Finding *failureIn(const Report &report, int step) {
 
 Exported makeExport(const Analysis &analysis, const Report &report, const ExportRequest &request,
                     const std::stop_token &stop) {
-  return Maker(analysis, report, request, stop).run();
+  ExportRequest asked = request;
+  for (const Step &step : analysis.trace().steps)
+    if (!asked.op.empty() && !asked.finding && asked.step == none && step.changed && step.parent == none &&
+        std::ranges::count(analysis.plainSnapshot(step.number)->ops, asked.op, &Op::name) == 0)
+      asked.step = step.number;
+  return Maker(analysis, report, asked, stop).run();
 }
 
 void writeExport(const Trace &trace, const std::string &path, const std::string &text) {

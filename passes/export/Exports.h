@@ -26,6 +26,9 @@ struct ExportRequest {
   std::string fileName;
   std::optional<Seconds> hangLimit;
   std::function<std::string(int step)> drawGraph; ///< As SVG, for a page.
+  /// The name of the op that the run has by itself. Without a finding or a step, the export is about its
+  /// lowering.
+  std::string op;
 };
 
 struct Exported {

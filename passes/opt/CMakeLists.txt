@@ -11,7 +11,12 @@ target_compile_definitions(lowerscope-run PRIVATE
   LOWERSCOPE_RUNNER_UTILS="$<TARGET_FILE:mlir_runner_utils>"
   LOWERSCOPE_C_RUNNER_UTILS="$<TARGET_FILE:mlir_c_runner_utils>")
 
-foreach(program lowerscope-opt lowerscope-run)
+# The tour of a lowering loads it into lowerscope-opt.
+add_library(example-plugin MODULE ${PROJECT_SOURCE_DIR}/resources/examples/plugin/Lowering.cpp)
+set_target_properties(example-plugin PROPERTIES PREFIX "" LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib/lowerscope)
+add_dependencies(lowerscope-opt example-plugin)
+
+foreach(program lowerscope-opt lowerscope-run example-plugin)
   target_include_directories(${program} SYSTEM PRIVATE ${LLVM_INCLUDE_DIRS} ${MLIR_INCLUDE_DIRS})
   target_link_libraries(${program} PRIVATE MLIR LLVM)
   # libMLIR is not sanitized, and its headers lay out memory differently for code that is.

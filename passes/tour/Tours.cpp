@@ -60,6 +60,10 @@ static Analysis analysisOf(const TourStop &stop, const std::stop_token &token) {
   Recipe recipe{.input = stop.source,
                 .stages = {{.pipeline = stop.preset.empty() ? stop.pipeline
                                                             : presetNamed(stop.preset).stage.pipeline}}};
+  if (stop.loadsExample)
+    recipe.stages[0].flags = {
+        "--load-pass-plugin=" +
+        bundledFile("../../lib/lowerscope/example-plugin.so").lexically_normal().string()};
   if (kindOfSource(recipe) != SourceKind::Input)
     return openRecording(recipe, {}, token);
   if (recipe.stages[0].pipeline.empty())

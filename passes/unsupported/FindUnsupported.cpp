@@ -51,7 +51,7 @@ public:
          const std::stop_token &stop)
       : analysis(analysis), guilty(guilty), stop(stop), snapshot(analysis.plainSnapshot(guilty.before)),
         runner(analysis.trace().recipe, guilty.stage, std::move(unwanted), stop),
-        found{.step = guilty.before} {}
+        found{.step = guilty.before, .stage = guilty.stage} {}
 
   UnsupportedOps run() {
     makeProbes();
@@ -194,7 +194,8 @@ private:
       use = op->uses.insert(use, {.types = group.types,
                                   .obstacle = group.verdict.obstacle,
                                   .message = group.verdict.message,
-                                  .hint = group.hint});
+                                  .hint = group.hint,
+                                  .alone = group.probe.textFor(group.name)});
     for (OpId id : group.ops)
       use->ops.push_back(mention(analysis, {found.step, id}, {}, stop));
   }

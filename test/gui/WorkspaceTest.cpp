@@ -60,7 +60,7 @@ protected:
 
 TEST_F(Views, OfOneJobShareTheStripAndOnlyTheFrontOneIsVisible) {
   openExample("attention");
-  EXPECT_THAT(tabsWithText(), ElementsAre("Types", "Rewrites"));
+  EXPECT_THAT(tabsWithText(), ElementsAre("Types", "Rewrites", "Why"));
   EXPECT_FALSE(named("Types").isVisible());
   clickButton("The Input");
   EXPECT_THAT(tabsWithText(), ElementsAre("Source", "Model", "Edit"));

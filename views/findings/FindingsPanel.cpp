@@ -1,10 +1,12 @@
 #include "views/findings/FindingsPanel.h"
 
+#include "core/patterns/Definitions.h"
 #include "core/report/PlainText.h"
 #include "core/support/Text.h"
 #include "views/common/Theme.h"
 #include "views/findings/ErrorChart.h"
 #include "views/findings/FindingMarkup.h"
+#include "views/findings/PatternMarkup.h"
 
 #include <QPushButton>
 #include <filesystem>
@@ -55,7 +57,8 @@ FindingsPanel::FindingsPanel(Session &session)
   setFocusProxy(page);
 
   connect(page, &QTextBrowser::anchorClicked, this, &FindingsPanel::follow);
-  connect(&session.findings, &FindingsModel::reportChanged, this, &FindingsPanel::loadWords);
+  session.observe(this, &FindingsPanel::loadWords, &FindingsModel::reportChanged,
+                  &Session::sourceRootsChanged);
   session.observe(this, &FindingsPanel::refresh, &FindingsModel::reportChanged, &RunModel::runStateChanged);
   refresh();
 }
@@ -63,6 +66,19 @@ FindingsPanel::FindingsPanel(Session &session)
 void FindingsPanel::loadWords() {
   naming->cancel();
   words = {};
+  indexing->cancel();
+  patterns.clear();
+  if (const Finding *finding = session.findings.finding(); finding && !finding->patterns.empty())
+    indexing->start(
+        [tried = finding->patterns, roots = session.sourceRoots()](const std::stop_token &stop) {
+          std::vector<PatternSource> described = tried;
+          Definitions(roots, stop).describe(described);
+          return described;
+        },
+        [this](std::vector<PatternSource> described) {
+          patterns = std::move(described);
+          page->refresh();
+        });
   if (session.findings.finding())
     naming->start([analysis = session.run.analysis(), finding = *session.findings.finding()](
                       const std::stop_token &) { return wordsOf(*analysis, finding); },
@@ -97,7 +113,11 @@ void FindingsPanel::follow(const QUrl &link) {
   if (link.path() == "related" || link.path() == "alike")
     return session.navigation.goToOp(
         (link.path() == "related" ? finding.related : finding.alike).at(link.query().toInt()).op);
-  if (link.path() == "cause")
+  if (std::optional<SourcePoint> place = placeOfLink(link))
+    return emit editorRequested(*place);
+  if (link.path() == "why")
+    emit whyRequested();
+  if (link.path() == "cause" || link.path() == "why")
     return session.findings.goToCause();
   session.findings.goToFinding(session.findings.findingIndex());
   if (link.path() == "source")
@@ -119,7 +139,10 @@ QString FindingsPanel::composeOutcome() const {
                    ? "Searching for inputs on which the first step is defined."
                    : concat(checked->first, " of ", counted(checked->second, "step"), " have been run.")));
   if (const Finding *finding = session.findings.finding(); finding && !session.run.isRunning())
-    return findingMarkup(*session.run.analysis(), *finding, words, showsMessage) +
+    return findingMarkup(*session.run.analysis(), *finding, words, showsMessage) + patternMarkup(patterns) +
+           (finding->explanation.kind == FindingKind::Unconverted && !finding->nearest
+                ? html::paragraph(html::link("why", "Similar ops that lower"))
+                : "") +
            (session.findings.report()->execution
                 ? html::paragraph(html::muted(session.findings.report()->execution->summary()))
                 : "");

@@ -25,6 +25,8 @@ signals:
   void copyCommandRequested();
   /// The user wants to see the selected op's line in the input file.
   void sourceRequested();
+  void whyRequested();
+  void editorRequested(const lowerscope::SourcePoint &place);
 
 private:
   void refresh();
@@ -41,7 +43,9 @@ private:
   ReduceBox *reduction;
   bool showsMessage = false;
   JobLane *naming = new JobLane(this);
-  FindingWords words;                   ///< Empty until they have been read.
+  FindingWords words; ///< Empty until they have been read.
+  JobLane *indexing = new JobLane(this);
+  std::vector<PatternSource> patterns;  ///< Likewise.
   const Finding *lastFinding = nullptr; ///< Only ever compared.
 };
 

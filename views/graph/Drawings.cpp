@@ -16,7 +16,7 @@ std::shared_ptr<const Drawing> Drawings::of(const StepDiff &diff, GraphOptions o
     return drawing;
   };
   if (!options.toggled.empty() || !options.toggledParts.empty() || options.failing ||
-      options.focus.kind != FocusKind::None)
+      !options.roles.empty() || options.focus.kind != FocusKind::None)
     return draw();
   OpRef selected = std::exchange(options.selected, {});
   std::shared_ptr<const Drawing> known = plain.get(

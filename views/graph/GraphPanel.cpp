@@ -51,6 +51,12 @@ GraphPanel::GraphPanel(Session &session)
   connect(lane, &JobLane::failed, &session, &Session::problem);
   connect(&session.navigation, &NavigationModel::stepShown, this, &GraphPanel::showStep);
   connect(&session.navigation, &NavigationModel::selectionChanged, this, &GraphPanel::followSelection);
+  connect(&session.navigation, &NavigationModel::rolesChosen, this,
+          [this](const std::vector<GraphRole> &roles) {
+            if (std::exchange(chosen.roles, roles) != roles)
+              rebuild({.op = this->session.navigation.selection(),
+                       .keptAt = roles.empty() ? placeOfSelection() : std::nullopt});
+          });
   connect(view, &GraphCanvas::foldRequested, this, &GraphPanel::toggleFold);
   connect(view, &GraphCanvas::nodeClicked, this, [this](int node) {
     if (node == none)
@@ -153,6 +159,7 @@ void GraphPanel::showStep() {
   std::optional<QPointF> place = placeOfSelection();
 
   functions->clear();
+  chosen.roles.clear();
   sentence->setText(session.navigation.shown() ? qstr(session.navigation.shown()->sentence) : "");
   sentence->setVisible(!sentence->text().isEmpty());
   if (!session.navigation.shown()) {
@@ -294,7 +301,7 @@ bool GraphPanel::wouldMissChange(int node, QPointF point) const {
   QRectF sight = view->sight().translated(view->nodeRect(node).center() - point);
   auto changed = picture->graph->nodes | std::views::filter(&GraphNode::hasChanged);
   return !changed.empty() && std::ranges::none_of(changed, [&](const GraphNode &one) {
-    return sight.intersects(view->nodeRect(one.id));
+    return sight.contains(view->nodeRect(one.id).center());
   });
 }
 

@@ -72,7 +72,8 @@ void FindingsModel::amendFinding(int index, const Finding &finding) {
 
 void FindingsModel::goToCause() {
   if (const Finding *front = finding(); front && front->cause)
-    navigation.goTo({front->cause->step, front->cause->op});
+    navigation.goTo(
+        {front->cause->scriptStep == none ? front->cause->step : front->cause->scriptStep, front->cause->op});
 }
 
 void FindingsModel::checkResults(const ExecutionRequest &request) {

@@ -1,6 +1,7 @@
 #include "views/session/NavigationModel.h"
 
 #include "core/diff/Sentence.h"
+#include "core/explain/ScriptBlame.h"
 #include "core/graph/Graph.h"
 
 namespace lowerscope {
@@ -36,7 +37,8 @@ std::shared_ptr<const ShownStep> prepare(ShownSteps &known, const Analysis &anal
     return std::make_shared<const ShownStep>(
         ShownStep{.diff = diff,
                   .rows = alignText(*diff),
-                  .sentence = sentenceOf(*diff, analysis.trace().steps[step]),
+                  .sentence = std::string(trim(concat(describeHandles(analysis, step), ' ',
+                                                      sentenceOf(*diff, analysis.trace().steps[step])))),
                   .function = chooseFunction(*diff, {}, analysis.plainSnapshot(0).get())});
   });
 }

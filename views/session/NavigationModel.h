@@ -6,6 +6,7 @@
 #include "core/compare/Rerun.h"
 #include "core/diff/TextRows.h"
 #include "core/dispatch/Dispatches.h"
+#include "core/graph/Graph.h"
 #include "core/support/Memo.h"
 #include "views/session/RunModel.h"
 
@@ -72,6 +73,7 @@ public:
   /// Goes to the next or previous step that touches the picked op.
   void goToTouch(int direction);
   void goToOrigin();
+
   /// Null while it is being worked out, and without a picked op. Its types and casts follow a little later.
   const OpHistory *history() const { return currentHistory.get(); }
   void loadHistory() { followResult(0); }
@@ -91,6 +93,8 @@ signals:
   void historyChanged();
   void changeCountsChanged();
   void dispatchChanged();
+  /// The parts that ops of the shown step have in the answer to "why?".
+  void rolesChosen(const std::vector<lowerscope::GraphRole> &roles);
   /// A view has turned to a function of the shown step, and the others may follow.
   void functionChosen(int function);
 

@@ -1,3 +1,4 @@
+#include "core/compare/Progress.h"
 #include "core/examine/Examine.h"
 #include "core/source/Compilations.h"
 #include "core/support/Error.h"
@@ -19,23 +20,24 @@ bool Session::isRunAgain(const Recipe &recipe) const {
          last->recipe.chunk == recipe.chunk && last->recipe.stages == recipe.stages;
 }
 
-void Session::runAgain(const Recipe &given) {
+void Session::runAgain(const Recipe &given, bool isRebuilt) {
   Recipe recipe = isAsCaught(given) && given.spool == run.recipe().spool ? programOf(given) : given;
   if (run.trace() && run.trace()->isComparison)
     returnToEarlierRun();
   if (isRunAgain(recipe))
-    startRerun(recipe, false);
+    startRerun(recipe, isRebuilt, isRebuilt);
   else
     startRun(recipe);
 }
 
 /// The last run stays in sight until the new one is ready.
-void Session::startRerun(const Recipe &recipe, bool opensNewFailure) {
-  run.recordAside(recipe,
-                  [this, opensNewFailure](const Analysis &later) { examineRerun(later, opensNewFailure); });
+void Session::startRerun(const Recipe &recipe, bool opensNewFailure, bool isRebuilt) {
+  run.recordAside(recipe, [this, opensNewFailure, isRebuilt](const Analysis &later) {
+    examineRerun(later, opensNewFailure, isRebuilt);
+  });
 }
 
-void Session::examineRerun(const Analysis &later, bool opensNewFailure) {
+void Session::examineRerun(const Analysis &later, bool opensNewFailure, bool isRebuilt) {
   if (!keptPlace || navigation.hasMoved())
     keptPlace = {*run.analysis(), navigation.place()};
   const Finding *front = findings.finding();
@@ -43,44 +45,56 @@ void Session::examineRerun(const Analysis &later, bool opensNewFailure) {
       front && front->severity == Severity::Error &&
       keptPlace->analysis.tracePtr() == run.analysis()->tracePtr() &&
       navigation.place() == Place{front->step, front->op == none ? OpRef() : OpRef{front->step, front->op}};
-  run.work({}, [this, later, opensNewFailure, wasAtFailure, kept = *keptPlace, earlier = *run.analysis(),
-                before = *findings.report(), checks = findings.report()->execution || checksReruns,
-                trial = findings.lastExecutionRequest()](const std::stop_token &stop,
-                                                         const JobLane::Post &post) {
-    Report was = before, now = examine(later, stop);
-    try {
-      if (checks && now.outcome == Outcome::Ok)
-        now = execute(later, now, trial, {}, stop);
-    } catch (const UserError &error) {
-      was = examine(earlier, stop); // Like is compared with like.
-      post([this, message = QString(error.what())] { emit problem(message); });
-    }
-    std::optional<Place> same = placeInRerun(kept.analysis, kept.place, later, stop);
-    bool fails = now.outcome != Outcome::Ok && !now.findings.empty();
-    bool showsFailure = fails && (!same || (wasAtFailure && was.findings[0].step == now.findings[0].step) ||
-                                  (opensNewFailure && (wasAtFailure || was.outcome == Outcome::Ok)));
-    post([this, later, earlier, kept, was, now, same, showsFailure, checks] {
-      run.replaceTrace(later);
-      findings.adopt(now);
-      checksReruns = checks;
-      if (showsFailure)
-        findings.goToFinding(0);
-      else
-        navigation.goTo(same.value_or(Place{int(later.trace().steps.size()) - 1}));
-      // A typing mistake must not lose the place.
-      if (!same || (showsFailure && was.outcome == Outcome::Ok))
-        keptPlace = kept;
-      navigation.forgetMoves();
-      compareWithLastRun(earlier, was);
-    });
-  });
+  run.work({},
+           [this, later, opensNewFailure, isRebuilt, followed = followedOp.empty() ? opAlone() : followedOp,
+            wasAtFailure, kept = *keptPlace, earlier = *run.analysis(), before = *findings.report(),
+            checks = findings.report()->execution || checksReruns,
+            trial = findings.lastExecutionRequest()](const std::stop_token &stop, const JobLane::Post &post) {
+             Report was = before, now = examine(later, stop);
+             std::string op = followed.empty() && isRebuilt ? opToMend(earlier, before) : followed;
+             bool follows = isRebuilt && !op.empty();
+             // Nobody asked for this check, so it is a short one.
+             constexpr double glance = 5;
+             ExecutionRequest request = trial;
+             request.limits.budget = checks ? request.limits.budget : glance;
+             try {
+               if ((checks || follows) && now.outcome == Outcome::Ok)
+                 now = execute(later, now, request, {}, stop);
+             } catch (const UserError &error) {
+               was = examine(earlier, stop); // Like is compared with like.
+               post([this, message = QString(error.what())] { emit problem(message); });
+             }
+             std::optional<Place> same = placeInRerun(kept.analysis, kept.place, later, stop);
+             bool fails = now.outcome != Outcome::Ok && !now.findings.empty();
+             bool showsFailure =
+                 fails && (!same || (wasAtFailure && was.findings[0].step == now.findings[0].step) ||
+                           (opensNewFailure && (wasAtFailure || was.outcome == Outcome::Ok)));
+             post([this, later, earlier, kept, was, now, same, showsFailure, checks, op,
+                   progress = follows ? describeProgress(op, later, now) : ""] {
+               run.replaceTrace(later);
+               findings.adopt(now);
+               checksReruns = checks;
+               followedOp = op;
+               if (showsFailure)
+                 findings.goToFinding(0);
+               else
+                 navigation.goTo(same.value_or(Place{int(later.trace().steps.size()) - 1}));
+               // A typing mistake must not lose the place.
+               if (!same || (showsFailure && was.outcome == Outcome::Ok))
+                 keptPlace = kept;
+               navigation.forgetMoves();
+               compareWithLastRun(earlier, was, progress);
+             });
+           });
 }
 
-void Session::compareWithLastRun(const Analysis &earlier, const Report &was) {
+void Session::compareWithLastRun(const Analysis &earlier, const Report &was, const std::string &progress) {
   comparing->start(
-      [earlier, was, later = *run.analysis(), now = *findings.report()](const std::stop_token &stop) {
+      [earlier, was, progress, later = *run.analysis(),
+       now = *findings.report()](const std::stop_token &stop) {
         Comparison runs = compareRuns(earlier, later, stop);
-        return std::make_shared<const Rerun>(Rerun{runs, describeRerun(runs, was, now, stop)});
+        return std::make_shared<const Rerun>(
+            Rerun{runs, concat(progress, progress.empty() ? "" : " ", describeRerun(runs, was, now, stop))});
       },
       [this](std::shared_ptr<const Rerun> result) {
         lastRerun = std::move(result);

@@ -42,6 +42,7 @@ Session::Session(QObject *parent) : QObject(parent) {
     comparing->cancel();
     keptPlace.reset();
     checksReruns = false;
+    followedOp.clear();
     lastRerun.reset();
     emit rerunCompared();
   });
@@ -140,6 +141,13 @@ void Session::runReduced(const Recipe &recipe, std::optional<Seconds> limit) {
   findings.setChecksNextRun(findings.finding() && findings.finding()->isOfRun());
   rememberRun();
   run.passTimeout = limit;
+  run.record(recipe);
+}
+
+void Session::runAlone(const std::string &op, const Recipe &recipe) {
+  findings.setChecksNextRun(false);
+  rememberRun();
+  alone = {op, recipe.spool};
   run.record(recipe);
 }
 

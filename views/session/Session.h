@@ -44,7 +44,8 @@ public:
   /// fails.
   void startRun(const Recipe &recipe);
   /// The same, for a run that nobody is waiting for: it stays in place wherever it can.
-  void runAgain(const Recipe &recipe);
+  /// After the compiler was rebuilt, it also says how far the op that failed gets now.
+  void runAgain(const Recipe &recipe, bool isRebuilt = false);
   /// Another compilation of the open program or log, from 1. The program is not run again.
   void chooseRun(int number);
   void stop();
@@ -54,10 +55,13 @@ public:
   /// The user names the tool of the open log, which is then examined again with it, as for `--tool`.
   void nameTool(const std::string &tool, std::function<void()> then);
 
-  /// Each of these three keeps the open run to go back to. `other` may be a recording, and `edited` needs no
+  /// Each of these four keeps the open run to go back to. `other` may be a recording, and `edited` needs no
   /// stages.
   void continueFrom(const TracePtr &from, int step, const Recipe &edited);
   void runReduced(const Recipe &recipe, std::optional<Seconds> limit);
+  void runAlone(const std::string &op, const Recipe &recipe);
+  /// The name of the op that the open run has by itself, or empty.
+  std::string opAlone() const { return alone.second == run.recipe().spool ? alone.first : ""; }
   void compareWithRun(const Recipe &other);
   bool hasEarlierRun() const { return earlierRun.has_value(); }
   void returnToEarlierRun();
@@ -91,15 +95,17 @@ private:
   void loadDocs();
   // In Reruns.cpp.
   bool isRunAgain(const Recipe &recipe) const;
-  void startRerun(const Recipe &recipe, bool opensNewFailure);
-  void examineRerun(const Analysis &later, bool opensNewFailure);
-  void compareWithLastRun(const Analysis &earlier, const Report &was);
+  void startRerun(const Recipe &recipe, bool opensNewFailure, bool isRebuilt = false);
+  void examineRerun(const Analysis &later, bool opensNewFailure, bool isRebuilt);
+  void compareWithLastRun(const Analysis &earlier, const Report &was, const std::string &progress);
 
   JobLane *preparing = new JobLane(this), *comparing = new JobLane(this), *reading = new JobLane(this);
   std::optional<EarlierRun> earlierRun;
   std::optional<KeptPlace> keptPlace;
   std::shared_ptr<const Rerun> lastRerun;
   bool checksReruns = false; ///< Results were checked before a run that did not compile.
+  std::string followedOp;    ///< From one rebuild to the next.
+  std::pair<std::string, std::shared_ptr<const TempFolder>> alone;
   SourceRoots roots;
   QTimer docsDelay;
   std::shared_ptr<const DocIndex> currentDocs = std::make_shared<const DocIndex>();

@@ -3,6 +3,7 @@
 #include "core/source/CommandLine.h"
 #include "core/source/Compilations.h"
 #include "core/support/Text.h"
+#include "passes/driver/Libraries.h"
 #include "passes/driver/Programs.h"
 
 #include <QFileInfo>
@@ -18,6 +19,7 @@ Watcher::Watcher(Session &session) : QObject(&session), session(session) {
 void Watcher::setOn(bool isOn) {
   constexpr int milliseconds = 200;
   isOn ? timer.start(milliseconds) : timer.stop();
+  noteLibraries();
 }
 
 Watcher::Stamp Watcher::stampOf(const QString &file) {
@@ -40,16 +42,33 @@ void Watcher::noteRun() {
   }
   if (!recipe.spool || recipe.hasUnsavedText)
     files.push_back(recipe.input);
-  for (const Stage &stage : recipe.stages) {
-    files.push_back(contains(stage.tool, "/") ? stage.tool : findProgram(stage.tool));
-    for (const std::string &flag : stage.flags)
-      if (flagName(flag).ends_with("-plugin"))
-        files.push_back(flag.substr(flag.find('=') + 1));
-  }
+  for (const Stage &stage : recipe.stages)
+    std::ranges::move(namedFilesOf(stage), std::back_inserter(files));
   Stamps &stamps = ran[recipe.input] = {};
   for (const std::string &file : files)
     if (QString path = QString::fromStdString(file); !path.isEmpty())
       stamps[path] = stampOf(path);
+  began = QDateTime::currentDateTime();
+  noteLibraries();
+}
+
+void Watcher::noteLibraries() {
+  if (!isOn() || !session.run.recipeWasRun() || session.run.recipe().isProgram)
+    return;
+  listing->start(
+      [stages = session.run.recipe().stages](const std::stop_token &stop) {
+        std::vector<std::string> files;
+        for (const Stage &stage : stages)
+          std::ranges::move(programFilesOf(stage, stop), std::back_inserter(files));
+        return files;
+      },
+      [this, input = session.run.recipe().input](const std::vector<std::string> &files) {
+        // One that was written since the run began counts as changed.
+        for (const std::string &file : files)
+          if (Stamp stamp = stampOf(QString::fromStdString(file)); stamp.size > 0)
+            ran[input].try_emplace(QString::fromStdString(file),
+                                   began.isValid() && stamp.time > began ? Stamp() : stamp);
+      });
 }
 
 void Watcher::noteProgram() {
@@ -70,8 +89,14 @@ void Watcher::look() {
   for (const auto &[file, stamp] : then)
     if (Stamp fresh = stampOf(file); fresh.size > 0)
       now[file] = fresh;
-  if (std::exchange(seen, now) == now && now.size() == then.size() && std::exchange(then, now) != now)
-    emit changed();
+  if (std::exchange(seen, now) != now || now.size() != then.size() || now == then)
+    return;
+  bool isRebuilt = std::ranges::any_of(now, [&](const auto &entry) {
+    return entry.second != then[entry.first] && entry.first.toStdString() != session.run.recipe().input &&
+           !entry.first.endsWith(".py");
+  });
+  then = now;
+  emit changed(isRebuilt);
 }
 
 } // namespace lowerscope

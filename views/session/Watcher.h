@@ -9,7 +9,7 @@
 
 namespace lowerscope {
 
-/// Notices when the input, a tool or a plugin of the last run has been written anew.
+/// Notices when the input, or a tool, a plugin or a shared library of the last run has been written anew.
 class Watcher : public QObject {
   Q_OBJECT
 public:
@@ -20,7 +20,7 @@ public:
 
 signals:
   /// Once the files are all there, and no longer growing.
-  void changed();
+  void changed(bool isRebuilt);
 
 private:
   struct Stamp {
@@ -33,6 +33,7 @@ private:
   static Stamp stampOf(const QString &file);
   void noteRun();
   void noteProgram();
+  void noteLibraries();
   void look();
 
   Session &session;
@@ -41,6 +42,8 @@ private:
   /// By input, since a run can be left for its reduction and returned to.
   std::map<std::string, Stamps> ran;
   Stamps seen;
+  QDateTime began;
+  JobLane *listing = new JobLane(this);
 };
 
 } // namespace lowerscope

@@ -1,5 +1,6 @@
 #include "views/tour/TourBar.h"
 
+#include "core/support/BundledFile.h"
 #include "core/support/Text.h"
 #include "passes/tour/Tours.h"
 #include "views/common/Panel.h"
@@ -84,6 +85,11 @@ void TourBar::visit(int number) {
         // The user may have run something else since the last stop.
         if (session.run.trace() != &shown.first.trace())
           session.show(shown.first, shown.second);
+        if (SourceRoots roots = session.sourceRoots();
+            stop.loadsExample && std::ranges::count(roots, bundledFile("examples/plugin")) == 0) {
+          roots.push_back(bundledFile("examples/plugin"));
+          session.setSourceRoots(std::move(roots));
+        }
         if (found.finding != none)
           session.findings.goToFinding(found.finding);
         session.navigation.goTo(found.place);

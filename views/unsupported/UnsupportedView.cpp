@@ -3,6 +3,7 @@
 #include "core/report/FindingText.h"
 #include "core/source/ModelSource.h"
 #include "core/support/Text.h"
+#include "passes/unsupported/Alone.h"
 #include "passes/unsupported/FindUnsupported.h"
 #include "views/common/Page.h"
 #include "views/common/Panel.h"
@@ -56,11 +57,30 @@ UnsupportedView::UnsupportedView(Session &session)
   connect(page, &QTextBrowser::anchorClicked, this, [this](const QUrl &link) {
     if (link.path() == "trust")
       emit trustRequested();
+    else if (link.path() == "why")
+      emit whyRequested();
+    else if (link.path() == "act")
+      act(Action(link.query().toInt()));
     else
       showOp(link.query().toInt());
   });
   connect(lane, &JobLane::failed, this, [this](const QString &message) { problem = message; });
   connect(lane, &JobLane::ended, page, &Page::refresh);
+  connect(isolating, &JobLane::failed, &session, &Session::problem);
+  connect(&session.run, &RunModel::recipeChanged, isolating, &JobLane::cancel);
+  connect(
+      &session.findings, &FindingsModel::reportChanged, this,
+      [this] {
+        if (!this->session.findings.report() || this->session.run.isRunning())
+          return;
+        // An op that is only left over has no finding, and is as small as it gets.
+        if (Action action = std::exchange(pending, OpenAlone);
+            action == MakeTest && !this->session.opAlone().empty())
+          emit testRequested();
+        else if (action == Reduce && !this->session.opAlone().empty() && this->session.findings.finding())
+          emit reduceRequested();
+      },
+      Qt::QueuedConnection);
   connect(&session.findings, &FindingsModel::reportChanged, this, &UnsupportedView::followReport);
 }
 
@@ -115,6 +135,20 @@ const UnsupportedUse *UnsupportedView::chosenUse() const {
   return parent.isValid() ? &found->ops[parent.row()].uses[row.row()] : found->ops[row.row()].uses.data();
 }
 
+void UnsupportedView::act(Action action) {
+  const UnsupportedUse *use = chosenUse();
+  if (!found || !use)
+    return;
+  QModelIndex row = list->currentIndex();
+  isolating->start([trace = session.run.analysis()->tracePtr(), all = *found,
+                    op = found->ops[(row.parent().isValid() ? row.parent() : row).row()], use = *use](
+                       const std::stop_token &stop) { return aloneOfRow(*trace, all, op, use, stop); },
+                   [this, action](const OpAlone &alone) {
+                     session.runAlone(alone.name, alone.recipe);
+                     pending = action;
+                   });
+}
+
 void UnsupportedView::showOp(int index) {
   if (const UnsupportedUse *use = chosenUse())
     session.navigation.goToOp(use->ops.at(index).op);
@@ -135,8 +169,12 @@ QString UnsupportedView::compose() const {
                                : html::paragraph(html::muted("Choose one to see why, and where it is.")));
 
   constexpr int mostLinks = 100;
-  QString markup =
-      html::paragraph(html::code(use->types)) + html::paragraph(html::text(meaningOf(use->obstacle)));
+  QStringList actions;
+  for (const char *name : actionNames)
+    actions << html::link(QString("act?%1").arg(actions.size()), name);
+  QString markup = html::paragraph(actions.join(" · ") + " · " + html::link("why", "Why?")) +
+                   html::paragraph(html::code(use->types)) +
+                   html::paragraph(html::text(meaningOf(use->obstacle)));
   if (!use->hint.empty())
     markup += html::paragraph(html::coloured(html::text(concat("It ", use->hint, '.')), theme().added.ink));
   QStringList links;

@@ -24,8 +24,17 @@ public:
   /// Starts again, such as when the tool may now be run.
   void reload();
 
+  enum Action { OpenAlone, Reduce, MakeTest };
+  static constexpr std::array<const char *, 3> actionNames{"Open alone", "Reduce", "Make a test"};
+  bool hasRow() const { return chosenUse() != nullptr; }
+  /// Runs the chosen row's op by itself, and then asks for the rest.
+  void act(Action action);
+
 signals:
   void trustRequested();
+  void whyRequested();
+  void reduceRequested();
+  void testRequested();
 
 protected:
   void showEvent(QShowEvent *) override;
@@ -41,7 +50,8 @@ private:
   Session &session;
   QTreeWidget *list;
   Page *page;
-  JobLane *lane;
+  JobLane *lane, *isolating = new JobLane(this);
+  Action pending = OpenAlone;     ///< For when the op's own run has been examined.
   const Report *loaded = nullptr; ///< Only ever compared.
   std::optional<UnsupportedOps> found;
   QString problem;

@@ -11,7 +11,7 @@ namespace lowerscope {
 
 const std::vector<Job> &jobs() {
   static const std::vector<Job> all{
-      {"This Step", {View::Types, View::Rewrites}},
+      {"This Step", {View::Types, View::Rewrites, View::Why}},
       {"The Input", {View::Source, View::Model, View::Edit}},
       {"The Whole Run", {View::Search, View::Chart, View::Dispatches, View::Unsupported, View::Output}}};
   return all;

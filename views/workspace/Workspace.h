@@ -17,6 +17,7 @@ enum class View {
   Text,
   Types,
   Rewrites,
+  Why,
   Source,
   Model,
   Edit,

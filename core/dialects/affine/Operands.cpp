@@ -64,6 +64,10 @@ std::optional<Explanation> explainOperands(const Snapshot &snapshot, OpId op) {
   int next = name.ends_with("store") ? 2 : name.ends_with("load") || name == "affine.prefetch" ? 1 : 0;
   for (std::string_view attribute : {"map", "lowerBoundMap", "upperBoundMap"}) {
     std::optional<AffineMap> map = parseAffineMap(snapshot.attribute(op, attribute).value_or(""));
+    // Custom form writes the map of an access as its indices, and the tool has then found those to fit.
+    if (!map && attribute == "map" && next > 0 && next <= operands.size() && !snapshot.ops[op].isGeneric)
+      map = AffineMap{.dims = std::vector<std::string>(operands.size() - next),
+                      .results = std::vector<std::string>(parseType(operands[next - 1].type).rank())};
     if (!map || next > operands.size())
       continue;
     size_t takes = map->dims.size() + map->symbols.size(), given = operands.size() - next;

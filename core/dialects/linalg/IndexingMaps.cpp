@@ -12,7 +12,8 @@ namespace {
 
 class Checker {
 public:
-  Checker(const LoopNest &nest, std::string_view name) : nest(nest), name(name) {}
+  Checker(const LoopNest &nest, const Snapshot &snapshot, OpId op)
+      : nest(nest), snapshot(snapshot), op(op), name(snapshot.ops[op].name) {}
 
   std::optional<Explanation> run() const {
     if (nest.maps.size() != nest.operands.size())
@@ -273,18 +274,31 @@ private:
     out.advice = lowest < 0 ? "An index may not be negative at any point of the loops."
                             : concat("With these loop sizes, that dimension needs a size of at least ",
                                      uint64_t(highest) + 1, ". Pad the operand, or make the loops shorter.");
+    if (*end < *begin && isSlice(operand))
+      out.advice = concat(
+          "The operand is a slice, as tiling makes them. Tiling takes an index to grow with its loop, and ",
+          map.results[dim],
+          " falls, so the slice gets the wrong offset and size. Do not tile that loop, or reverse the "
+          "operand in an op of its own.");
     if (nest.hasWrittenMaps)
       out.markedEntry = operand;
     return out;
   }
 
+  bool isSlice(int operand) const {
+    OpId definer = snapshot.definer(snapshot.operands(op)[operand].value);
+    return definer != none && snapshot.ops[definer].is(Trait::Slice);
+  }
+
   const LoopNest &nest;
+  const Snapshot &snapshot;
+  OpId op;
   std::string_view name;
 };
 
 std::optional<Explanation> explainIndexingMaps(const Snapshot &snapshot, OpId op) {
   std::optional<LoopNest> nest = readLoopNest(snapshot, op);
-  return nest ? Checker(*nest, snapshot.ops[op].name).run() : std::nullopt;
+  return nest ? Checker(*nest, snapshot, op).run() : std::nullopt;
 }
 
 const Registered<Explainer> explainer({"linalg-indexing-maps", explainIndexingMaps});

@@ -1,0 +1,19 @@
+// Words why an op was not vectorized. Each dialect checks its own conditions, and all share the rest.
+#pragma once
+
+#include "core/why/Why.h"
+
+namespace lowerscope {
+
+/// The condition that fails, and the op that it is about if that is another.
+struct VectorObstacle {
+  std::string words; ///< Empty where all that is known allows it.
+  OpId op = none;
+};
+
+/// Nothing where no pass was to vectorize, or where the op is gone or has vectors after it.
+std::vector<Reason>
+explainNotVectorized(const Question &question,
+                     const std::function<VectorObstacle(const Snapshot &, OpId, const Step &)> &check);
+
+} // namespace lowerscope
