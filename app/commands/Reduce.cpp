@@ -3,6 +3,7 @@
 #include "app/cli/ReportFlags.h"
 #include "passes/driver/Programs.h"
 #include "passes/export/Exports.h"
+#include "passes/reproducer/Reproduce.h"
 
 namespace lowerscope {
 namespace {
@@ -18,6 +19,21 @@ class ReduceCommand : public Subcommand {
     execution.addOptionalFlags(flags);
   }
 
+  /// An op that the pipeline leaves without a word is as small as it gets by itself.
+  ReducedCase keepAlone(const Trace &whole, const Analysis &alone, const Report &report,
+                        const std::stop_token &stop) const {
+    std::string name = op.substr(0, op.find('#'));
+    int last = int(alone.trace().steps.size()) - 1;
+    if (std::ranges::count(alone.plainSnapshot(last)->ops, name, &Op::name) == 0)
+      throw UserError(
+          concat(name, " lowers, so there is nothing to reduce. For a wrong result, add --execute."));
+    ReducedCase kept{.opsBefore = whole.steps[0].counts.total, .passesBefore = last};
+    std::tie(kept.opsAfter, kept.passesAfter) = std::pair(alone.trace().steps[0].counts.total, last);
+    kept.reproducer = reproduceRun(alone, report, nullptr, {}, stop);
+    kept.reproducer.expected = concat("no error, but ", name, " is left");
+    return kept;
+  }
+
   int run(const Invocation &call) override {
     std::vector<std::string> reads = execution.filesRead();
     reads.insert(reads.end(), {reduction.test, findProgram(reduction.test)});
@@ -28,7 +44,10 @@ class ReduceCommand : public Subcommand {
     TracePtr whole = analysis.tracePtr();
     if (!op.empty())
       analysis = recordAlone(call, analysis, op);
-    ReducedCase reduced = reduction.reduce(call, analysis, execution.reportFor(call, analysis, true));
+    Report report = execution.reportFor(call, analysis, true);
+    bool isOnlyLeft = !op.empty() && report.findings.empty() && reduction.test.empty();
+    ReducedCase reduced = isOnlyLeft ? keepAlone(*whole, analysis, report, call.stop)
+                                     : reduction.reduce(call, analysis, report);
     writeExport(*whole, outputs.output, reproducerText(reduced.reproducer, outputs.outputName()));
     if (!outputs.save.empty() && !call.stop.stop_requested())
       outputs.saveIfAsked(recordReduced(call, reduced, outputs.outputName()), call.stop);
