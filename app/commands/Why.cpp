@@ -23,11 +23,14 @@ class WhyCommand : public Subcommand {
   int run(const Invocation &call) override {
     Analysis analysis = loadSource(call.source, call.stop);
     int step = selector.empty() ? failedOrLastStep(analysis.trace()) : analysis.trace().findStep(selector);
-    OpId asked = line         ? selectByLine(analysis, step, *line)
-                 : op.empty() ? none
-                              : selectByIdOrName(analysis, step, op)[0];
-    std::cout << (call.json ? whyJson : whyText)(
-        analysis, askWhy(analysis, {step, asked}, call.source.roots(), call.stop));
+    std::vector<OpId> chosen = line         ? std::vector{selectByLine(analysis, step, *line)}
+                               : op.empty() ? std::vector{none}
+                                            : selectByIdOrName(analysis, step, op);
+    Answer answer = askWhy(analysis, {step, chosen[0]}, call.source.roots(), call.stop);
+    if (chosen.size() > 1)
+      answer.notes.push_back(
+          concat("This is the first of ", chosen.size(), " such ops. '", op, "#2' is the next."));
+    std::cout << (call.json ? whyJson : whyText)(analysis, answer);
     return 0;
   }
 

@@ -27,9 +27,12 @@ struct NearForm {
 struct Decline {
   bool isLogged = false;             ///< The tool can tell which patterns it tries.
   std::vector<std::string> patterns; ///< As the compiler spells them, without those that it tries on any op.
+  std::vector<std::string> general;  ///< Those that it tries on any op.
   bool wasVaried = false;            ///< The op was also lowered alone, and in forms near to it.
   bool lowersAlone = false;
   std::optional<NearForm> nearest;
+  std::string
+      otherPass; ///< A converter that the pipeline lacks, and that lowers the op alone. It may be empty.
 };
 
 /// The part of analysis that needs the compiler. Called from any thread.

@@ -272,17 +272,19 @@ private:
     return finding;
   }
 
-  /// The pass never started, so it has no step of its own.
+  /// A pass that the tool refuses to start has no step of its own.
   void explainNesting(Finding &finding, const Diagnostic &diagnostic) const {
-    std::string pass = trace.notRun.empty() ? "A pass" : trace.notRun[0].name;
-    finding.explanation = {
-        .kind = FindingKind::Nesting,
-        .headline = concat(pass, " is nested under ", wording::opNameIn(diagnostic.message),
-                           ", and cannot run on that op."),
-        .advice =
-            concat("A pass runs on the ops that stand around it in the pipeline, as in ", func::functionOp,
-                   '(', pass, "). --suggest, or Find a repair, looks for the right nesting and runs it.")};
-    finding.cause.reset();
+    std::string pass = trace.steps[finding.step].status != StepStatus::Done ? trace.steps[finding.step].pass
+                       : trace.notRun.empty()                               ? "A pass"
+                                                                            : trace.notRun[0].name;
+    finding.explanation = {.kind = FindingKind::Nesting,
+                           .headline =
+                               concat(pass, " is nested under ", wording::opNameIn(diagnostic.message),
+                                      ", and cannot run on that op."),
+                           .advice = "A pass runs on the op that stands around it in the pipeline. "
+                                     "--suggest, or Find a repair, looks for the right nesting and runs it."};
+    finding.cause = trace.steps[finding.step].status == StepStatus::Done ? std::nullopt
+                                                                         : std::optional(Cause{finding.step});
   }
 
   /// A pass that ran another says once more that it has failed.

@@ -28,22 +28,32 @@ OpRef declinedOpOf(const Analysis &analysis, const Finding &finding, const std::
   return op && !snapshot->ops[op.op].is(Trait::Function) && !isCast(snapshot->ops[op.op]) ? op : OpRef();
 }
 
-std::string describeDecline(const Decline &decline, std::string_view pass, const Op &op) {
+static std::string listPatterns(const std::vector<std::string> &patterns) {
   constexpr size_t mostNamed = 4;
-  std::string names = join(
-                  decline.patterns | std::views::take(mostNamed) | std::views::transform(patternTitle), ", "),
-              out;
-  if (decline.patterns.size() > mostNamed)
-    names += concat(" and ", decline.patterns.size() - mostNamed, " more");
-  if (decline.isLogged && decline.patterns.empty())
+  if (patterns.size() == 1)
+    return patterns[0].empty() ? "a pattern that has no name" : "the pattern " + patternTitle(patterns[0]);
+  return concat("the patterns ",
+                join(patterns | std::views::take(mostNamed) | std::views::transform(patternTitle), ", "),
+                patterns.size() > mostNamed ? concat(" and ", patterns.size() - mostNamed, " more") : "");
+}
+
+std::string describeDecline(const Decline &decline, const Trace &trace, int step, const Op &op) {
+  const std::string &pass = trace.steps[step].pass;
+  std::string out;
+  if (decline.isLogged && decline.patterns.empty() && decline.general.empty())
     out = concat(pass, " has no pattern for ", op.name,
-                 ": it tried none on it. Add one, or have an earlier pass lower or decompose the op.");
+                 ": it tried none on it. Add one, or have another pass lower or decompose the op first.");
+  else if (decline.isLogged && decline.patterns.empty())
+    out =
+        concat(pass, " has no pattern for ", op.name, " alone. It tried only ", listPatterns(decline.general),
+               ", as on any op, which has no case for this one or declined it.");
   else if (decline.isLogged && op.is(Trait::Placeholder) && !decline.nearest)
-    out = concat(pass, " tried ", names, ", which is for every ", op.registeredName(),
-                 ". Either that has no case for ", op.name, ", or the case declined this one.");
+    out = concat(pass, " tried ", listPatterns(decline.patterns), ", as on every ", op.registeredName(),
+                 ". That has no case for ", op.name, ", or the case declined this one.");
   else if (decline.isLogged)
-    out = concat(pass, " tried ", decline.patterns.size() == 1 ? "the pattern " : "the patterns ", names,
-                 " on it, which declined.");
+    out = concat(pass, " tried ", listPatterns(decline.patterns), " on it, which declined.");
+  if (!out.empty() && trace.provenance == Provenance::Dumps && trace.steps[step].options.empty())
+    out += " That is with its default options, since the log has none.";
   if (decline.nearest)
     out += concat(" It lowers ", decline.nearest->change,
                   decline.nearest->right.empty() && decline.nearest->wrong.empty() ? '.' : ':');
@@ -51,6 +61,8 @@ std::string describeDecline(const Decline &decline, std::string_view pass, const
     out += " Alone in a function it lowers, so the reason lies in the ops around it.";
   else if (decline.wasVaried && !decline.patterns.empty())
     out += " No other rank, element type, attribute or constant that was tried makes it lower.";
+  if (!decline.otherPass.empty())
+    out += concat(' ', decline.otherPass, ", which is not in the pipeline, lowers it.");
   return std::string(trim(out));
 }
 
@@ -63,8 +75,7 @@ void explainDecline(const Analysis &analysis, Finding &finding, const std::stop_
   if (decline.patterns.empty() && !decline.nearest && !out.isVague)
     return;
   SnapshotPtr snapshot = analysis.plainSnapshot(op.step);
-  std::string words =
-      describeDecline(decline, analysis.trace().steps[finding.cause->step].pass, snapshot->ops[op.op]);
+  std::string words = describeDecline(decline, analysis.trace(), finding.cause->step, snapshot->ops[op.op]);
   if (words.empty())
     return;
   out.advice = out.isVague ? words : concat(out.advice, ' ', words);

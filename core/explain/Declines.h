@@ -11,7 +11,7 @@ namespace lowerscope {
 OpRef declinedOpOf(const Analysis &analysis, const Finding &finding, const std::stop_token &stop);
 
 /// Whole sentences. Empty where the tool could not tell.
-std::string describeDecline(const Decline &decline, std::string_view pass, const Op &op);
+std::string describeDecline(const Decline &decline, const Trace &trace, int step, const Op &op);
 
 /// Puts the compiler's answer in the place of the finding's guesses.
 void explainDecline(const Analysis &analysis, Finding &finding, const std::stop_token &stop);

@@ -200,9 +200,11 @@ private:
     std::optional<Explanation> fault = explainInvalidOp(*snapshot, culprit.op);
     OpId asker = askerOf(*snapshot, culprit.op);
     if (const Op &op = snapshot->ops[culprit.op]; op.is(Trait::Placeholder)) {
-      out.headline = concat("The ", op.dialect(), " dialect has no op ", name, ", and ", guilty,
-                            " does not convert the ", op.registeredName(), " that stands for it.");
       out.isVague = !name.starts_with(concat(op.dialect(), '.'));
+      out.headline = out.isVague
+                         ? concat(guilty, " does not convert this ", name, '.')
+                         : concat("The ", op.dialect(), " dialect has no op ", name, ", and ", guilty,
+                                  " does not convert the ", op.registeredName(), " that stands for it.");
       out.advice = !out.isVague
                        ? "Have the frontend decompose it into ops that the dialect has, or add the op and a "
                          "lowering for it."

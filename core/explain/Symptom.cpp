@@ -2,6 +2,7 @@
 
 #include "core/explain/Explainers.h"
 #include "core/explain/FailingOp.h"
+#include "core/explain/ScriptBlame.h"
 #include "core/ir/Accessors.h"
 #include "core/ir/Reader.h"
 #include "core/ir/Scan.h"
@@ -21,8 +22,9 @@ public:
   Finding run(const Diagnostic &diagnostic) {
     const Step &step = trace.steps[stepOf(diagnostic)];
     SnapshotPtr snapshot = analysis.snapshot(step.number, stop);
-    Finding finding = findingAt(analysis, {step.number, findOp(diagnostic, step, *snapshot)},
-                                {.headline = shorten(diagnostic.message, 300)}, stop);
+    Finding finding =
+        findingAt(analysis, {step.number, heldByScript({step.number, findOp(diagnostic, step, *snapshot)})},
+                  {.headline = shorten(diagnostic.message, 300)}, stop);
     finding.severity = diagnostic.severity;
     finding.message = diagnostic.message;
     finding.fullMessage = diagnostic.text;
@@ -61,6 +63,20 @@ private:
     return FailingOpFinder(snapshot, *step.ir).find(diagnostic);
   }
 
+  /// All that a script makes of an op has that op's location. Of those, its failing op was given one.
+  OpId heldByScript(OpRef found) const {
+    std::vector<int> steps = scriptStepsOf(trace, found.step);
+    const Step *last = steps.empty() || !found ? nullptr : &trace.steps[steps.back()];
+    if (!last || last->status == StepStatus::Done || last->changed)
+      return found.op;
+    int start = trace.steps[found.step].before;
+    for (const Handle &handle : last->script->handles)
+      for (OpRef held : payloadOf(analysis, last->number, handle))
+        if (followOp(analysis, {found.step, held.op}, start, stop) == followOp(analysis, found, start, stop))
+          return held.op;
+    return found.op;
+  }
+
   /// A call, or an intrinsic that becomes one. The C library's name for single floats ends in `f`.
   static OpId callerOf(std::string_view symbol, const Snapshot &snapshot) {
     for (OpId id = 0; id < snapshot.ops.size(); ++id) {
@@ -76,7 +92,9 @@ private:
   /// The parser points into the file, and the verifier wherever the op's own location says.
   OpId opInSource(const Diagnostic &diagnostic, const Snapshot &source) const {
     if (diagnostic.where.file == trace.recipe.input && diagnostic.where.line > 0)
-      return source.opAtLine(diagnostic.where.line);
+      return source.opAt(diagnostic.where.line, diagnostic.where.column) != none
+                 ? source.opAt(diagnostic.where.line, diagnostic.where.column)
+                 : source.opAtLine(diagnostic.where.line);
     IrText located;
     for (const Op &op : source.ops) {
       located.locations.resize(std::max<size_t>(located.locations.size(), op.lastLine));

@@ -70,8 +70,10 @@ Json toJson(OpId op, const Decline &decline) {
   Json entry{{"op", op},
              {"logged", decline.isLogged},
              {"patterns", decline.patterns},
+             {"general", decline.general},
              {"varied", decline.wasVaried},
-             {"lowers_alone", decline.lowersAlone}};
+             {"lowers_alone", decline.lowersAlone},
+             {"other_pass", decline.otherPass}};
   if (decline.nearest)
     entry["nearest"] = {{"change", decline.nearest->change},
                         {"wrong", decline.nearest->wrong},
@@ -82,8 +84,10 @@ Json toJson(OpId op, const Decline &decline) {
 Decline declineFrom(const Json &entry) {
   Decline decline{.isLogged = entry.at("logged"),
                   .patterns = entry.at("patterns"),
+                  .general = entry.at("general"),
                   .wasVaried = entry.at("varied"),
-                  .lowersAlone = entry.at("lowers_alone")};
+                  .lowersAlone = entry.at("lowers_alone"),
+                  .otherPass = entry.at("other_pass")};
   if (auto nearest = entry.find("nearest"); nearest != entry.end())
     decline.nearest = {nearest->at("change"), nearest->at("wrong"), nearest->at("right")};
   return decline;

@@ -97,7 +97,8 @@ std::string_view requiredAnchorIn(std::string_view output) {
 }
 
 bool speaksOfNesting(std::string_view output) {
-  return containsAny(output, {"restricted to '", "to schedule", "intended to run on"});
+  return containsAny(output,
+                     {"restricted to '", "to schedule", "intended to run on", "was scheduled to run under"});
 }
 
 std::string_view failedAdditionIn(std::string_view output) {

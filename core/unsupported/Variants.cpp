@@ -69,7 +69,9 @@ public:
   std::vector<Variant> variants() {
     varyConstants();
     varyAttributes();
+    varyFunction();
     varyElements();
+    varySizes();
     varyRanks();
     varyBody();
     return std::move(found);
@@ -190,6 +192,46 @@ private:
           break;
         }
     }
+  }
+
+  /// A number on the function may be a version, from which on the op is known.
+  void varyFunction() {
+    constexpr int mostVersions = 12;
+    std::string_view all = probe.functionAttributes;
+    for (std::string_view entry :
+         splitTopLevel(unwrap(all.substr(std::min(all.find('{'), all.size())), '{'))) {
+      size_t value = std::min(entry.find(" = "), entry.size()),
+             type = std::min(entry.find(" : ", value), entry.size());
+      std::optional<int64_t> number =
+          value + 3 < type ? parseInteger(entry.substr(value + 3, type - value - 3)) : std::nullopt;
+      for (int more = 1; number && *number < INT32_MAX && more <= mostVersions; ++more) {
+        Probe changed = probe;
+        changed.functionAttributes =
+            replaceAll(all, entry, concat(entry.substr(0, value), " = ", *number + more, entry.substr(type)));
+        add(std::move(changed), concat("once the function's ", unquote(entry.substr(0, value)), " is ",
+                                       *number + more, " in place of ", *number));
+      }
+    }
+  }
+
+  void varySizes() {
+    std::set<int64_t> sizes;
+    editTypes(probe.text(0), [&](const Type &type) {
+      std::ranges::transform(type.dims, std::inserter(sizes, sizes.end()), &Dim::size);
+      return std::string();
+    });
+    addEdited(
+        [](const Type &type) { return type.isShaped() && !type.ranked ? withDims(type, {Dim{2}}) : ""; },
+        [](const Type &, const Type &) { return "once its rank is known"; });
+    for (int64_t from : sizes)
+      for (int64_t to : from == Dim::dynamic ? Integers() : Integers{4, 8, 2})
+        addEdited(
+            [&](const Type &type) {
+              std::vector<Dim> dims = type.dims;
+              std::ranges::replace(dims, Dim{from}, Dim{to});
+              return dims == type.dims ? "" : withDims(type, dims);
+            },
+            [&](const Type &, const Type &) { return concat("with size ", to, " in place of ", from); });
   }
 
   /// The difference that is shown is that of the first type which the edit changes.

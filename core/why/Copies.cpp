@@ -67,7 +67,11 @@ public:
       : question(question), step(question.analysis.trace().steps[step].before),
         tensors(question.analysis.snapshot(this->step, question.stop)), source(source),
         evidence(asked ? Evidence::Exact : Evidence::Inferred),
-        decisions(asked ? std::move(*asked) : inferDecisions(*tensors, source)) {}
+        decisions(asked ? std::move(*asked) : inferDecisions(*tensors, source)) {
+    if (evidence == Evidence::Inferred)
+      decisions.options = question.analysis.trace().steps[step].options;
+    std::ranges::for_each(decisions.conflicts, [this](Conflict &conflict) { turnToWrite(conflict); });
+  }
 
   /// Why operands of the op get buffers of their own.
   std::vector<Reason> ofWrites() const {
@@ -93,23 +97,71 @@ public:
   }
 
   /// For a copy or an allocation that no conflict is behind.
-  Reason ofNature(bool isCopy) const {
-    std::string who = question.name({step, source});
+  Reason ofNature(bool isCopy, bool isWhole) const {
+    const Op &op = tensors->ops[source];
+    std::string who = question.name({step, source}),
+                option = bufferization::blameOption(decisions.options, false);
     Reason reason{.kind = isCopy ? "copy" : "allocation",
                   .evidence = evidence,
                   .related = {question.mention({step, source}, "source")}};
-    reason.explanation = isCopy ? concat("This copy is the work of ", who,
-                                         " itself, which moves elements into its destination. It goes only "
-                                         "if they are computed there in the first place.")
-                         : isAllocation(tensors->ops[source])
-                             ? concat("This is the buffer of ", who,
-                                      ". It goes only if its users are given a tensor that exists already.")
-                             : concat("This is the result of ", who,
-                                      ", which has no destination that it could write in place.");
+    bool onlyHandsOn = isTerminator(*tensors, source) || op.is(Trait::Call) || op.is(Trait::Loop) ||
+                       op.is(Trait::Reshape) || isCast(op) ||
+                       (op.is(Trait::Slice) && !op.is(Trait::InsertSlice)) ||
+                       (op.info->moves == 1 && op.operands.size() == 1 && !op.hasRegions());
+    if (isAllocation(op) && !isCopy) {
+      reason.explanation = concat("This is the buffer of ", who,
+                                  ". It goes only if its users are given a tensor that exists already.");
+    } else if (onlyHandsOn || isAllocation(op) || (isWhole && destinationOf(*tensors, source) != none)) {
+      reason.explanation = concat(
+          "This was made for the buffer of ", who,
+          !option.empty()               ? "."
+          : evidence == Evidence::Exact ? ", where the analysis found no conflict."
+                                        : ". Without the pass's own analysis, its cause cannot be told.",
+          !option.empty() ? option
+          : evidence == Evidence::Inferred
+              ? ""
+              : " Bufferization also copies where a call, a return or a reshape needs another layout, "
+                "and where a loop or a branch must hand on a certain buffer.");
+      reason.evidence = Evidence::Inferred;
+    } else {
+      reason.explanation = isCopy ? concat("This copy is the work of ", who,
+                                           " itself, which moves elements into its result. It goes only if "
+                                           "they are computed there in the first place.")
+                                  : concat("This is the result of ", who,
+                                           ", which has no destination that it could write in place.");
+    }
     return reason;
   }
 
 private:
+  /// Of two ops with one destination, the analysis may name either as the write. It is the one that is moved.
+  void turnToWrite(Conflict &conflict) const {
+    OpId first = conflict.definition.op;
+    if (conflict.definition.argument != none || conflict.written < 0 ||
+        conflict.written >= tensors->operands(conflict.write).size())
+      return;
+    ValueId shared = tensors->operands(conflict.write)[conflict.written].value;
+    for (auto [entry, last] = decisions.outOfPlace.equal_range(first); entry != last; ++entry)
+      if (shared != none && entry->second < tensors->operands(first).size() &&
+          tensors->operands(first)[entry->second].value == shared)
+        conflict = {.definition = definitionOf(*tensors, shared),
+                    .write = first,
+                    .read = conflict.write,
+                    .written = entry->second};
+  }
+
+  /// Whether a result of the source flows into the op.
+  bool feeds(OpId op) const {
+    std::vector<bool> isFed(tensors->ops.size());
+    isFed[source] = true;
+    for (OpId user = source + 1; user <= op; ++user)
+      isFed[user] = std::ranges::any_of(tensors->operands(user), [&](const Operand &operand) {
+        OpId definer = tensors->definer(operand.value);
+        return definer != none && isFed[definer];
+      });
+    return isFed[op];
+  }
+
   std::string nameOf(const Definition &definition) const {
     return concat(definition.argument == none ? "the result" : concat("argument ", definition.argument),
                   " of ", question.name({step, definition.op}));
@@ -154,24 +206,33 @@ private:
     Reason reason{
         .kind = "out-of-place", .evidence = evidence, .related = {question.mention({step, source}, "write")}};
     reason.explanation = concat("The analysis gives operand ", operand, " of ", question.name({step, source}),
-                                " a buffer of its own, and names no conflict on this op. That happens where "
-                                "a later op writes what this one only passes on.");
+                                " a buffer of its own, and names no conflict for it.");
     if (const Definition *fixed = readOnlyBehind(operand)) {
       reason.kind = "not-writable";
       reason.explanation =
           concat("Operand ", operand, " of ", question.name({step, source}), " is ", nameOf(*fixed),
                  ", which may not be written: ",
                  fixed->argument == none ? "it is a constant, or a buffer that is not its own."
-                                         : "the argument is not writable.",
+                                         : "the argument is not writable." +
+                                               (tensors->ops[fixed->op].is(Trait::Function)
+                                                    ? bufferization::blameOption(decisions.options, true)
+                                                    : ""),
                  " So the write gets a buffer of its own.");
       reason.related.insert(reason.related.begin(), question.mention({step, fixed->op}, "definition"));
       reason.links = {"", "read-only"};
     }
-    // A view is copied for the sake of an op that writes through it.
+    // An op that only passes a buffer on is copied for the sake of others that would share it.
     for (const Conflict &conflict :
          reason.kind == "out-of-place" ? decisions.conflicts : std::vector<Conflict>())
-      if (consumes(*tensors, conflict.write, source) && !decisions.outOfPlace.contains(conflict.write))
-        return describe(conflict);
+      if (!decisions.outOfPlace.contains(conflict.write) && (feeds(conflict.write) || feeds(conflict.read))) {
+        reason = describe(conflict);
+        reason.explanation =
+            concat("In place, ", question.name({step, source}), " would share its operand's buffer. Then ",
+                   question.name({step, conflict.write}), " would overwrite ", nameOf(conflict.definition),
+                   ", which ", question.name({step, conflict.read}),
+                   " reads later. So it gets a buffer of its own.");
+        break;
+      }
     return reason;
   }
 
@@ -206,9 +267,17 @@ std::vector<Reason> explainCopies(const Question &question,
 
   OpRef birth = birthOf(analysis, question.op, question.stop);
   int before = trace.steps[birth.step].before;
-  OpRef source{before, birth.step == 0 || trace.steps[before].isMissing
-                           ? none
-                           : followOp(analysis, birth, before, question.stop)};
+  if (birth.step == 0 || trace.steps[before].isMissing)
+    return {};
+  std::optional<Decisions> decisions = bufferizes(trace.steps[birth.step]) ? ask(birth.step) : std::nullopt;
+  IrTextPtr located = decisions ? decisions->located : nullptr;
+  auto sourceOf = [&](OpId op) {
+    std::vector<SourcePoint> points =
+        pointsIn(located ? located->locationAt(analysis.plainSnapshot(birth.step)->ops[op].lastLine) : "");
+    return points.empty() ? followOp(analysis, {birth.step, op}, before, question.stop)
+                          : analysis.plainSnapshot(before)->opAt(points[0].line, points[0].column);
+  };
+  OpRef source{before, sourceOf(birth.op)};
   if (!source)
     return {};
   SnapshotPtr earlier = analysis.snapshot(before, question.stop), born = analysis.plainSnapshot(birth.step);
@@ -217,16 +286,14 @@ std::vector<Reason> explainCopies(const Question &question,
   if (!hasTensors(*earlier, source.op))
     return {};
 
-  CopyExplainer explainer(question, birth.step,
-                          bufferizes(trace.steps[birth.step]) ? ask(birth.step) : std::nullopt, source.op);
+  CopyExplainer explainer(question, birth.step, std::move(decisions), source.op);
   // The copy for a conflict fills the whole of a buffer that was allocated along with it.
   bool isCopy = !isAllocation(born->ops[birth.op]);
   OpId target =
       isCopy && born->operands(birth.op).size() > 1 ? born->definer(born->operands(birth.op)[1].value) : none;
-  bool fillsFreshBuffer = target != none && isAllocation(born->ops[target]) &&
-                          followOp(analysis, {birth.step, target}, before, question.stop) == source.op;
+  bool fillsFreshBuffer = target != none && isAllocation(born->ops[target]) && sourceOf(target) == source.op;
   std::vector<Reason> reasons = !isCopy || fillsFreshBuffer ? explainer.ofWrites() : std::vector<Reason>();
-  return reasons.empty() ? std::vector{explainer.ofNature(isCopy)} : reasons;
+  return reasons.empty() ? std::vector{explainer.ofNature(isCopy, !isCopy || fillsFreshBuffer)} : reasons;
 }
 
 } // namespace lowerscope

@@ -2,6 +2,7 @@
 
 #include "core/compilers/Compilers.h"
 #include "core/explain/ScriptBlame.h"
+#include "core/ir/Accessors.h"
 #include "core/ir/Type.h"
 
 namespace lowerscope {
@@ -19,7 +20,7 @@ static bool isHandedTo(const Analysis &analysis, int step, OpRef op, const std::
 
 std::vector<Reason>
 explainNotVectorized(const Question &question,
-                     const std::function<VectorObstacle(const Snapshot &, OpId, const Step &)> &check) {
+                     const std::function<VectorObstacle(const Snapshot &, OpId, const Vectorizer &)> &check) {
   const Analysis &analysis = question.analysis;
   int step = question.nearestStep(
       [](const Step &one) { return isListed(one.pass, &CompilerInfo::vectorizationPasses); });
@@ -39,7 +40,12 @@ explainNotVectorized(const Question &question,
     reason.evidence = Evidence::Exact;
     return {reason};
   }
-  VectorObstacle obstacle = check(*snapshot, op.op, pass);
+  Vectorizer vectorizer{pass, {}, pass.script && pass.script->line > 0};
+  if (vectorizer.areKnown) {
+    SnapshotPtr script = analysis.plainSnapshot(analysis.trace().steps[pass.parent].before);
+    vectorizer.sizes = bracketedIndices(*script, script->opAtLine(pass.script->line));
+  }
+  VectorObstacle obstacle = check(*snapshot, op.op, vectorizer);
   reason.explanation += obstacle.words.empty() ? "It meets every condition that Lowerscope knows, so the "
                                                  "pass has one of its own, or is for other ops."
                                                : obstacle.words;

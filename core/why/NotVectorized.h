@@ -1,6 +1,7 @@
 // Words why an op was not vectorized. Each dialect checks its own conditions, and all share the rest.
 #pragma once
 
+#include "core/ir/Constants.h"
 #include "core/why/Why.h"
 
 namespace lowerscope {
@@ -11,9 +12,15 @@ struct VectorObstacle {
   OpId op = none;
 };
 
+struct Vectorizer {
+  const Step &step;
+  MixedIntegers sizes;  ///< Those that the op of a script asks for.
+  bool areKnown = true; ///< False for a pass that chooses its own, and for a script in a library.
+};
+
 /// Nothing where no pass was to vectorize, or where the op is gone or has vectors after it.
 std::vector<Reason>
 explainNotVectorized(const Question &question,
-                     const std::function<VectorObstacle(const Snapshot &, OpId, const Step &)> &check);
+                     const std::function<VectorObstacle(const Snapshot &, OpId, const Vectorizer &)> &check);
 
 } // namespace lowerscope

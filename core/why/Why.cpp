@@ -54,8 +54,8 @@ std::vector<GraphRole> rolesIn(const Analysis &analysis, const Answer &answer, c
   std::vector<GraphRole> roles;
   for (const Reason &reason : answer.reasons)
     for (size_t i = 0; i < reason.related.size() && roles.size() < mostRoles; ++i) {
-      // The uses that keep an op alive are the graph's own edges.
-      if (reason.kind == "alive" || reason.kind == "made")
+      // The graph shows uses by its edges, and sources by its frames.
+      if (reason.kind == "alive" || reason.related[i].role == "source")
         break;
       OpRef op = reason.related[i].op;
       if (op.step != diff.to && op.step != diff.from)

@@ -170,6 +170,11 @@ const Finding *failureIn(const Report &report, int step) {
 Exported makeExport(const Analysis &analysis, const Report &report, const ExportRequest &request,
                     const std::stop_token &stop) {
   ExportRequest asked = request;
+  // An op of a script cannot be run by itself.
+  if (asked.step != none && analysis.trace().steps[asked.step].script && asked.format != "html") {
+    asked.step = analysis.trace().steps[asked.step].parent;
+    asked.finding = failureIn(report, asked.step);
+  }
   for (const Step &step : analysis.trace().steps)
     if (!asked.op.empty() && !asked.finding && asked.step == none && step.changed && step.parent == none &&
         std::ranges::count(analysis.plainSnapshot(step.number)->ops, asked.op, &Op::name) == 0)

@@ -7,7 +7,10 @@
 #include "core/source/PrintOptions.h"
 #include "core/source/ToolFlags.h"
 #include "core/support/Error.h"
+#include "core/support/Parallel.h"
 #include "core/support/Text.h"
+#include "core/trace/DumpLog.h"
+#include "core/trace/Wording.h"
 #include "passes/driver/PlainRun.h"
 
 #include <future>
@@ -15,7 +18,7 @@
 namespace lowerscope {
 
 PassProbe::PassProbe(const Trace &trace, const Step &step, OpId op, std::stop_token stop)
-    : step(step), before(readIr(trace.steps[step.before].ir)), op(op), stop(std::move(stop)),
+    : trace(trace), step(step), before(readIr(trace.steps[step.before].ir)), op(op), stop(std::move(stop)),
       stage(trace.recipe.stages[step.stage]), tool(probeTool(stage, this->stop)) {
   if (!tool->runsPipelines() || step.passes().empty())
     throw UserError(concat(stage.tool, " cannot run ", step.pass, " by itself."));
@@ -33,7 +36,7 @@ std::optional<Probe> PassProbe::alone() const {
 }
 
 std::vector<std::string> PassProbe::patternsOn(std::string_view ir, std::string_view name,
-                                               const std::string &place) const {
+                                               const std::string &place, std::string *errors) const {
   constexpr Seconds patience{60};
   TempFolder folder;
   std::string file = folder.add("step.mlir", ir);
@@ -51,6 +54,8 @@ std::vector<std::string> PassProbe::patternsOn(std::string_view ir, std::string_
       stop, patience);
   if (result.timedOut || result.status.signal != 0)
     throw UserError(concat(step.pass, " did not end, and so left no log of its patterns."));
+  if (errors)
+    *errors = std::move(result.errors);
   std::vector<std::string> patterns;
   for (const Visit &visit : readActionLog(result.output).visits)
     for (std::string_view pattern : visit.opName() == name ? visit.patterns : std::vector<std::string_view>())
@@ -75,13 +80,41 @@ std::map<int, std::string> PassProbe::lower(const std::vector<Probe> &probes,
   return results;
 }
 
+std::string PassProbe::findOtherPass(const Probe &probe) const {
+  const OpInfo &info = *subject().info;
+  std::vector<std::string> others;
+  for (const std::vector<std::string> *listed :
+       {&info.converters, &info.dialect->partialConverters, &info.dialect->converters})
+    std::ranges::copy_if(*listed, std::back_inserter(others), [&](const std::string &pass) {
+      return tool->passes.contains(pass) &&
+             std::ranges::count(trace.steps, pass, &Step::pass) +
+                     std::ranges::count(trace.notRun, pass, &PlannedPass::name) +
+                     std::ranges::count(others, pass) ==
+                 0;
+    });
+  forEachInParallel(others.size(), [&](size_t i) {
+    auto lowersUnder = [&](Anchor anchor) {
+      return !ProbeRunner({.stages = {withPasses(stage, {{.name = others[i], .anchor = std::move(anchor)}})}},
+                          0, {std::string(subject().name)}, stop)
+                  .results({probe})
+                  .empty();
+    };
+    if (!lowersUnder({std::string(func::functionOp)}) && !lowersUnder({}))
+      others[i].clear();
+    return true;
+  });
+  std::erase(others, "");
+  return others.empty() ? "" : others[0];
+}
+
 Decline PassProbe::decline(bool varies) const {
   Decline decline{.isLogged = tool->has("log-mlir-actions-filter")};
   std::string_view name = subject().registeredName();
+  std::string errors;
   std::future<std::vector<std::string>> inPlace, onAny;
   if (decline.isLogged) {
     inPlace = std::async(std::launch::async, [&] {
-      return patternsOn(before->text(), name, concat(subject().nameLine, ':', subject().nameColumn));
+      return patternsOn(before->text(), name, concat(subject().nameLine, ':', subject().nameColumn), &errors);
     });
     // A pattern that is tried on an op that nobody knows is tried on any.
     onAny = std::async(std::launch::async, [&] {
@@ -91,22 +124,25 @@ Decline PassProbe::decline(bool varies) const {
   }
   bool failed = step.status != StepStatus::Done;
   std::optional<Probe> probe = varies || failed ? alone() : std::nullopt;
-  std::vector<std::string> general;
   if (decline.isLogged) {
-    decline.patterns = inPlace.get();
+    std::vector<std::string> tried = inPlace.get(), general = onAny.get();
     // The pass may have failed before it came to this op.
-    if (decline.patterns.empty() && failed && probe)
-      decline.patterns = patternsOn(probe->text(0), name);
-    decline.isLogged = !decline.patterns.empty() || !failed || probe;
-    general = onAny.get();
-    std::erase_if(decline.patterns,
-                  [&](const std::string &pattern) { return std::ranges::count(general, pattern) > 0; });
+    if (tried.empty() && failed && probe)
+      tried = patternsOn(probe->text(0), name);
+    decline.isLogged = !tried.empty() || !failed || probe;
+    // One that is tried on any op is for this one after all, if it says what is wrong with it.
+    bool objects = std::ranges::any_of(diagnosticsIn(errors), [&](const Diagnostic &said) {
+      return said.where.line == subject().nameLine && !wording::speaksOfLegality(said.message);
+    });
+    for (std::string &pattern : tried)
+      (objects || std::ranges::count(general, pattern) == 0 ? decline.patterns : decline.general)
+          .push_back(std::move(pattern));
   }
   if (!varies || !probe)
     return decline;
 
   decline.wasVaried = true;
-  bool hasNoPattern = decline.isLogged && decline.patterns.empty() && general.empty();
+  bool hasNoPattern = decline.isLogged && decline.patterns.empty() && decline.general.empty();
   std::vector<Probe::Variant> variants = hasNoPattern ? std::vector<Probe::Variant>() : probe->variants();
   std::vector<Probe> probes{*probe};
   std::ranges::transform(variants, std::back_inserter(probes), &Probe::Variant::probe);
@@ -114,9 +150,13 @@ Decline PassProbe::decline(bool varies) const {
   decline.lowersAlone = lowered.contains(0);
   if (!decline.lowersAlone && !lowered.empty())
     decline.nearest = variants[lowered.begin()->first - 1].form;
-  // One of those that are tried on any op is for this one after all.
-  if (decline.patterns.empty() && !lowered.empty())
-    std::tie(decline.patterns, decline.isLogged) = std::pair(general, !general.empty());
+  if (lowered.empty())
+    decline.otherPass = findOtherPass(*probe);
+  // Or if it takes a form of it.
+  if (decline.patterns.empty() && !lowered.empty()) {
+    decline.isLogged &= !decline.general.empty();
+    std::swap(decline.patterns, decline.general);
+  }
   return decline;
 }
 

@@ -20,11 +20,14 @@ public:
   /// Those that the pass tries on ops of this name in some IR, in order. `place` limits that to
   /// `line:column`.
   std::vector<std::string> patternsOn(std::string_view ir, std::string_view name,
-                                      const std::string &place = {}) const;
+                                      const std::string &place = {}, std::string *errors = nullptr) const;
 
   const Op &subject() const { return before->ops[op]; }
 
 private:
+  std::string findOtherPass(const Probe &probe) const;
+
+  const Trace &trace;
   const Step &step;
   SnapshotPtr before;
   OpId op;

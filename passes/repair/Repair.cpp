@@ -77,7 +77,7 @@ private:
       return search;
     search.repaired.stages[stageNumber] = nested->stage;
     if (Trace again = record(search.repaired, {.passTimeout = budget}, stop);
-        again.ending == Ending::Finished && again.steps.size() > trace.steps.size())
+        again.ending == Ending::Finished && again.steps.size() > 1)
       search.fix = {stageNumber, nested->stage, nested->summary};
     return search;
   }

@@ -6,6 +6,7 @@
 #include "core/explain/ScriptBlame.h"
 #include "core/ir/OpTraits.h"
 #include "core/ir/Reader.h"
+#include "core/ir/SameIr.h"
 #include "core/source/PrintOptions.h"
 #include "core/support/Error.h"
 #include "core/why/Copies.h"
@@ -41,20 +42,34 @@ std::vector<Reason> askBufferization(const Question &question) {
   return explainCopies(question, bufferizes, [&](int number) -> std::optional<bufferization::Decisions> {
     const Step &step = trace.steps[number];
     Stage stage = tools[step.stage].value_or(Stage());
-    std::vector<PlannedPass> passes = step.passes();
-    for (PlannedPass &pass : passes)
-      pass.options = bufferization::withMarking(pass.options);
     SnapshotPtr before = question.analysis.plainSnapshot(step.before);
-    std::optional<std::string> marked = reprint(
-        before->text(), stage,
-        printFlags({.generic = true, .locations = true, .localScope = true, .oneThread = true},
-                   {probeTool(stage, question.stop)->pipelineFlag(trace.recipe.stages[step.stage], passes)}),
-        question.stop);
-    LocationPool locations;
-    return marked
-               ? std::optional(bufferization::readMarks(
-                     *readIr(std::make_shared<const IrText>(normalizePrinted(*marked, locations))), *before))
-               : std::nullopt;
+    auto runWith = [&](const std::string &options, bool isGeneric) -> IrTextPtr {
+      std::vector<PlannedPass> passes = step.passes();
+      for (PlannedPass &pass : passes)
+        pass.options = options;
+      std::optional<std::string> result = reprint(
+          before->text(), stage,
+          printFlags(
+              {.generic = isGeneric, .locations = true, .localScope = true, .oneThread = true},
+              {probeTool(stage, question.stop)->pipelineFlag(trace.recipe.stages[step.stage], passes)}),
+          question.stop);
+      LocationPool locations;
+      return result ? std::make_shared<const IrText>(normalizePrinted(*result, locations)) : nullptr;
+    };
+    // A log may lack the options, and the analysis counts only under those that give the recorded step.
+    bool areKnown = trace.provenance != Provenance::Dumps || !step.options.empty();
+    for (const std::string &options : areKnown ? std::vector{step.options} : bufferization::likelyOptions()) {
+      IrTextPtr result = areKnown ? step.ir : runWith(options, false);
+      if (IrTextPtr marked = result && showSameIr(result, step.ir)
+                                 ? runWith(bufferization::withMarking(options), true)
+                                 : nullptr) {
+        bufferization::Decisions decisions = bufferization::readMarks(*readIr(marked), *before);
+        decisions.options = options;
+        decisions.located = areKnown ? nullptr : result;
+        return decisions;
+      }
+    }
+    return std::nullopt;
   });
 }
 
@@ -94,8 +109,8 @@ std::vector<Reason> askConversion(const Question &question) {
                         " lowers this op when it is alone. Here the pass failed, and left the IR as it was."),
              .evidence = Evidence::Exact}};
   Reason reason{.kind = decline.patterns.empty() && !decline.nearest ? "no-pattern" : "declined",
-                .explanation =
-                    describeDecline(decline, pass.pass, analysis.plainSnapshot(op.step)->ops[op.op]),
+                .explanation = describeDecline(decline, analysis.trace(), step,
+                                               analysis.plainSnapshot(op.step)->ops[op.op]),
                 .evidence = Evidence::Exact};
   if (reason.explanation.empty())
     reason = {.kind = "unconverted",

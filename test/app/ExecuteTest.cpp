@@ -227,7 +227,7 @@ transform.named_sequence @__transform_main(%root: !transform.any_op {transform.r
   EXPECT_THAT(verdictsOf(executed({scripted, "--pipeline",
                                    "transform-interpreter,one-shot-bufferize{bufferize-function-boundaries}"},
                                   0)),
-              ElementsAre("agrees", "agrees", "agrees"));
+              ElementsAre("agrees", "agrees", "agrees", "agrees", "agrees"));
 }
 
 TEST(Execute, DivisionByZeroIsTheInputsFaultWhateverAPassMakesOfIt) {

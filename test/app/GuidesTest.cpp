@@ -116,9 +116,9 @@ TEST(Tours, OfATeamAreFoundAndTheirMistakesAreNamed) {
   EXPECT_THAT(errorWith(R"(, "op": "tosa.add")"), HasSubstr("stop 'One' does not fit its trace"));
   EXPECT_THAT(errorWith(R"(, "finding": "crash")"), HasSubstr("no finding of the kind 'crash'"));
   EXPECT_EQ(errorWith(R"(, "op": "tosa.matmul", "step": 0)"), "");
-  EXPECT_THAT(
-      valuesOf(programJson({"tour"}, 0)["tours"], "name"),
-      ElementsAre("attention", "indexing-map", "lost-slice", "negative-index", "one-shape-view", "ours"));
+  EXPECT_THAT(valuesOf(programJson({"tour"}, 0)["tours"], "name"),
+              ElementsAre("attention", "indexing-map", "lost-slice", "negative-index", "one-shape-view",
+                          "lowering", "wrong-result", "dispatch", "ours"));
 }
 
 } // namespace

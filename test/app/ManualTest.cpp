@@ -99,8 +99,10 @@ INSTANTIATE_TEST_SUITE_P(Pages, Manual, testing::ValuesIn(pages()), [](const aut
 TEST(Tours, ShipWhatTheCompilersPrintToday) {
   TempFolder folder;
   fs::copy(top() / "resources/tours", folder.path(), fs::copy_options::recursive);
-  std::vector<std::string> made{"indexing-map/mask.log", "indexing-map/reduced.log", "indexing-map/test.mlir",
-                                "one-shape-view/regroup.log"};
+  std::vector<std::string> made{"indexing-map/mask.log",  "indexing-map/reduced.log",
+                                "indexing-map/test.mlir", "one-shape-view/regroup.log",
+                                "wrong-result/pages.log", "lowering/test.mlir",
+                                "dispatch/layer.log.zst"};
   for (const std::string &file : made)
     fs::remove(folder.path() / file);
   ASSERT_EQ(shell(concat(top().string(), "/scripts/record-tours ."), folder).status.code, 0);

@@ -31,7 +31,7 @@ TEST_F(OtherCompilers, AnOnnxOpWithNoConversionIsBlamedOnThePassForOnnx) {
   Json finding = json("run gate.mlir --preset auto", 1)["findings"][0];
   EXPECT_EQ(finding["op"]["name"], "onnx.Unheard");
   EXPECT_EQ(finding["cause"]["pass"], "convert-torch-onnx-to-torch");
-  EXPECT_THAT(finding["explanation"].get<std::string>(), HasSubstr("dialect has no op onnx.Unheard"));
+  EXPECT_THAT(finding["explanation"].get<std::string>(), HasSubstr("has no pattern for onnx.Unheard"));
 }
 
 TEST_F(OtherCompilers, AutoLowersStablehloAndFir) {

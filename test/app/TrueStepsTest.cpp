@@ -157,10 +157,10 @@ TEST_F(TrueSteps, DifferWhereOnlyTheWeightsDo) {
 
 TEST_F(TrueSteps, OfTransformScriptsAreReproduced) {
   std::string preloaded =
-      "pre.mlir --step 2 --pipeline "
+      "pre.mlir --step transform-interpreter --pipeline "
       "'transform-preload-library{transform-library-paths=lib.mlir},transform-interpreter'";
   for (const std::string &source :
-       {preloaded, std::string("tr.mlir --step 1 --pipeline transform-interpreter")}) {
+       {preloaded, std::string("tr.mlir --step transform-interpreter --pipeline transform-interpreter")}) {
     EXPECT_EQ(json("export --format reproducer -o r.mlir " + source)["verified"], true);
     EXPECT_THAT(sh("lowerscope diff " + source), HasSubstr("exact"));
   }

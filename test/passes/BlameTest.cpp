@@ -16,11 +16,14 @@ TEST_P(BlamedCase, IsExplainedAndBlamedOnItsPassAndLine) {
   Report report = examine(run, {});
   ASSERT_EQ(report.findings.size(), 1);
   const Finding &finding = report.findings[0];
-  EXPECT_THAT(kindName(finding.explanation.kind), Not(testing::AnyOf("verifier", "legalize", "error")));
-  EXPECT_THAT(finding.explanation.table.rows, Not(IsEmpty()));
+  if (bug.answers.contains("says")) {
+    EXPECT_THAT(findingText(run, finding), HasSubstr(bug.answers["says"].get<std::string>()));
+  } else {
+    EXPECT_THAT(kindName(finding.explanation.kind), Not(testing::AnyOf("verifier", "legalize", "error")));
+    EXPECT_THAT(finding.explanation.table.rows, Not(IsEmpty()));
+  }
   Cause cause = finding.cause.value_or(Cause());
-  EXPECT_EQ(run.trace().steps[cause.step].pass,
-            bug.answers.value("origin_pass", bug.answers["guilty_pass"]).get<std::string>());
+  EXPECT_EQ(run.trace().steps[cause.step].pass, bug.blamedPass());
   InputOp input = cause.origin.value_or(Origin()).input;
   EXPECT_EQ(input.name, bug.answers["guilty_op"].get<std::string>());
   EXPECT_EQ(input.where.line, bug.answers["input_line"].get<int>());

@@ -23,7 +23,8 @@ TEST_P(FailingCase, NamesTheOutcomeThePassAndTheOp) {
   Case bug = loadCase(GetParam());
   Analysis run = recordCase(bug);
   Report report = examine(run, {});
-  EXPECT_EQ(outcomeName(report.outcome), bug.answers["kind"].get<std::string>());
+  EXPECT_EQ(outcomeName(report.outcome),
+            bug.answers.value("outcome", bug.answers["kind"]).get<std::string>());
   ASSERT_THAT(report.findings, Not(IsEmpty()));
   const Finding &finding = report.findings[0];
   const std::vector<Step> &steps = run.trace().steps;
@@ -34,7 +35,7 @@ TEST_P(FailingCase, NamesTheOutcomeThePassAndTheOp) {
             bug.answers.value("failing_pass_index", bug.answers["guilty_pass_index"]).get<int>());
   if (bug.answers.contains("message")) {
     ASSERT_NE(finding.op, none);
-    EXPECT_EQ(run.plainSnapshot(finding.step)->ops[finding.op].name,
+    EXPECT_EQ(run.plainSnapshot(finding.step)->ops[finding.op].registeredName(),
               bug.answers.value("failing_op", bug.answers["guilty_op"]).get<std::string>());
   }
 }

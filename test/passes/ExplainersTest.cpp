@@ -373,7 +373,9 @@ TEST(Explainers, FindNothingInIrThatVerifies) {
   for (const std::string &name :
        casesOfKind({"ok", "miscompile", "runtime", "shape", "leftover", "legalize"})) {
     SCOPED_TRACE(name);
-    expectNothingToExplain(recordRecipe(loadCase(name).recipe()));
+    // An input that is to blame for a refusal contradicts itself.
+    if (Case bug = loadCase(name); bug.answers["kind"] != "legalize" || bug.blamedPass() != "input")
+      expectNothingToExplain(recordRecipe(bug.recipe()));
   }
   for (const char *name : {"attention", "blur"})
     expectNothingToExplain(recordRecipe(exampleRecipe(name)));

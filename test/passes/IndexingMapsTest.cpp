@@ -107,7 +107,8 @@ TEST_P(IndexingMaps, NamedOps) {
   EXPECT_EQ(explain(linalgOp("linalg.batch_matmul", {"7x2x3", "3x5", "7x2x5"}, "-> OUT")).headline,
             "Operand 1 has rank 2; this linalg.batch_matmul needs rank 3 there.");
   EXPECT_EQ(explain(linalgOp("linalg.conv_1d", {"8", "3", "7"}, "-> OUT")).headline,
-            "The index d0 + d1 reaches 8; dimension 0 of operand 0 has size 8.");
+            "In dimension 0, a window of 3 and stride 1 has 6 places on 8 elements; the result of this "
+            "linalg.conv_1d has 7.");
   EXPECT_EQ(explain(linalgOp("linalg.transpose", {"2x3", "2x2"}, "permutation = [1, 0]")).headline,
             "Loop d0 has size 3 in operand 0, but size 2 in operand 1.");
   EXPECT_EQ(explain(linalgOp("linalg.broadcast", {"2", "3x4"}, "dimensions = [1]")).headline,

@@ -38,7 +38,7 @@ Ops opsByTheTool(const std::string &generic) {
 std::string asTheToolWouldSay(const Snapshot &ir, OpId op) {
   auto results = ir.results(op) | std::views::transform(&Value::type);
   bool bare = results.size() == 1 && !results[0].starts_with('(');
-  return concat(ir.ops[op].name, '/', ir.operands(op).size(), " : (",
+  return concat(ir.ops[op].registeredName(), '/', ir.operands(op).size(), " : (",
                 join(ir.operands(op) | std::views::transform(&Operand::type), ", "), ") -> ", bare ? "" : "(",
                 join(results, ", "), bare ? "" : ")");
 }

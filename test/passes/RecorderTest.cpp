@@ -122,7 +122,8 @@ TEST(Recorder, NamesTheCauseAndTheNextMoveForBadInput) {
             "lowerscope-opt has no pass 'canonicalise'. Did you mean 'canonicalize'?");
   EXPECT_THAT(refusal(fileWith("func.func private @f()"), "torch-mlir-opt", "func.func(tosa-to-linalg)"),
               HasSubstr("lowerscope-opt has it"));
-  EXPECT_THAT(refusal(good, "lowerscope-opt", "tosa-to-linalg"), HasSubstr("func.func(the-pass)"));
+  EXPECT_THAT(refusal(good, "lowerscope-opt", "tosa-to-linalg"),
+              HasSubstr("works: builtin.module(func.func(tosa-to-linalg))"));
   EXPECT_THAT(refusal(good, "mlir-opt-15", "cse{nope=1}"), HasSubstr("no such option nope"));
 }
 

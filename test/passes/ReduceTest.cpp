@@ -50,11 +50,11 @@ TEST_P(ReducedCaseTest, FailsTheSameWayAndCanLoseNoOpOrPass) {
   if (bug.answers.contains("signal"))
     EXPECT_EQ(plain.status.text(), bug.answers["signal"].get<std::string>());
   if (std::string message = bug.answers.value("message", ""); !message.empty())
-    EXPECT_THAT(gistOf(plain.errors), HasSubstr(gistOf(message.substr(message.find("error: ")))));
+    EXPECT_THAT(
+        gistOf(plain.errors),
+        HasSubstr(gistOf(contains(message, "error: ") ? message.substr(message.find("error: ")) : message)));
   std::string verdict = verdictOn(result.ir, result.stages, options);
-  EXPECT_THAT(verdict,
-              HasSubstr(concat(
-                  " in ", bug.answers.value("origin_pass", bug.answers["guilty_pass"]).get<std::string>())));
+  EXPECT_THAT(verdict, HasSubstr(concat(" in ", bug.blamedPass())));
 
   SnapshotPtr ir = read(result.ir);
   for (OpId op = 1; op < ir->ops.size(); ++op) {

@@ -42,6 +42,12 @@ struct Case {
   std::string name, input;
   Json answers;
   Recipe recipe() const;
+  /// The pass that made the fault, or "input".
+  std::string blamedPass() const {
+    std::string guilty = answers["guilty_pass"].is_null() ? "input" : answers["guilty_pass"];
+    return answers["kind"] == "legalize" && answers.contains("says") ? guilty
+                                                                     : answers.value("origin_pass", guilty);
+  }
 };
 Case loadCase(const std::string &name);
 std::vector<std::string> casesOfKind(std::initializer_list<std::string_view> kinds);

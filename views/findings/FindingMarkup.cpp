@@ -91,13 +91,14 @@ QString composeSide(const BlameSide &side, const char *title, const QString &tar
                                                                        : "from " + side.origin);
   if (const SourcePoint *frame = place.origin ? modelFrame(place.origin->input.stack) : nullptr)
     markup += "<br>" + html::muted(shortPlace(*frame));
-  return "<td width='50%' bgcolor='" + theme().sunken.name() + "'>" + markup + "</td>";
+  return "<td width='49%' bgcolor='" + theme().sunken.name() + "'>" + markup + "</td>";
 }
 
 QString composeSides(const FindingWords &words, const Finding &finding) {
-  return "<table width='100%' cellspacing='3' cellpadding='5'><tr>" +
+  return "<table width='100%' cellspacing='0' cellpadding='5'><tr>" +
          composeSide(words.symptom, "Symptom", "finding",
                      {.step = finding.step, .origin = finding.origin, .op = {finding.step, finding.op}}) +
+         "<td width='3' style='padding:0'></td>" +
          composeSide(words.cause, "Cause", "cause", finding.cause.value_or(Cause())) + "</tr></table>";
 }
 

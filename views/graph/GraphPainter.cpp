@@ -33,11 +33,15 @@ void paintCluster(QPainter &painter, const GraphCluster &cluster, bool selected,
                  : cluster.isSource()           ? colours.text
                                                 : colours.rewrite);
   int columns = int((cluster.title.width - 3) / metrics::charWidth);
-  QString label = qstr(cluster.label);
+  std::string_view title = cluster.label;
+  // An op's name says more without its dialect than with a part of it.
+  if (!cluster.isSource() && displayWidth(title) > columns)
+    title.remove_prefix(title.find('.') + 1);
+  QString label = qstr(title);
   painter.drawText(QPointF(cluster.title.x + 2, cluster.title.y + baseline - 1),
-                   displayWidth(cluster.label) <= columns ? label
-                   : cluster.isSource()                   ? label.left(std::max(columns - 1, 0)) + "…"
-                                                          : "…" + label.right(std::max(columns - 1, 0)));
+                   displayWidth(title) <= columns ? label
+                   : cluster.isSource()           ? label.left(std::max(columns - 1, 0)) + "…"
+                                                  : "…" + label.right(std::max(columns - 1, 0)));
 }
 
 void paintEdge(QPainter &painter, const GraphEdge &edge, bool selected, const QRectF &visible,

@@ -33,7 +33,7 @@ GraphPanel::GraphPanel(Session &session)
     : Panel("Graph"), session(session), lane(new JobLane(this)), view(new GraphCanvas),
       finder(new FindBar("Find in graph", view,
                          [this](const QString &text, int direction) { return search(text, direction); })),
-      functions(new QComboBox), steps(plainLabel({}, true)), sentence(new ElidedLabel(false)),
+      functions(new QComboBox), steps(new ElidedLabel), sentence(new ElidedLabel(false)),
       notice(plainLabel()), focusButton(smallButton("Focus", "Show only a part of the graph")),
       modes(new QButtonGroup(this)) {
   buildHeader();
@@ -86,7 +86,8 @@ void GraphPanel::buildHeader() {
   functions->setAccessibleName("Function");
   functions->setSizeAdjustPolicy(QComboBox::AdjustToContents);
   functions->setMaximumWidth(190);
-  functions->setSizePolicy(QSizePolicy::Maximum, QSizePolicy::Fixed);
+  functions->setSizePolicy(QSizePolicy::Ignored,
+                           QSizePolicy::Fixed); // It gives way before the step's label does.
   functions->setMinimumWidth(70);
   functions->view()->setMinimumWidth(360);
   functions->setStyleSheet("QComboBox { padding: 1px 6px; }");
@@ -98,9 +99,9 @@ void GraphPanel::buildHeader() {
     emit this->session.navigation.functionChosen(chosen.function.op);
     rebuild({});
   });
-  header->addWidget(functions);
+  header->addWidget(functions, 100);
   header->addWidget(steps);
-  header->addStretch();
+  header->addStretch(1);
 
   focusButton->setMenu(new QMenu("&Focus", this));
   focusButton->setPopupMode(QToolButton::InstantPopup);

@@ -1,6 +1,7 @@
 // The conditions under which MLIR's super-vectorizer takes an affine loop. It does not say which one fails.
 #include "core/ir/AffineMap.h"
 #include "core/ir/OpTraits.h"
+#include "core/ir/Type.h"
 #include "core/why/NotVectorized.h"
 
 namespace lowerscope {
@@ -26,7 +27,8 @@ LoopAccess readAccess(const Snapshot &snapshot, OpId op, ValueId variable) {
   return access;
 }
 
-VectorObstacle check(const Snapshot &snapshot, OpId loop, const Step &pass) {
+VectorObstacle check(const Snapshot &snapshot, OpId loop, const Vectorizer &vectorizer) {
+  const Step &pass = vectorizer.step;
   if (pass.pass == "affine-super-vectorize" && !contains(pass.options, "virtual-vector-size="))
     return {"The pass was given no virtual-vector-size."};
   if (snapshot.ops[loop].results.size() > 0 && (!contains(pass.options, "vectorize-reductions") ||
@@ -44,6 +46,10 @@ VectorObstacle check(const Snapshot &snapshot, OpId loop, const Step &pass) {
       return {concat("Its body has a ", inner.name, ", which the vectorizer does not take."), op};
   }
   for (const LoopAccess &access : accesses) {
+    if (std::string_view layout = parseType(snapshot.operands(access.op)[access.writes].type).layout;
+        !layout.empty())
+      return {concat("A buffer has the layout ", layout, ", and only the identity is vectorized."),
+              access.op};
     size_t varying = access.indices.size() - std::ranges::count(access.indices, "");
     if (varying > 1)
       return {concat("The loop's variable is in ", varying,

@@ -9,6 +9,27 @@ bool canMark(const Doc &pass) {
   return std::ranges::count(pass.options, "print-conflicts", &DocField::name) > 0;
 }
 
+std::vector<std::string> likelyOptions() {
+  return {"", "bufferize-function-boundaries",
+          "bufferize-function-boundaries function-boundary-type-conversion=identity-layout-map"};
+}
+
+std::string blameOption(std::string_view options, bool isOfArgument) {
+  auto isSet = [&](std::string_view name) {
+    return std::ranges::any_of(splitTopLevel(options, ' '), [&](std::string_view option) {
+      return consume(option, name) && !isOneOf(option, {"=false", "=0", "=", "={}"});
+    });
+  };
+  if (isOfArgument)
+    return isSet("bufferize-function-boundaries")
+               ? ""
+               : " No argument is, unless the pass has the option bufferize-function-boundaries.";
+  for (std::string_view name : {"copy-before-write", "no-analysis-func-filter"})
+    if (isSet(name))
+      return concat(" The option ", name, " has the pass copy before every write, with no analysis.");
+  return {};
+}
+
 std::string withMarking(std::string_view options) {
   std::vector<std::string_view> all = splitTopLevel(options, ' ');
   std::erase_if(all, [](std::string_view option) {
@@ -39,7 +60,8 @@ Decisions readMarks(const Snapshot &marked, const Snapshot &original) {
       Definition definition{op, words[2] == "bbArg" ? number : none};
       if (words[1] == "NOT-WRITABLE")
         decisions.readOnly.push_back(definition);
-      else if (Conflict &conflict = conflicts[std::string(words[0])]; words[1] == "DEF")
+      else if (Conflict &conflict = conflicts[std::string(words[0])];
+               isOneOf(words[1], {"DEF", "LAST-WRITE"}))
         conflict.definition = definition;
       else if (words[1] == "READ")
         conflict.read = op;

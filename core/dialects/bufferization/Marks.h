@@ -24,10 +24,16 @@ struct Decisions {
   std::multimap<OpId, int> outOfPlace; ///< The operands that get buffers of their own.
   std::vector<Conflict> conflicts;
   std::vector<Definition> readOnly;
+  std::string options; ///< Those that the pass decided so with.
+  IrTextPtr located;   ///< Where they had to be guessed: the result, with locations in the step before.
 };
 
 /// Whether the pass can stop after its analysis, and mark the conflicts.
 bool canMark(const Doc &pass);
+/// What a pass may have been given, where a log does not say.
+std::vector<std::string> likelyOptions();
+/// A sentence on an option of the pass that is behind a copy, or empty.
+std::string blameOption(std::string_view options, bool isOfArgument);
 /// Its options, with those that make it do so.
 std::string withMarking(std::string_view options);
 /// `marked` is the result in generic form, with locations in `original`. The ops are those of that.

@@ -2,6 +2,7 @@
 // of elementwise fusion are checked here, in the order in which MLIR checks them.
 #include "core/compilers/Compilers.h"
 #include "core/dialects/linalg/LoopNest.h"
+#include "core/ir/Buffers.h"
 #include "core/ir/OpTraits.h"
 #include "core/why/Why.h"
 
@@ -19,10 +20,20 @@ bool reduces(const Snapshot &snapshot, OpId op) {
   return contains(snapshot.attribute(op, "iterator_types").value_or(""), "reduction");
 }
 
+/// A slice, a reshape or a cast of one tensor.
+bool onlyPassesOn(const Op &op) {
+  return op.operands.size() > 0 && op.results.size() == 1 && !op.is(Trait::Structured) &&
+         !op.is(Trait::InsertSlice) &&
+         (op.is(Trait::Slice) || op.is(Trait::Reshape) || isCast(op) || op.info->moves == 1);
+}
+
 /// Empty where all that is known allows it.
 std::string obstacleTo(const Snapshot &snapshot, Use use) {
   ValueId value = snapshot.operands(use.op)[use.operand].value;
   OpId producer = snapshot.definer(value);
+  if (onlyPassesOn(snapshot.ops[producer]))
+    return concat("A ", snapshot.ops[producer].name,
+                  " stands between them, and only an op's direct producer is fused.");
   for (auto [op, role] : {std::pair(producer, "producer"), {use.op, "consumer"}})
     if (snapshot.ops[op].name != "linalg.generic")
       return concat("The ", role, " is a ", snapshot.ops[op].name,
@@ -79,10 +90,16 @@ std::vector<Reason> askFusion(const Question &question) {
   for (ValueId result : snapshot->ops[op.op].results.ids())
     std::ranges::copy(snapshot->uses(result), std::back_inserter(pairs));
 
+  if (step != none && std::ranges::any_of(snapshot->operands(op.op), isBuffer, &Operand::type))
+    return {{.kind = "not-fused",
+             .explanation = concat("It works on buffers, and ", analysis.trace().steps[step].pass,
+                                   " fuses only ops on tensors. Fuse before bufferization.")}};
   std::vector<Reason> reasons;
   std::set<std::pair<OpId, OpId>> seen;
   for (Use use : pairs) {
     OpId producer = snapshot->definer(snapshot->operands(use.op)[use.operand].value);
+    if (producer != none && onlyPassesOn(snapshot->ops[producer]))
+      producer = snapshot->definer(snapshot->operands(producer)[0].value);
     if (producer == none || !snapshot->ops[producer].is(Trait::Structured) ||
         !snapshot->ops[use.op].is(Trait::Structured) || snapshot->ops[producer].is(Trait::Fill) ||
         reasons.size() == mostPairs || !seen.emplace(producer, use.op).second)

@@ -34,7 +34,7 @@ VectorObstacle checkReductions(const Snapshot &snapshot, OpId op, const LoopNest
   return {};
 }
 
-VectorObstacle check(const Snapshot &snapshot, OpId op, const Step &) {
+VectorObstacle check(const Snapshot &snapshot, OpId op, const Vectorizer &vectorizer) {
   for (OpId inner : snapshot.children(op)) {
     const Op &work = snapshot.ops[inner];
     if (!isOneOf(work.dialect(), {"arith", "math", "linalg"}) &&
@@ -56,11 +56,26 @@ VectorObstacle check(const Snapshot &snapshot, OpId op, const Step &) {
   if (VectorObstacle obstacle = nest ? checkReductions(snapshot, op, *nest) : VectorObstacle();
       !obstacle.words.empty())
     return obstacle;
-  for (int operand = 0; operand < snapshot.operands(op).size(); ++operand)
+  const MixedIntegers &sizes = vectorizer.sizes;
+  // A named op prints no maps. If all its operands have one type, its loops are that type's dimensions.
+  std::span<const Operand> operands = snapshot.operands(op);
+  std::optional<Integers> loops = nest ? std::optional(nest->loopSizes()) : std::nullopt;
+  if (!nest && !operands.empty() && !snapshot.ops[op].is(Trait::Product) &&
+      std::ranges::count(operands, operands[0].type, &Operand::type) == operands.size())
+    std::ranges::transform(parseType(operands[0].type).dims, std::back_inserter(loops.emplace()), &Dim::size);
+  if (loops && !sizes.empty() && sizes.size() != loops->size())
+    return {concat("It has ", counted(loops->size(), "loop"), ", and was given ",
+                   counted(sizes.size(), "vector size"), '.')};
+  for (int loop = 0; loops && loop < sizes.size(); ++loop)
+    if (int64_t needed = (*loops)[loop], given = sizes[loop].value_or(needed); given < needed)
+      return {concat("Loop d", loop, " has size ", needed, ", and its vector size is ", given,
+                     ". A vector must hold all of its loop, so tile that first.")};
+  for (int operand = 0; sizes.empty() && operand < snapshot.operands(op).size(); ++operand)
     if (std::string_view type = snapshot.operands(op)[operand].type; parseType(type).isDynamic())
-      return {concat("Operand ", operand, " is a ", type,
-                     ", and a vector has a fixed size. Give vector sizes, so that it is masked; or tile it, "
-                     "and pad or peel the tiles.")};
+      return {concat("Operand ", operand, " is a ", type, ", and a vector has a fixed size. ",
+                     vectorizer.areKnown ? "Give vector sizes, so that it is masked"
+                                         : "That takes vector sizes and masking, if the pass has them",
+                     "; or tile it, and pad or peel the tiles.")};
   return {};
 }
 

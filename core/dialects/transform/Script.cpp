@@ -121,7 +121,7 @@ std::vector<Execution> readPrints(std::string_view output) {
     if (!consume(line, "[[[ IR printer:")) {
       if (handle && !line.empty())
         handle->emplace_back(line);
-      else if (payload && !(contains(line, printOp) && contains(line, mark)))
+      else if (payload && !contains(line, concat("name = \"", mark)))
         payload->append(line).push_back('\n');
       continue;
     }

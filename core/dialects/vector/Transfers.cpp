@@ -44,8 +44,8 @@ std::optional<Transfer> readTransfer(const Snapshot &snapshot, OpId op) {
                     .indices = int(counts[writes ? 2 : 1]),
                     .mask = counts[3] > 0 ? int(operands.size()) - 1 : none,
                     .writes = writes};
-  // Elements that are vectors themselves have rules of their own.
-  return transfer.source.ranked && transfer.vector.ranked && !looksShaped(transfer.source.element)
+  // Rank 0, and elements that are vectors themselves, have rules of their own.
+  return transfer.source.rank() > 0 && transfer.vector.ranked && !looksShaped(transfer.source.element)
              ? std::optional(transfer)
              : std::nullopt;
 }

@@ -33,6 +33,14 @@ bool staysLost(const Type &old, const Snapshot &snapshot, ValueId value) {
          });
 }
 
+/// An op that was put into a loop works on a tile, and the last tile may be smaller.
+int loopsAround(const Snapshot &snapshot, OpId op) {
+  int count = 0;
+  for (op = snapshot.ops[op].parent; op != none; op = snapshot.ops[op].parent)
+    count += snapshot.ops[op].is(Trait::Loop);
+  return count;
+}
+
 Explanation explain(const std::string &what, std::string_view old, std::string_view now) {
   return {.kind = FindingKind::LostSize,
           .headline = concat(what, " was ", spellType(old), " and ends as ", spellType(now), '.'),
@@ -137,7 +145,8 @@ private:
     for (const TypeChange &change : diff->types)
       if (const Value &old = diff->before->values[change.before];
           lost.size() < mostResults && old.op != none && !isCast(diff->before->ops[old.op]) &&
-          live[change.op] && staysLost(parseType(old.type), *diff->after, change.after))
+          live[change.op] && loopsAround(*diff->after, change.op) <= loopsAround(*diff->before, old.op) &&
+          staysLost(parseType(old.type), *diff->after, change.after))
         lost.push_back(change.before);
     return lost;
   }
