@@ -1,5 +1,6 @@
 #include "core/explain/Blame.h"
 
+#include "core/diff/CastChain.h"
 #include "core/explain/Converters.h"
 #include "core/explain/Explainers.h"
 #include "core/ir/Buffers.h"
@@ -7,6 +8,7 @@
 #include "core/support/Text.h"
 
 #include <algorithm>
+#include <set>
 
 namespace lowerscope {
 namespace {
@@ -118,9 +120,34 @@ private:
   const Lineage &lineage;
 };
 
+/// Sizes that conflict once the op's operands are given what casts made them forget.
+std::optional<Explanation> faultBehindCasts(const Snapshot &snapshot, OpId op) {
+  std::vector<Operand> operands(snapshot.operands(op).begin(), snapshot.operands(op).end());
+  bool hides = false;
+  for (Operand &operand : operands)
+    for (OpId cast = snapshot.definer(operand.value);
+         cast != none && isChainLink(snapshot, cast) && !snapshot.ops[cast].is(Trait::UncheckedCast) &&
+         parseType(operand.type).isDynamic();
+         cast = snapshot.definer(operand.value)) {
+      operand = snapshot.operands(cast)[0];
+      hides = true;
+    }
+  std::optional<Explanation> fault =
+      hides ? explainInvalidOp(*snapshot.withOperands(op, operands), op) : std::nullopt;
+  // Other faults, such as a result that is vaguer than its operands, come of the looking.
+  using enum FindingKind;
+  if (!fault || !std::set{IndexingMap, Product, Broadcast, Window}.contains(fault->kind))
+    return std::nullopt;
+  fault->headline = "A cast hid its sizes from the verifier.";
+  return fault;
+}
+
 /// What is wrong with an op that the compiler's verifier let through.
 std::optional<Explanation> hiddenFaultOf(const Analysis &analysis, OpRef op, const std::stop_token &stop) {
-  std::optional<Explanation> fault = explainInvalidOp(*analysis.snapshot(op.step, stop), op.op);
+  SnapshotPtr snapshot = analysis.snapshot(op.step, stop);
+  std::optional<Explanation> fault = explainInvalidOp(*snapshot, op.op);
+  if (!fault)
+    fault = faultBehindCasts(*snapshot, op.op);
   return fault && !fault->someVersionsAccept ? fault : std::nullopt;
 }
 
@@ -139,6 +166,10 @@ Cause blameInvalidOp(const Analysis &analysis, const Finding &finding, const std
     cause.reason = concat(trace.steps[finding.step].pass, " rewrote the ",
                           analysis.plainSnapshot(before)->ops[op.op].name, " next to the op that fails.");
 
+  // A pass that folds a cast away may only bring to light what was wrong with its user.
+  if (isCast(analysis.plainSnapshot(before)->ops[op.op]))
+    if (OpId user = followOp(analysis, {finding.step, finding.op}, before, stop); user != none)
+      cause = blameHiddenFault(analysis, {before, user}, stop).value_or(cause);
   return blameHiddenFault(analysis, op, stop).value_or(cause);
 }
 
@@ -151,7 +182,9 @@ std::optional<Cause> blameHiddenFault(const Analysis &analysis, OpRef op, const 
     cause = {.step = op.step,
              .origin = cause ? cause->origin : originOf(analysis, op, stop),
              .op = op,
-             .reason = "It still verified there, but was wrong already. " + fault->headline};
+             .reason = concat(op.step == 0 ? "The input verifies, but contradicts itself. "
+                                           : "It still verified there, but was wrong already. ",
+                              fault->headline)};
     int earlier = trace.steps[op.step].before;
     op = {earlier, op.step == 0 ? none : followOp(analysis, op, earlier, stop)};
   }

@@ -87,6 +87,18 @@ std::string_view Snapshot::keep(std::string_view text) {
   return known != keptViews.end() ? *known : *keptViews.insert(kept.emplace_back(text)).first;
 }
 
+std::unique_ptr<const Snapshot> Snapshot::withOperands(OpId op, std::span<const Operand> operands) const {
+  auto copy = std::make_unique<Snapshot>();
+  auto parts = [](auto &of) {
+    return std::tie(of.ir, of.ops, of.values, of.blocks, of.allOperands, of.allSuccessors, of.allRegions,
+                    of.aliases, of.aliasNames);
+  };
+  parts(*copy) = parts(*this);
+  std::ranges::copy(operands, copy->allOperands.begin() + ops[op].operands.begin);
+  copy->indexUses();
+  return copy;
+}
+
 void Snapshot::indexUses() {
   useStarts.assign(values.size() + 1, 0);
   auto forEachUse = [&](auto visit) {

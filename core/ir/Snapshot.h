@@ -147,6 +147,9 @@ struct Snapshot {
   std::vector<Attribute> attributes(OpId op) const;
   std::optional<std::string> attribute(OpId op, std::string_view name) const;
 
+  /// A copy in which the op has these operands, as many as its own. It must not outlive this snapshot.
+  std::unique_ptr<const Snapshot> withOperands(OpId op, std::span<const Operand> operands) const;
+
   /// Keeps a string that is not part of the text alive for the views above.
   std::string_view keep(std::string_view text);
   /// Call after changing operands.

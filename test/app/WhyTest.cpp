@@ -277,6 +277,13 @@ TEST_F(Why, AnOpThatIsOnlyLeftOverGetsATestToo) {
   EXPECT_EQ(json("reduce " + source + "-o small.mlir")["ops"]["after"], 3);
 }
 
+TEST_F(Why, SizesThatACastHidAreBlamedOnTheInput) {
+  Json finding = json("run --example mismatched-matmul", 1)["findings"][0];
+  EXPECT_EQ(finding["pass"], "canonicalize");
+  EXPECT_EQ(finding["cause"]["step"], 0);
+  EXPECT_THAT(finding["cause"].dump(), HasSubstr("A cast hid its sizes"));
+}
+
 TEST_F(Why, AWrongNestingGetsARepair) {
   Json finding = json("run a.mlir --pipeline 'cse,func.func(symbol-dce)' --suggest", 1)["findings"][0];
   EXPECT_EQ(finding["kind"], "nesting");

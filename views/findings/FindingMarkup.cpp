@@ -22,7 +22,7 @@ QString composeTable(const Table &table) {
         std::tie(longColumn, widest) = std::pair(column, displayWidth(row.cells[column]));
   bool stacks = longColumn != none;
   QString markup =
-      "<table width='100%' cellspacing='0' cellpadding='3' style='margin-top:4px; margin-bottom:4px'><tr>";
+      "<table width='98%' cellspacing='0' cellpadding='3' style='margin-top:4px; margin-bottom:4px'><tr>";
   for (int column = 0; column < table.header.size(); ++column)
     if (column != longColumn)
       markup += "<td style='font-weight:600; font-size:" + QString::number(scaled(12)) +
