@@ -238,7 +238,7 @@ Workspace *MainWindow::dockPanels() {
   };
   add(View::Types, "Types", "changed sizes are framed", new TypesView(*current));
   add(View::Rewrites, "Rewrites", "the patterns that changed the IR, in order", rewrites);
-  add(View::Why, "Why", "the selected op is there, and is as it is", why);
+  add(View::Why, "Why", "why the selected op is there", why);
   add(View::Source, "Source", "the input file, at the selected op's origin", new SourceView(*current));
   add(View::Model, "Model", "click a line for its ops", model);
   add(View::Edit, "Edit", "F5 runs it without saving", editor);

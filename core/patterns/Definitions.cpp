@@ -86,12 +86,13 @@ void addFailures(std::string_view text, size_t begin, size_t end, std::vector<Fa
 
 void Definitions::describe(std::span<PatternSource> patterns) const {
   for (PatternSource &source : patterns) {
-    source.place = pattern(source.spelled);
-    if (!source.place)
+    const auto &place = source.place = pattern(source.spelled);
+    if (!place)
       continue;
-    std::string text = readText(source.place->file);
+    int first = place->line;
+    std::string text = readText(place->file);
     std::string_view rest = text;
-    for (int line = 1; line < source.place->line; ++line)
+    for (int line = 1; line < first; ++line)
       takeLine(rest);
     size_t begin = text.size() - rest.size(), end = endOfDefinition(text, begin);
     // A class may only declare the function that does the work.

@@ -42,15 +42,15 @@ Json mentionsJson(const Analysis &analysis, const std::vector<Mention> &mentions
 Json patternsJson(const std::vector<PatternSource> &patterns) {
   Json list = Json::array();
   for (const PatternSource &source : patterns) {
+    Json definition =
+        source.place ? Json{{"file", source.place->file}, {"line", source.place->line}} : Json();
     Json failures = Json::array();
     for (const FailureMessage &failure : source.failures)
       failures.push_back({{"line", failure.line}, {"message", failure.text}});
-    list.push_back(
-        {{"pattern", patternClass(source.spelled)},
-         {"class", source.spelled},
-         {"definition",
-          source.place ? Json{{"file", source.place->file}, {"line", source.place->line}} : Json()},
-         {"failures", failures}});
+    list.push_back({{"pattern", patternClass(source.spelled)},
+                    {"class", source.spelled},
+                    {"definition", definition},
+                    {"failures", failures}});
   }
   return list;
 }

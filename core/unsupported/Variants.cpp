@@ -78,7 +78,7 @@ public:
   }
 
   std::vector<Probe> renamings(std::string_view from, std::string_view to) const {
-    OpText renamed(replaceAll(ownText(), concat('"', from, '"'), concat('"', to, '"')));
+    OpText renamed(replaceAll(wholeOp(), concat('"', from, '"'), concat('"', to, '"')));
     std::vector<OpText> forms{renamed};
     if (!body->ops[op].hasRegions() && renamed.middle != " : ") {
       renamed.middle = " : ";
@@ -106,7 +106,7 @@ public:
   }
 
 private:
-  std::string_view ownText() const { return body->text(body->ops[op].span); }
+  std::string_view wholeOp() const { return body->text(body->ops[op].span); }
 
   Probe with(OpId replaced, std::string_view text, std::string_view definitions = {}) const {
     Probe changed = probe;
@@ -146,7 +146,7 @@ private:
   void varyOperand(int index, OpId constant) {
     auto replace = [&](std::string_view name, std::string_view type, const std::string &definition,
                        std::string_view value) {
-      OpText edited(ownText());
+      OpText edited(wholeOp());
       std::tie(edited.operands.at(index), edited.types.at(index)) = std::pair(name, type);
       add(with(op, edited.text(), definition), concat("with ", shorten(value, 40), " in place of ",
                                                       shorten(spell(constant), 40), " as operand ", index));
@@ -183,12 +183,12 @@ private:
       }
       for (const std::string &other : others) {
         std::string right = concat(attribute.name, " = ", other);
-        add(with(op, replaceAll(ownText(), written, right)), concat("with another ", attribute.name), written,
+        add(with(op, replaceAll(wholeOp(), written, right)), concat("with another ", attribute.name), written,
             right);
       }
       for (const std::string &entry : {written + ", ", ", " + written, written})
-        if (contains(ownText(), entry)) {
-          add(with(op, replaceAll(ownText(), entry, "")), concat("without ", attribute.name), written);
+        if (contains(wholeOp(), entry)) {
+          add(with(op, replaceAll(wholeOp(), entry, "")), concat("without ", attribute.name), written);
           break;
         }
     }

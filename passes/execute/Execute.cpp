@@ -10,6 +10,7 @@
 #include <future>
 #include <numeric>
 #include <thread>
+#include <utility>
 
 namespace lowerscope {
 namespace {
@@ -216,7 +217,7 @@ void Investigation::markTheRest() {
         note(step, {.plain = {.message = "--budget left no time"}});
       continue;
     }
-    (lowered.valid() ? std::move(lowered) : lower(some)).get();
+    (lowered.valid() ? std::exchange(lowered, {}) : lower(some)).get();
     // The next ones are lowered while these run, unless memory is scarce.
     if (!sample.isHeavy)
       lowered = lower(batchAt(done + atOnce));

@@ -89,7 +89,7 @@ int declinerOf(const Question &question) {
         left && finding.cause &&
         analysis.plainSnapshot(left.step)->ops[left.op].dialect() == snapshot->ops[end.op].dialect() &&
         question.sameOpIn(left.step))
-      return finding.cause->step;
+      return finding.cause.value_or(Cause()).step;
   return blameSurvivor(analysis, end, question.stop).value_or(Cause{none}).step;
 }
 

@@ -10,15 +10,16 @@ QString patternMarkup(const std::vector<PatternSource> &patterns) {
   for (const PatternSource &source : patterns) {
     if (!source.place)
       continue;
-    auto link = [file = QString(QByteArray::fromStdString(source.place->file).toHex())](
-                    int line, const std::string &text) {
+    const auto &place = *source.place;
+    auto link = [file = QString(QByteArray::fromStdString(place.file).toHex())](int line,
+                                                                                const std::string &text) {
       return html::link(QString("code?%1-%2").arg(line).arg(file), html::text(text));
     };
     QString rows;
     for (const FailureMessage &failure : source.failures)
       rows += html::row({link(failure.line, concat(failure.line)), html::text(failure.text)});
     markup += html::paragraph(html::code(patternTitle(source.spelled)) + " is at " +
-                              link(source.place->line, shortPlace(*source.place)) +
+                              link(place.line, shortPlace(place)) +
                               (rows.isEmpty() ? "" : ", and can decline with:")) +
               html::table(rows);
   }

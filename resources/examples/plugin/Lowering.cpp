@@ -38,7 +38,7 @@ template <typename Op, typename Scalar> struct LowerBinary : OpConversionPattern
 
   LowerBinary(MLIRContext *context, MapFor mapFor) : OpConversionPattern<Op>(context), mapFor(mapFor) {}
 
-  LogicalResult matchAndRewrite(Op op, typename Op::Adaptor adaptor,
+  LogicalResult matchAndRewrite(Op op, Op::Adaptor adaptor,
                                 ConversionPatternRewriter &rewriter) const override {
     auto type = dyn_cast<RankedTensorType>(op.getType());
     if (!type || !type.hasStaticShape())
