@@ -61,10 +61,14 @@ TEST_F(PipelineEditor, AddsAPassWithItsNestingAndRuns) {
 TEST_F(PipelineEditor, CompletesPassesOptionsAndValues) {
   openOn("cse");
   field().setFocus();
-  auto complete = [&](const QString &typed) {
+  auto complete = [&](const QString &typed) -> std::string {
+    // The offscreen platform makes a popup the active window, and leaves it so when it closes.
+    QApplication::setActiveWindow(field().window());
     QTest::keyClicks(&field(), typed);
     settle();
     auto *popup = qobject_cast<QAbstractItemView *>(QApplication::activePopupWidget());
+    if (!popup)
+      return "Nothing is offered.";
     std::string description = rowsOf(*popup, 1).at(0);
     QTest::keyClick(popup, Qt::Key_Tab);
     settle();
