@@ -16,12 +16,14 @@ static std::string_view opIn(std::string_view dump) {
   return dump;
 }
 
-/// It is asked of every dump, and `find` is slow on a needle that starts with a space.
+/// For needles that start with a common letter, on which `find` is slow.
+static size_t search(std::string_view dump, std::string_view needle, size_t from = 0) {
+  const void *found = memmem(dump.data() + from, dump.size() - from, needle.data(), needle.size());
+  return found ? static_cast<const char *>(found) - dump.data() : npos;
+}
+
 static bool hasInnerModule(std::string_view dump) {
-  return std::ranges::any_of(std::array{std::string("  module "), concat("  ", usualTopOp)},
-                             [&](const std::string &start) {
-                               return memmem(dump.data(), dump.size(), start.data(), start.size()) != nullptr;
-                             });
+  return search(dump, "  module ") != npos || search(dump, concat("  ", usualTopOp)) != npos;
 }
 
 /// The name of a module's first op.
@@ -30,14 +32,39 @@ static std::string firstOpIn(std::string_view dump) {
   return readHeading(trim(takeLine(dump)).substr(0, 400)).name;
 }
 
-LogSplitter::Contents::Contents(std::string_view dump) {
-  for (size_t at = 0; (at = dump.find("loc(\"", at)) != npos;)
+/// Those that its locations name, or the first few of them.
+static std::set<std::string_view> filesIn(std::string_view dump, size_t most) {
+  std::set<std::string_view> files;
+  for (size_t at = 0; files.size() < most && (at = search(dump, "loc(\"", at)) != npos;)
     if (size_t end = dump.find('"', at += 5); end != npos && dump.substr(end).starts_with("\":"))
-      files.emplace(dump.substr(at, end - at));
+      files.insert(dump.substr(at, end - at));
+  return files;
+}
+
+static bool shareNoFile(std::string_view dump, std::string_view other) {
+  auto areApart = [&](size_t most) {
+    std::set<std::string_view> own = filesIn(dump, most), theirs = filesIn(other, most);
+    return !own.empty() && !theirs.empty() &&
+           std::ranges::none_of(own, [&](std::string_view file) { return theirs.contains(file); });
+  };
+  // The first file settles it for nearly every dump.
+  return areApart(1) && areApart(npos);
+}
+
+LogSplitter::Contents::Contents(std::string_view dump) {
   for (dump = opIn(dump); !dump.empty();) {
     std::string_view line = takeLine(dump), code = trim(line);
     if (code.empty() || (!isLetter(code[0]) && code[0] != '%' && code[0] != '"'))
       continue;
+    // Most lines have an op that was seen before, and need not be read.
+    if (size_t equals = code.find(" = "); code[0] == '%' && !code.ends_with('{') && equals != npos) {
+      std::string_view name = code.substr(equals + 3);
+      if (working.contains(name = name.substr(0, name.find(' ')))) {
+        ++dialects.find(name.substr(0, name.find('.')))->second;
+        ++ops;
+        continue;
+      }
+    }
     OpHeading op = readHeading(code.substr(0, 400));
     if (!op.symbol.empty() && code.ends_with('{'))
       (line.starts_with("   ") ? nested : defined).insert(concat(op.name, " @", op.symbol));
@@ -65,8 +92,18 @@ bool LogSplitter::startsAnother(const Dump &dump, const OpHeading &op) const {
   if (mayRename &&
       (!isModule(op) || !lastWithInnerModules.empty() || firstOpIn(dump.body) == firstOpIn(lastModule)))
     return false;
-  const Contents now(dump.body), previous(isModule(op) ? lastModule : lastOfFirstOp),
-      outer(lastWithInnerModules);
+  const Contents now(dump.body);
+  auto isMostlyOf = [&](auto isWanted) {
+    int ops = 0;
+    for (const auto &[dialect, count] : now.dialects)
+      ops += isWanted(dialect) ? count : 0;
+    return 2 * ops >= now.ops && ops > 0;
+  };
+  auto wasThereFirst = [&](const std::string &dialect) { return firstContents.dialects.contains(dialect); };
+  if (mayRename && !isMostlyOf(wasThereFirst))
+    return false;
+  const std::string &before = isModule(op) ? lastModule : lastOfFirstOp;
+  const Contents previous(before), outer(lastWithInnerModules);
   auto symbolOf = [](const std::string &name) { return name.substr(name.find('@')); };
   if (previous.ops == 0 ||
       std::ranges::any_of(now.defined, [&](const std::string &name) { return outer.nested.contains(name); }))
@@ -80,21 +117,18 @@ bool LogSplitter::startsAnother(const Dump &dump, const OpHeading &op) const {
       std::ranges::none_of(now.defined,
                            [&](const std::string &name) { return known.contains(symbolOf(name)); }))
     return true;
-  auto areApart = [](const std::set<std::string> &one, const std::set<std::string> &other, size_t least) {
-    return one.size() >= least && other.size() >= least &&
-           std::ranges::none_of(one, [&](const std::string &name) { return other.contains(name); });
-  };
+  auto wasThereLast = [&](const std::string &dialect) { return previous.dialects.contains(dialect); };
   // A pass that replaces every op does so with those of another dialect.
+  bool hasOtherOps =
+      now.working.size() > 1 && previous.working.size() > 1 &&
+      std::ranges::none_of(now.working,
+                           [&](const std::string &name) { return previous.working.contains(name); }) &&
+      std::ranges::all_of(now.dialects | std::views::keys, wasThereLast);
   if (startsAlike && lastWithInnerModules.empty() &&
-      ((areApart(now.files, previous.files, 1) && areApart(now.files, firstContents.files, 1)) ||
-       (areApart(now.working, previous.working, 2) &&
-        std::ranges::all_of(now.dialects | std::views::keys,
-                            [&](const std::string &name) { return previous.dialects.contains(name); }))))
+      (hasOtherOps || (shareNoFile(dump.body, before) && shareNoFile(dump.body, first.body))))
     return true;
-  int returned = 0;
-  for (const auto &[dialect, count] : now.dialects)
-    returned += firstContents.dialects.contains(dialect) && !previous.dialects.contains(dialect) ? count : 0;
-  return 2 * returned >= now.ops && returned > 0;
+  return isMostlyOf(
+      [&](const std::string &dialect) { return wasThereFirst(dialect) && !wasThereLast(dialect); });
 }
 
 void LogSplitter::add(Dump &dump) {

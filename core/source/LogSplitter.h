@@ -29,9 +29,9 @@ private:
   struct Contents {
     explicit Contents(std::string_view dump = {});
 
-    std::set<std::string> defined, nested; ///< Symbols with a body: at the top, and in inner modules.
-    std::set<std::string> working, files; ///< The names of ops that give a value; the files in its locations.
-    std::map<std::string, int> dialects;
+    std::set<std::string> defined, nested;      ///< Symbols with a body: at the top, and in inner modules.
+    std::set<std::string, std::less<>> working; ///< The names of ops that give a value.
+    std::map<std::string, int, std::less<>> dialects;
     int ops = 0;
   };
 

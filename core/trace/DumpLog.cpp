@@ -93,6 +93,8 @@ void DumpLogReader::finish() {
 }
 
 void DumpLogReader::emitPending() {
+  if (const auto *dump = pending ? std::get_if<Dump>(&*pending) : nullptr)
+    lastSize = dump->body.size();
   if (pending)
     events.push_back(std::move(*pending));
   pending.reset();
@@ -132,7 +134,9 @@ void DumpLogReader::readLine(std::string_view line) {
       hasTornDump = true;
       pending.reset();
     }
+    // A dump is about as long as the last, and growing by steps would copy it over and over.
     emitPending();
+    header->body.reserve(lastSize + lastSize / 8);
     header->outputBefore = output.size();
     pending = std::move(*header);
     body = Body::Empty;

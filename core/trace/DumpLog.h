@@ -65,6 +65,7 @@ private:
   std::optional<LogEvent> pending;
   enum class Body { Empty, Open, Closed } body = Body::Empty;
   bool inResources = false;
+  size_t lastSize = 0;    ///< Of the last dump.
   bool inPrintIr = false; ///< That pass is running, and its label may look like any header.
 };
 
