@@ -45,6 +45,8 @@ struct OpInProgress {
 
 class Reader {
 public:
+  bool guessesTypes = true;
+
   explicit Reader(Snapshot &snapshot) : out(snapshot), text(snapshot.text()) {}
 
   void run() {
@@ -422,7 +424,7 @@ private:
     bool isGuess = false;
     if (op.isGeneric)
       resultTypes = applyGenericSignature(op, state.own);
-    else if (op.results.size() > 0)
+    else if (op.results.size() > 0 && guessesTypes)
       resultTypes = guessResultTypes(*op.info, state.own, op.results.size(), isGuess);
     for (int i = 0; i < op.results.size() && i < resultTypes.size(); ++i) {
       out.values[op.results.begin + i].type = out.keep(resultTypes[i]);
@@ -490,17 +492,27 @@ private:
   std::vector<std::pair<int, std::string_view>> jumps;
 };
 
-} // namespace
-
-std::shared_ptr<Snapshot> readIr(IrTextPtr ir) {
+std::shared_ptr<Snapshot> read(IrTextPtr ir, bool guessesTypes) {
   mayBlock("read IR");
   if (ir->text.size() > limits::stepBytes)
     throw UserError("One step's text is over 1 GB, which is more than Lowerscope reads. Print it with "
                     "--mlir-elide-elementsattrs-if-larger=1024.");
   auto snapshot = std::make_shared<Snapshot>();
   snapshot->ir = std::move(ir);
-  Reader(*snapshot).run();
+  Reader reader(*snapshot);
+  reader.guessesTypes = guessesTypes;
+  reader.run();
   return snapshot;
+}
+
+} // namespace
+
+std::shared_ptr<Snapshot> readIr(IrTextPtr ir) {
+  return read(std::move(ir), true);
+}
+
+SnapshotPtr readUntyped(IrTextPtr ir) {
+  return read(std::move(ir), false);
 }
 
 } // namespace lowerscope

@@ -10,5 +10,7 @@ namespace lowerscope {
 /// what all ops share, so what it cannot place stays part of the op before it. Throws UserError only
 /// beyond the limits.
 std::shared_ptr<Snapshot> readIr(IrTextPtr ir);
+/// The same with no guess at the types of results, which is faster.
+SnapshotPtr readUntyped(IrTextPtr ir);
 
 } // namespace lowerscope

@@ -13,7 +13,7 @@ OpCounts OpCounter::count(const IrTextPtr &module) {
   size_t end = rest.find(pieceEnd);
   if (!heading.starts_with("module ") || !heading.ends_with('{') || !rest.ends_with("\n}\n") || end == npos ||
       end + pieceEnd.size() + 2 == rest.size())
-    return countOps(*readIr(module));
+    return countOps(*readUntyped(module));
   rest.remove_suffix(2);
   std::unordered_map<uint64_t, OpCounts> earlier = std::exchange(known, {});
   OpCounts all;
@@ -24,7 +24,7 @@ OpCounts OpCounter::count(const IrTextPtr &module) {
     auto found = earlier.find(key);
     const OpCounts &counts = known[key] =
         found != earlier.end() ? found->second
-                               : countOps(*readIr(verbatim(concat("module {\n", piece, "}\n"))));
+                               : countOps(*readUntyped(verbatim(concat("module {\n", piece, "}\n"))));
     all.total += counts.total;
     for (const auto &[dialect, count] : counts.byDialect)
       all.byDialect[dialect] += count;
