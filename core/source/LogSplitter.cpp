@@ -59,7 +59,8 @@ LogSplitter::Contents::Contents(std::string_view dump) {
     // Most lines have an op that was seen before, and need not be read.
     if (size_t equals = code.find(" = "); code[0] == '%' && !code.ends_with('{') && equals != npos) {
       std::string_view name = code.substr(equals + 3);
-      if (working.contains(name = name.substr(0, name.find(' ')))) {
+      name = name.substr(0, name.find(' '));
+      if (working.contains(name)) {
         ++dialects.find(name.substr(0, name.find('.')))->second;
         ++ops;
         continue;
