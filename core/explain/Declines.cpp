@@ -6,15 +6,13 @@
 
 namespace lowerscope {
 
-/// The same op in the step that a pass started from, or an empty one.
-static OpRef sameOpBefore(const Analysis &analysis, OpRef op, int step, const std::stop_token &stop) {
-  int before = analysis.trace().steps[step].before;
-  OpRef former{before, before == none || analysis.trace().steps[before].isMissing
-                           ? none
-                           : followOp(analysis, op, before, stop)};
-  return former && analysis.plainSnapshot(before)->ops[former.op].name ==
-                       analysis.plainSnapshot(op.step)->ops[op.op].name
-             ? former
+OpRef sameOpIn(const Analysis &analysis, OpRef op, int step, const std::stop_token &stop) {
+  OpRef other{step, step == none || analysis.trace().steps[step].isMissing
+                        ? none
+                        : followOp(analysis, op, step, stop)};
+  return other && analysis.plainSnapshot(step)->ops[other.op].name ==
+                      analysis.plainSnapshot(op.step)->ops[op.op].name
+             ? other
              : OpRef();
 }
 
@@ -23,7 +21,7 @@ OpRef declinedOpOf(const Analysis &analysis, const Finding &finding, const std::
       !isOneOf(finding.explanation.kind, {FindingKind::Unconverted, FindingKind::Leftover,
                                           FindingKind::Materialization, FindingKind::UnknownDialect}))
     return {};
-  OpRef op = sameOpBefore(analysis, finding.cause->op, finding.cause->step, stop);
+  OpRef op = sameOpIn(analysis, finding.cause->op, analysis.trace().steps[finding.cause->step].before, stop);
   SnapshotPtr snapshot = op ? analysis.plainSnapshot(op.step) : nullptr;
   return op && !snapshot->ops[op.op].is(Trait::Function) && !isCast(snapshot->ops[op.op]) ? op : OpRef();
 }
@@ -91,7 +89,7 @@ std::optional<Cause> blameDecliner(const Analysis &analysis, OpRef op, const std
   const Trace &trace = analysis.trace();
   std::vector<int> steps = trace.route(0, op.step);
   for (int step : steps | std::views::reverse | std::views::take(mostAsked)) {
-    OpRef former = sameOpBefore(analysis, op, step, stop);
+    OpRef former = sameOpIn(analysis, op, trace.steps[step].before, stop);
     if (!former)
       break;
     // It has patterns for nearly every op, and is to remove none.

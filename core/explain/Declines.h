@@ -6,6 +6,9 @@
 
 namespace lowerscope {
 
+/// The op in another step, where it still has its name. Empty otherwise, and for a step of none.
+OpRef sameOpIn(const Analysis &analysis, OpRef op, int step, const std::stop_token &stop);
+
 /// The op that a finding blames a pass for leaving, in the step before that pass. Empty for any other
 /// finding.
 OpRef declinedOpOf(const Analysis &analysis, const Finding &finding, const std::stop_token &stop);

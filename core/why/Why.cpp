@@ -1,5 +1,6 @@
 #include "core/why/Why.h"
 
+#include "core/explain/Declines.h"
 #include "core/explain/ScriptBlame.h"
 #include "core/patterns/ActionLog.h"
 #include "core/support/Text.h"
@@ -26,13 +27,7 @@ int Question::nearestStep(const std::function<bool(const Step &)> &isWanted) con
 }
 
 OpRef Question::sameOpIn(int step) const {
-  OpRef other{step, step == none || analysis.trace().steps[step].isMissing
-                        ? none
-                        : followOp(analysis, op, step, stop)};
-  return other && analysis.plainSnapshot(step)->ops[other.op].name ==
-                      analysis.plainSnapshot(op.step)->ops[op.op].name
-             ? other
-             : OpRef();
+  return lowerscope::sameOpIn(analysis, op, step, stop);
 }
 
 void Question::addPatterns(Reason &reason, int step, OpRef subject) const {

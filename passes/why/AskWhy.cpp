@@ -4,6 +4,7 @@
 #include "core/explain/Blame.h"
 #include "core/explain/Declines.h"
 #include "core/explain/ScriptBlame.h"
+#include "core/explain/Symptom.h"
 #include "core/ir/OpTraits.h"
 #include "core/ir/Reader.h"
 #include "core/ir/SameIr.h"
@@ -77,7 +78,7 @@ std::vector<Reason> askBufferization(const Question &question) {
 int declinerOf(const Question &question) {
   const Analysis &analysis = question.analysis;
   const Trace &trace = analysis.trace();
-  int last = trace.failedStep() == none ? int(trace.steps.size()) - 1 : trace.failedStep();
+  int last = failedOrLastStep(trace);
   OpRef end = question.sameOpIn(last);
   SnapshotPtr snapshot = analysis.plainSnapshot(last);
   if (!end || isAuxiliary(*snapshot, end.op) || isTerminator(*snapshot, end.op) ||
