@@ -21,7 +21,14 @@ AffineMap identityMap(int loops) {
 std::vector<AffineMap> impliedMaps(const Snapshot &snapshot, OpId op, const LoopNest &nest) {
   std::string_view name = snapshot.ops[op].name;
   bool reduces = name == "linalg.reduce", transposes = name == "linalg.transpose";
-  if (!reduces && !transposes && name != "linalg.broadcast" && name != "linalg.map")
+  bool isElementwise =
+      isOneOf(snapshot.ops[op].mnemonic(),
+              {"abs",   "add",   "ceil",   "copy", "div",    "div_unsigned", "erf",  "exp",
+               "floor", "log",   "max",    "min",  "mul",    "negf",         "powf", "reciprocal",
+               "round", "rsqrt", "select", "sqrt", "square", "sub",          "tanh"}) &&
+      snapshot.ops[op].dialect() == "linalg" &&
+      std::ranges::count(nest.operands, nest.operands[0].rank(), &Type::rank) == nest.operands.size();
+  if (!reduces && !transposes && !isElementwise && name != "linalg.broadcast" && name != "linalg.map")
     return {};
   int loops = (reduces ? nest.operands.front() : nest.operands.back()).rank();
   Integers list =
