@@ -11,6 +11,7 @@
 #include "core/source/PrintOptions.h"
 #include "core/support/Error.h"
 #include "core/support/Text.h"
+#include "core/trace/DumpLog.h"
 #include "core/trace/Wording.h"
 #include "passes/driver/PlainRun.h"
 #include "passes/driver/Recorder.h"
@@ -154,6 +155,16 @@ private:
     return ops;
   }
 
+  /// The original's message has the original's sizes and names.
+  void quoteOwnError(Reproducer &reproducer, const std::stop_token &patience) const {
+    if (!reproducer.expected.starts_with("error: ") || std::ranges::none_of(reproducer.expected, isDigit))
+      return;
+    std::vector<Diagnostic> said =
+        diagnosticsIn(runPlainly(reproducer.ir, reproducer.stages, options.passTimeout, patience).errors);
+    if (auto error = std::ranges::find(said, Severity::Error, &Diagnostic::severity); error != said.end())
+      reproducer.expected = "error: " + stripLocations(error->message);
+  }
+
   /// Custom form reads better, but an op's parser may not take what its printer gives.
   void finish(const Candidate &best, ReducedCase &result) const {
     std::string generic = best.module.text();
@@ -190,7 +201,7 @@ private:
           continue;
         std::tie(reproducer.ir, reproducer.kept, reproducer.verified) =
             std::tuple(fileOf(found.ir), found.kept, true);
-        return;
+        return quoteOwnError(reproducer, patience);
       }
     } catch (const Cancelled &) {
       reproducer.wasRun = false;

@@ -284,6 +284,18 @@ TEST_F(Why, SizesThatACastHidAreBlamedOnTheInput) {
   EXPECT_THAT(finding["cause"].dump(), HasSubstr("A cast hid its sizes"));
 }
 
+TEST_F(Why, AnElementwiseOpBehindACastIsBlamedAlikeAndReducedWithItsOwnMessage) {
+  function("(%x: tensor<4x9xf32>, %o: tensor<4x8xf32>) -> tensor<4x8xf32>",
+           R"(%w = tensor.cast %x : tensor<4x9xf32> to tensor<?x?xf32>
+%y = linalg.exp ins(%w : tensor<?x?xf32>) outs(%o : tensor<4x8xf32>) -> tensor<4x8xf32>
+return %y : tensor<4x8xf32>)");
+  EXPECT_EQ(json("run f.mlir --pipeline canonicalize", 1)["findings"][0]["cause"]["step"], 0);
+  sh("lowerscope reduce f.mlir --pipeline canonicalize -o small.mlir");
+  std::string message = json("run small.mlir --pipeline canonicalize", 1)["findings"][0]["message"];
+  EXPECT_THAT(message, Not(HasSubstr("to be 9")));
+  EXPECT_THAT(content("small.mlir"), HasSubstr("Result: error: " + message));
+}
+
 TEST_F(Why, AWrongNestingGetsARepair) {
   Json finding = json("run a.mlir --pipeline 'cse,func.func(symbol-dce)' --suggest", 1)["findings"][0];
   EXPECT_EQ(finding["kind"], "nesting");
