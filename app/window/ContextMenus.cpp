@@ -13,6 +13,7 @@
 #include <QApplication>
 #include <QClipboard>
 #include <QMenu>
+#include <QPointer>
 #include <QTextBrowser>
 
 namespace lowerscope {
@@ -85,43 +86,57 @@ void MainWindow::showContextMenu(View view, QPoint point) {
   menu->setAttribute(Qt::WA_DeleteOnClose);
   QWidget *focused =
       workspace->viewWith(QApplication::focusWidget()) == view ? QApplication::focusWidget() : nullptr;
-  if (QString copied = textOf(focused); !copied.isEmpty())
-    menu->addAction("&Copy", this, [copied] { QApplication::clipboard()->setText(copied); });
+  auto show = [this, menu, view, point, copied = textOf(focused)] {
+    menu->clear();
+    fillContextMenu(*menu, view, copied);
+    menu->popup(point);
+  };
+  show();
+  // A click on a row may lead to another step, and its op is known only once that is shown.
+  if (current->navigation.isLoading())
+    current->navigation.whenShown([open = QPointer(menu), show] {
+      if (open && open->isVisible())
+        show();
+    });
+}
+
+void MainWindow::fillContextMenu(QMenu &menu, View view, const QString &copied) {
+  if (!copied.isEmpty())
+    menu.addAction("&Copy", this, [copied] { QApplication::clipboard()->setText(copied); });
   if (view == View::Text && text->hasValue()) {
-    menu->addAction("Go to the Value's Definition", this, [this] { text->goToDefinition(); });
-    menu->addAction("Go to Its Next Use", this, [this] { text->goToNextUse(1); });
+    menu.addAction("Go to the Value's Definition", this, [this] { text->goToDefinition(); });
+    menu.addAction("Go to Its Next Use", this, [this] { text->goToNextUse(1); });
   }
-  menu->addSeparator();
+  menu.addSeparator();
   for (int action = 0;
        view == View::Unsupported && unsupported->hasRow() && action < UnsupportedView::actionNames.size();
        ++action)
-    menu->addAction(UnsupportedView::actionNames[action], this,
-                    [this, action] { unsupported->act(UnsupportedView::Action(action)); });
-  menu->addSeparator();
+    menu.addAction(UnsupportedView::actionNames[action], this,
+                   [this, action] { unsupported->act(UnsupportedView::Action(action)); });
+  menu.addSeparator();
   bool isOfStep = view == View::Steps || view == View::Chart;
-  if (current->navigation.shown() && !isOfStep && view != View::Output && current->navigation.selection())
-    addOpEntries(*menu);
-  else if (current->navigation.shown())
-    addStepEntries(*menu);
+  bool isSettled = current->navigation.shown() && !current->navigation.isLoading();
+  if (isSettled && !isOfStep && view != View::Output && current->navigation.selection())
+    addOpEntries(menu);
+  else if (isSettled)
+    addStepEntries(menu);
   if (view == View::Graph) {
-    menu->addMenu(graphMenu);
-    menu->addMenu(exportMenu);
+    menu.addMenu(graphMenu);
+    menu.addMenu(exportMenu);
   }
-  menu->addSeparator();
+  menu.addSeparator();
   if (const Finding *finding = current->findings.finding()) {
     if (finding->cause)
-      menu->addAction("Go to the C&ause of the Finding", this, [this] { current->findings.goToCause(); });
+      menu.addAction("Go to the C&ause of the Finding", this, [this] { current->findings.goToCause(); });
     if (findings->reduceBox().canReduce())
-      menu->addAction("&Reduce the Finding", this, [this] { reduce(); });
-    menu->addAction("&Export the Finding…", this, [this] { exportReproducer(false); });
+      menu.addAction("&Reduce the Finding", this, [this] { reduce(); });
+    menu.addAction("&Export the Finding…", this, [this] { exportReproducer(false); });
   }
-  menu->addAction("Export &This Step…", this, [this] { exportReproducer(true); });
-  menu->addSeparator();
-  menu->addAction("&Maximize or Restore", this, [this, view] { workspace->toggleMaximized(view); });
-  menu->addAction("In a Window of Its Own, or &Back", this,
-                  [this, view] { workspace->toggleFloating(view); });
-  menu->addAction("C&lose the View", this, [this, view] { workspace->closeView(view); });
-  menu->popup(point);
+  menu.addAction("Export &This Step…", this, [this] { exportReproducer(true); });
+  menu.addSeparator();
+  menu.addAction("&Maximize or Restore", this, [this, view] { workspace->toggleMaximized(view); });
+  menu.addAction("In a Window of Its Own, or &Back", this, [this, view] { workspace->toggleFloating(view); });
+  menu.addAction("C&lose the View", this, [this, view] { workspace->closeView(view); });
 }
 
 } // namespace lowerscope

@@ -117,6 +117,7 @@ private:
 
   // In ContextMenus.cpp.
   void showContextMenu(View view, QPoint point);
+  void fillContextMenu(QMenu &menu, View view, const QString &copied);
   void addOpEntries(QMenu &menu);
   void addStepEntries(QMenu &menu);
   void openSourceOfOp();

@@ -5,6 +5,7 @@
 #include <QDockWidget>
 #include <QMenu>
 #include <QSettings>
+#include <QTreeWidget>
 
 namespace lowerscope {
 namespace {
@@ -177,6 +178,16 @@ TEST_F(Views, ARightClickActsOnWhatIsUnderIt) {
   EXPECT_EQ(session().navigation.base(), 0);
   rightClickAndChoose(text(), {200, 5}, "Reduce the Finding");
   EXPECT_THAT(session().run.recipe().input, StartsWith("reduced-"));
+}
+
+TEST_F(Views, ARightClickOnARowOfAnotherStepIsAboutThatRowsOp) {
+  openCase("quant-not-bufferized");
+  press(Qt::Key_U, Qt::ControlModifier);
+  session().navigation.goToOp({0, opNamed(*session().run.analysis()->plainSnapshot(0), "func.return")});
+  settle();
+  auto &list = named<QTreeWidget>("Unsupported ops");
+  rightClickAndChoose(*list.viewport(), list.visualItemRect(list.topLevelItem(2)).center(), "Copy the Op");
+  EXPECT_THAT(QApplication::clipboard()->text().toStdString(), HasSubstr("arith.fptosi"));
 }
 
 TEST_F(Views, ASmallGraphIsLaidOutByDotUnlessThatIsMissingOrNotWanted) {

@@ -42,6 +42,8 @@ public:
   /// The step that was asked for. `shown` follows once it is ready.
   int step() const { return currentStep; }
   const std::shared_ptr<const ShownStep> &shown() const { return shownStep; }
+  /// Until it is false again, `shown` and `selection` are those of the place before.
+  bool isLoading() const { return loading->isBusy(); }
   void whenShown(std::function<void()> then);
   void goToStep(int step);
   /// The step that every other is compared with; or none, for the one that each started from.
