@@ -1,5 +1,6 @@
 #include "core/trace/Pipeline.h"
 
+#include "core/ir/Scan.h"
 #include "core/support/Error.h"
 #include "core/support/Limits.h"
 #include "core/support/Text.h"
@@ -171,6 +172,16 @@ std::string pipelineOf(const std::vector<PlannedPass> &passes, std::string_view 
 std::optional<std::string> wrapperOf(std::string_view pipeline) {
   std::vector<Element> elements = Parser(pipeline).run();
   return elements.size() == 1 && elements[0].isNest ? std::optional(elements[0].name) : std::nullopt;
+}
+
+std::optional<std::string> optionValue(std::string_view options, std::string_view name) {
+  for (std::string_view option : splitTopLevel(options, ' ')) {
+    if (option == name)
+      return "true";
+    if (consume(option, concat(name, '=')))
+      return unquote(unwrap(option, '{'));
+  }
+  return std::nullopt;
 }
 
 } // namespace lowerscope

@@ -35,6 +35,9 @@ std::vector<PlannedPass> listPrintedPasses(std::string_view printed);
 /// given it, MLIR 15 silently runs nothing. Throws UserError.
 std::string spellPipeline(std::string_view pipeline, bool wrapped);
 
+/// The value of one of a pass's options, without braces and quotes. It is `true` for a bare name.
+std::optional<std::string> optionValue(std::string_view options, std::string_view name);
+
 /// The reverse of `listPasses`, with the wrapper. Neighbours share their nesting.
 std::string pipelineOf(const std::vector<PlannedPass> &passes, std::string_view topOp = usualTopOp);
 

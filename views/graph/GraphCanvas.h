@@ -84,9 +84,8 @@ private:
   QVariantAnimation gliding;
   mutable QPixmap minimap; ///< Its nodes, which change far less often than the view.
   double scale = 1;
-  QPointF origin; ///< Where the slice's top left corner is in the widget.
-                  /// The node that the view was framed for, until the user pans or zooms.
-  std::optional<int> framedNode;
+  QPointF origin;                ///< Where the slice's top left corner is in the widget.
+  std::optional<int> framedNode; ///< The one that the view was framed for, until the user pans or zooms.
   bool isUsersView = false;
   enum class Drag { None, Pending, Panning, Minimap } drag = Drag::None;
   QPointF lastMouse;

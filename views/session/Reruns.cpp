@@ -25,32 +25,34 @@ void Session::runAgain(const Recipe &given, bool isRebuilt) {
   if (run.trace() && run.trace()->isComparison)
     returnToEarlierRun();
   if (isRunAgain(recipe))
-    startRerun(recipe, isRebuilt, isRebuilt);
+    startRerun(recipe, isRebuilt ? RerunCause::Rebuild : RerunCause::Edit);
   else
     startRun(recipe);
 }
 
 /// The last run stays in sight until the new one is ready.
-void Session::startRerun(const Recipe &recipe, bool opensNewFailure, bool isRebuilt) {
-  run.recordAside(recipe, [this, opensNewFailure, isRebuilt](const Analysis &later) {
-    examineRerun(later, opensNewFailure, isRebuilt);
-  });
+void Session::startRerun(const Recipe &recipe, RerunCause cause) {
+  run.recordAside(recipe, [this, cause](const Analysis &later) { examineRerun(later, cause); });
 }
 
-void Session::examineRerun(const Analysis &later, bool opensNewFailure, bool isRebuilt) {
+bool Session::isAtFailure() const {
+  const Finding *front = findings.finding();
+  return front && front->severity == Severity::Error &&
+         navigation.place() ==
+             Place{front->step, front->op == none ? OpRef() : OpRef{front->step, front->op}};
+}
+
+void Session::examineRerun(const Analysis &later, RerunCause cause) {
   if (!keptPlace || navigation.hasMoved())
     keptPlace = {*run.analysis(), navigation.place()};
-  const Finding *front = findings.finding();
-  bool wasAtFailure =
-      front && front->severity == Severity::Error &&
-      keptPlace->analysis.tracePtr() == run.analysis()->tracePtr() &&
-      navigation.place() == Place{front->step, front->op == none ? OpRef() : OpRef{front->step, front->op}};
+  bool wasAtFailure = keptPlace->analysis.tracePtr() == run.analysis()->tracePtr() && isAtFailure();
   run.work({},
-           [this, later, opensNewFailure, isRebuilt, followed = followedOp.empty() ? opAlone() : followedOp,
-            wasAtFailure, kept = *keptPlace, earlier = *run.analysis(), before = *findings.report(),
+           [this, later, cause, followed = followedOp.empty() ? opAlone() : followedOp, wasAtFailure,
+            kept = *keptPlace, earlier = *run.analysis(), before = *findings.report(),
             checks = findings.report()->execution || checksReruns,
             trial = findings.lastExecutionRequest()](const std::stop_token &stop, const JobLane::Post &post) {
              Report was = before, now = examine(later, stop);
+             bool isRebuilt = cause == RerunCause::Rebuild;
              std::string op = followed.empty() && isRebuilt ? opToMend(earlier, before) : followed;
              bool follows = isRebuilt && !op.empty();
              // Nobody asked for this check, so it is a short one.
@@ -68,7 +70,7 @@ void Session::examineRerun(const Analysis &later, bool opensNewFailure, bool isR
              bool fails = now.outcome != Outcome::Ok && !now.findings.empty();
              bool showsFailure =
                  fails && (!same || (wasAtFailure && was.findings[0].step == now.findings[0].step) ||
-                           (opensNewFailure && (wasAtFailure || was.outcome == Outcome::Ok)));
+                           (cause != RerunCause::Edit && (wasAtFailure || was.outcome == Outcome::Ok)));
              post([this, later, earlier, kept, was, now, same, showsFailure, checks, op,
                    progress = follows ? describeProgress(op, later, now) : ""] {
                run.replaceTrace(later);

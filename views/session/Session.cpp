@@ -85,7 +85,7 @@ void Session::startRun(const Recipe &recipe) {
       (run.trace() && run.trace()->isComparison))
     earlierRun.reset();
   findings.setChecksNextRun(false);
-  isRunAgain(recipe) ? startRerun(recipe, true) : run.record(recipe);
+  isRunAgain(recipe) ? startRerun(recipe, RerunCause::Request) : run.record(recipe);
 }
 
 void Session::chooseRun(int number) {

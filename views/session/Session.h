@@ -95,8 +95,12 @@ private:
   void loadDocs();
   // In Reruns.cpp.
   bool isRunAgain(const Recipe &recipe) const;
-  void startRerun(const Recipe &recipe, bool opensNewFailure, bool isRebuilt = false);
-  void examineRerun(const Analysis &later, bool opensNewFailure, bool isRebuilt);
+  /// An edit keeps the user's place where it can. The others open a new failure, and a rebuild follows its
+  /// op.
+  enum class RerunCause { Edit, Request, Rebuild };
+  void startRerun(const Recipe &recipe, RerunCause cause);
+  void examineRerun(const Analysis &later, RerunCause cause);
+  bool isAtFailure() const;
   void compareWithLastRun(const Analysis &earlier, const Report &was, const std::string &progress);
 
   JobLane *preparing = new JobLane(this), *comparing = new JobLane(this), *reading = new JobLane(this);

@@ -2,6 +2,7 @@
 
 #include "core/ir/Location.h"
 #include "core/ir/Scan.h"
+#include "core/trace/Pipeline.h"
 
 namespace lowerscope::bufferization {
 
@@ -16,9 +17,7 @@ std::vector<std::string> likelyOptions() {
 
 std::string blameOption(std::string_view options, bool isOfArgument) {
   auto isSet = [&](std::string_view name) {
-    return std::ranges::any_of(splitTopLevel(options, ' '), [&](std::string_view option) {
-      return consume(option, name) && !isOneOf(option, {"=false", "=0", "=", "={}"});
-    });
+    return !isOneOf(optionValue(options, name).value_or(""), {"", "false", "0"});
   };
   if (isOfArgument)
     return isSet("bufferize-function-boundaries")

@@ -130,4 +130,8 @@ std::optional<LoopNest> readLoopNest(const Snapshot &snapshot, OpId op) {
   return nest;
 }
 
+bool statesReduction(const Snapshot &snapshot, OpId op) {
+  return contains(snapshot.attribute(op, "iterator_types").value_or(""), "reduction");
+}
+
 } // namespace lowerscope

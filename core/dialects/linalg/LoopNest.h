@@ -26,4 +26,7 @@ struct LoopNest {
 /// Nothing for an op without indexing maps, or whose operand types are not all known.
 std::optional<LoopNest> readLoopNest(const Snapshot &snapshot, OpId op);
 
+/// Whether the op spells out its iterators, and one is a reduction.
+bool statesReduction(const Snapshot &snapshot, OpId op);
+
 } // namespace lowerscope

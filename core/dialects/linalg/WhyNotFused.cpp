@@ -16,10 +16,6 @@ bool isPermutation(const AffineMap &map) {
   return !dims.contains(none) && dims.size() == map.results.size() && dims.size() == map.dims.size();
 }
 
-bool reduces(const Snapshot &snapshot, OpId op) {
-  return contains(snapshot.attribute(op, "iterator_types").value_or(""), "reduction");
-}
-
 /// A slice, a reshape or a cast of one tensor.
 bool onlyPassesOn(const Op &op) {
   return op.operands.size() > 0 && op.results.size() == 1 && !op.is(Trait::Structured) &&
@@ -42,7 +38,7 @@ std::string obstacleTo(const Snapshot &snapshot, Use use) {
   if (!made || !taken || made->maps.size() != made->operands.size() ||
       taken->maps.size() != taken->operands.size())
     return {};
-  if (reduces(snapshot, producer))
+  if (statesReduction(snapshot, producer))
     return "The producer has a reduction loop, so no element of its result is ready before that loop has "
            "ended.";
   if (use.operand >= taken->operands.size() - taken->outputs)
@@ -51,7 +47,7 @@ std::string obstacleTo(const Snapshot &snapshot, Use use) {
       output < made->maps.size() && !isPermutation(made->maps[output]))
     return concat("The producer writes its result by ", made->maps[output].text(),
                   ", which is no permutation of its loops.");
-  for (int loop = 0; loop < taken->loops && reduces(snapshot, use.op); ++loop) {
+  for (int loop = 0; loop < taken->loops && statesReduction(snapshot, use.op); ++loop) {
     bool isBounded = false;
     for (int operand = 0; operand < taken->operands.size(); ++operand)
       isBounded |= operand != use.operand && taken->sizeAlong(operand, loop);

@@ -10,8 +10,7 @@ namespace {
 /// Each accumulator must go through one op, of a kind that vector.multi_reduction has.
 VectorObstacle checkReductions(const Snapshot &snapshot, OpId op, const LoopNest &nest) {
   Span arguments = snapshot.entryArguments(op);
-  if (!contains(snapshot.attribute(op, "iterator_types").value_or(""), "reduction") ||
-      arguments.size() < nest.outputs)
+  if (!statesReduction(snapshot, op) || arguments.size() < nest.outputs)
     return {};
   for (ValueId accumulator = arguments.end - nest.outputs; accumulator < arguments.end; ++accumulator) {
     std::span<const Use> uses = snapshot.uses(accumulator);

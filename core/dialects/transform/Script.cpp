@@ -10,13 +10,6 @@ namespace {
 constexpr std::string_view libraryOption = "transform-library-paths", printOp = "transform.print",
                            mark = "lowerscope: ";
 
-std::string optionOf(const Step &step, std::string_view name) {
-  for (std::string_view option : splitTopLevel(step.options, ' '))
-    if (consume(option, concat(name, '=')))
-      return unquote(unwrap(option, '{'));
-  return {};
-}
-
 class Tracer {
 public:
   explicit Tracer(std::vector<MutableModule> &files) : files(files) {}
@@ -87,7 +80,8 @@ bool runsScript(const Step &step) {
 }
 
 std::vector<std::string> librariesOf(const Step &step) {
-  std::string list = step.pass == "transform-preload-library" ? optionOf(step, libraryOption) : "";
+  std::string list =
+      step.pass == "transform-preload-library" ? optionValue(step.options, libraryOption).value_or("") : "";
   std::vector<std::string> files;
   for (std::string_view path : splitAtAny(list, ",")) {
     std::error_code noFolder;
@@ -107,7 +101,7 @@ std::string optionsForLibraries(const std::vector<std::string> &files) {
 }
 
 std::vector<TracedOp> addPrints(std::vector<MutableModule> &files, const Step &step) {
-  std::string entry = optionOf(step, "entry-point");
+  std::string entry = optionValue(step.options, "entry-point").value_or("");
   Tracer tracer(files);
   tracer.traceSequence(entry.empty() ? "__transform_main" : entry);
   return std::move(tracer.traced);
