@@ -195,6 +195,15 @@ bool runsNested(std::string_view parent, std::string_view pass, bool onInnerOps)
   return false;
 }
 
+std::vector<std::string> listedChildrenOf(std::string_view parent) {
+  std::vector<std::string> names;
+  for (const CompilerInfo &compiler : compilers())
+    if (auto listed = compiler.nestedPasses.find(std::string(parent)); listed != compiler.nestedPasses.end())
+      std::ranges::transform(listPrintedPasses(listed->second), std::back_inserter(names),
+                             &PlannedPass::name);
+  return names;
+}
+
 std::vector<std::string> routeNamed(const std::string &name) {
   const CompilerInfo *best = nullptr;
   for (const CompilerInfo &compiler : compilers())

@@ -77,6 +77,8 @@ const Driver *driverNamed(const std::string &program);
 
 /// Whether a compiler file says that `parent` runs `pass`: on the ops in its own, or else on that itself.
 bool runsNested(std::string_view parent, std::string_view pass, bool onInnerOps);
+/// The names of all the passes that they say it runs.
+std::vector<std::string> listedChildrenOf(std::string_view parent);
 
 /// The route of that name, from the user's settings if they have one. Empty if there is none.
 std::vector<std::string> routeNamed(const std::string &name);

@@ -13,6 +13,7 @@ namespace {
 /// What happened to ops, the most telling first.
 enum class Verb {
   Became,
+  Inlined,
   Fused,
   Rewritten,
   Merged,
@@ -61,8 +62,35 @@ bool followsParent(const StepDiff &diff, const Snapshot &snapshot, const std::ve
   return status != ChangeStatus::Changed && status != ChangeStatus::Moved;
 }
 
+/// The calls of the change that are gone, where it has ops of another function too.
+std::map<std::string_view, int> inlinedCalls(const StepDiff &diff, const OpChange &change) {
+  const Snapshot &before = *diff.before;
+  std::map<std::string_view, int> calls;
+  std::set<OpId> functions;
+  for (OpId op : change.before) {
+    functions.insert(enclosingFunction(before, op));
+    if (before.ops[op].is(Trait::Call) && diff.lineage->survivorOf(op) == none)
+      ++calls[before.ops[op].name];
+  }
+  if (functions.size() < 2 ||
+      std::ranges::all_of(change.before, [&](OpId op) { return before.ops[op].is(Trait::Call); }))
+    calls.clear();
+  return calls;
+}
+
 Group groupOfRewrite(const StepDiff &diff, const OpChange &change) {
   const Snapshot &before = *diff.before, &after = *diff.after;
+  if (std::map<std::string_view, int> calls = inlinedCalls(diff, change); !calls.empty()) {
+    int count = 0;
+    for (auto [name, ofName] : calls)
+      count += ofName;
+    return {.verb = Verb::Inlined,
+            .isMinor = false,
+            .subjects = std::move(calls),
+            .outcome = {},
+            .companions = {},
+            .count = count};
+  }
   OpId from = principalOp(before, change.before), to = principalOp(after, change.after);
   if (OpId self = diff.lineage->survivorOf(from);
       self != none && after.ops[self].name == before.ops[from].name)
@@ -204,6 +232,7 @@ std::string companionsOf(const Group &group) {
 
 std::string clauseOf(const Group &group) {
   constexpr std::array predicates{"became ",
+                                  "% inlined",
                                   "% fused",
                                   "% rewritten",
                                   "",

@@ -1,5 +1,7 @@
 #include "core/source/PrintOptions.h"
 
+#include "core/support/Text.h"
+
 namespace lowerscope {
 
 std::vector<std::string> printFlags(const PrintOptions &options, std::vector<std::string> others) {
@@ -16,6 +18,8 @@ std::vector<std::string> printFlags(const PrintOptions &options, std::vector<std
                                 {options.dumpsPipeline, "--dump-pass-pipeline"}})
     if (isWanted)
       others.emplace_back(flag);
+  if (!options.dumpsBefore && !options.dumpsBeforePasses.empty())
+    others.push_back("--mlir-print-ir-before=" + join(options.dumpsBeforePasses, ","));
   if (!options.dumpFolder.empty())
     others.push_back("--mlir-print-ir-tree-dir=" + options.dumpFolder);
   return others;

@@ -16,6 +16,7 @@ struct PrintOptions {
   bool assumesVerified = false;
   bool skipsRegions = false;
   bool dumpsBefore = false, dumpsAfter = false, dumpsFailure = false;
+  std::vector<std::string> dumpsBeforePasses; ///< Where not before all. The tool must know each by this name.
   bool dumpsPipeline = false;
   std::string dumpFolder; ///< Empty for stderr.
 };

@@ -67,8 +67,9 @@ void StepAssembler::add(Diagnostic diagnostic) {
 
 void StepAssembler::add(const Dump &dump) {
   std::string_view body = dump.body;
-  add(dump, dump.isBefore ? verbatim(concat(takeLine(body), '\n'))
-                          : std::make_shared<const IrText>(normalizePrinted(body, locations)));
+  bool onlyNamesOp = dump.isBefore && (running.empty() || !contains(trim(body), "\n"));
+  add(dump, onlyNamesOp ? verbatim(concat(takeLine(body), '\n'))
+                        : std::make_shared<const IrText>(normalizePrinted(body, locations)));
 }
 
 void StepAssembler::add(const Dump &dump, IrTextPtr op) {
@@ -98,6 +99,15 @@ void StepAssembler::add(const Dump &dump, IrTextPtr op) {
     finishRun(std::move(run));
 }
 
+void StepAssembler::addIdle(const Dump &dump) {
+  running.back().isIdle = true;
+  add(dump);
+}
+
+static std::string partOf(const std::string &pass) {
+  return pass + " (so far)";
+}
+
 /// A pass may change the IR itself before it runs another. Where a dump shows that, it is a step of its own.
 void StepAssembler::creditParent(const OpHeading &op, const IrTextPtr &start) {
   const Run &parent = running.back();
@@ -107,11 +117,14 @@ void StepAssembler::creditParent(const OpHeading &op, const IrTextPtr &start) {
   std::vector<Outline::Path> found = finder.outline.find(op);
   if (found.size() == 1 &&
       !showSameIr(start, std::make_shared<const IrText>(finder.outline.extract(found[0]))))
-    finishRun({.pass = parent.pass + " (so far)", .ir = start, .op = op});
+    finishRun({.pass = partOf(parent.pass), .ir = start, .op = op});
 }
 
 void StepAssembler::finishRun(Run run) {
   run.path = finder.locate(run.pass, run.ir, running.empty() ? std::span(nested) : std::span<PlannedPass>());
+  if (run.isIdle && !running.empty() &&
+      !showSameIr(run.ir, std::make_shared<const IrText>(finder.outline.extract(run.path))))
+    run.pass = partOf(running.back().pass);
   if (run.status != StepStatus::Interrupted)
     finder.outline.replace(run.path, run.ir);
   run.anchor = finder.outline.anchorAt(run.path);

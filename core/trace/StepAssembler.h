@@ -25,10 +25,13 @@ public:
   /// With `areNested`, their anchors are those that the tool uses.
   void plan(std::vector<PlannedPass> passes, bool areNested = false);
 
-  /// A dump before a pass is needed only to tell nesting and which pass is running.
+  /// A dump before a pass tells nesting and which pass is running, for which its first line will do. Where
+  /// the pass is a child, all of the dump tells its work from its parent's.
   void add(const Dump &dump);
   /// With the op that it shows in place of its body.
   void add(const Dump &dump, IrTextPtr op);
+  /// The dump after the running pass, which is known to have done nothing. Any change is then its parent's.
+  void addIdle(const Dump &dump);
   void add(Diagnostic diagnostic);
 
   /// Passes that are still running become interrupted steps.
@@ -51,6 +54,7 @@ private:
     std::vector<Diagnostic> diagnostics;
     std::vector<Run> children;
     OpHeading op;
+    bool isIdle = false;
   };
   struct Slot {
     std::vector<Run> runs;

@@ -61,6 +61,8 @@ struct Step {
 
   /// What to ask a tool for, to run this step by itself. Empty for a pass that has no name to be asked by.
   std::vector<PlannedPass> passes() const;
+  /// False for a child step whose change has no pass to be asked for, such as one that its parent made.
+  bool canRunAlone() const { return !changed || isInput() || parent == none || !passes().empty(); }
   /// Step 0, or the input of a later stage whose tool refused it.
   bool isInput() const { return pass == "input"; }
 };

@@ -44,8 +44,9 @@ static Stage withBufferedLines(Stage stage) {
   return stage;
 }
 
-PassRun::PassRun(const Tool &tool, const StageInput &input, const Stage &stage, Channel channel)
-    : printsResult(tool.runsPipelines()) {
+PassRun::PassRun(const Tool &tool, const StageInput &input, const Stage &stage, Channel channel,
+                 Starts starts)
+    : starts(std::move(starts)), printsResult(tool.runsPipelines()) {
   auto start = [&](const std::string &file, const PrintOptions &options, const std::string &result,
                    const char *log, bool buffers = false) {
     std::vector<std::string> flags = printFlags(options, tool.pipelineFlags(stage));
@@ -58,6 +59,8 @@ PassRun::PassRun(const Tool &tool, const StageInput &input, const Stage &stage, 
   printing.dumpsAfter = true;
   PrintOptions ordering = printing;
   ordering.dumpsBefore = true;
+  printing.dumpsBefore = this->starts.ofAll;
+  printing.dumpsBeforePasses = this->starts.passes;
   ordering.dumpsPipeline = tool.has("dump-pass-pipeline");
   if (channel != Channel::OneLog && tool.has("mlir-print-skip-regions")) {
     ordering.skipsRegions = true;
@@ -77,6 +80,10 @@ PassRun::PassRun(const Tool &tool, const StageInput &input, const Stage &stage, 
   printing.locations = tree || input.locationsAreShort || isLocated;
   printer = start(isLocated ? input.locatedPath : input.path, printing,
                   printsResult ? (folder.path() / "result").string() : "/dev/null", "log", journal && !tree);
+}
+
+bool PassRun::printsStartOf(std::string_view pass) const {
+  return !journal || starts.ofAll || std::ranges::count(starts.passes, pass) > 0;
 }
 
 std::string PassRun::output() const {
@@ -120,7 +127,10 @@ PassRun::State PassRun::poll(std::vector<LogEvent> &events) {
     for (std::deque<LogEvent> &waiting = journal->reader.events; !waiting.empty(); waiting.pop_front()) {
       if (events.size() - had >= batch)
         return State::Running;
-      if (auto *dump = std::get_if<Dump>(&waiting.front()); dump && !dump->isBefore) {
+      auto *dump = std::get_if<Dump>(&waiting.front());
+      if (dump && dump->isBefore && !printsStartOf(dump->pass)) {
+        dump->body = dump->body.substr(0, dump->body.find('\n'));
+      } else if (dump) {
         DumpTree::Taken taken = takeBody(*dump);
         if (taken.isLost || (taken.body.empty() && printer->hasEnded))
           return State::LostDump;

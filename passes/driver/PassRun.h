@@ -41,7 +41,14 @@ public:
     TwoLogs, ///< Their stderr is buffered by a preloaded library.
     OneLog,
   };
-  PassRun(const Tool &tool, const StageInput &input, const Stage &stage, Channel channel);
+  /// The passes whose dump before them is printed whole. That of any other has only its first line.
+  struct Starts {
+    bool ofAll = false;
+    std::vector<std::string> passes;
+  };
+  PassRun(const Tool &tool, const StageInput &input, const Stage &stage, Channel channel, Starts starts);
+
+  bool printsStartOf(std::string_view pass) const;
 
   enum class State {
     Running,
@@ -75,6 +82,7 @@ private:
 
   DumpTree::Taken takeBody(const Dump &heading);
 
+  Starts starts;
   bool printsResult, sawDump = false;
   TempFolder folder;
   std::optional<DumpTree> tree;

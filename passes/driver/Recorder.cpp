@@ -33,7 +33,7 @@ FirstLook lookAtFirstDump(const Tool &tool, StageInput input, const Stage &stage
   std::string named = input.locatedPath.empty() ? input.path : input.locatedPath;
   input.path = input.lightPath.empty() ? named : input.lightPath;
   input.locationsAreShort |= !input.locatedPath.empty();
-  PassRun run(tool, input, stage, PassRun::Channel::OneLog);
+  PassRun run(tool, input, stage, PassRun::Channel::OneLog, {});
   auto start = std::chrono::steady_clock::now();
   for (std::vector<LogEvent> events;; events.clear()) {
     throwIfStopped(stop);

@@ -1,5 +1,6 @@
 #include "passes/driver/StageRecorder.h"
 
+#include "core/compilers/Compilers.h"
 #include "core/source/Reach.h"
 #include "core/source/ToolFlags.h"
 #include "core/support/Error.h"
@@ -11,6 +12,7 @@
 #include "passes/driver/Refusal.h"
 
 #include <algorithm>
+#include <utility>
 
 namespace lowerscope {
 namespace {
@@ -32,6 +34,20 @@ PassRun::Channel firstChannel(const Tool &tool, const StageInput &input, const S
   if (!tool.runsPipelines())
     return PassRun::Channel::TwoLogs;
   return input.lightPath.empty() ? PassRun::Channel::Tree : PassRun::Channel::LightTree;
+}
+
+/// Without the IR that a child starts from, it would be credited with what its parent had done by then. False
+/// if that is not worth another run: most passes of a whole compiler are children, so there only listed ones
+/// count.
+bool askForStart(PassRun::Starts &starts, const Tool &tool, std::string_view parent,
+                 const std::string &child) {
+  std::vector<std::string> listed = listedChildrenOf(parent);
+  std::erase_if(listed,
+                [&](const std::string &pass) { return tool.runsPipelines() && !tool.passes.contains(pass); });
+  if (std::ranges::count(listed, child) == 0)
+    return starts.ofAll = tool.runsPipelines();
+  starts.passes.insert(starts.passes.end(), listed.begin(), listed.end());
+  return true;
 }
 
 /// Empty, or a sentence with a pipeline that the tool has been seen to start.
@@ -73,7 +89,7 @@ void restoreNotes(std::span<Diagnostic> diagnostics, const std::vector<Diagnosti
 StageRecorder::StageRecorder(ToolPtr tool, StageInput input, Stage stage)
     : tool(std::move(tool)), input(std::move(input)), stage(std::move(stage)),
       channel(firstChannel(*this->tool, this->input, this->stage)),
-      run(std::make_unique<PassRun>(*this->tool, this->input, this->stage, channel)) {}
+      run(std::make_unique<PassRun>(*this->tool, this->input, this->stage, channel, starts)) {}
 
 Ending StageRecorder::record(Trace &trace, int stageNumber, const IrTextPtr &base,
                              const RecordOptions &options, const std::stop_token &stop) {
@@ -82,9 +98,8 @@ Ending StageRecorder::record(Trace &trace, int stageNumber, const IrTextPtr &bas
     if (std::optional<Ending> ending = follow(trace, stageNumber, base, options, stop))
       return *ending;
     trace = untouched;
-    channel = PassRun::Channel(int(channel) + 1);
     run.reset();
-    run = std::make_unique<PassRun>(*tool, input, stage, channel);
+    run = std::make_unique<PassRun>(*tool, input, stage, channel, starts);
   }
 }
 
@@ -100,6 +115,7 @@ std::optional<Ending> StageRecorder::follow(Trace &trace, int stageNumber, const
   assembler.plan(known, areNested && known == written);
 
   Ending ending = Ending::Running;
+  bool hasJustStarted = false;
   Clock::time_point passStart = Clock::now();
   while (ending == Ending::Running) {
     std::vector<LogEvent> events;
@@ -109,13 +125,23 @@ std::optional<Ending> StageRecorder::follow(Trace &trace, int stageNumber, const
     if (state == PassRun::State::LostDump ||
         (state == PassRun::State::Ended && !run->status().succeeded() && run->fullDiagnostics().empty()))
       run->requireSpace(roomForDump);
-    if (state == PassRun::State::LostDump)
+    if (state == PassRun::State::LostDump) {
+      channel = PassRun::Channel(int(channel) + 1);
       return std::nullopt;
+    }
     for (LogEvent &event : events) {
       if (auto *dump = std::get_if<Dump>(&event)) {
+        if (dump->isBefore && assembler.runningDepth() > 0 && !run->printsStartOf(dump->pass) &&
+            askForStart(starts, *tool, assembler.runningPass(), dump->pass))
+          return std::nullopt;
         if (assembler.runningDepth() == 0)
           passStart = Clock::now();
-        assembler.add(*dump);
+        // An adaptor only runs other passes, and this one had none to run.
+        if (std::exchange(hasJustStarted, dump->isBefore) && !dump->isBefore && !dump->failed &&
+            isListed(dump->pass, &CompilerInfo::adaptors))
+          assembler.addIdle(*dump);
+        else
+          assembler.add(*dump);
         if (assembler.runningDepth() == 0)
           passStart = Clock::now();
       } else if (auto *diagnostic = std::get_if<Diagnostic>(&event)) {

@@ -33,7 +33,7 @@ public:
                 const std::stop_token &stop);
 
 private:
-  /// Nothing if a dump was lost.
+  /// Nothing if the run lacks a dump. It has then chosen how to get it.
   std::optional<Ending> follow(Trace &trace, int stageNumber, const IrTextPtr &base,
                                const RecordOptions &options, const std::stop_token &stop);
 
@@ -41,6 +41,7 @@ private:
   StageInput input;
   Stage stage;
   PassRun::Channel channel;
+  PassRun::Starts starts;
   std::unique_ptr<PassRun> run;
 };
 

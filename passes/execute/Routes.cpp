@@ -88,6 +88,8 @@ StepText Routes::textOf(int step, const std::stop_token &stop) const {
   StepText text{trace.steps[step].ir->text, trace.recipe.stages[trace.steps[step].stage]};
   if (!contains(text.ir, "__elided__") || !trace.isTrusted || !trace.source)
     return text;
+  if (!std::ranges::all_of(trace.route(0, step), [&](int hop) { return trace.steps[hop].canRunAlone(); }))
+    return text;
   // Large constants were elided from the dumps, so the passes up to here run again on all of the input.
   std::optional<std::string> input = textWithWeights(trace, {.isWholeInput = true});
   std::vector<ReplayPoint> starts = replayPointsFor(trace, 0, step, stop);

@@ -174,6 +174,9 @@ Reproducer makeReproducer(const Trace &trace, int step, std::optional<Seconds> h
   if (step == 0 && trace.steps[0].status == StepStatus::Done)
     throw UserError("Step 0 is the input, so there is no pass to reproduce. Choose a later step.");
   requireRerunnable(trace, step, whyItRuns);
+  if (const Step &part = trace.steps[step]; part.status == StepStatus::Done && !part.canRunAlone())
+    throw UserError(concat(part.pass, " cannot be run by itself. Choose step ", part.parent, ", ",
+                           trace.steps[part.parent].pass, ", of which it is a part."));
   std::vector<ReplayPoint> starts = replayPointsFor(trace, step, step, stop);
   if (trace.steps[step].status == StepStatus::Done && starts.size() > 1) {
     // An earlier pass may have left something in the context, such as a library of transforms.

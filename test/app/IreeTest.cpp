@@ -37,6 +37,19 @@ protected:
   }
 };
 
+TEST_F(Iree, AnAdaptorThatRanNoPassChangedNothing) {
+  Json steps = json("run mlp.mlir --preset iree-cpu")["steps"];
+  std::set<Json> parents;
+  Words changing;
+  for (const Json &step : steps) {
+    if (step["changed"] && !parents.contains(step["step"]))
+      changing.push_back(step["pass"]);
+    parents.insert(step["parent"]);
+  }
+  EXPECT_THAT(changing, Contains("iree-convert-to-llvm (so far)"));
+  EXPECT_THAT(changing, Not(Contains("iree-op-pipeline-adaptor")));
+}
+
 TEST_F(Iree, DispatchesSayWhatWasFusedAndHowItWasTiled) {
   Json rows = json("dispatches net.mlir --preset iree-cpu")["dispatches"];
   ASSERT_EQ(rows.size(), 9);

@@ -41,6 +41,29 @@ TEST_P(EveryVersion, PassesThatAPassRunsAreItsChildren) {
   EXPECT_EQ(run.trace().steps[2].before, 0);
 }
 
+TEST_P(EveryVersion, AChildIsNotCreditedWithItsParentsWork) {
+  std::string file = fileWith(R"(
+    func.func private @square(%a: i32) -> i32 {
+      %0 = arith.muli %a, %a : i32
+      return %0 : i32
+    }
+    func.func @f(%a: i32) -> i32 {
+      %0 = call @square(%a) : (i32) -> i32
+      return %0 : i32
+    })");
+  // A compiler file lists the first child, and not the second.
+  for (std::string child : {"canonicalize", "cse"}) {
+    Analysis run = recordFile(file, GetParam(), concat("canonicalize,inline{default-pipeline=", child, '}'));
+    std::vector<std::string> changing;
+    for (const Step &step : run.trace().steps | std::views::drop(1))
+      if (step.changed)
+        changing.push_back(step.pass);
+    EXPECT_THAT(passNames(run.trace()), Contains(child));
+    EXPECT_THAT(changing, ElementsAre("inline (so far)", "inline")) << child;
+    EXPECT_EQ(run.trace().ending, Ending::Finished);
+  }
+}
+
 TEST(Recorder, LosesNothingWhereTheDumpTreeDoes) {
   // Unnamed siblings share their files, `a/b` shares a folder with `a_b`, and a long name makes none.
   std::string inner =

@@ -23,7 +23,7 @@ TEST(Replay, LinksARewriteExactlyAndGivesItsTypes) {
   EXPECT_EQ(diff->changes[0].evidence, Evidence::Exact);
   EXPECT_TRUE(diff->after->ops[0].genericHash != 0);
 
-  StepDiffPtr across = run.diff(0, 3, {});
+  StepDiffPtr across = run.diff(0, run.trace().findStep("one-shot-bufferize"), {});
   EXPECT_THAT(describeChanges(*across),
               Contains(HasSubstr("rewritten: tosa.exp -> memref.alloc linalg.generic")));
   EXPECT_EQ(verdictName(across->types.at(0).verdict), "converted");
@@ -52,7 +52,8 @@ TEST(Replay, ComparesAReshapedOpWithWhatNowServesItsUsers) {
 TEST(Replay, AFailureAfterInliningComesFromTheInlinedOp) {
   Analysis run = recordFile(testFile("inputs/mismatched-call.mlir"), "lowerscope-opt", "inline");
   Finding finding = examine(run, {}).findings.at(0);
-  EXPECT_EQ(run.trace().steps[finding.step].pass, "inline");
+  EXPECT_EQ(run.trace().steps[finding.step].pass, "canonicalize");
+  EXPECT_EQ(run.trace().steps[finding.cause.value_or(Cause()).step].pass, "inline (so far)");
   EXPECT_EQ(finding.origin.value_or(Origin()).input.where.line, 2);
 }
 
