@@ -99,13 +99,17 @@ void StepAssembler::add(const Dump &dump, IrTextPtr op) {
     finishRun(std::move(run));
 }
 
-void StepAssembler::addIdle(const Dump &dump) {
-  running.back().isIdle = true;
+void StepAssembler::addShared(const Dump &dump) {
+  running.back().isShared = true;
   add(dump);
 }
 
 static std::string partOf(const std::string &pass) {
   return pass + " (so far)";
+}
+
+bool StepAssembler::isShownAt(const Outline::Path &path, const IrTextPtr &op) {
+  return showSameIr(op, std::make_shared<const IrText>(finder.outline.extract(path)));
 }
 
 /// A pass may change the IR itself before it runs another. Where a dump shows that, it is a step of its own.
@@ -115,16 +119,18 @@ void StepAssembler::creditParent(const OpHeading &op, const IrTextPtr &start) {
       (opInfo(parent.op.name).is(Trait::Function) && parent.op != op))
     return;
   std::vector<Outline::Path> found = finder.outline.find(op);
-  if (found.size() == 1 &&
-      !showSameIr(start, std::make_shared<const IrText>(finder.outline.extract(found[0]))))
+  // Ops with one heading are, below the top, the modules of all the kernels: too many to go through.
+  if (!found.empty() && (found.size() == 1 || running.size() == 1) &&
+      std::ranges::none_of(found, [&](const Outline::Path &path) { return isShownAt(path, start); }))
     finishRun({.pass = partOf(parent.pass), .ir = start, .op = op});
 }
 
 void StepAssembler::finishRun(Run run) {
   run.path = finder.locate(run.pass, run.ir, running.empty() ? std::span(nested) : std::span<PlannedPass>());
-  if (run.isIdle && !running.empty() &&
-      !showSameIr(run.ir, std::make_shared<const IrText>(finder.outline.extract(run.path))))
+  if (run.isShared && !running.empty() && !isShownAt(run.path, run.ir)) {
     run.pass = partOf(running.back().pass);
+    run.options.clear();
+  }
   if (run.status != StepStatus::Interrupted)
     finder.outline.replace(run.path, run.ir);
   run.anchor = finder.outline.anchorAt(run.path);

@@ -30,8 +30,9 @@ public:
   void add(const Dump &dump);
   /// With the op that it shows in place of its body.
   void add(const Dump &dump, IrTextPtr op);
-  /// The dump after the running pass, which is known to have done nothing. Any change is then its parent's.
-  void addIdle(const Dump &dump);
+  /// The dump after the running pass, where a change may be its parent's. A change then goes by the parent's
+  /// name, which is true of the work of both.
+  void addShared(const Dump &dump);
   void add(Diagnostic diagnostic);
 
   /// Passes that are still running become interrupted steps.
@@ -54,7 +55,7 @@ private:
     std::vector<Diagnostic> diagnostics;
     std::vector<Run> children;
     OpHeading op;
-    bool isIdle = false;
+    bool isShared = false;
   };
   struct Slot {
     std::vector<Run> runs;
@@ -67,6 +68,7 @@ private:
     int place(Run run);
   };
 
+  bool isShownAt(const Outline::Path &path, const IrTextPtr &op);
   void creditParent(const OpHeading &op, const IrTextPtr &start);
   void finishRun(Run run);
   void publishThrough(int lastSlot);

@@ -1,18 +1,17 @@
 #include "passes/driver/StageRecorder.h"
 
-#include "core/compilers/Compilers.h"
 #include "core/source/Reach.h"
 #include "core/source/ToolFlags.h"
 #include "core/support/Error.h"
 #include "core/support/Text.h"
 #include "core/trace/StepAssembler.h"
 #include "core/trace/Wording.h"
+#include "passes/driver/ChildPasses.h"
 #include "passes/driver/EndCheck.h"
 #include "passes/driver/Nesting.h"
 #include "passes/driver/Refusal.h"
 
 #include <algorithm>
-#include <utility>
 
 namespace lowerscope {
 namespace {
@@ -34,20 +33,6 @@ PassRun::Channel firstChannel(const Tool &tool, const StageInput &input, const S
   if (!tool.runsPipelines())
     return PassRun::Channel::TwoLogs;
   return input.lightPath.empty() ? PassRun::Channel::Tree : PassRun::Channel::LightTree;
-}
-
-/// Without the IR that a child starts from, it would be credited with what its parent had done by then. False
-/// if that is not worth another run: most passes of a whole compiler are children, so there only listed ones
-/// count.
-bool askForStart(PassRun::Starts &starts, const Tool &tool, std::string_view parent,
-                 const std::string &child) {
-  std::vector<std::string> listed = listedChildrenOf(parent);
-  std::erase_if(listed,
-                [&](const std::string &pass) { return tool.runsPipelines() && !tool.passes.contains(pass); });
-  if (std::ranges::count(listed, child) == 0)
-    return starts.ofAll = tool.runsPipelines();
-  starts.passes.insert(starts.passes.end(), listed.begin(), listed.end());
-  return true;
 }
 
 /// Empty, or a sentence with a pipeline that the tool has been seen to start.
@@ -115,7 +100,7 @@ std::optional<Ending> StageRecorder::follow(Trace &trace, int stageNumber, const
   assembler.plan(known, areNested && known == written);
 
   Ending ending = Ending::Running;
-  bool hasJustStarted = false;
+  ChildPasses children(*tool, *run);
   Clock::time_point passStart = Clock::now();
   while (ending == Ending::Running) {
     std::vector<LogEvent> events;
@@ -131,15 +116,12 @@ std::optional<Ending> StageRecorder::follow(Trace &trace, int stageNumber, const
     }
     for (LogEvent &event : events) {
       if (auto *dump = std::get_if<Dump>(&event)) {
-        if (dump->isBefore && assembler.runningDepth() > 0 && !run->printsStartOf(dump->pass) &&
-            askForStart(starts, *tool, assembler.runningPass(), dump->pass))
+        if (dump->isBefore && !children.start(*dump, assembler.runningPass(), starts))
           return std::nullopt;
         if (assembler.runningDepth() == 0)
           passStart = Clock::now();
-        // An adaptor only runs other passes, and this one had none to run.
-        if (std::exchange(hasJustStarted, dump->isBefore) && !dump->isBefore && !dump->failed &&
-            isListed(dump->pass, &CompilerInfo::adaptors))
-          assembler.addIdle(*dump);
+        if (!dump->isBefore && children.end(*dump))
+          assembler.addShared(*dump);
         else
           assembler.add(*dump);
         if (assembler.runningDepth() == 0)
