@@ -92,9 +92,18 @@ Checks checksAgainst(const Analysis &analysis, const Finding &finding, const Rep
 Checks checksAgainst(std::string_view unwanted, const Reproducer &reproducer) {
   Checks checks;
   SnapshotPtr input = readIr(verbatim(reproducer.ir));
-  for (OpId function : functionsOf(*input))
-    if (!input->ops[function].symbol.empty() && !hasKeyword(*input, function, "private") && checks.empty())
-      checks.push_back("-LABEL: " + symbolPattern(input->ops[function].symbol));
+  for (OpId function : functionsOf(*input)) {
+    if (input->ops[function].symbol.empty() || hasKeyword(*input, function, "private"))
+      continue;
+    // A NOT holds only between its neighbours, and the op may be above the label or on its line.
+    if (!unwanted.empty() && (input->ops[function].name == unwanted ||
+                              std::ranges::any_of(std::views::iota(0, function), [&](OpId earlier) {
+                                return !input->encloses(earlier, function);
+                              })))
+      checks.push_back(concat("-NOT: ", unwanted));
+    checks.push_back("-LABEL: " + symbolPattern(input->ops[function].symbol));
+    break;
+  }
   if (checks.empty())
     checks.emplace_back(": module");
   if (!unwanted.empty())
