@@ -251,12 +251,17 @@ public:
 
   std::map<std::pair<int, OpId>, Decline> declines; ///< By step and op.
 
-  Decline decline(const Trace &, const Step &step, OpId op, bool, const std::stop_token &) const override {
-    auto found = declines.find({step.number, op});
-    return found == declines.end() ? Decline() : found->second;
+  Decline decline(const Trace &trace, const Step &step, OpId op, bool varies,
+                  const std::stop_token &stop) const override {
+    if (auto found = declines.find({step.number, op}); found != declines.end())
+      return found->second;
+    return trace.isTrusted ? tool->decline(trace, step, op, varies, stop) : Decline();
   }
 
-  explicit StoredReplayer(Archive archive) : loader(std::move(archive)) {}
+  std::shared_ptr<const Replayer> tool;
+
+  StoredReplayer(Archive archive, std::shared_ptr<const Replayer> tool)
+      : loader(std::move(archive)), tool(std::move(tool)) {}
 
   bool canReplay(const Trace &, const Step &step, const std::stop_token &) const override {
     return replayDiagnostics[step.number].has_value();
@@ -384,8 +389,9 @@ SavedFacts saveTrace(const Analysis &analysis, const std::string &path, const st
   return facts;
 }
 
-SavedTrace loadTrace(const std::string &path, const std::string &shownName) {
-  auto stored = std::make_shared<StoredReplayer>(Archive::read(path, shownName));
+SavedTrace loadTrace(const std::string &path, const std::string &shownName,
+                     std::shared_ptr<const Replayer> tool) {
+  auto stored = std::make_shared<StoredReplayer>(Archive::read(path, shownName), std::move(tool));
   const Loader &loader = stored->loader;
   try {
     Json document = Json::parse(loader.part("trace"));

@@ -20,12 +20,14 @@ SavedFacts saveTrace(const Analysis &analysis, const std::string &path, const st
 
 struct SavedTrace {
   Trace trace;
-  /// Answers from the file, and runs nothing.
+  /// Answers from the file. It runs nothing, unless the trace is trusted.
   std::shared_ptr<const Replayer> replayer;
   std::vector<DataFile> dialectFiles; ///< Those of its author that it needs.
 };
 
-/// Throws UserError.
-SavedTrace loadTrace(const std::string &path, const std::string &shownName);
+/// `tool` is asked about the ops that the file has no answer for, once the trace is trusted. Throws
+/// UserError.
+SavedTrace loadTrace(const std::string &path, const std::string &shownName,
+                     std::shared_ptr<const Replayer> tool);
 
 } // namespace lowerscope

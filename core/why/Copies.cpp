@@ -68,8 +68,13 @@ public:
         tensors(question.analysis.snapshot(this->step, question.stop)), source(source),
         evidence(asked ? Evidence::Exact : Evidence::Inferred),
         decisions(asked ? std::move(*asked) : inferDecisions(*tensors, source)) {
-    if (evidence == Evidence::Inferred)
-      decisions.options = question.analysis.trace().steps[step].options;
+    if (evidence == Evidence::Inferred) {
+      const std::string &options = question.analysis.trace().steps[step].options;
+      // Such an option copies whether or not there is a conflict.
+      if (!bufferization::blameOption(options, false).empty())
+        decisions = {};
+      decisions.options = options;
+    }
     std::ranges::for_each(decisions.conflicts, [this](Conflict &conflict) { turnToWrite(conflict); });
   }
 

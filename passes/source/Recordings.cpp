@@ -28,7 +28,7 @@ void replaceTool(Recipe &recipe, const std::string &tool) {
 
 Analysis openRecording(const Recipe &source, const Trust &trust, const std::stop_token &stop) {
   SavedTrace opened = kindOfSource(source) == SourceKind::SavedTrace
-                          ? loadTrace(source.inputPath(), source.input)
+                          ? loadTrace(source.inputPath(), source.input, toolReplayer())
                           : SavedTrace{importDumps(source, stop)};
   opened.trace.openedFrom = source.input;
   // Two traces may be open at once, and then both need theirs.

@@ -1,5 +1,6 @@
 #include "passes/why/AskWhy.h"
 
+#include "core/analysis/Selector.h"
 #include "core/examine/Examine.h"
 #include "core/explain/Blame.h"
 #include "core/explain/Declines.h"
@@ -12,7 +13,11 @@
 #include "core/support/Error.h"
 #include "core/why/Copies.h"
 #include "passes/driver/PlainRun.h"
+#include "passes/driver/Recorder.h"
 #include "passes/driver/Tool.h"
+#include "passes/editor/EditedInput.h"
+#include "passes/probe/PassProbe.h"
+#include "passes/replay/ToolReplayer.h"
 #include "passes/why/Remarks.h"
 #include "passes/why/SimilarOps.h"
 
@@ -74,8 +79,13 @@ std::vector<Reason> askBufferization(const Question &question) {
   });
 }
 
+struct Decliner {
+  int step = none;
+  bool failedAtOther = false; ///< It failed at another op of the dialect, and may not be meant for this one.
+};
+
 /// The step that was to lower the op and did not, or none.
-int declinerOf(const Question &question) {
+Decliner declinerOf(const Question &question) {
   const Analysis &analysis = question.analysis;
   const Trace &trace = analysis.trace();
   int last = failedOrLastStep(trace);
@@ -83,20 +93,62 @@ int declinerOf(const Question &question) {
   SnapshotPtr snapshot = analysis.plainSnapshot(last);
   if (!end || isAuxiliary(*snapshot, end.op) || isTerminator(*snapshot, end.op) ||
       snapshot->ops[end.op].is(Trait::Function) || snapshot->ops[end.op].is(Trait::Module))
-    return none;
+    return {};
   // A pass that fails names only the first op that it cannot lower.
   for (const Finding &finding : examineBriefly(analysis, question.stop).findings)
     if (OpRef left = declinedOpOf(analysis, finding, question.stop);
         left && finding.cause &&
         analysis.plainSnapshot(left.step)->ops[left.op].dialect() == snapshot->ops[end.op].dialect() &&
         question.sameOpIn(left.step))
-      return finding.cause.value_or(Cause()).step;
-  return blameSurvivor(analysis, end, question.stop).value_or(Cause{none}).step;
+      return {finding.cause.value_or(Cause()).step, question.sameOpIn(left.step) != left};
+  return {blameSurvivor(analysis, end, question.stop).value_or(Cause{none}).step};
+}
+
+std::vector<Reason> askConversion(const Question &question);
+
+/// Runs the op alone through the failed pass and those after it. Nothing if it fails in that same pass.
+std::optional<std::vector<Reason>> askLaterPasses(const Question &question, const Step &failed, OpId op) {
+  const Trace &trace = question.analysis.trace();
+  std::string stopped = concat("The run stopped at another op, in ", failed.pass, ". ");
+  std::vector<Reason> untried{
+      {.kind = "not-reached", .explanation = stopped + "A later pass may lower this one."}};
+  try {
+    std::string name(question.analysis.plainSnapshot(failed.before)->ops[op].name);
+    std::vector<Stage> stages = stagesAfter(trace, failed.before, question.stop);
+    std::optional<Probe> probe = PassProbe(trace, failed, op, question.stop).alone();
+    if (!probe)
+      return untried;
+    Analysis alone(std::make_shared<const Trace>(
+                       record(recipeOfText(probe->textFor(name), stages, "alone.mlir"), {}, question.stop)),
+                   toolReplayer());
+    throwIfStopped(question.stop);
+    const Trace &tried = alone.trace();
+    if (tried.ending == Ending::BadInput)
+      return untried;
+    if (tried.ending != Ending::Finished && tried.notRun.size() >= trace.notRun.size())
+      return std::nullopt;
+    for (const Step &step : tried.steps)
+      if (step.parent == none && step.status == StepStatus::Done &&
+          std::ranges::count(alone.plainSnapshot(step.number)->ops, name, &Op::name) == 0)
+        return std::vector<Reason>{
+            {.kind = "not-reached",
+             .explanation =
+                 concat(stopped, step.pass, " comes later, and replaces this one when it is alone."),
+             .evidence = Evidence::Exact}};
+    std::vector<Reason> reasons =
+        askConversion({alone, {0, selectByIdOrName(alone, 0, name).back()}, question.stop});
+    if (reasons.empty())
+      return untried;
+    reasons[0].explanation = concat(stopped, "Alone, this one gets further: ", reasons[0].explanation);
+    return reasons;
+  } catch (const UserError &) {
+    return untried;
+  }
 }
 
 std::vector<Reason> askConversion(const Question &question) {
   const Analysis &analysis = question.analysis;
-  int step = declinerOf(question);
+  auto [step, failedAtOther] = declinerOf(question);
   OpRef op = step <= 0 ? OpRef() : question.sameOpIn(analysis.trace().steps[step].before);
   if (!op)
     return {};
@@ -109,6 +161,10 @@ std::vector<Reason> askConversion(const Question &question) {
                  concat(pass.pass,
                         " lowers this op when it is alone. Here the pass failed, and left the IR as it was."),
              .evidence = Evidence::Exact}};
+  if (failedAtOther && pass.status != StepStatus::Done && decline.patterns.empty() && !decline.nearest &&
+      !analysis.trace().notRun.empty())
+    if (std::optional<std::vector<Reason>> later = askLaterPasses(question, pass, op.op))
+      return *later;
   Reason reason{.kind = decline.patterns.empty() && !decline.nearest ? "no-pattern" : "declined",
                 .explanation = describeDecline(decline, analysis.trace(), step,
                                                analysis.plainSnapshot(op.step)->ops[op.op]),
@@ -116,7 +172,7 @@ std::vector<Reason> askConversion(const Question &question) {
   if (reason.explanation.empty())
     reason = {.kind = "unconverted",
               .explanation =
-                  concat(pass.pass, " left it as it was. Its tool cannot tell which patterns it tried.")};
+                  concat(pass.pass, " left it as it was. It is not known which patterns it tried.")};
   for (std::string &pattern : decline.patterns)
     reason.patterns.push_back({std::move(pattern)});
   if (decline.nearest)

@@ -277,6 +277,49 @@ TEST_F(Why, AnOpThatIsOnlyLeftOverGetsATestToo) {
   EXPECT_EQ(json("reduce " + source + "-o small.mlir")["ops"]["after"], 3);
 }
 
+TEST_F(Why, ATestFailsForAnOpAboveItsLabel) {
+  write("f.mlir", R"(func.func private @helper(%t: tensor<*xf32>) -> tensor<*xf32> {
+  %r = tosa.exp %t : (tensor<*xf32>) -> tensor<*xf32>
+  return %r : tensor<*xf32>
+}
+func.func @main(%t: tensor<*xf32>) -> tensor<*xf32> {
+  %r = call @helper(%t) : (tensor<*xf32>) -> tensor<*xf32>
+  return %r : tensor<*xf32>
+})");
+  sh("lowerscope export f.mlir --pipeline 'func.func(tosa-to-linalg)' --format lit -o test.mlir");
+  EXPECT_THAT(sh("lowerscope-opt test.mlir | FileCheck-22 test.mlir", 1), HasSubstr("excluded string found"));
+  sh("lowerscope-opt test.mlir | sed s/tosa.exp/math.exp/ | FileCheck-22 test.mlir");
+}
+
+TEST_F(Why, AnOpOfALaterPassIsNotSaidToLackAPattern) {
+  write("f.mlir", replaceAll(R"(func.func @f(%a: T, %d: !torch.int) -> (T, T, T) {
+  %none = torch.constant.none
+  %0 = torch.aten.cumsum %a, %d, %none : T, !torch.int, !torch.none -> T
+  %1 = torch.aten.sigmoid %a : T -> T
+  %l = torch.prim.ListConstruct %d : (!torch.int) -> !torch.list<int>
+  %2 = torch.aten.flip %a, %l : T, !torch.list<int> -> T
+  return %0, %1, %2 : T, T, T
+})",
+                             "T", "!torch.vtensor<[4,8],f32>"));
+  sh("lowerscope run f.mlir --preset torch-to-linalg --save f.lscope", 1);
+  for (std::string source : {"f.mlir --preset torch-to-linalg", "f.lscope --trust"}) {
+    EXPECT_THAT(words(source + " --op torch.aten.sigmoid", "not-reached"),
+                HasSubstr("convert-torch-to-linalg comes later"));
+    EXPECT_THAT(words(source + " --op torch.aten.flip", "declined"), HasSubstr("ConvertAtenFlipOp"));
+  }
+  EXPECT_EQ(reason("f.lscope --op torch.aten.sigmoid", "not-reached")["evidence"], "inferred");
+}
+
+TEST_F(Why, AnOptionThatCopiesAlwaysIsBlamedBeforeAConflict) {
+  function("(%a: tensor<8xf32>, %x: f32, %i: index) -> (tensor<8xf32>, f32)",
+           "%w = tensor.insert %x into %a[%i] : tensor<8xf32>\n%r = tensor.extract %a[%i] : tensor<8xf32>\n"
+           "return %w, %r : tensor<8xf32>, f32");
+  const std::string source = "f.mlir --op memref.copy --pipeline "
+                             "'one-shot-bufferize{bufferize-function-boundaries copy-before-write}'";
+  EXPECT_EQ(words(source, "conflict"), "none");
+  EXPECT_THAT(words(source, "copy"), HasSubstr("The option copy-before-write"));
+}
+
 TEST_F(Why, SizesThatACastHidAreBlamedOnTheInput) {
   Json finding = json("run --example mismatched-matmul", 1)["findings"][0];
   EXPECT_EQ(finding["pass"], "canonicalize");
