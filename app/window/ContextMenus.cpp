@@ -91,6 +91,9 @@ void MainWindow::showContextMenu(View view, QPoint point) {
     fillContextMenu(*menu, view, copied);
     menu->popup(point);
   };
+  if (const Finding *front = current->findings.finding();
+      front && view == View::Findings && current->navigation.place() != placeOf(*front))
+    current->navigation.goTo(placeOf(*front));
   show();
   // A click on a row may lead to another step, and its op is known only once that is shown.
   if (current->navigation.isLoading())

@@ -190,6 +190,14 @@ TEST_F(Views, ARightClickOnARowOfAnotherStepIsAboutThatRowsOp) {
   EXPECT_THAT(QApplication::clipboard()->text().toStdString(), HasSubstr("arith.fptosi"));
 }
 
+TEST_F(Views, ARightClickOnAFindingIsAboutItsOp) {
+  openExample("mismatched-matmul");
+  session().navigation.goToOp({0, opNamed(*session().run.analysis()->plainSnapshot(0), "func.return")});
+  settle();
+  rightClickAndChoose(named("Findings"), {40, 20}, "Copy the Op");
+  EXPECT_THAT(QApplication::clipboard()->text().toStdString(), HasSubstr("linalg.generic"));
+}
+
 TEST_F(Views, ASmallGraphIsLaidOutByDotUnlessThatIsMissingOrNotWanted) {
   openExample("attention");
   EXPECT_EQ(canvas().slice()->engine, "dot");

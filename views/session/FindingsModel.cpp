@@ -60,7 +60,7 @@ void FindingsModel::goToFinding(int index) {
   currentFinding = (index % count + count) % count;
   emit reportChanged();
   bool hadMoved = navigation.hasMoved();
-  navigation.goTo({finding()->step, finding()->op == none ? OpRef() : OpRef{finding()->step, finding()->op}});
+  navigation.goTo(placeOf(*finding()));
   if (!hadMoved) // A finding's place is the run's choice, and not the user's.
     navigation.forgetMoves();
 }

@@ -8,6 +8,10 @@
 
 namespace lowerscope {
 
+inline Place placeOf(const Finding &finding) {
+  return {finding.step, finding.op == none ? OpRef() : OpRef{finding.step, finding.op}};
+}
+
 class FindingsModel : public QObject {
   Q_OBJECT
 

@@ -37,9 +37,7 @@ void Session::startRerun(const Recipe &recipe, RerunCause cause) {
 
 bool Session::isAtFailure() const {
   const Finding *front = findings.finding();
-  return front && front->severity == Severity::Error &&
-         navigation.place() ==
-             Place{front->step, front->op == none ? OpRef() : OpRef{front->step, front->op}};
+  return front && front->severity == Severity::Error && navigation.place() == placeOf(*front);
 }
 
 void Session::examineRerun(const Analysis &later, RerunCause cause) {
