@@ -19,9 +19,11 @@ std::optional<Explanation> explainWindow(std::string_view op, const std::vector<
     bool misfits = one.output.isStatic() &&
                    (rule == WindowRule::AtMost ? one.output.size > places : one.output.size != places);
     bool leavesSome = rule == WindowRule::Exactly && *room > 0 && *room % one.stride != 0;
-    out.table.rows.push_back({{concat(one.dim), one.input.text(), concat(one.padding), concat(*reach),
-                               concat(one.stride), concat(places), one.output.text()},
-                              misfits || leavesSome});
+    out.table.rows.push_back(
+        {{concat(one.dim), one.input.text(), concat(one.padding),
+          concat(one.window.text(), one.dilation == 1 ? "" : concat(", dilated to ", *reach)),
+          concat(one.stride), concat(places), one.output.text()},
+         misfits || leavesSome});
     if (!out.headline.empty() || (!misfits && !leavesSome))
       continue;
     std::string window = concat("a window of ", one.window.size,

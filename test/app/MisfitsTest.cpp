@@ -73,7 +73,12 @@ const std::vector<Misfit> &misfits() {
        "%a: memref<8xf32>, %n: index",
        "scf.for %i = %n to %n step %n {\n%v = affine.load %a[%i] : memref<8xf32>\n}",
        "induction variable of the scf.for",
-       {"affine.load", "memref.load"}}};
+       {"affine.load", "memref.load"}},
+      {"affine-operand",
+       "%a: memref<8xf32>",
+       "affine.for %i = 0 to 8 {\n%v = affine.load %a[symbol(%i)] : memref<8xf32>\n}",
+       "pass it as a dimension",
+       {"symbol(%i)", "%i"}}};
   return all;
 }
 

@@ -56,9 +56,8 @@ std::string describe(const Snapshot &snapshot, ValueId id) {
                 " of the ", holder.name);
 }
 
-std::optional<Explanation> explainOperands(const Snapshot &snapshot, OpId op) {
-  if (snapshot.ops[op].dialect() != "affine")
-    return std::nullopt;
+/// Only later versions hold the symbols of a load or a store to the rule for symbols, which `isStrict` does.
+std::optional<Explanation> findFault(const Snapshot &snapshot, OpId op, bool isStrict) {
   std::string_view name = snapshot.ops[op].name;
   std::span<const Operand> operands = snapshot.operands(op);
   int next = name.ends_with("store") ? 2 : name.ends_with("load") || name == "affine.prefetch" ? 1 : 0;
@@ -89,8 +88,11 @@ std::optional<Explanation> explainOperands(const Snapshot &snapshot, OpId op) {
       return out;
     }
     for (size_t i = 0; i < takes; ++i, ++next) {
-      // Only affine.apply holds its symbols to the stricter rule in every version.
-      bool isSymbol = i >= map->dims.size() && !name.ends_with("load") && !name.ends_with("store");
+      bool isSymbol = (i >= map->dims.size() ||
+                       (operands[next].value != none &&
+                        contains(snapshot.text(snapshot.ops[op].span),
+                                 concat("symbol(", snapshot.values[operands[next].value].name, ')')))) &&
+                      (isStrict || (!name.ends_with("load") && !name.ends_with("store")));
       ValueId value = operands[next].value, obstacle = Validity(snapshot).obstacleTo(value, !isSymbol);
       if (obstacle == none)
         continue;
@@ -102,14 +104,21 @@ std::optional<Explanation> explainOperands(const Snapshot &snapshot, OpId op) {
                           "such. A symbol is fixed for the whole function. ",
                           isSymbol && Validity(snapshot).obstacleTo(value, true) == none
                               ? "This one varies, so pass it as a dimension."
-                              : "This is neither. Run lower-affine before the pass that made it so, or use "
-                                "an op that takes any index, such as memref.load.");
+                              : "This is neither. Use an op that takes any index, such as memref.load. If a "
+                                "pass made it so, run lower-affine before that pass.");
       out.operands = {next};
       out.someVersionsAccept = true;
       return out;
     }
   }
   return std::nullopt;
+}
+
+std::optional<Explanation> explainOperands(const Snapshot &snapshot, OpId op) {
+  if (snapshot.ops[op].dialect() != "affine")
+    return std::nullopt;
+  std::optional<Explanation> fault = findFault(snapshot, op, false);
+  return fault ? fault : findFault(snapshot, op, true);
 }
 
 const Registered<Explainer> explainer({"affine-operands", explainOperands});
