@@ -249,6 +249,61 @@ void linkAhead(const Analysis &analysis, std::span<const int> way, const std::st
     });
 }
 
+/// The ops on their way through a step's children. A replay leaps over those, with better links as a rule.
+struct ChildWalk {
+  Party party;
+  int last = none;                     ///< The child that `party` is in, or none if none changed the IR.
+  std::vector<AncestryEntry> touching; ///< Of the children that touched the ops.
+};
+
+/// `start` is in the step before `step` on the way.
+ChildWalk walkChildren(const Analysis &analysis, const AncestryEntry &start, int step,
+                       const std::stop_token &stop) {
+  const std::vector<Step> &steps = analysis.trace().steps;
+  ChildWalk walk;
+  if (steps[step].before != start.step || isSideCompilation(steps[step]))
+    return walk;
+  Party &party = walk.party;
+  party.principal = start.principal;
+  for (size_t i = 0; i < start.ops.size(); ++i)
+    party.admit(start.ops[i], start.evidences[i]);
+  for (int child = start.step + 1; child < step && party.principal != none; ++child) {
+    if (steps[child].parent != step || !steps[child].changed)
+      continue;
+    Hop hop(analysis, steps[child].before, child, stop);
+    Evidence soFar = party.members.at(party.principal);
+    party = hop.forward(party);
+    walk.last = child;
+    if (hop.touched)
+      walk.touching.push_back(describe(analysis, child, party, true, stop));
+    if (hop.touched && party.members.empty())
+      walk.touching.back().evidence = std::max(soFar, hop.evidenceOfAbsence());
+  }
+  return walk;
+}
+
+/// For ops that a step's replay has lost, as it does one that is folded to a constant: what its children
+/// kept.
+Party rescue(const Analysis &analysis, const AncestryEntry &start, int step, const std::stop_token &stop) {
+  ChildWalk walk = walkChildren(analysis, start, step, stop);
+  if (walk.last == none || walk.party.principal == none)
+    return {};
+  // The children after the last one have its IR.
+  return Hop(analysis, step - 1, step, stop).forward(walk.party);
+}
+
+std::vector<AncestryEntry> withChildren(const Analysis &analysis, const std::vector<AncestryEntry> &way,
+                                        const std::stop_token &stop) {
+  std::vector<AncestryEntry> entries;
+  for (size_t at = 0; at < way.size(); ++at) {
+    if (at > 0 && way[at].touched)
+      std::ranges::move(walkChildren(analysis, way[at - 1], way[at].step, stop).touching,
+                        std::back_inserter(entries));
+    entries.push_back(way[at]);
+  }
+  return entries;
+}
+
 std::vector<Origin> originsOf(const Analysis &analysis, const Party &inInput) {
   std::vector<Origin> origins;
   for (auto [op, evidence] : inInput.members)
@@ -352,6 +407,8 @@ Ancestry ancestryOf(const Analysis &analysis, int step, const std::vector<OpId> 
       Hop hop(analysis, way[place - 1], way[place], stop);
       party = hop.forward(party);
       touched = hop.touched;
+      if (party.members.empty())
+        party = rescue(analysis, ancestry.steps.back(), way[place], stop);
       if (step == 0 && trace.steps[way[place]].stage == 0 && !trace.isComparison &&
           !analysis.canReplay(way[place], stop))
         heirs.correct(party, way[place]);
@@ -362,6 +419,7 @@ Ancestry ancestryOf(const Analysis &analysis, int step, const std::vector<OpId> 
     if (party.members.empty())
       ancestry.steps.back().evidence = soFar;
   }
+  ancestry.steps = withChildren(analysis, ancestry.steps, stop);
   return ancestry;
 }
 

@@ -35,7 +35,8 @@ struct Origin {
 };
 
 struct Ancestry {
-  /// Every step from the one in which the ops first are, to the last or the one that removed them.
+  /// Every step from the one in which the ops first are, to the last or the one that removed them. A child
+  /// step off that way is here if it touched them.
   std::vector<AncestryEntry> steps;
   std::vector<Origin> origins; ///< The chief one first.
 };

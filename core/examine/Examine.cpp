@@ -221,13 +221,25 @@ private:
 
   void addIdlePipeline() {
     const PlannedPass &first = trace.notRun[0];
-    report.findings.push_back(
-        {.severity = Severity::Warning,
-         .explanation = {.kind = FindingKind::NoPassRan,
-                         .headline = concat("No pass ran: the input has no ", join(first.anchor, " > "),
-                                            " for ", first.name, " to run on."),
-                         .advice = concat("Check the op that the passes are nested under, such as ",
-                                          func::functionOp, "(...).")}});
+    Explanation out{.kind = FindingKind::NoPassRan,
+                    .headline = concat("No pass ran: the input has no ", join(first.anchor, " > "), " for ",
+                                       first.name, " to run on."),
+                    .advice = concat("Check the op that the passes are nested under, such as ",
+                                     func::functionOp, "(...).")};
+    SnapshotPtr input = analysis.plainSnapshot(0);
+    auto elsewhere = first.anchor.empty() ? input->ops.end()
+                                          : std::ranges::find(input->ops, first.anchor.back(), &Op::name);
+    Anchor path;
+    for (OpId op = elsewhere == input->ops.end() ? none : OpId(elsewhere - input->ops.begin());
+         op != none && input->ops[op].parent != none; op = input->ops[op].parent)
+      path.emplace(path.begin(), input->ops[op].name);
+    if (!path.empty() && path != first.anchor) {
+      out.headline = concat("No pass ran: ", first.name, " is nested for ", join(first.anchor, " > "),
+                            ", and the input has that op at ", join(path, " > "), '.');
+      out.advice = concat("A pipeline names each op on the way down, as in ",
+                          spellPipeline(pipelineOf({{.name = first.name, .anchor = path}}), true), '.');
+    }
+    report.findings.push_back({.severity = Severity::Warning, .explanation = std::move(out)});
   }
 
   void addSilentFailure() {

@@ -31,6 +31,17 @@ static int lastToTouch(const Analysis &analysis, const std::vector<int> &steps, 
   return none;
 }
 
+/// The interpreter tells in notes which other ops are involved, such as the one that consumed a handle.
+static void addCompilersNotes(Finding &finding) {
+  constexpr size_t mostNotes = 4;
+  for (std::string_view line : splitLines(finding.fullMessage))
+    if (std::optional<Diagnostic> note = parseDiagnosticLine(line);
+        note && note->severity == Severity::Note && note->where.line > 0 && !contains(note->message, ":") &&
+        finding.explanation.notes.size() < mostNotes)
+      finding.explanation.notes.push_back(
+          concat("At ", shortPlace(note->where), ": ", shorten(note->message, 300), '.'));
+}
+
 void blameScriptOp(const Analysis &analysis, Finding &finding, const std::function<bool(int)> &isWrong,
                    const std::stop_token &stop) {
   const Trace &trace = analysis.trace();
@@ -43,13 +54,17 @@ void blameScriptOp(const Analysis &analysis, Finding &finding, const std::functi
     return;
   finding.cause->scriptStep = guilty;
   const ScriptOp &script = *trace.steps[guilty].script;
-  std::string role = wrong != steps.end() ? "Transformed by" : "Last transformed by";
+  const Step &step = trace.steps[guilty];
+  std::string role = wrong == steps.end()                               ? "Last transformed by"
+                     : step.status != StepStatus::Done && !step.changed ? "The script stopped at"
+                                                                        : "Transformed by";
   if (int start = trace.steps[steps[0]].before; script.line > 0)
     finding.related.push_back(
         mention(analysis, {start, analysis.plainSnapshot(start)->opAtLine(script.line)}, role, stop));
   else
-    finding.explanation.notes.push_back(
-        concat(role, ' ', trace.steps[guilty].pass, ", ", shortPlace(script.where), '.'));
+    finding.explanation.notes.push_back(concat(role, ' ', step.pass, ", ", shortPlace(script.where), '.'));
+  if (finding.explanation.kind == FindingKind::Error)
+    addCompilersNotes(finding);
 }
 
 std::vector<OpRef> payloadOf(const Analysis &analysis, int step, const Handle &handle) {

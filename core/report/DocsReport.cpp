@@ -92,12 +92,19 @@ static bool isWorthASentence(const Step &step) {
   return step.changed || (step.status != StepStatus::Done && !step.isInput());
 }
 
+static std::string summaryOf(const Analysis &analysis, const Step &step, const std::stop_token &stop) {
+  return step.before != none && analysis.trace().steps[step.before].isMissing
+             ? "The log has no dump of what it started from."
+             : sentenceOf(*analysis.diff(step.number, stop), step);
+}
+
 std::string summaryText(const Analysis &analysis, const std::stop_token &stop) {
   std::string out;
   for (const Step &step : analysis.trace().steps)
     if (isWorthASentence(step))
-      out += concat(step.number, ' ', step.pass, "\n    ",
-                    sentenceOf(*analysis.diff(step.number, stop), step), '\n');
+      out += concat(step.number, ' ', step.pass,
+                    step.parent == none ? "" : concat(", a part of step ", step.parent), "\n    ",
+                    summaryOf(analysis, step, stop), '\n');
   return concat(out.empty() ? "No step changed the IR.\n" : out, describeOutcome(analysis.trace()), ".\n");
 }
 
@@ -106,8 +113,9 @@ std::string summaryJson(const Analysis &analysis, const std::stop_token &stop) {
   for (const Step &step : analysis.trace().steps)
     if (isWorthASentence(step))
       steps.push_back({{"step", step.number},
+                       {"parent", step.parent == none ? Json() : Json(step.parent)},
                        {"pass", step.pass},
-                       {"summary", sentenceOf(*analysis.diff(step.number, stop), step)}});
+                       {"summary", summaryOf(analysis, step, stop)}});
   return document("summary", {{"steps", steps}, {"summary", describeOutcome(analysis.trace()) + '.'}});
 }
 

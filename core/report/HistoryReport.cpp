@@ -123,13 +123,17 @@ std::string historyText(const Analysis &analysis, const OpHistory &history, cons
   };
   for (const AncestryEntry &entry : history.ancestry.steps)
     if (entry.touched)
-      rows.push_back({concat(entry.step), steps[entry.step].pass, std::string(evidenceName(entry.evidence)),
-                      entry.ops.empty()
-                          ? "removed"
-                          : concat(entry.kernel.empty() || std::exchange(kernel, entry.kernel) == entry.kernel
-                                       ? ""
-                                       : concat("in @", entry.kernel, ": "),
-                                   describeOps(entry))});
+      rows.push_back(
+          {concat(entry.step),
+           concat(steps[entry.step].pass,
+                  steps[entry.step].script ? ", " + shortPlace(steps[entry.step].script->where) : ""),
+           std::string(evidenceName(entry.evidence)),
+           entry.ops.empty()
+               ? "removed"
+               : concat(entry.kernel.empty() || std::exchange(kernel, entry.kernel) == entry.kernel
+                            ? ""
+                            : concat("in @", entry.kernel, ": "),
+                        describeOps(entry))});
   out += concat("\nSteps that touch it\n", columns(rows, "  "));
   rows.clear();
   for (size_t i = 0; i < history.types.size(); ++i) {

@@ -17,7 +17,8 @@ void DumpFeeder::add(const Dump &dump) {
   Started pass{
       .dump = {.isBefore = dump.isBefore, .failed = dump.failed, .pass = dump.pass, .options = dump.options},
       .op = readHeading(ir->text),
-      .ir = ir};
+      .ir = ir,
+      .isInner = !isModule(dump.scope.name.empty() ? readHeading(ir->text) : dump.scope)};
   if (isPaired) {
     if (dump.isBefore && isModule(pass.op))
       lastModulePass = dump.pass;
@@ -41,7 +42,7 @@ void DumpFeeder::addBefore(Started pass) {
   release({});
   // Such a dump cannot tell the parent's work from the child's, and the whole is the parent's.
   if (!started.empty() && isModule(started.back().op) && started.back().shownIn.empty() &&
-      runsNested(started.back().dump.pass, pass.dump.pass, !isModule(pass.op)))
+      runsNested(started.back().dump.pass, pass.dump.pass, pass.isInner))
     return;
   noteOrder(pass);
   finishEarlierPasses(pass.op, pass.ir);
@@ -52,7 +53,7 @@ void DumpFeeder::addAfter(Started pass) {
   std::erase_if(started, [&](const Started &other) {
     return other.op == pass.op && other.dump.pass == pass.dump.pass;
   });
-  bool mayBeNested = !pass.dump.failed && runsNested("*", pass.dump.pass, !isModule(pass.op));
+  bool mayBeNested = !pass.dump.failed && runsNested("*", pass.dump.pass, pass.isInner);
   if (!mayBeNested)
     release(pass.dump.pass);
   held.push_back(std::move(pass));
@@ -65,7 +66,7 @@ void DumpFeeder::addAfter(Started pass) {
 void DumpFeeder::release(std::string_view parent) {
   std::set<std::string> seen;
   for (const Started &pass : std::exchange(held, {})) {
-    bool isChild = !parent.empty() && runsNested(parent, pass.dump.pass, !isModule(pass.op));
+    bool isChild = !parent.empty() && runsNested(parent, pass.dump.pass, pass.isInner);
     if (!isChild)
       noteOrder(pass);
     if (!isChild || (!isModule(pass.op) && seen.insert(pass.op.symbol).second))

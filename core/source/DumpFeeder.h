@@ -24,6 +24,8 @@ private:
     Dump dump;
     OpHeading op;
     IrTextPtr ir;
+    bool isInner =
+        false; ///< It ran on an op in a module. `op` is still the module where its name is not unique.
     std::set<std::string> shownIn; ///< Of a module's pass: the functions in which its result was seen.
   };
 

@@ -34,6 +34,13 @@ public:
       std::tie(start, aliasNames) = std::pair(Outline(ir), ir->aliasNames);
     if (sawModule && isFirst)
       knowsInput = dump.isBefore;
+    if (Outline module(ir); sawModule)
+      isFlattened = std::ranges::any_of(dumpedAlone, [&](const OpHeading &alone) {
+        return std::ranges::any_of(module.find(alone),
+                                   [](const Outline::Path &path) { return path.size() > 1; });
+      });
+    else if (seen.size() < mostLookedFor && !seen.contains(op.name + op.symbol))
+      dumpedAlone.push_back(op);
     if (!sawModule && seen.insert(op.name + op.symbol).second && dump.isBefore && (isFirst || knowsInput)) {
       start.replace(start.pathOfNext(), ir);
       knowsInput = true;
@@ -53,11 +60,15 @@ public:
   Outline start{verbatim("module {\n}\n")}; ///< As much of the module as is known at the first dump.
   AliasNamesPtr aliasNames;
   bool knowsInput = false;
+  bool isFlattened =
+      false;              ///< Ops of nested modules were dumped before any module was, and cannot be placed.
   bool sawModule = false; ///< From then on it needs no dump's body.
 
 private:
   std::map<std::string, int> balance;
+  static constexpr size_t mostLookedFor = 64;
   std::set<std::string> seen;
+  std::vector<OpHeading> dumpedAlone;
   LocationPool locations;
 };
 
@@ -178,6 +189,11 @@ private:
       trace.diagnostics.resize(trace.diagnostics.size() - std::min(errorsAtEnd, trace.diagnostics.size()));
     trace.endingDetail = crashed ? "a stack dump" : "the end of the log";
     addNotices(trace, feeder.isInterleaved || assembler.sawInterleaving() || reader.hasTornDump, unseen);
+    if (survey.isFlattened)
+      trace.notices.push_back({FindingKind::MissingDump,
+                               "The first dumps are of functions in nested modules, and do not say which.",
+                               "Up to the first dump of a whole module they stand side by side, one of each "
+                               "name. Run the compiler with --mlir-print-ir-module-scope."});
     return trace;
   }
 

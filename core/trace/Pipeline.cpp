@@ -5,6 +5,8 @@
 #include "core/support/Limits.h"
 #include "core/support/Text.h"
 
+#include <set>
+
 namespace lowerscope {
 namespace {
 
@@ -182,6 +184,16 @@ std::optional<std::string> optionValue(std::string_view options, std::string_vie
       return unquote(unwrap(option, '{'));
   }
   return std::nullopt;
+}
+
+std::string optionsOfChild(std::string_view parentOptions, std::string_view pass) {
+  std::set<std::string> found;
+  for (std::string_view option : splitTopLevel(parentOptions, ' '))
+    if (size_t equals = option.find('='); equals != npos && contains(option, pass))
+      for (PlannedPass &child : listPrintedPasses(unquote(unwrap(option.substr(equals + 1), '{'))))
+        if (child.name == pass)
+          found.insert(std::move(child.options));
+  return found.size() == 1 ? *found.begin() : "";
 }
 
 } // namespace lowerscope

@@ -38,6 +38,9 @@ std::string spellPipeline(std::string_view pipeline, bool wrapped);
 /// The value of one of a pass's options, without braces and quotes. It is `true` for a bare name.
 std::optional<std::string> optionValue(std::string_view options, std::string_view name);
 
+/// The options that a pass has in a pipeline which is among its parent's options. Empty unless that is clear.
+std::string optionsOfChild(std::string_view parentOptions, std::string_view pass);
+
 /// The reverse of `listPasses`, with the wrapper. Neighbours share their nesting.
 std::string pipelineOf(const std::vector<PlannedPass> &passes, std::string_view topOp = usualTopOp);
 

@@ -179,7 +179,11 @@ std::string_view StepAssembler::runningPass() const {
 
 void StepAssembler::publishThrough(int lastSlot) {
   for (; top.published <= lastSlot; ++top.published) {
-    matchPlan(trace.steps[publish(top.passes[top.published], int(trace.steps.size()) - 1)]);
+    size_t first = trace.steps.size();
+    matchPlan(trace.steps[publish(top.passes[top.published], int(first) - 1)]);
+    for (Step &step : trace.steps | std::views::drop(first) | std::views::reverse)
+      if (step.parent != none && step.options.empty())
+        step.options = optionsOfChild(trace.steps[step.parent].options, step.pass);
     top.passes[top.published].runs.clear();
   }
 }

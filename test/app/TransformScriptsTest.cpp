@@ -64,6 +64,19 @@ TEST_F(TransformScripts, AnOpThatFailsIsBlamedByItsLineOnWhatItWasGiven) {
   EXPECT_EQ(finding["related"][0]["origin"]["line"], 15);
 }
 
+TEST_F(TransformScripts, AStaleHandleLeadsToTheOpThatConsumedIt) {
+  write("t.mlir", payload + script("transform.annotate %exp \"seen\" : H"));
+  EXPECT_THAT(sh("lowerscope run t.mlir --pipeline transform-interpreter", 1),
+              AllOf(HasSubstr("At t.mlir:14: invalidated by"), Not(HasSubstr("Transformed by"))));
+}
+
+TEST_F(TransformScripts, AnOpsHistoryNamesTheLinesThatTouchIt) {
+  write("t.mlir", payload + script("transform.annotate %small \"seen\" : H"));
+  EXPECT_THAT(sh("lowerscope history t.mlir --pipeline transform-interpreter --line 2"),
+              AllOf(HasSubstr("tile_using_for, t.mlir:7"), HasSubstr("annotate, t.mlir:15"),
+                    Not(HasSubstr("match"))));
+}
+
 TEST_F(TransformScripts, ALibraryIsSteppedAndNamed) {
   write("t.mlir", payload);
   write("lib.mlir", script("transform.structured.vectorize %small : H"));

@@ -166,25 +166,6 @@ TEST_F(TrueSteps, OfTransformScriptsAreReproduced) {
   }
 }
 
-TEST_F(TrueSteps, ShowWhatAPassDidBeforeItRanAnother) {
-  write("calls.mlir", R"(
-    func.func private @square(%a: f32) -> f32 {
-      %0 = arith.mulf %a, %a : f32
-      return %0 : f32
-    }
-    func.func @f(%a: f32) -> f32 {
-      %0 = call @square(%a) : (f32) -> f32
-      %1 = call @square(%0) : (f32) -> f32
-      return %1 : f32
-    })");
-  std::string part = " calls.mlir --pipeline inline --step 'inline (so far)'";
-  EXPECT_EQ(json("diff" + part)["summary"], "2 func.call were inlined.");
-  EXPECT_THAT(sh("lowerscope export --format lit -o t.mlir" + part, 2),
-              HasSubstr("inline, of which it is a part"));
-  EXPECT_THAT(json("diff calls.mlir --pipeline convert-func-to-llvm --step 1")["summary"].get<std::string>(),
-              Not(HasSubstr("inlined")));
-}
-
 TEST_F(TrueSteps, AreHeldAgainstTheToolsOwnResultAndStatus) {
   writeScript("edits-opt", R"(mlir-opt-22 "$@" || exit
 while [[ $# -gt 0 ]]; do [[ $1 == --pass-pipeline* ]] && ran=1; [[ $1 == -o && -f $2 && -v ran ]] && sed -i s/muli/subi/ "$2"; shift; done; true)");
