@@ -44,7 +44,8 @@ std::string Outputs::outputName() const {
 void Outputs::saveIfAsked(const Analysis &analysis, const std::stop_token &stop,
                           const Execution *results) const {
   if (!save.empty() && saveTrace(analysis, save, stop, results).holdsWeights)
-    std::cerr << "lowerscope: the trace '" << save << "' holds weights. An export leaves them out.\n";
+    std::cerr << "lowerscope: the trace '" << save
+              << "' holds weights, beside its command and its paths. An export leaves them out.\n";
 }
 
 } // namespace lowerscope

@@ -24,7 +24,8 @@ void dropOptions(Candidate &candidate, Batch &batch) {
       std::erase_if(options, [&](std::string_view option) { return option.empty() || batch.takes(); });
       pass.options = join(options, " ");
     }
-    std::erase_if(stage.stage.flags, [&](const std::string &) { return batch.takes(); });
+    for (std::vector<std::string> *words : {&stage.stage.flags, &stage.stage.environment})
+      std::erase_if(*words, [&](const std::string &) { return batch.takes(); });
   }
 }
 

@@ -42,7 +42,9 @@ private:
   static uint64_t keyOf(const Candidate &candidate, const std::string &text) {
     uint64_t key = hashText(text);
     for (const Stage &stage : stagesOf(candidate.stages))
-      key = hashText(concat(stage.tool, '\n', stage.pipeline, '\n', join(stage.flags, "\n")), key);
+      key = hashText(concat(stage.tool, '\n', stage.pipeline, '\n', join(stage.flags, "\n"), '\n',
+                            join(stage.environment, "\n")),
+                     key);
     return key;
   }
 

@@ -63,6 +63,8 @@ Json keptJson(const Kept &kept) {
     list.push_back("weights");
   if (kept.paths)
     list.push_back("paths");
+  if (kept.variables)
+    list.push_back("environment");
   return list;
 }
 

@@ -13,7 +13,7 @@ std::string withoutSecrets(std::string_view text);
 
 /// The secrets that some IR still holds.
 struct Kept {
-  bool weights = false, paths = false;
+  bool weights = false, paths = false, variables = false;
 };
 
 struct Redacted {

@@ -78,11 +78,20 @@ std::string describeVerification(const Reproducer &reproducer) {
 }
 
 std::string describeKept(const Kept &kept) {
-  return !kept.weights && !kept.paths
-             ? ""
-             : concat(" It holds ", kept.weights ? "real weights" : "",
-                      kept.weights && kept.paths ? " and " : "", kept.paths ? "absolute paths" : "",
-                      ", since it does not reproduce without them: look before you share it.");
+  std::vector<std::string_view> held;
+  for (auto [isKept, what] : {std::pair(kept.weights, "real weights"),
+                              {kept.paths, "absolute paths"},
+                              {kept.variables, "environment variables"}})
+    if (isKept)
+      held.emplace_back(what);
+  return held.empty() ? ""
+                      : concat(" It holds ", join(held, " and "),
+                               ", since it does not reproduce without them: look before you share it.");
+}
+
+void Reproducer::keep(const Kept &ofIr) {
+  kept = ofIr;
+  kept.variables = std::ranges::any_of(stages, [](const Stage &stage) { return !stage.environment.empty(); });
 }
 
 std::string describeReproducer(const Reproducer &reproducer, std::string_view command) {

@@ -21,6 +21,9 @@ struct Reproducer {
   bool verified = false;      ///< The file was run, and did what the recording did.
   std::string output, errors; ///< Of that run, where it was a plain one.
   Kept kept;                  ///< Because it does not reproduce without them.
+
+  /// Sets `kept` from what the IR and the stages hold.
+  void keep(const Kept &ofIr);
 };
 
 /// The command to run on a file of this name, for a shell on this machine.

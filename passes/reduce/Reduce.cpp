@@ -199,8 +199,8 @@ private:
         });
         if (!found.holds)
           continue;
-        std::tie(reproducer.ir, reproducer.kept, reproducer.verified) =
-            std::tuple(fileOf(found.ir), found.kept, true);
+        std::tie(reproducer.ir, reproducer.verified) = std::pair(fileOf(found.ir), true);
+        reproducer.keep(found.kept);
         return quoteOwnError(reproducer, patience);
       }
     } catch (const Cancelled &) {

@@ -33,12 +33,40 @@ bool givesStep(const std::string &output, const IrTextPtr &step) {
 
 using Check = std::function<bool(Reproducer &, const ReplayPoint &, const std::string &file)>;
 
+/// Variables may hold secrets. So each start comes first without any, then with each alone, and last with
+/// all.
+std::vector<ReplayPoint> withFewVariablesFirst(const std::vector<ReplayPoint> &starts,
+                                               const std::stop_token &stop) {
+  std::vector<ReplayPoint> all;
+  for (const ReplayPoint &start : starts) {
+    std::set<std::string> choices;
+    for (const PlannedStage &planned : start.stages)
+      choices.insert(planned.stage.environment.begin(), planned.stage.environment.end());
+    if (!choices.empty())
+      choices.emplace();
+    for (const std::string &only : choices) {
+      ReplayPoint fewer = start;
+      try {
+        for (PlannedStage &planned : fewer.stages) {
+          std::erase_if(planned.stage.environment, [&](const std::string &entry) { return entry != only; });
+          probeTool(planned.stage, stop);
+        }
+      } catch (const UserError &) { // The tool does not start without the others.
+        continue;
+      }
+      all.push_back(std::move(fewer));
+    }
+    all.push_back(start);
+  }
+  return all;
+}
+
 /// Runs the very text that will be saved, with the command that it names.
 Reproducer firstThatHolds(const Trace &trace, int step, const Finding *finding,
                           const std::vector<ReplayPoint> &starts, const Check &holds,
                           const std::stop_token &stop) {
   std::optional<Reproducer> first;
-  for (const ReplayPoint &start : starts) {
+  for (const ReplayPoint &start : withFewVariablesFirst(starts, stop)) {
     Reproducer reproducer = describeRun(trace, step, finding, stagesOf(start.stages), stop);
     reproducer.isWholeInput = start.isWholeInput;
     reproducer.firstPass = start.stages[0].passes.empty() ? reproducer.pass : start.stages[0].passes[0].name;
@@ -54,7 +82,7 @@ Reproducer firstThatHolds(const Trace &trace, int step, const Finding *finding,
         first = first ? first : reproducer;
         return isSame;
       });
-      reproducer.kept = found.kept;
+      reproducer.keep(found.kept);
       return reproducer.verified = found.holds;
     };
     // Step 0 is the input without its comments and locations.
