@@ -3,6 +3,7 @@
 #include "core/diff/CastChain.h"
 #include "core/explain/Converters.h"
 #include "core/explain/Explainers.h"
+#include "core/ir/Accessors.h"
 #include "core/ir/Buffers.h"
 #include "core/ir/OpTraits.h"
 #include "core/support/Text.h"
@@ -43,6 +44,12 @@ public:
                                                     !(onlyServes(before, definer) && wasRewritten(broken)))
         return definer;
     }
+    // Or a symbol that it names has gone, or has another type.
+    for (OpId op = 0; op < before.ops.size(); ++op)
+      if (!before.ops[op].symbol.empty() && diff->changeOfBefore[op] != none &&
+          !before.encloses(op, former) && !before.ops[former].hasRegions() &&
+          diff->changeOfAfter[broken] == none && mentions(before, former, concat('@', before.ops[op].symbol)))
+        return op;
     if (diff->changeOfAfter[broken] != none)
       return former;
     // Or its surroundings changed: a yield's parent op, or a parent op's yields.
@@ -162,12 +169,17 @@ Cause blameInvalidOp(const Analysis &analysis, const Finding &finding, const std
   if (!op)
     return {.step = finding.step};
   Cause cause{.step = finding.step, .origin = originOf(analysis, op, stop), .op = op};
-  if (cause.isOtherThan(finding.origin))
-    cause.reason = concat(trace.steps[finding.step].pass, " rewrote the ",
-                          analysis.plainSnapshot(before)->ops[op.op].name, " next to the op that fails.");
+  SnapshotPtr earlier = analysis.plainSnapshot(before);
+  if (const Op &guilty = earlier->ops[op.op]; cause.isOtherThan(finding.origin))
+    cause.reason = !guilty.symbol.empty() && mentions(*analysis.plainSnapshot(finding.step), finding.op,
+                                                      concat('@', guilty.symbol))
+                       ? concat(trace.steps[finding.step].pass, " rewrote or removed @", guilty.symbol,
+                                ", which the op that fails names.")
+                       : concat(trace.steps[finding.step].pass, " rewrote the ", guilty.name,
+                                " next to the op that fails.");
 
   // A pass that folds a cast away may only bring to light what was wrong with its user.
-  if (isCast(analysis.plainSnapshot(before)->ops[op.op]))
+  if (isCast(earlier->ops[op.op]))
     if (OpId user = followOp(analysis, {finding.step, finding.op}, before, stop); user != none)
       cause = blameHiddenFault(analysis, {before, user}, stop).value_or(cause);
   return blameHiddenFault(analysis, op, stop).value_or(cause);
@@ -263,6 +275,7 @@ std::optional<Cause> blameSurvivor(const Analysis &analysis, OpRef op, const std
   if (int last = converters.back().step; last < cause.step) {
     cause.reason = concat(trace.steps[cause.step].pass, " made the ", name, " in step ", cause.step,
                           ", after ", trace.steps[last].pass, " had run in step ", last, '.');
+    cause.accomplices = {last};
     return cause;
   }
   std::erase_if(converters, [&](const Converter &one) { return one.step < cause.step; });

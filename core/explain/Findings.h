@@ -29,8 +29,8 @@ struct Cause {
   OpRef op;              ///< The op that was mishandled, in that step or the one before; if known.
   std::string reason;    ///< Why the blame lies there, where that is not plain.
   int scriptStep = none; ///< Where the pass ran a script: the child step of the op that did it.
-  /// Earlier steps without which the pass would have nothing to refuse: its own first run, and the op's
-  /// maker.
+  /// Earlier steps without which the pass would have nothing to refuse: its own first run and the op's maker,
+  /// or a converter that ran too early.
   std::vector<int> accomplices;
 
   /// Whether both are known, and are different ops of the input.

@@ -111,7 +111,8 @@ std::optional<std::vector<Reason>> askLaterPasses(const Question &question, cons
   const Trace &trace = question.analysis.trace();
   std::string stopped = concat("The run stopped at another op, in ", failed.pass, ". ");
   std::vector<Reason> untried{
-      {.kind = "not-reached", .explanation = stopped + "A later pass may lower this one."}};
+      {.kind = "not-reached",
+       .explanation = stopped + "It was not tried whether that pass or a later one lowers this one."}};
   try {
     std::string name(question.analysis.plainSnapshot(failed.before)->ops[op].name);
     std::vector<Stage> stages = stagesAfter(trace, failed.before, question.stop);
@@ -157,9 +158,8 @@ std::vector<Reason> askConversion(const Question &question) {
   // Then it is only still there because the pass was rolled back.
   if (decline.lowersAlone && pass.status != StepStatus::Done)
     return {{.kind = "rolled-back",
-             .explanation =
-                 concat(pass.pass,
-                        " lowers this op when it is alone. Here the pass failed, and left the IR as it was."),
+             .explanation = concat(pass.pass, " lowers this op when it is alone. Here the pass failed at "
+                                              "another op, and undid its work or never came to this one."),
              .evidence = Evidence::Exact}};
   if (failedAtOther && pass.status != StepStatus::Done && decline.patterns.empty() && !decline.nearest &&
       !analysis.trace().notRun.empty())

@@ -320,6 +320,33 @@ TEST_F(Why, AnOptionThatCopiesAlwaysIsBlamedBeforeAConflict) {
   EXPECT_THAT(words(source, "copy"), HasSubstr("The option copy-before-write"));
 }
 
+TEST_F(Why, AConverterThatRanTooEarlyStaysInTheReproducer) {
+  function(
+      "(%m: memref<9x9xi8>, %i: index) -> i8",
+      R"(%s = memref.subview %m[%i, 1] [2, 2] [1, 1] : memref<9x9xi8> to memref<2x2xi8, strided<[9, 1], offset: ?>>
+%v = memref.load %s[%i, %i] : memref<2x2xi8, strided<[9, 1], offset: ?>>
+return %v : i8)");
+  for (const char *verb : {"reduce", "export --format reproducer"}) {
+    sh(concat("lowerscope ", verb,
+              " f.mlir -o out.mlir --pipeline "
+              "lower-affine,expand-strided-metadata,convert-to-llvm,reconcile-unrealized-casts"));
+    EXPECT_THAT(sh("lowerscope run out.mlir"), HasSubstr("Run lower-affine after expand-strided-metadata"))
+        << verb;
+  }
+}
+
+TEST_F(Why, ASymbolThatAPassRemovedIsTheCause) {
+  write("f.mlir", R"(func.func private @kept() { return }
+func.func private @twin() { return }
+func.func @f() -> (() -> ()) {
+  %twin = func.constant @twin : () -> ()
+  return %twin : () -> ()
+})");
+  Json finding =
+      json("run f.mlir --tool mlir-opt-19 --pipeline duplicate-function-elimination", 1)["findings"][0];
+  EXPECT_EQ(finding["cause"]["origin"]["line"], 2);
+}
+
 TEST_F(Why, SizesThatACastHidAreBlamedOnTheInput) {
   Json finding = json("run --example mismatched-matmul", 1)["findings"][0];
   EXPECT_EQ(finding["pass"], "canonicalize");
