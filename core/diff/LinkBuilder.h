@@ -68,6 +68,9 @@ void linkBySharedLocation(LinkBuilder &linker);
 /// `fmul` for `mulf`, or that multiplies as it does, if there are as many of each.
 void linkNamesakes(LinkBuilder &linker);
 
+/// Where an op became its namesake in another dialect, as a loop may, so did the ops in its body.
+void linkBodies(LinkBuilder &linker);
+
 /// What a wrapper around a single op became is what that op became.
 void linkWrappedOps(LinkBuilder &linker);
 

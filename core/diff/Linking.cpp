@@ -130,6 +130,7 @@ static Lineage runPhases(LinkBuilder linker, const IrText *replayed, bool hasLoc
   linkRewritesByDataflow(linker);
   linkBySharedLocation(linker);
   linkNamesakes(linker);
+  linkBodies(linker);
   linkWrappedOps(linker);
   linkMergedFunctions(linker);
   linkMerges(linker);

@@ -75,7 +75,7 @@ std::string quoteModel(const std::vector<SourcePoint> &stack, const SourceRoots 
 
 std::string originsText(const std::vector<Origin> &origins, const SourceRoots &roots) {
   constexpr size_t mostOrigins = 10;
-  std::string out = origins.empty() ? "It comes from no op of the input.\n" : "Comes from\n";
+  std::string out = origins.empty() ? "No op of the input is known to be its origin.\n" : "Comes from\n";
   for (const Origin &origin : origins | std::views::take(mostOrigins)) {
     const InputOp &input = origin.input;
     std::string stack = stackText(input.stack, "    ");
@@ -116,8 +116,11 @@ std::string historyText(const Analysis &analysis, const OpHistory &history, cons
   // In a whole compiler one op becomes hundreds, most of them within loops.
   auto describeOps = [&, isBrief = !phasesOf(analysis.trace()).empty()](const AncestryEntry &entry) {
     SnapshotPtr snapshot = analysis.plainSnapshot(entry.step);
+    bool isNested = std::ranges::any_of(entry.chiefOps, [&](OpId op) {
+      return op != entry.principal && snapshot->encloses(op, entry.principal);
+    });
     return !isBrief
-               ? listOps(*snapshot, entry.chiefOps)
+               ? concat(listOps(*snapshot, entry.chiefOps), isNested ? ", around " + entry.name : "")
                : concat(listOps(*snapshot, {entry.principal}),
                         entry.chiefOps.size() > 1 ? concat(" and ", entry.chiefOps.size() - 1, " more") : "");
   };

@@ -98,6 +98,7 @@ std::vector<std::string> DumpFeeder::finish(bool crashed) {
 /// Where there are only dumps before passes, each is the result of the pass before it.
 void DumpFeeder::finishEarlierPasses(const OpHeading &op, const IrTextPtr &ir) {
   Outline shown(ir);
+  std::string partlyShown;
   std::erase_if(started, [&](Started &pass) {
     Dump after{.pass = pass.dump.pass, .options = pass.dump.options};
     if (isModule(pass.op) && !isModule(op)) {
@@ -108,8 +109,13 @@ void DumpFeeder::finishEarlierPasses(const OpHeading &op, const IrTextPtr &ir) {
     std::vector<Outline::Path> found = shown.find(pass.op);
     if (!found.empty() && pass.shownIn.empty())
       assembler.add(after, found[0].empty() ? ir : std::make_shared<const IrText>(shown.extract(found[0])));
+    else if (!found.empty() && found[0].empty())
+      partlyShown = pass.dump.pass;
     return !found.empty();
   });
+  // The dumps of functions could not show what it added, removed, or did to other ops.
+  if (!partlyShown.empty())
+    assembler.addIfChanged(partlyShown + " (the rest)", ir);
 }
 
 /// One thread takes a function through all the passes of a nested pipeline before it starts on the next. It

@@ -107,6 +107,10 @@ public:
       look();
       trace = read(nullptr);
     }
+    if (!splitter.strayError.empty() && trace.ending == Ending::Finished)
+      trace.notices.push_back({FindingKind::ProgramFailed,
+                               "The log has an error that no pass gave: " + splitter.strayError,
+                               "It is of an input that was refused, or of a later tool."});
     if (parts.size() > 1)
       std::tie(trace.recipe.compilations, trace.recipe.run) = std::pair(compilations, request.run);
     return trace;

@@ -179,10 +179,16 @@ void LogSplitter::add(Dump &dump) {
 }
 
 void LogSplitter::add(const Diagnostic &diagnostic) {
-  // With no place, and every pass seen to end well, it is the error of a later tool such as the linker.
-  bool isLater = diagnostic.where.line == 0 && first.isBefore && !lastWasBefore && depth == 0;
-  if (diagnostic.severity == Severity::Error && !parts.empty() && !isLater)
+  if (diagnostic.severity != Severity::Error || parts.empty())
+    return;
+  // With every pass seen to end well, it is of the next input or a later tool, unless the result is being
+  // translated.
+  bool isOutsidePasses = first.isBefore && !lastWasBefore && depth == 0;
+  if (!isOutsidePasses || (diagnostic.where.line > 0 && wording::speaksOfTranslation(diagnostic.message)))
     parts.back().compilation.ending = Ending::Failed;
+  else if (diagnostic.where.line > 0 && !hasFailedPass && strayError.empty() &&
+           parts.back().compilation.ending != Ending::Failed)
+    strayError = concat(shortPlace(diagnostic.where), ": ", shorten(diagnostic.message, 300));
 }
 
 std::vector<LogSplitter::Part> LogSplitter::finish(std::string_view output) {

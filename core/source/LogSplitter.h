@@ -21,6 +21,9 @@ public:
   /// `output` is all else that the log holds.
   std::vector<Part> finish(std::string_view output);
 
+  /// The first error that has a place and stands between two passes, or empty.
+  std::string strayError;
+
   /// It may yet turn out that a pass compiled another module on the side.
   bool hasSplit() const { return sawBoundary; }
 

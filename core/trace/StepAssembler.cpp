@@ -118,11 +118,16 @@ void StepAssembler::creditParent(const OpHeading &op, const IrTextPtr &start) {
   if (std::ranges::count(start->text, '\n') < 2 ||
       (opInfo(parent.op.name).is(Trait::Function) && parent.op != op))
     return;
-  std::vector<Outline::Path> found = finder.outline.find(op);
+  addIfChanged(partOf(parent.pass), start);
+}
+
+void StepAssembler::addIfChanged(std::string pass, const IrTextPtr &op) {
+  OpHeading heading = readHeading(op->text);
+  std::vector<Outline::Path> found = finder.outline.find(heading);
   // Ops with one heading are, below the top, the modules of all the kernels: too many to go through.
   if (!found.empty() && (found.size() == 1 || running.size() == 1) &&
-      std::ranges::none_of(found, [&](const Outline::Path &path) { return isShownAt(path, start); }))
-    finishRun({.pass = partOf(parent.pass), .ir = start, .op = op});
+      std::ranges::none_of(found, [&](const Outline::Path &path) { return isShownAt(path, op); }))
+    finishRun({.pass = std::move(pass), .ir = op, .op = std::move(heading)});
 }
 
 void StepAssembler::finishRun(Run run) {

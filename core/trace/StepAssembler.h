@@ -33,6 +33,8 @@ public:
   /// The dump after the running pass, where a change may be its parent's. A change then goes by the parent's
   /// name, which is true of the work of both.
   void addShared(const Dump &dump);
+  /// Makes a step of whatever the op shows that the dumps so far do not.
+  void addIfChanged(std::string pass, const IrTextPtr &op);
   void add(Diagnostic diagnostic);
 
   /// Passes that are still running become interrupted steps.

@@ -96,6 +96,10 @@ std::string_view requiredAnchorIn(std::string_view output) {
   return between(output, "restricted to '", '\'');
 }
 
+bool speaksOfTranslation(std::string_view message) {
+  return containsAny(message, {"Translation", "translat", "cannot be converted to LLVM IR"});
+}
+
 bool speaksOfNesting(std::string_view output) {
   return containsAny(output,
                      {"restricted to '", "to schedule", "intended to run on", "was scheduled to run under"});

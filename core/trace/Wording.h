@@ -49,6 +49,8 @@ std::string_view unknownPassIn(std::string_view output);
 std::string_view unknownFlagIn(std::string_view output);
 /// The op that a pass must be nested under.
 std::string_view requiredAnchorIn(std::string_view output);
+/// Whether an op could not be translated out of MLIR.
+bool speaksOfTranslation(std::string_view message);
 /// Whether a pass was nested under the wrong op.
 bool speaksOfNesting(std::string_view output);
 /// The line that names the pass which could not be added to the pipeline, or empty.

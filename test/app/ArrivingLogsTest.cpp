@@ -18,6 +18,50 @@ protected:
   }
 };
 
+TEST_F(ArrivingLogs, TheErrorOfARefusedChunkIsNotLaidOnTheOneBefore) {
+  const std::string good = "func.func @good(%a: i8) -> i8 { return %a : i8 }\n// -----\n",
+                    bad = "func.func @bad(%a: i8) -> f32 { return %a : i8 }\n";
+  for (const std::string &chunks :
+       {good + bad, concat(good, bad, "// -----\nfunc.func @last() { return }\n")}) {
+    write("chunks.mlir", chunks);
+    sh("mlir-opt-22 chunks.mlir --split-input-file --cse --mlir-print-ir-before-all "
+       "--mlir-print-ir-after-all 2>chunks.log",
+       1);
+    Json report = json("run chunks.log", 1);
+    EXPECT_EQ(report["outcome"], "incomplete");
+    ASSERT_EQ(report["findings"].size(), 1);
+    EXPECT_THAT(report["findings"][0]["explanation"].get<std::string>(),
+                HasSubstr("no pass gave: chunks.mlir:3"));
+  }
+}
+
+TEST_F(ArrivingLogs, WhatAModulePassDidOutsideFunctionsIsNotLaidOnTheNext) {
+  write("dead.mlir", "func.func private @dead() { return }\nfunc.func @f(%a: i8) -> i8 {\n%b = arith.addi "
+                     "%a, %a : i8\nreturn %a : i8\n}");
+  sh("mlir-opt-22 dead.mlir --pass-pipeline='builtin.module(symbol-dce,func.func(cse),sccp,canonicalize)' "
+     "--mlir-print-ir-before-all 2>dead.log");
+  Json steps = json("history dead.log --op 'func.func#1'")["steps"];
+  EXPECT_EQ(steps.back()["pass"], "symbol-dce (the rest)");
+  EXPECT_THAT(steps.back()["ops"], IsEmpty());
+}
+
+TEST_F(ArrivingLogs, TheBodyOfALoopIsFollowedIntoItsNewDialect) {
+  write("loops.mlir", R"(func.func @f(%m: memref<4x4xf32>, %x: f32) {
+    affine.for %i = 0 to 4 {
+      affine.for %j = 0 to 4 {
+        %v = affine.load %m[%j, %i] : memref<4x4xf32>
+        affine.store %v, %m[%i, %j] : memref<4x4xf32>
+      }
+    }
+    return
+  })");
+  sh("mlir-opt-22 loops.mlir --lower-affine --mlir-print-ir-before-all --mlir-print-ir-after-all "
+     "2>loops.log");
+  for (std::string_view op : {"load", "store"})
+    EXPECT_EQ(json(concat("history loops.log --op affine.", op))["steps"].back()["principal"]["name"],
+              concat("memref.", op));
+}
+
 TEST_F(ArrivingLogs, ReadAlikeWhateverStandsAroundTheirLines) {
   write("bad.mlir", readFile(testFile("faults/files/slice.mlir")));
   sh("mlir-opt-22 bad.mlir --cse --canonicalize --dump-pass-pipeline --sccp --mlir-print-ir-before-all "
