@@ -80,7 +80,9 @@ TEST(IreeCompile, LosesNoDump) {
       ++dumps;
       std::string body = flattened(dump->body);
       found += std::ranges::any_of(trace.steps, [&](const Step &step) {
-        return step.pass == dump->pass && contains(steps[step.number], body);
+        // A child's dump that holds its parent's work goes by the parent's name.
+        return (step.pass == dump->pass || step.pass.ends_with(" (so far)")) &&
+               contains(steps[step.number], body);
       });
     }
   }
