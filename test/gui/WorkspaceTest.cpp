@@ -3,6 +3,7 @@
 #include <QApplication>
 #include <QClipboard>
 #include <QDockWidget>
+#include <QListView>
 #include <QMenu>
 #include <QSettings>
 #include <QTreeWidget>
@@ -188,6 +189,26 @@ TEST_F(Views, ARightClickOnARowOfAnotherStepIsAboutThatRowsOp) {
   auto &list = named<QTreeWidget>("Unsupported ops");
   rightClickAndChoose(*list.viewport(), list.visualItemRect(list.topLevelItem(2)).center(), "Copy the Op");
   EXPECT_THAT(QApplication::clipboard()->text().toStdString(), HasSubstr("arith.fptosi"));
+}
+
+TEST_F(Views, TheStepsCanBeLaidOutWhileTheirTraceIsReplaced) {
+  openExample("attention");
+  auto heights = [&list = named<QListView>("Steps")] {
+    std::vector<int> all(list.model()->rowCount());
+    for (int row = 0; row < all.size(); ++row)
+      all[row] = list.sizeHintForRow(row);
+    return all;
+  };
+  std::vector<int> before = heights(), between;
+  QObject receiver;
+  QObject::connect(&session().run, &RunModel::traceReplaced, &receiver, [&] { between = heights(); });
+  Trace idle = *session().run.trace();
+  for (Step &step : idle.steps)
+    step.changed = false;
+  session().run.replaceTrace(session().run.analysis()->withTrace(std::make_shared<const Trace>(idle)));
+  settle();
+  EXPECT_EQ(between, before);
+  EXPECT_NE(heights(), before);
 }
 
 TEST_F(Views, ARightClickOnAFindingIsAboutItsOp) {

@@ -65,15 +65,8 @@ static QFont smaller(QFont font) {
   return font;
 }
 
-bool StepDelegate::isTall(const StepRow &row) const {
-  if (row.kind != StepRow::Step)
-    return false;
-  const Step &step = session.run.trace()->steps[row.index];
-  return !row.isContext && (step.number == 0 || step.changed || step.status != StepStatus::Done);
-}
-
 QSize StepDelegate::sizeHint(const QStyleOptionViewItem &, const QModelIndex &index) const {
-  return {120, isTall(model.rows()[index.row()]) ? scaled(44) : lineHeight()};
+  return {120, model.rows()[index.row()].isTall ? scaled(44) : lineHeight()};
 }
 
 QString StepDelegate::countText(const Step &step) const {
@@ -95,7 +88,7 @@ QString StepDelegate::countText(const Step &step) const {
 
 void StepDelegate::paintStep(QPainter &painter, QRect line, const StepRow &row) const {
   const Step &step = session.run.trace()->steps[row.index];
-  bool failed = step.status != StepStatus::Done, tall = isTall(row);
+  bool failed = step.status != StepStatus::Done, tall = row.isTall;
   QFont font = painter.font();
   painter.setFont(smaller(font));
   painter.setPen(failed ? theme().removed.ink : theme().muted);

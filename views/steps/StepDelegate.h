@@ -20,7 +20,6 @@ public:
                  const QModelIndex &index) override;
 
 private:
-  bool isTall(const StepRow &row) const;
   void paintStep(QPainter &painter, QRect line, const StepRow &row) const;
   QString countText(const Step &step) const;
 

@@ -125,7 +125,12 @@ private:
 } // namespace
 
 std::vector<StepRow> listStepRows(const Trace &trace, const StepListing &listing) {
-  return Lister(trace, listing).run();
+  std::vector<StepRow> rows = Lister(trace, listing).run();
+  for (StepRow &row : rows)
+    row.isTall = row.kind == StepRow::Step && !row.isContext &&
+                 (row.index == 0 || trace.steps[row.index].changed ||
+                  trace.steps[row.index].status != StepStatus::Done);
+  return rows;
 }
 
 void StepListModel::setRows(std::vector<StepRow> fresh) {

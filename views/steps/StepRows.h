@@ -24,6 +24,8 @@ struct StepRow {
   bool isOpen = false;
   std::string text;
   bool isContext = false; ///< A step that is listed only because one that it ran is.
+  /// Kept here, since Qt may lay out the rows after their trace has gone and before they are replaced.
+  bool isTall = false;
 
   std::pair<Kind, int> key() const { return {kind, index}; }
   bool operator==(const StepRow &) const = default;
