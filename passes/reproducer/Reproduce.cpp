@@ -33,70 +33,72 @@ bool givesStep(const std::string &output, const IrTextPtr &step) {
 
 using Check = std::function<bool(Reproducer &, const ReplayPoint &, const std::string &file)>;
 
-/// Variables may hold secrets. So each start comes first without any, then with each alone, and last with
-/// all.
-std::vector<ReplayPoint> withFewVariablesFirst(const std::vector<ReplayPoint> &starts,
-                                               const std::stop_token &stop) {
-  std::vector<ReplayPoint> all;
-  for (const ReplayPoint &start : starts) {
-    std::set<std::string> choices;
-    for (const PlannedStage &planned : start.stages)
-      choices.insert(planned.stage.environment.begin(), planned.stage.environment.end());
-    if (!choices.empty())
-      choices.emplace();
-    for (const std::string &only : choices) {
-      ReplayPoint fewer = start;
-      try {
-        for (PlannedStage &planned : fewer.stages) {
-          std::erase_if(planned.stage.environment, [&](const std::string &entry) { return entry != only; });
-          probeTool(planned.stage, stop);
-        }
-      } catch (const UserError &) { // The tool does not start without the others.
-        continue;
-      }
-      all.push_back(std::move(fewer));
-    }
-    all.push_back(start);
-  }
-  return all;
+/// Runs the very text that will be saved, with the command that it names. If no form of it holds, the result
+/// is the least revealing one.
+Reproducer tryFrom(const Trace &trace, int step, const Finding *finding, const ReplayPoint &start,
+                   const Check &holds, const std::stop_token &stop) {
+  std::optional<Reproducer> first;
+  Reproducer reproducer = describeRun(trace, step, finding, stagesOf(start.stages), stop);
+  reproducer.isWholeInput = start.isWholeInput;
+  reproducer.firstPass = start.stages[0].passes.empty() ? reproducer.pass : start.stages[0].passes[0].name;
+  if (start.step == 0)
+    reproducer.note = reductionNoteOf(trace);
+  std::set<uint64_t> tried;
+  auto works = [&](const std::optional<std::string> &ir) {
+    if (!ir || !tried.insert(hashText(*ir)).second)
+      return false;
+    Redacted found = leastRevealing(*ir, [&](const std::string &form) {
+      reproducer.ir = form;
+      bool isSame = holds(reproducer, start, reproducerText(reproducer, "input.mlir"));
+      first = first ? first : reproducer;
+      return isSame;
+    });
+    reproducer.keep(found.kept);
+    return reproducer.verified = found.holds;
+  };
+  // Step 0 is the input without its comments and locations.
+  bool isPrinted = trace.steps[0].status == StepStatus::Done;
+  std::string plain = isPrinted ? trace.steps[start.step].ir->text : textOf(trace, start);
+  return works(plain) || works(textOf(trace, start)) || works(textWithWeights(trace, start))
+             ? reproducer
+             : first.value_or(reproducer);
 }
 
-/// Runs the very text that will be saved, with the command that it names.
+/// Variables may hold secrets, so each goes unless the reproducer needs it.
+Reproducer withFewestVariables(Reproducer reproducer, ReplayPoint start,
+                               const std::function<Reproducer(const ReplayPoint &)> &attempt) {
+  for (size_t stage = 0; stage < start.stages.size(); ++stage)
+    for (const std::string &entry : std::vector(start.stages[stage].stage.environment)) {
+      ReplayPoint fewer = start;
+      std::erase(fewer.stages[stage].stage.environment, entry);
+      try {
+        if (Reproducer tried = attempt(fewer); tried.verified || !reproducer.verified)
+          std::tie(reproducer, start) = std::pair(std::move(tried), std::move(fewer));
+      } catch (const UserError &) { // The tool does not start without it.
+        continue;
+      }
+    }
+  return reproducer;
+}
+
 Reproducer firstThatHolds(const Trace &trace, int step, const Finding *finding,
                           const std::vector<ReplayPoint> &starts, const Check &holds,
                           const std::stop_token &stop) {
+  auto attempt = [&](const ReplayPoint &start) { return tryFrom(trace, step, finding, start, holds, stop); };
   std::optional<Reproducer> first;
-  for (const ReplayPoint &start : withFewVariablesFirst(starts, stop)) {
-    Reproducer reproducer = describeRun(trace, step, finding, stagesOf(start.stages), stop);
-    reproducer.isWholeInput = start.isWholeInput;
-    reproducer.firstPass = start.stages[0].passes.empty() ? reproducer.pass : start.stages[0].passes[0].name;
-    if (start.step == 0)
-      reproducer.note = reductionNoteOf(trace);
-    std::set<uint64_t> tried;
-    auto works = [&](const std::optional<std::string> &ir) {
-      if (!ir || !tried.insert(hashText(*ir)).second)
-        return false;
-      Redacted found = leastRevealing(*ir, [&](const std::string &form) {
-        reproducer.ir = form;
-        bool isSame = holds(reproducer, start, reproducerText(reproducer, "input.mlir"));
-        first = first ? first : reproducer;
-        return isSame;
-      });
-      reproducer.keep(found.kept);
-      return reproducer.verified = found.holds;
-    };
-    // Step 0 is the input without its comments and locations.
-    bool isPrinted = trace.steps[0].status == StepStatus::Done;
-    std::string plain = isPrinted ? trace.steps[start.step].ir->text : textOf(trace, start);
-    if (works(plain) || works(textOf(trace, start)) || works(textWithWeights(trace, start)))
-      return reproducer;
+  for (const ReplayPoint &start : starts) {
+    Reproducer reproducer = attempt(start);
+    if (reproducer.verified)
+      return withFewestVariables(std::move(reproducer), start, attempt);
+    if (!first)
+      first = std::move(reproducer);
   }
   if (!first)
     throw UserError(
         concat(trace.recipe.stages[trace.steps[step].stage].tool,
                " cannot run one pass by itself, and its input is not at hand. Choose an opt tool with "
                "--tool."));
-  return std::move(*first);
+  return withFewestVariables(std::move(*first), starts[0], attempt);
 }
 
 Reproducer ofStep(const Trace &trace, int step, const std::vector<ReplayPoint> &starts,

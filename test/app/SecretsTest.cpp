@@ -24,11 +24,12 @@ protected:
 
 TEST_F(Secrets, OnlyVariablesThatAreNeededAreExported) {
   expectKeptOut("--command 'TOKEN=hunter2 mlir-opt-22 slice.mlir --canonicalize'", "hunter2");
-  writeScript("picky-opt", "[[ -n $MODE ]] || exit 3\nexec mlir-opt-22 \"$@\"");
+  writeScript("picky-opt", "[[ -n $MODE && -n $LEVEL ]] || exit 3\nexec mlir-opt-22 \"$@\"");
   for (const char *verb : {"export --format shell", "reduce"}) {
     EXPECT_THAT(
-        json(concat(
-            verb, " -o out --command 'TOKEN=hunter2 MODE=x ./picky-opt slice.mlir --canonicalize'"))["kept"],
+        json(concat(verb,
+                    " -o out --command 'LEVEL=1 TOKEN=hunter2 MODE=x ./picky-opt slice.mlir --canonicalize'"))
+            ["kept"],
         ElementsAre("environment"))
         << verb;
     EXPECT_THAT(content("out"), testing::AllOf(HasSubstr("MODE=x"), Not(HasSubstr("hunter2")))) << verb;
