@@ -88,8 +88,6 @@ StepText Routes::textOf(int step, const std::stop_token &stop) const {
   StepText text{trace.steps[step].ir->text, trace.recipe.stages[trace.steps[step].stage]};
   if (!contains(text.ir, "__elided__") || !trace.isTrusted || !trace.source)
     return text;
-  if (!std::ranges::all_of(trace.route(0, step), [&](int hop) { return trace.steps[hop].canRunAlone(); }))
-    return text;
   // Large constants were elided from the dumps, so the passes up to here run again on all of the input.
   std::optional<std::string> input = textWithWeights(trace, {.isWholeInput = true});
   std::vector<ReplayPoint> starts = replayPointsFor(trace, 0, step, stop);
@@ -97,11 +95,13 @@ StepText Routes::textOf(int step, const std::stop_token &stop) const {
     text.ir = reprint(*input, text.stage, printFlags({.localScope = true}), stop).value_or(text.ir);
   if (!input || starts.empty() || starts[0].isWholeInput)
     return text;
+  text.lacksWeights = !contains(*input, "__elided__");
+  if (!std::ranges::all_of(trace.route(0, step), [&](int hop) { return trace.steps[hop].canRunAlone(); }))
+    return text;
   std::vector<Stage> stages = spelled(stagesOf(starts[0].stages), stop);
   stages.back().flags = printFlags({.localScope = true}, stages.back().flags);
-  if (ProcessResult again = runPlainly(*input, stages, {}, stop); again.status.succeeded())
-    text.ir = std::move(again.output);
-  return text;
+  ProcessResult again = runPlainly(*input, stages, {}, stop);
+  return again.status.succeeded() ? StepText{std::move(again.output), text.stage} : text;
 }
 
 std::shared_ptr<Framework> Routes::frameworkFor(std::string_view ir) const {
@@ -223,6 +223,9 @@ Lowered Routes::staticCopy(const StepText &text, std::string_view entry, const S
 
 std::shared_ptr<const Lowered> Routes::lower(const StepText &text, Route route, std::string_view entry,
                                              const Shapes &shapes, const std::stop_token &stop) const {
+  if (text.lacksWeights)
+    return std::make_shared<const Lowered>(
+        Lowered{"", "its large constants were left out of its dump, and no pipeline stops at it"});
   std::string key = concat(int(route), ' ', entry, ' ', join(shapes | std::views::transform(shapeText), " "));
   return lowered.get(hashText(text.ir, hashText(key)), [&] {
     return std::make_shared<const Lowered>(route == Route::StaticCopy

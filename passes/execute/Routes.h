@@ -17,6 +17,7 @@ inline constexpr double slackBetweenRoutes = 100;
 struct StepText {
   std::string ir;
   Stage stage;
+  bool lacksWeights = false; ///< Other steps run with the real ones, so it cannot be held against them.
 };
 
 /// IR that the embedded runner may be able to read, or why there is none.

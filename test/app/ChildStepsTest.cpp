@@ -42,6 +42,22 @@ TEST_F(ChildSteps, ShowWhatAPassDidBeforeItRanAnother) {
               Not(HasSubstr("inlined")));
 }
 
+TEST_F(ChildSteps, AreNotRunWithOtherWeightsThanTheRest) {
+  write("heavy.mlir", replaceAll(concat(R"(func.func private @g(%a: T) -> T {
+    %w = arith.constant dense<"0x00000040)",
+                                        join(Words(599999, "0000803F"), ""), R"("> : T
+    %r = arith.addf %a, %w : T
+    return %r : T
+  }
+  func.func @f(%a: T) -> T {
+    %r = call @g(%a) : (T) -> T
+    return %r : T
+  })"),
+                                 "T", "tensor<600000xf32>"));
+  EXPECT_THAT(sh("lowerscope execute heavy.mlir --pipeline inline --trials 1"),
+              testing::AllOf(HasSubstr("no pipeline stops at it"), Not(HasSubstr("DIFFERS"))));
+}
+
 TEST_F(ChildSteps, AreInAnOpsHistory) {
   EXPECT_THAT(touching("calls.mlir --pipeline inline --line 3"),
               ElementsAre("input", "canonicalize", "inline"));
