@@ -44,14 +44,13 @@ public:
                                                     !(onlyServes(before, definer) && wasRewritten(broken)))
         return definer;
     }
-    // Or a symbol that it names has gone, or has another type.
-    for (OpId op = 0; op < before.ops.size(); ++op)
-      if (!before.ops[op].symbol.empty() && diff->changeOfBefore[op] != none &&
-          !before.encloses(op, former) && !before.ops[former].hasRegions() &&
-          diff->changeOfAfter[broken] == none && mentions(before, former, concat('@', before.ops[op].symbol)))
-        return op;
     if (diff->changeOfAfter[broken] != none)
       return former;
+    // Or a symbol that it names has gone, or has another type.
+    for (OpId op = 0; !before.ops[former].hasRegions() && op < before.ops.size(); ++op)
+      if (!before.ops[op].symbol.empty() && diff->changeOfBefore[op] != none &&
+          !before.encloses(op, former) && mentions(before, former, concat('@', before.ops[op].symbol)))
+        return op;
     // Or its surroundings changed: a yield's parent op, or a parent op's yields.
     definers.push_back(after.ops[broken].parent);
     for (OpId child : after.children(broken))

@@ -34,11 +34,8 @@ public:
       std::tie(start, aliasNames) = std::pair(Outline(ir), ir->aliasNames);
     if (sawModule && isFirst)
       knowsInput = dump.isBefore;
-    if (Outline module(ir); sawModule)
-      isFlattened = std::ranges::any_of(dumpedAlone, [&](const OpHeading &alone) {
-        return std::ranges::any_of(module.find(alone),
-                                   [](const Outline::Path &path) { return path.size() > 1; });
-      });
+    if (sawModule)
+      isFlattened = nestsEarlierOps(Outline(ir));
     else if (seen.size() < mostLookedFor && !seen.contains(op.name + op.symbol))
       dumpedAlone.push_back(op);
     if (!sawModule && seen.insert(op.name + op.symbol).second && dump.isBefore && (isFirst || knowsInput)) {
@@ -60,11 +57,17 @@ public:
   Outline start{verbatim("module {\n}\n")}; ///< As much of the module as is known at the first dump.
   AliasNamesPtr aliasNames;
   bool knowsInput = false;
-  bool isFlattened =
-      false;              ///< Ops of nested modules were dumped before any module was, and cannot be placed.
-  bool sawModule = false; ///< From then on it needs no dump's body.
+  bool isFlattened = false; ///< Ops of nested modules were dumped before any module was.
+  bool sawModule = false;   ///< From then on it needs no dump's body.
 
 private:
+  bool nestsEarlierOps(Outline module) const {
+    return std::ranges::any_of(dumpedAlone, [&](const OpHeading &alone) {
+      return std::ranges::any_of(module.find(alone),
+                                 [](const Outline::Path &path) { return path.size() > 1; });
+    });
+  }
+
   std::map<std::string, int> balance;
   static constexpr size_t mostLookedFor = 64;
   std::set<std::string> seen;
